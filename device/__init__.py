@@ -1,0 +1,1 @@
+"""The box: cameras, GPIO, the journal, MQTT and the table."""

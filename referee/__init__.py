@@ -1,0 +1,1 @@
+"""Boards, rules, matches and fixtures. Pure: no pictures, clock, randomness or threads."""

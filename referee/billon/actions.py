@@ -1,0 +1,36 @@
+"""Billon's own actions and settings."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from referee.actions import Correction
+from referee.geometry import Point
+from referee.inputs import Model, Name
+
+
+class Settings(Model):
+    flicks: Annotated[int, Field(ge=1, le=5)] = 2
+    """Flicks for each roll: 2 is easy, 3 very easy."""
+    goal_needs_green: bool = False
+    golden_goal_in_pairs: bool = False
+    """The side that shoots second may answer a golden goal."""
+
+
+class Roll(Model):
+    colour: Name
+
+
+class Flick(Model):
+    rest_mm: Point | None = None
+    out_mm: Point | None = None
+
+    @model_validator(mode="after")
+    def _rests_or_leaves(self) -> Self:
+        if (self.rest_mm is None) == (self.out_mm is None):
+            raise ValueError("a flick has either rest_mm or out_mm")
+        return self
+
+
+class Correct(Correction):
+    ball: Point | None = None

@@ -1,0 +1,236 @@
+"""The rules of Billon."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+from referee import rulebook as common
+from referee.actions import Start
+from referee.billon import rulebook as book
+from referee.billon.actions import Correct, Flick, Roll, Settings
+from referee.billon.layout import GOAL_COLOUR, BillonLayout
+from referee.game import Call, Outcome, Refusal, Rules, State, add_one, full_time, leader
+from referee.geometry import SIDES, Point, Side, inside, other
+from referee.inputs import InputError, Json, Model
+from referee.messages import Message
+
+WINNING_LEAD = 2
+SHOOTOUT_AT = 2
+SHOOTOUT_SHOTS = 2 * len(book.PENALTIES)
+
+
+@dataclass(frozen=True, kw_only=True)
+class BillonState(State):
+    period: str = "play"
+    ball: Point
+    colour: str | None = None
+    flicks_left: int = 0
+    rolled_at: Point | None = None
+    """Where the puck lay at the roll."""
+    possessions: int = 0
+    """How often the puck has changed sides, which rotates the players of a team."""
+    kicks: tuple[tuple[Side, bool], ...] = ()
+    """Each shoot-out shot: who took it, and whether it scored."""
+
+
+class Billon(Rules[BillonState]):
+    name = "billon"
+    layout_model = BillonLayout
+    settings_model = Settings
+    actions: ClassVar = {"start": Start, "roll": Roll, "flick": Flick, "correct": Correct}
+    layout: BillonLayout
+    settings: Settings
+
+    def __init__(self, layout: BillonLayout, settings: Settings) -> None:
+        if settings.goal_needs_green and GOAL_COLOUR not in layout.die:
+            raise InputError(Message("no_green", "this board's die has no green face"), "goal_needs_green")
+        super().__init__(layout, settings)
+
+    def opening(self) -> BillonState:
+        return BillonState(ball=self.layout.centre_mm)
+
+    def rule(self, state: BillonState, action: Model) -> Outcome[BillonState]:
+        match state.awaiting, action:
+            case "start", Start(team=team):
+                return replace(state, attacker=team, awaiting="roll"), [
+                    Call("kick_off", team, common.KICK_OFF)
+                ]
+            case "roll", Roll(colour=colour):
+                return self._roll(state, colour), []
+            case "roll", Flick():
+                raise Refusal(book.ROLL_FIRST)
+            case "flick", Flick() as flick:
+                return self._flick(state, flick)
+            case awaiting, Correct() as correction if awaiting != "start":
+                return self._correct(state, correction)
+        raise Refusal(common.NOT_NOW)
+
+    def _roll(self, state: BillonState, colour: str) -> BillonState:
+        if colour not in self.layout.die:
+            raise Refusal(book.NOT_ON_DIE)
+        flicks = self.settings.flicks
+        return replace(state, awaiting="flick", colour=colour, flicks_left=flicks, rolled_at=state.ball)
+
+    def _flick(self, state: BillonState, flick: Flick) -> Outcome[BillonState]:
+        rest = flick.rest_mm
+        if rest and not inside(rest, self.layout.pitch_mm):
+            raise Refusal(book.OFF_PITCH)
+        goal = self.layout.goal_at(rest) if rest else None
+        if state.period != "play":
+            return self._penalty(state, scored=goal == other(state.attacker))
+        if goal:
+            return self._in_goal(state, goal)
+        if rest:
+            return self._at_rest(state, rest)
+        assert flick.out_mm
+        return self._out(state, flick.out_mm)
+
+    def _at_rest(self, state: BillonState, rest: Point) -> Outcome[BillonState]:
+        hole = self.layout.hole_at(rest)
+        if hole is None or hole.holds(state.ball):
+            if state.flicks_left == 1:
+                return _turnover(state, rest, book.NO_FLICKS_LEFT)
+            spent = replace(state, ball=rest, flicks_left=state.flicks_left - 1)
+            return spent, [Call("flick_spent", state.attacker, book.FLICK_SPENT)]
+        if state.rolled_at and hole.holds(state.rolled_at):
+            return _turnover(state, rest, book.SAME_HOLE)
+        if hole.colour != state.colour:
+            return _turnover(state, rest, book.WRONG_COLOUR)
+        return _to_roll(state, rest), [Call("success", state.attacker, book.HOLE_IN)]
+
+    def _out(self, state: BillonState, crossed: Point) -> Outcome[BillonState]:
+        left, top, right, bottom = self.layout.pitch_mm
+        x, y = min(max(crossed[0], left), right), min(max(crossed[1], top), bottom)
+        if min(x - left, right - x) <= min(y - top, bottom - y):
+            end = self.layout.ends["home" if x - left < right - x else "away"]
+            restart, rule = end.six_metre_mm, book.GOAL_LINE
+        else:
+            restart, rule = (x, top if y - top < bottom - y else bottom), book.TOUCHLINE
+        return _turnover(state, restart, rule, Call("out", state.attacker, rule))
+
+    def _in_goal(self, state: BillonState, defender: Side) -> Outcome[BillonState]:
+        if rule := self._disallowed(state, defender):
+            restart = self.layout.ends[defender].six_metre_mm
+            return _turnover(state, restart, rule, Call("no_goal", state.attacker, rule))
+        scored = replace(
+            _change_sides(state, self.layout.centre_mm), score=add_one(state.score, state.attacker)
+        )
+        return self._by_the_score(scored, Call("goal", state.attacker, book.GOAL))
+
+    def _disallowed(self, state: BillonState, defender: Side) -> Message | None:
+        if defender == state.attacker:
+            return book.OWN_GOAL
+        past_halfway_mm = (state.ball[0] - self.layout.centre_mm[0]) * (1 if defender == "away" else -1)
+        if past_halfway_mm <= 0:
+            return book.OWN_HALF
+        if self.settings.goal_needs_green and state.colour != GOAL_COLOUR:
+            return book.NEEDS_GREEN
+        return None
+
+    def _by_the_score(self, state: BillonState, call: Call) -> Outcome[BillonState]:
+        """Play goes on, ends, or turns into a shoot-out."""
+        score = state.score
+        if abs(score.home - score.away) >= WINNING_LEAD:
+            return full_time(state, book.LEAD_OF_TWO, call)
+        if score.home == score.away >= SHOOTOUT_AT:
+            shootout = self._to_the_spot(replace(state, period="shootout"))
+            return shootout, [call, Call("shootout", state.attacker, book.TWO_ALL)]
+        return state, [call]
+
+    def _to_the_spot(self, state: BillonState) -> BillonState:
+        spot = self.layout.ends[other(state.attacker)].penalty_mm
+        return replace(_to_roll(state, spot), awaiting="flick", flicks_left=1)
+
+    def _penalty(self, state: BillonState, scored: bool) -> Outcome[BillonState]:
+        side = state.attacker
+        call = Call("goal", side, book.PENALTY_SCORED) if scored else Call("miss", side, book.PENALTY_MISSED)
+        tally = add_one(state.shootout, side) if scored else state.shootout
+        kicks = (*state.kicks, (side, scored))
+        state = self._to_the_spot(replace(_change_sides(state, state.ball), shootout=tally, kicks=kicks))
+        if len(kicks) == SHOOTOUT_SHOTS:
+            if leader(tally):
+                return full_time(state, common.SHOOTOUT_WON, call)
+            golden_goal = Call("golden_goal", state.attacker, book.STILL_LEVEL)
+            return replace(state, period="golden_goal"), [call, golden_goal]
+        may_be_answered = self.settings.golden_goal_in_pairs and len(kicks) % 2 == 1
+        if state.period == "golden_goal" and leader(tally) and not may_be_answered:
+            return full_time(state, book.GOLDEN_GOAL, call)
+        return state, [call]
+
+    def _correct(self, state: BillonState, correction: Correct) -> Outcome[BillonState]:
+        if not correction.changes():
+            raise Refusal(common.EMPTY_CORRECTION)
+        if correction.ball and not inside(correction.ball, self.layout.pitch_mm):
+            raise Refusal(book.OFF_PITCH)
+        call = Call("corrected", correction.attacker or "both", common.CORRECTED)
+        fixed = replace(state, **correction.changes())
+        if state.period == "over":
+            return full_time(fixed, common.MORE_GOALS, call)
+        if state.period == "play":
+            if fixed.attacker != state.attacker:
+                fixed = replace(_to_roll(fixed, fixed.ball), possessions=state.possessions + 1)
+            return self._by_the_score(fixed, call)
+        if fixed.score != state.score:  # It was not 2-2 after all, so there is no shoot-out.
+            unshot = self.opening()
+            restart = _to_roll(fixed, correction.ball or unshot.ball)
+            return self._by_the_score(
+                replace(restart, period="play", kicks=(), shootout=unshot.shootout), call
+            )
+        return self._to_the_spot(fixed), [call]
+
+    def choices(self, state: BillonState) -> list[Json]:
+        layout = self.layout
+        match state.awaiting:
+            case "start":
+                return [{"do": "start", "team": side} for side in SIDES]
+            case "roll":
+                return [{"do": "roll", "colour": colour} for colour in layout.die]
+            case "flick":
+                goals = [layout.ends[side].goal_mm for side in SIDES]
+                rests = [*goals, layout.centre_mm, *(hole.at_mm for hole in layout.holes)]
+                out = {"do": "flick", "out_mm": [state.ball[0], layout.pitch_mm[1]]}
+                return [*({"do": "flick", "rest_mm": list(rest)} for rest in rests), out]
+        return []
+
+    def chance(self, state: BillonState) -> list[Json]:
+        return self.choices(state) if state.awaiting in ("start", "roll") else []
+
+    def details(self, state: BillonState) -> Json:
+        return {
+            "ball": list(state.ball),
+            "colour": state.colour,
+            "flicks_left": state.flicks_left,
+            "finger": self.instruction(state).code if state.period == "shootout" else None,
+            "possessions": state.possessions,
+            "kicks": [{"side": side, "scored": scored} for side, scored in state.kicks],
+        }
+
+    def instruction(self, state: BillonState) -> Message:
+        if state.period == "shootout":
+            return book.PENALTIES[len(state.kicks) // 2]
+        if state.period == "golden_goal":
+            return book.OTHER_HAND
+        if state.colour:
+            return book.FLICK_AT_GOAL if state.colour == GOAL_COLOUR else book.flick_to(state.colour)
+        return book.START if state.awaiting == "start" else book.ROLL
+
+    def reminder(self, state: BillonState) -> Message | None:
+        hole = self.layout.hole_at(state.rolled_at) if state.rolled_at else None
+        if hole and hole.colour == state.colour:
+            return book.SAME_HOLE
+        if state.colour == GOAL_COLOUR:
+            return self._disallowed(state, other(state.attacker))
+        return None
+
+
+def _to_roll(state: BillonState, puck_mm: Point) -> BillonState:
+    return replace(state, awaiting="roll", ball=puck_mm, colour=None, flicks_left=0, rolled_at=None)
+
+
+def _change_sides(state: BillonState, puck_mm: Point) -> BillonState:
+    return replace(
+        _to_roll(state, puck_mm), attacker=other(state.attacker), possessions=state.possessions + 1
+    )
+
+
+def _turnover(state: BillonState, puck_mm: Point, rule: Message, *before: Call) -> Outcome[BillonState]:
+    return _change_sides(state, puck_mm), [*before, Call("turnover", other(state.attacker), rule)]

@@ -1,0 +1,120 @@
+"""A match is its log of actions. Playing one gives a new Match and leaves the old one as it was."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic
+
+from referee.board import Board
+from referee.game import Call, Outcome, Refusal, Rules, S, full_time
+from referee.games import GAMES
+from referee.inputs import InputError, Json, Model, fold_keys, validate
+from referee.messages import Message, Translate
+
+MATCH_OVER = Message("match_over", "The match is over.")
+TIME_UP = Message("time_up", "Time is up: the match ends as it stands.")
+UNDONE = Message("undo", "The last play is taken back.")
+NOTHING_TO_UNDO = Message("nothing_to_undo", "There is nothing to take back.")
+MALFORMED = Message("malformed", "That is not a move in this game.")
+
+
+@dataclass(frozen=True, eq=False)
+class Match(Generic[S]):
+    rules: Rules[S]
+    state: S
+    action: Json | None = None
+    """The accepted action that led here from `previous`."""
+    previous: "Match[S] | None" = field(default=None, repr=False)
+    depth: int = 0
+    """How many accepted actions stand."""
+
+    @staticmethod
+    def on(board: Board, settings: Mapping[str, object] | None = None) -> "Match[Any]":
+        """A match that awaits its start. Raises InputError for a setting that cannot be used."""
+        if board.game is None:
+            raise InputError(Message("no_game", "names no game, so it serves `see` alone"), board.path)
+        game = GAMES[board.game]
+        rules = game(board.layout, validate(game.settings_model, dict(settings or {}), "setting"))
+        return Match(rules, rules.opening())
+
+    def play(self, action: Json) -> "Ruling[S]":
+        """Rules on any action at all. A refused one leaves the match as it is."""
+        try:
+            verb, fields, action = self._read(action)
+            if verb == "undo":
+                return self._undo(action)
+            state, calls = self._rule(verb, fields)
+        except Refusal as refusal:
+            return Ruling(action, (Call("refused", self.state.attacker, refusal.rule),), self)
+        return Ruling(action, tuple(calls), Match(self.rules, state, action, self, self.depth + 1))
+
+    def after(self, actions: Iterable[Json]) -> "Match[S]":
+        match = self
+        for action in actions:
+            match = match.play(action).match
+        return match
+
+    def actions_since(self, depth: int) -> list[Json]:
+        """The accepted actions that stand after the first `depth`, oldest first."""
+        actions, match = [], self
+        while match.depth > depth and match.previous and match.action:
+            actions.append(match.action)
+            match = match.previous
+        return actions[::-1]
+
+    @property
+    def over(self) -> bool:
+        return self.state.awaiting == "nothing"
+
+    def instruction(self) -> Message:
+        return MATCH_OVER if self.over else self.rules.instruction(self.state)
+
+    def public_state(self) -> Json:
+        """The state as anyone may see it."""
+        state = self.state
+        return {
+            "score": state.score.model_dump(),
+            "shootout": state.shootout.model_dump(),
+            "period": state.period,
+            "awaiting": state.awaiting,
+            "winner": state.winner,
+            "attacker": state.attacker,
+            **self.rules.details(state),
+        }
+
+    def _read(self, action: Json) -> tuple[str, Model, Json]:
+        """The action's verb, its validated fields, and its tidy spelling."""
+        try:
+            given = fold_keys(action)
+            verb = str(given.pop("do")).strip().lower()
+            fields = validate(Model if verb in ("undo", "time_up") else self.rules.actions[verb], given)
+        except (InputError, KeyError):
+            raise Refusal(MALFORMED) from None
+        return verb, fields, {"do": verb, **fields.model_dump(mode="json", exclude_defaults=True)}
+
+    def _undo(self, action: Json) -> "Ruling[S]":
+        if self.previous is None:
+            raise Refusal(NOTHING_TO_UNDO)
+        return Ruling(action, (Call("undo", self.previous.state.attacker, UNDONE),), self.previous)
+
+    def _rule(self, verb: str, fields: Model) -> Outcome[S]:
+        if self.over and verb != "correct":
+            raise Refusal(MATCH_OVER)
+        if verb == "time_up":
+            return full_time(self.state, TIME_UP)
+        return self.rules.rule(self.state, fields)
+
+
+@dataclass(frozen=True)
+class Ruling(Generic[S]):
+    action: Json
+    calls: tuple[Call, ...]
+    match: Match[S]
+    """The match after the action."""
+
+    @property
+    def refused(self) -> bool:
+        return any(call.call == "refused" for call in self.calls)
+
+    def as_json(self, translate: Translate = str) -> Json:
+        calls = [call.as_json(translate) for call in self.calls]
+        return {"action": self.action, "calls": calls, "state": self.match.public_state()}

@@ -1,0 +1,10 @@
+"""The rules and instructions that read the same in both games."""
+
+from referee.messages import Message
+
+NOT_NOW = Message("not_now", "It is not the moment for that.")
+KICK_OFF = Message("kick_off", "Kick-off.")
+CORRECTED = Message("corrected", "The players corrected the match.")
+EMPTY_CORRECTION = Message("empty_correction", "A correction has to change something.")
+MORE_GOALS = Message("more_goals", "The side with more goals wins.")
+SHOOTOUT_WON = Message("shootout_won", "The side with more shoot-out goals wins.")

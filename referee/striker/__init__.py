@@ -1,0 +1,1 @@
+"""Card Striker: outguess the defence with cards, then beat its keepers."""

@@ -1,0 +1,52 @@
+"""Card Striker's own actions and settings."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from referee.actions import Correction
+from referee.inputs import AnyCase, Model, Name
+from referee.striker.layout import Bonus, Card, Zone
+
+
+class Settings(Model):
+    turns: Annotated[int, Field(ge=1, le=60)] | None = None
+    """Turns a half; by default the board's."""
+    super_shot: Annotated[Literal["one_fewer", "ask"], AnyCase] = "one_fewer"
+    """`ask` leaves its effect to the players: the keepers count as they place them."""
+    min_keepers: Annotated[int, Field(ge=0, le=2)] = 0
+    """Feints, bonuses and the Super Shot never leave the defence with fewer."""
+    clock_foul: bool = True
+    """Off, a forgotten clock is only a reminder."""
+
+
+class Time(Model):
+    to: int
+
+
+class Cards(Model):
+    home: Card
+    away: Card
+    late: bool = False
+
+
+class Ball(Model):
+    to: Name
+
+
+class Pick(Model):
+    pick: Bonus
+
+
+class Shoot(Model):
+    aim: Zone
+    keepers: Annotated[tuple[Zone, ...], Field(max_length=8)]
+    super: bool = False
+
+
+class PlayOn(Model):
+    pass
+
+
+class Correct(Correction):
+    ball: Name | None = None

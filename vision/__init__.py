@@ -1,0 +1,1 @@
+"""From frames to sightings to proposed actions, and the printable kit that it reads."""
