@@ -1,0 +1,80 @@
+"""What goes into vision and what comes out of it. Vision proposes; the rules decide."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from referee.geometry import Point
+from referee.inputs import Json
+from referee.messages import Message
+
+Image = NDArray[np.uint8]
+"""Rows of blue, green, red bytes, unless its name says grey or mask."""
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    pixels: Image
+    t: float
+    """Seconds on the camera's own clock. It only rises."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """When and where a play happened, for its replay."""
+
+    from_t: float
+    to_t: float
+    at_mm: Point | None = None
+    path_mm: tuple[Point, ...] = ()
+    error_mm: float = 0.0
+    """How far `at_mm` may be from the truth."""
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A play that was seen beyond doubt."""
+
+    action: Json
+    evidence: Evidence | None = None
+
+
+@dataclass(frozen=True)
+class Answer:
+    label: Message
+    actions: tuple[Json, ...] = ()
+    """Empty where nothing happened, or where the piece is to be put back."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """A doubt. The first answer is the best guess, and watching goes on as if it were right."""
+
+    ask: Message
+    answers: tuple[Answer, ...]
+    evidence: Evidence | None = None
+
+
+@dataclass(frozen=True)
+class Hint:
+    """Something to put right on the table, for as long as it is wrong."""
+
+    say: Message
+    piece: str | None = None
+    to_mm: Point | None = None
+    """Where the piece belongs."""
+    from_mm: Point | None = None
+    """Where it was seen instead."""
+
+
+@dataclass(frozen=True)
+class Report:
+    """What one frame gave."""
+
+    events: tuple[Proposal | Question, ...] = ()
+    hint: Hint | None = None
+    trouble: Message | None = None
+    """Why no call can be made: the board is not in view, it is too dark, the lens is covered."""
+    pieces_mm: dict[str, Point] = field(default_factory=dict)
+    """The last known places of the pieces that anyone may see, by kind. Never a card."""
