@@ -1,0 +1,1 @@
+"""The print-and-play kit: both games drawn as PDFs from their board files. See docs/kit.md."""

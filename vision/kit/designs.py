@@ -1,0 +1,11 @@
+"""The games that can be printed."""
+
+from referee.board import load_board
+from vision.kit.billon import BillonDesign
+from vision.kit.design import Design
+
+DESIGNS: dict[str, type[Design]] = {"billon": BillonDesign}
+
+
+def design_of(game: str) -> Design:
+    return DESIGNS[game](load_board(game))
