@@ -1,0 +1,1 @@
+"""A class's tournament: the class list, teams, fixtures and standings."""
