@@ -61,6 +61,10 @@ class Match(Generic[S]):
             match = match.previous
         return actions[::-1]
 
+    def same_as(self, other: "Match[Any]") -> bool:
+        """Whether both are the same match at the same point, however each got there."""
+        return self.rules is other.rules and self.depth == other.depth and self.state == other.state
+
     @property
     def over(self) -> bool:
         return self.state.awaiting == "nothing"

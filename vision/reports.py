@@ -78,3 +78,9 @@ class Report:
     """Why no call can be made: the board is not in view, it is too dark, the lens is covered."""
     pieces_mm: dict[str, Point] = field(default_factory=dict)
     """The last known places of the pieces that anyone may see, by kind. Never a card."""
+
+    @property
+    def actions(self) -> list[Json]:
+        """What to play in order to go on: each proposal, and each question's best guess."""
+        groups = [(e.action,) if isinstance(e, Proposal) else e.answers[0].actions for e in self.events]
+        return [action for group in groups for action in group]

@@ -192,7 +192,9 @@ class Billon(Rules[BillonState]):
         return []
 
     def chance(self, state: BillonState) -> list[Json]:
-        return self.choices(state) if state.awaiting in ("start", "roll") else []
+        if state.awaiting == "start":
+            return [{"do": "start", "team": "home"}]  # No toss: the oldest player takes the home side.
+        return self.choices(state) if state.awaiting == "roll" else []
 
     def details(self, state: BillonState) -> Json:
         return {

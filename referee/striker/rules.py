@@ -166,7 +166,13 @@ class Striker(Rules[StrikerState]):
         if correction.ball and correction.ball not in {square.id for square in self.layout.squares}:
             raise Refusal(book.NO_SQUARE)
         call = Call("corrected", correction.attacker or "both", common.CORRECTED)
-        fixed = replace(state, **correction.changes())
+        changes = correction.changes()
+        if changes.pop("refill", False):
+            changes["hands"] = full_hands(self.layout)
+        if "turn" in changes:
+            changes["turn"] = min(changes["turn"], self.turns - (state.awaiting == "cards"))
+            changes["added_time"] = False
+        fixed = replace(state, **changes)
         if state.period == "over" or (state.period == "shootout" and leader(fixed.score)):
             return full_time(fixed, common.MORE_GOALS, call)
         lost_ball = fixed.attacker != state.attacker
