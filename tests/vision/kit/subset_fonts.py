@@ -10,7 +10,7 @@ from fontTools import subset
 
 from vision.kit.pen import FONT_FILES
 
-LATIN_AND_KANA = "20-7E,A0-17F,2010-2027,202F,2190-2193,3000-30FF,FF01-FF5E"
+LATIN_AND_KANA = "20-7E,A0-17F,2010-2027,202F,2190-2193,2605,3000-30FF,FF01-FF5E"
 # What Japanese children learn in their first two years at school, and the few more that the kit needs.
 KANJI = (
     "一右雨円王音下火花貝学気九休玉金空月犬見五口校左三山子四糸字耳七車手十出女小上森人水正生青夕石赤千川先"

@@ -1,0 +1,34 @@
+"""The printed Card Striker."""
+
+from functools import partial
+
+from referee.board import Board
+from referee.geometry import SIDES
+from referee.striker.layout import StrikerLayout
+from vision.kit.design import Design, Drawing
+from vision.kit.pen import Pen
+from vision.kit.striker import cards, chips
+from vision.kit.striker.board import draw_pitch
+from vision.kit.striker.surround import draw_surround
+
+
+class StrikerDesign(Design):
+    def __init__(self, board: Board) -> None:
+        super().__init__(board)
+        assert isinstance(board.layout, StrikerLayout)
+        self.layout = board.layout
+
+    def draw_board(self, pen: Pen) -> None:
+        draw_pitch(pen, self.layout)
+        draw_surround(pen, self.layout)
+
+    def faces(self) -> dict[str, list[Drawing]]:
+        faces = {**chips.FACES, "card:super_shot": [cards.super_shot], "card:back": [cards.back]}
+        for card in self.layout.deck:
+            steps = self.layout.steps.get(card)
+            faces[f"card:{card}"] = [
+                partial(cards.play_card, card=card, side=side, steps=steps) for side in SIDES
+            ]
+        for zone in self.layout.goals_mm.home.zones(long=False):
+            faces[f"card:{zone}"] = [partial(cards.shot_card, zone=zone)]
+        return faces
