@@ -1,0 +1,17 @@
+#!/bin/bash
+# Checks the shell scripts and the units. It installs and starts nothing, and needs no root.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+shellcheck ./*.sh touchline ../tests/systemd/*.sh
+
+# systemd-analyze wants each ExecStart to exist, so the copies that it reads name `true` instead.
+copies=$(mktemp -d)
+trap 'rm -rf "$copies"' EXIT
+for unit in *.service *.path; do
+    sed "s|/opt/touchline/venv/bin/touchline|$(type -P true)|" "$unit" >"$copies/$unit"
+done
+# A misspelt key is only a warning to it, so any line about these units fails the check.
+report=$(systemd-analyze verify --man=no "$copies"/* 2>&1) || { echo "$report"; exit 1; }
+if grep touchline <<<"$report"; then exit 1; fi
+echo "The units and scripts are sound."
