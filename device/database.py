@@ -4,7 +4,7 @@ import logging
 import sqlite3
 import threading
 from collections.abc import Iterable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -54,6 +54,11 @@ class Database:
                     log.warning("%s: cannot save: %s", self._path, error)
             else:
                 self._unsaved.clear()
+
+    def scrub(self) -> None:
+        """Empties the write-ahead log, which would otherwise still hold what was just deleted."""
+        with self._lock, suppress(sqlite3.Error):
+            self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def read(self, query: str, *values: object) -> list[Any]:
         with self._lock:
@@ -122,9 +127,10 @@ def _set_aside(path: Path) -> Path:
 def _copy_in_memory(path: Path) -> sqlite3.Connection:
     """Whatever can still be read, so that the match and the history come back on a read-only disk."""
     memory = _connect(":memory:")
-    mode = "mode=ro" if Path(f"{path}-wal").exists() else "mode=ro&immutable=1"
+    mode = "mode=ro&vfs=unix-none" if Path(f"{path}-wal").exists() else "mode=ro&immutable=1"
     try:
         with closing(_connect(f"{path.resolve().as_uri()}?{mode}", uri=True)) as disk:
+            disk.execute("PRAGMA locking_mode = EXCLUSIVE")  # Reads the log without making an index file.
             if disk.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok":
                 disk.backup(memory)
     except sqlite3.Error as error:

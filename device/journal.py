@@ -130,6 +130,7 @@ class Journal:
             (f"DELETE FROM {table} WHERE {key} = ?", (match_id,))
             for table, key in (("matches", "id"), ("entries", "match_id"), ("outbox", "match_id"))
         )
+        self._db.scrub()
 
     def latest_id(self) -> str | None:
         rows = self._db.read("SELECT id FROM matches ORDER BY position DESC LIMIT 1")

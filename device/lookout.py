@@ -123,7 +123,7 @@ class Lookout:
             self._observer.close()
         self._observer, self._observer_is_due = None, False
         try:
-            self._observer = Observer(self._board)
+            self._observer = Observer(self._board, live=True)
         except InputError as error:
             log.warning("%s", error)
 

@@ -1,13 +1,13 @@
 """The boards that a box can play on: the kit's, the taught ones, and one lent from the command line."""
 
 import logging
-import os
 import re
 import secrets
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
+from device.files import write_atomically
 from referee.board import KIT_FOLDER, Board, load_board
 from referee.games import GAMES
 from referee.inputs import InputError
@@ -31,7 +31,7 @@ class Shelf:
         self._paths = {game: KIT_FOLDER / game / BOARD_FILE for game in GAMES}
 
     def lend(self, name_or_path: str) -> str:
-        """The id for what `--board` names: a board on the shelf, or a file that joins it until the box stops."""
+        """The id for what `--board` names: a board on the shelf, or a file that is lent for this run."""
         if name_or_path.lower() in self._paths:
             return name_or_path.lower()
         if not self.is_taught(name_or_path):
@@ -73,7 +73,7 @@ class Shelf:
         try:
             folder.mkdir(parents=True, exist_ok=True)
             for name, data in {**pictures, BOARD_FILE: board.as_toml().encode()}.items():
-                _write_whole(folder / name, data)
+                write_atomically(folder / name, data)
             for unused in [file for file in folder.iterdir() if file.name not in (*pictures, BOARD_FILE)]:
                 unused.unlink()
         except OSError as error:
@@ -91,12 +91,3 @@ class Shelf:
             sorted(file.parent.name for file in self._folder.glob(f"*/{BOARD_FILE}")) if self._folder else []
         )
         return [name for name in names if TAUGHT_ID.fullmatch(name) and name not in self._paths]
-
-
-def _write_whole(path: Path, data: bytes) -> None:
-    part = path.with_name(f"{path.name}.part")
-    with part.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-    part.replace(path)

@@ -167,7 +167,7 @@ class Table:
     def delete_match(self, match_id: str) -> None:
         with self._changing():
             if match_id == self._id:
-                self._begin(self._setup.rematch(), self._board)
+                self._begin(MatchSetup(board=self._setup.board), self._board)
             self._journal.delete(match_id)
 
     def see(self, sight: Sight) -> None:

@@ -50,7 +50,5 @@ class PlayOn(Model):
 
 class Correct(Correction):
     ball: Name | None = None
-    turn: Annotated[int, Field(ge=0, le=60)] | None = None
-    """Turns played in this half. The half's last turn always remains to be played."""
-    refill: Literal[True] | None = None
+    refill: bool | None = None
     """Both take all their cards back, as when the referee has missed some."""

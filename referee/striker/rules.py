@@ -169,9 +169,6 @@ class Striker(Rules[StrikerState]):
         changes = correction.changes()
         if changes.pop("refill", False):
             changes["hands"] = full_hands(self.layout)
-        if "turn" in changes:
-            changes["turn"] = min(changes["turn"], self.turns - (state.awaiting == "cards"))
-            changes["added_time"] = False
         fixed = replace(state, **changes)
         if state.period == "over" or (state.period == "shootout" and leader(fixed.score)):
             return full_time(fixed, common.MORE_GOALS, call)
