@@ -1,0 +1,120 @@
+"""Finding the board in a picture."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from referee.board import Board
+from referee.geometry import Box
+from referee.inputs import InputError
+from referee.messages import Message
+from vision.locating.aligning import Aligner, Fit, is_plausible
+from vision.locating.features import FeatureFinder
+from vision.locating.lens import view_of_photo
+from vision.locating.markers import MarkerFinder
+from vision.locating.view import Array, View
+from vision.pictures import read_picture
+from vision.reports import Image
+
+FOUND = 0.3
+"""The share of the board's detail that must be seen. The rest may be under hands, pieces or glare."""
+CERTAIN = 0.85
+"""With this much seen, no other way round can fit better, and the search stops."""
+FEATURELESS = 0.04
+"""With detail on less than this share of it, a board cannot be located by its looks."""
+SURE_MARKERS = 3
+CLEARLY_BETTER = 0.02
+"""The likeness by which a view must beat an earlier one, so that ties go to an unmoved camera."""
+
+
+class Locator:
+    """Locates one board. It keeps nothing from one picture to the next, so threads may share it."""
+
+    def __init__(self, board: Board) -> None:
+        if not board.photo:
+            raise InputError(Message("no_photo", "has no photo, so the camera cannot find it"), board.path)
+        self.reference = read_picture(board.path.parent / board.photo.file)
+        _require_outline(board, self.reference)
+        self.reference_view = view_of_photo(self.reference, board.photo.corners_px, board.size_mm)
+        grey = _grey(self.reference)
+        self._aligner = Aligner(grey, self.reference_view)
+        self._markers = MarkerFinder(board, grey, self.reference_view)
+        self._features = FeatureFinder(grey, self.reference_view)
+        self.featureless = self._aligner.levels[-1].detailed_share < FEATURELESS
+
+    def empty(self, px_per_mm: float, box_mm: Box | None = None) -> Image:
+        """The empty board from straight above, on the grid of `View.rectify`."""
+        return self.reference_view.rectify(self.reference, px_per_mm, box_mm)
+
+    def locate(self, pixels: Image, thorough: bool = False) -> View | None:
+        """The board, wherever it lies. A thorough search takes several times as long where a quick one fails."""
+        grey = _grey(pixels)
+        for closely in (False, True) if thorough else (False,):
+            if view := self._by_markers(grey, closely) or self._by_looks(grey, closely):
+                return view
+        return next(self._unmoved(grey), None) if self.featureless else None
+
+    def refine(self, pixels: Image, view: View) -> View | None:
+        """The board after a knock of a few millimetres, or None if it is no longer about there."""
+        if (pixels.shape[1], pixels.shape[0]) != view.size_px:
+            return None
+        return view if self.featureless else self._best(_grey(pixels), [view])
+
+    def _by_markers(self, grey: Array, thorough: bool) -> View | None:
+        for view, count in self._markers.views(grey, thorough):
+            if refined := self._best(grey, [view]):
+                return refined
+            if count >= SURE_MARKERS and is_plausible(view):
+                return self._aligner.measure(grey, view).view
+        return None
+
+    def _by_looks(self, grey: Array, thorough: bool) -> View | None:
+        def guesses() -> Iterator[View]:
+            yield from self._unmoved(grey)
+            yield from self._features.views(grey, thorough)
+
+        return None if self.featureless else self._best(grey, guesses())
+
+    def _unmoved(self, grey: Array) -> Iterator[View]:
+        """The reference's own view, if this picture has the same shape."""
+        view = self.reference_view
+        across, down = np.divide(grey.shape[::-1], view.size_px)
+        if abs(across / down - 1) < 0.02:
+            scaling = np.array([[across, 0, (across - 1) / 2], [0, down, (down - 1) / 2], [0, 0, 1]])
+            yield replace(view, homography=scaling @ view.homography, size_px=(grey.shape[1], grey.shape[0]))
+
+    def _best(self, grey: Array, guesses: Iterable[View]) -> View | None:
+        best: Fit | None = None
+        for guess in filter(is_plausible, guesses):
+            fit = self._align(grey, guess)
+            if fit and (not best or fit.likeness > best.likeness + CLEARLY_BETTER):
+                best = fit
+                if fit.view.agreement >= CERTAIN:
+                    break
+        return best.view if best else None
+
+    def _align(self, grey: Array, guess: View) -> Fit | None:
+        aligner = self._aligner
+        fit = aligner.measure(grey, guess, 1)
+        if fit.view.agreement < CERTAIN:
+            # The coarsest level reaches farthest, but a fine grid is lost on it and may be led astray.
+            starts = (guess, aligner.shift(grey, guess, 0, steps=8).view)
+            fit = max((aligner.shift(grey, start, 1) for start in starts), key=lambda fit: fit.likeness)
+        if fit.view.agreement < FOUND / 2 and aligner.measure(grey, guess).view.agreement < FOUND / 2:
+            return None
+        fit = aligner.bend(grey, fit.view)
+        return fit if fit.view.agreement >= FOUND else None
+
+
+def _grey(pixels: Image) -> Array:
+    return cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY)
+
+
+def _require_outline(board: Board, photo: Image) -> None:
+    assert board.photo
+    view = View.from_corners(board.photo.corners_px, board.size_mm, (photo.shape[1], photo.shape[0]))
+    if not is_plausible(view) or not view.shows(view.to_px(np.divide(board.size_mm, 2))):
+        cause = Message("bad_corners", "must go clockwise round the board in its photo")
+        raise InputError(cause, board.path, "photo.corners_px")

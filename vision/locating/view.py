@@ -1,0 +1,195 @@
+"""How one picture shows the board: from millimetres to pixels and back."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import atan2, degrees, hypot, radians, tan
+from typing import Any, Self
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from referee.geometry import Box, Point
+from vision.reports import Image
+
+Array = NDArray[Any]
+"""Points or pixels, of the type that OpenCV or NumPy gave."""
+
+BEND_CELLS = 14
+"""Along the board's longer side: fine enough for a fold or a taped seam."""
+USUAL_LENS_DEG = 62
+"""The angle across the picture that is assumed where perspective is too slight to measure it."""
+LENS_DOUBT = 0.3
+"""How far the logarithm of a real focal length strays from the usual lens's."""
+SQUARENESS_DOUBT = 0.012
+"""How far from square a board comes out through the right lens, for folds and misplaced corners."""
+GRID_STEP_PX = 8
+"""A rectifying map is worked out at this spacing and interpolated between."""
+
+
+def corners_of(box: Box) -> Array:
+    """Clockwise from the top left."""
+    left, top, right, bottom = box
+    return np.array([(left, top), (right, top), (right, bottom), (left, bottom)], float)
+
+
+def project(homography: Array, points: ArrayLike) -> Array:
+    given = np.asarray(points, float)
+    if not given.size:
+        return given
+    return cv2.perspectiveTransform(given.reshape(-1, 1, 2), homography).reshape(given.shape)
+
+
+def bend_nodes_mm(size_mm: Point) -> Array:
+    """The rows of places at which a View records how the board bends."""
+    across, down = (
+        np.linspace(0, side, max(3, round(BEND_CELLS * side / max(size_mm))) + 1) for side in size_mm
+    )
+    return np.dstack(np.meshgrid(across, down))
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    homography: Array
+    """From millimetres to pixels, for a flat board through a perfect lens."""
+    bend_mm: Array
+    """What the lens, folds and tape add to each of `bend_nodes_mm` before the homography."""
+    size_mm: Point
+    size_px: tuple[int, int]
+    agreement: float = 1.0
+    """The share of the board's detail that was seen where this view puts it."""
+
+    @classmethod
+    def from_homography(cls, homography: Array, size_mm: Point, size_px: tuple[int, int]) -> Self:
+        return cls(homography, np.zeros_like(bend_nodes_mm(size_mm)), size_mm, size_px)
+
+    @classmethod
+    def from_corners(cls, corners_px: ArrayLike, size_mm: Point, size_px: tuple[int, int]) -> Self:
+        corners_mm = corners_of((0, 0, *size_mm)).astype(np.float32)
+        homography = cv2.getPerspectiveTransform(corners_mm, np.asarray(corners_px, np.float32))
+        return cls.from_homography(homography, size_mm, size_px)
+
+    @classmethod
+    def from_nodes(cls, nodes_px: Array, size_mm: Point, size_px: tuple[int, int]) -> Self | None:
+        """The view that shows `bend_nodes_mm` at these pixels, if any can."""
+        nodes_mm = bend_nodes_mm(size_mm)
+        homography, _ = cv2.findHomography(nodes_mm.reshape(-1, 2), nodes_px.reshape(-1, 2))
+        if homography is None or not np.linalg.det(homography):
+            return None
+        return cls(homography, project(np.linalg.inv(homography), nodes_px) - nodes_mm, size_mm, size_px)
+
+    def to_px(self, points_mm: ArrayLike, height_mm: float = 0) -> Array:
+        """Where points this high above the board show. Takes and gives any shape that ends in 2."""
+        points = np.asarray(points_mm, float)
+        if height_mm:
+            points = self._foot_mm + (points - self._foot_mm) * self._magnification(height_mm)
+        return project(self.homography, points + self._bend_at(points))
+
+    def to_mm(self, points_px: ArrayLike, height_mm: float = 0) -> Array:
+        """The places on the board under points that are this high above it."""
+        bent = project(self._inverse, points_px)
+        points: Array = bent - self._bend_at(bent - self._bend_at(bent))
+        if height_mm:
+            points = self._foot_mm + (points - self._foot_mm) / self._magnification(height_mm)
+        return points
+
+    def outline_px(self) -> Array:
+        """The board's edge, clockwise from its top left corner."""
+        nodes = bend_nodes_mm(self.size_mm)
+        return self.to_px(np.vstack([nodes[0, :-1], nodes[:-1, -1], nodes[-1, :0:-1], nodes[:0:-1, 0]]))
+
+    def grid_px(self, px_per_mm: float, box_mm: Box | None = None, height_mm: float = 0) -> Array:
+        """For each pixel of `rectify`'s picture, where it lies in the camera's: a map for `cv2.remap`."""
+        left, top, right, bottom = box_mm or (0, 0, *self.size_mm)
+        width, height = (max(1, round(side * px_per_mm)) for side in (right - left, bottom - top))
+        step = GRID_STEP_PX
+        # One coarse cell more on each side, since `resize` does not extrapolate.
+        coarse = np.empty((height // step + 3, width // step + 3, 2))
+        coarse[..., 0] = left + (np.arange(coarse.shape[1]) - 0.5) * step / px_per_mm
+        coarse[..., 1] = top + (np.arange(coarse.shape[0])[:, None] - 0.5) * step / px_per_mm
+        fine = cv2.resize(self.to_px(coarse, height_mm).astype(np.float32), None, fx=step, fy=step)
+        return fine[step : step + height, step : step + width]
+
+    def rectify(
+        self, pixels: Array, px_per_mm: float, box_mm: Box | None = None, height_mm: float = 0
+    ) -> Image:
+        """The board, or a box of it, as if seen from straight above. Beyond the picture its edge repeats."""
+        grid = self.grid_px(px_per_mm, box_mm, height_mm)
+        shrink = int(self.px_per_mm / px_per_mm + 0.3)
+        if shrink > 1:
+            pixels, grid = _shrunk_to(pixels, grid, shrink)
+        flat: Array = cv2.remap(pixels, grid, _NO_MAP, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        return flat
+
+    def shows(self, points_px: Array) -> Array:
+        """Whether each point is inside the picture."""
+        x, y = points_px[..., 0], points_px[..., 1]
+        return np.asarray((x >= -1) & (y >= -1) & (x <= self.size_px[0]) & (y <= self.size_px[1]))
+
+    @cached_property
+    def px_per_mm(self) -> float:
+        """The picture's scale, averaged over the board."""
+        corners = project(self.homography, corners_of((0, 0, *self.size_mm))).astype(np.float32)
+        return float(np.sqrt(cv2.contourArea(corners) / np.prod(self.size_mm)))
+
+    @cached_property
+    def camera_mm(self) -> tuple[float, float, float]:
+        """The place on the board's plane that the camera is above, and its height."""
+        width, height = self.size_px
+        centred = np.array([[1, 0, (1 - width) / 2], [0, 1, (1 - height) / 2], [0, 0, 1]]) @ self.homography
+        strays = np.linspace(-1, 1, 81)
+        focals = max(self.size_px) / 2 / tan(radians(USUAL_LENS_DEG / 2)) * np.exp(strays)
+        poses = centred / np.stack([focals, focals, np.ones_like(focals)], 1)[..., None]
+        # Through the right lens, the board's two axes are equally long and at right angles.
+        stretch = np.linalg.svd(poses[..., :2], compute_uv=False)
+        unsquare = np.log(stretch[:, 0] / stretch[:, 1])
+        best = np.argmin((unsquare / SQUARENESS_DOUBT) ** 2 + (strays / LENS_DOUBT) ** 2)
+        pose = poses[best] / stretch[best].mean()
+        axes = np.column_stack([pose[:, 0], pose[:, 1], np.cross(pose[:, 0], pose[:, 1])])
+        x, y, z = np.linalg.solve(axes, -pose[:, 2])
+        return float(x), float(y), abs(float(z))
+
+    @property
+    def tilt_deg(self) -> float:
+        """How far from straight above the board's centre the camera is."""
+        x, y, height = self.camera_mm
+        return degrees(atan2(hypot(x - self.size_mm[0] / 2, y - self.size_mm[1] / 2), height))
+
+    @cached_property
+    def _inverse(self) -> Array:
+        return np.linalg.inv(self.homography)
+
+    @cached_property
+    def _foot_mm(self) -> Array:
+        return np.array(self.camera_mm[:2])
+
+    def _magnification(self, height_mm: float) -> float:
+        return 1 / max(0.5, 1 - height_mm / self.camera_mm[2])
+
+    def _bend_at(self, points_mm: Array) -> Array:
+        if not points_mm.size:
+            return points_mm
+        rows, columns = self.bend_mm.shape[:2]
+        cells = points_mm * ((columns - 1) / self.size_mm[0], (rows - 1) / self.size_mm[1])
+        where = cells.astype(np.float32).reshape(-1, cells.shape[-2] if cells.ndim > 2 else 1, 2)
+        bend = cv2.remap(self.bend_mm, where, _NO_MAP, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        return bend.reshape(points_mm.shape)
+
+
+_NO_MAP: Any = None
+"""`cv2.remap`'s second map, where the first holds both coordinates."""
+
+
+def _shrunk_to(pixels: Array, grid: Array, shrink: int) -> tuple[Array, Array]:
+    """Averages down the part of a picture that a sparse grid covers, so that no thin line is skipped."""
+    corners = grid[[0, 0, -1, -1], [0, -1, 0, -1]]
+    size = np.array(pixels.shape[1::-1])
+    slack = 2 * shrink + 0.03 * np.ptp(corners, axis=0)
+    start = np.clip(corners.min(0) - slack, 0, np.maximum(size - shrink, 0)).astype(int)
+    cells = (np.clip(corners.max(0) + slack, start + shrink, size) - start).astype(int) // shrink
+    if not cells.all():
+        return pixels, grid
+    (left, top), (right, bottom) = start, start + cells * shrink
+    small = cv2.resize(pixels[top:bottom, left:right], cells.tolist(), interpolation=cv2.INTER_AREA)
+    to_small = np.column_stack([np.eye(2), 0.5 - start]) / shrink - [[0, 0, 0.5], [0, 0, 0.5]]
+    return small, cv2.transform(grid, to_small)
