@@ -1,0 +1,98 @@
+"""The pieces on a Card Striker board, as last seen."""
+
+from collections.abc import Mapping
+from math import dist, inf
+from typing import Any, TypeVar
+
+from referee.board import Board
+from referee.geometry import SIDES, Point, Side
+from referee.striker.layout import StrikerLayout
+from referee.striker.state import StrikerState
+from vision.striker.chips import Chip
+from vision.striker.places import Place
+from vision.striker.slots import Slot
+
+SUPER_SHOT = "card:super_shot"
+CHIP_MM, CARD_MM = 24.0, (56.0, 80.0)
+"""For a board that was taught without them."""
+CHIP_REACH = 0.85
+"""How far a chip may lie from the middle of a space, in its own diameters: it still touches the space."""
+CARD_REACH = 0.55
+"""How far a card may lie from the middle of its slot, in its own widths."""
+
+K = TypeVar("K")
+
+
+class Tabletop:
+    def __init__(self, board: Board, layout: StrikerLayout) -> None:
+        self._pieces = {piece.kind: piece for piece in board.pieces}
+        self.groups: list[list[Place]] = []
+        """Places that compete for the same pieces: a piece is on the nearest of them."""
+
+        squares = {square.id: square.at_mm for square in layout.squares}
+        touching_mm = (layout.square_diameter_mm + self.width_mm("ball")) / 2
+        self.ball = Chip("ball", self._places(squares, ("ball",), touching_mm))
+        self.time = self._chip("time", dict(enumerate(layout.time_track_mm)))
+        self.star = self._chip("star", {**dict(layout.toss_mm or ()), **dict(layout.bonus_mm or ())})
+        tracks = dict(layout.score_track_mm or ())
+        self.scores = {
+            side: self._chip(f"score:{side}", dict(enumerate(tracks.get(side, ())))) for side in SIDES
+        }
+
+        zones = {
+            (side, long, zone): at_mm
+            for side in SIDES
+            for long in (False, True)
+            for zone, at_mm in layout.goals_mm[side].zones(long).items()
+        }
+        self.zones = self._places(zones, ("keeper",), CHIP_REACH * self.width_mm("keeper"))
+
+        cards = tuple(kind for kind in self._pieces if kind.startswith("card:") and kind != SUPER_SHOT)
+        self.card_mm = (self._pieces[cards[0]].size_mm if cards else None) or CARD_MM
+        reach_mm = CARD_REACH * min(self.card_mm)
+        slots = self._places({side: layout.card_slots_mm[side] for side in SIDES}, cards, reach_mm)
+        self.slots = {side: Slot(place) for side, place in slots.items()}
+        self.super_shot = None
+        if layout.super_shot_slot_mm and SUPER_SHOT in self._pieces:
+            self.super_shot = self._places({0: layout.super_shot_slot_mm}, (SUPER_SHOT,), reach_mm)[0]
+
+        self.ruled_t = -inf
+        """When the last play that the referee ruled on was made. The time chip's moves do not count."""
+
+    @property
+    def chips(self) -> tuple[Chip[Any], ...]:
+        return (self.ball, self.time, self.star, *self.scores.values())
+
+    def width_mm(self, kind: str) -> float:
+        piece = self._pieces.get(kind)
+        return (piece.diameter_mm or min(piece.size_mm or CARD_MM)) if piece else CHIP_MM
+
+    def goal(self, side: Side, long: bool) -> dict[str, Place]:
+        return {zone: place for (*goal, zone), place in self.zones.items() if goal == [side, long]}
+
+    def follow(self, t: float, state: StrikerState) -> None:
+        self.ball.follow(t, state.ball)
+        self.time.follow(t, state.time_chip)
+        self.star.follow(t)
+        for side in SIDES:
+            self.scores[side].follow(t)
+            self.slots[side].follow()
+        if self.ball.on == state.ball and not self.ball.or_on:
+            self.ball.moved = False
+
+    def spend_cards(self) -> None:
+        for slot in self.slots.values():
+            slot.spend()
+
+    def _chip(self, kind: str, spaces: Mapping[K, Point]) -> Chip[K]:
+        return Chip(kind, self._places(spaces, (kind,), CHIP_REACH * self.width_mm(kind)))
+
+    def _places(self, spots: Mapping[K, Point], kinds: tuple[str, ...], reach_mm: float) -> dict[K, Place]:
+        known = tuple(kind for kind in kinds if kind in self._pieces)
+        places = {name: Place(at_mm, known, reach_mm) for name, at_mm in spots.items()}
+        self.groups.append(list(places.values()))
+        return places
+
+
+def nearest(group: list[Place], at_mm: Point) -> Place:
+    return min(group, key=lambda place: dist(place.at_mm, at_mm))
