@@ -46,7 +46,7 @@ class Lookout:
     latest: Seen | None = None
     """The newest frame, or None while the camera gives no picture."""
 
-    def __init__(self, camera: Camera, table: Table, loop: TableLoop) -> None:
+    def __init__(self, camera: Camera | None, table: Table, loop: TableLoop) -> None:
         self.camera, self._table, self._loop = camera, table, loop
         self._followers: list[Callable[[Seen], None]] = []
         self._board, self._expected = table.watched
@@ -70,9 +70,12 @@ class Lookout:
         return partial(self._followers.remove, follower)
 
     def _run(self) -> None:
-        while not self._stop.is_set() and not self.camera.finished:
+        while self.camera and not self.camera.finished and not self._stop.is_set():
             try:
-                self._look()
+                self._look(self.camera.read())
+            except InputError as error:  # A film that is cut short.
+                log.warning("%s", error)
+                break
             except Exception:
                 log.exception("Watching failed, and starts afresh")
                 self._observer_is_due = True
@@ -83,8 +86,7 @@ class Lookout:
         if self._observer:
             self._observer.close()
 
-    def _look(self) -> None:
-        frame = self.camera.read()
+    def _look(self, frame: Frame | None) -> None:
         if frame is None:
             self.latest = None
             if self._sight.camera != "none":  # A box that never had a camera has no trouble to report.

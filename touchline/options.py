@@ -29,4 +29,15 @@ rule_settings = click.option(
     callback=_pairs,
     help="Change a rule setting.",
 )
+data = click.option(
+    "--data",
+    type=FILE,
+    envvar="TOUCHLINE_DATA",
+    default=Path(click.get_app_dir("touchline")),
+    metavar="DIR",
+    help="The folder for settings, matches and taught boards.",
+)
+host = click.option(
+    "--host", default="0.0.0.0", help="The address to serve on; by default, all of the box's."
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")

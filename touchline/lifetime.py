@@ -1,0 +1,29 @@
+"""How a command that serves pages runs until it is told to stop."""
+
+import logging
+import signal
+import threading
+
+
+class Lifetime:
+    """Make one on the main thread before anything else, so that even an early signal stops cleanly."""
+
+    def __init__(self) -> None:
+        logging.basicConfig(level=logging.INFO, format="%(message)s")
+        self.over = False
+        self._woken = threading.Event()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, self._stop)
+
+    def restart(self) -> None:
+        """Ends `wait` without ending the lifetime. Any thread may call it."""
+        self._woken.set()
+
+    def wait(self) -> None:
+        """Returns on SIGINT, SIGTERM or a restart."""
+        while not (self.over or self._woken.wait(0.1)):
+            pass
+        self._woken.clear()
+
+    def _stop(self, *_: object) -> None:
+        self.over = True  # Not the Event: a signal may arrive while this thread holds its lock.
