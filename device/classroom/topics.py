@@ -1,0 +1,52 @@
+"""The MQTT topics. A table's name is one level of them, whatever it holds."""
+
+import unicodedata
+from typing import Annotated, Literal
+from urllib.parse import quote, unquote
+
+from pydantic import AfterValidator
+
+from referee.inputs import InputError
+from referee.messages import Message
+
+LONGEST_NAME = 40
+
+FromTable = Literal["status", "state", "calls", "results"]
+ToTable = Literal["commands", "receipts"]
+
+HUB_STATUS = "touchline/hub/status"
+FROM_ANY_TABLE = "touchline/tables/+/{channel}"
+
+BAD_NAME = Message("bad_table_name", "A table's name needs 1 to %(most)s letters.", {"most": LONGEST_NAME})
+
+
+def table_name(text: str) -> str:
+    name = " ".join(unicodedata.normalize("NFC", text).split())
+    if not 0 < len(name) <= LONGEST_NAME or any(unicodedata.category(each) in ("Cc", "Cs") for each in name):
+        raise InputError(BAD_NAME)
+    return name
+
+
+TableName = Annotated[str, AfterValidator(table_name)]
+
+
+def from_table(name: str, channel: FromTable) -> str:
+    return f"touchline/tables/{_level(name)}/{channel}"
+
+
+def to_table(name: str, channel: ToTable) -> str:
+    return f"touchline/hub/to/{_level(name)}/{channel}"
+
+
+def name_and_channel(topic: str) -> tuple[str, str]:
+    """Of a topic from or to a table. Raises InputError unless a table could have made it."""
+    *_, level, channel = topic.split("/")
+    name = table_name(unquote(level))
+    if _level(name) != level:
+        raise InputError(BAD_NAME)
+    return name, channel
+
+
+def _level(name: str) -> str:
+    """Letters and digits of any script stay readable; the rest is percent-encoded, `/`, `+` and `#` too."""
+    return "".join(letter if letter.isalnum() else quote(letter, safe="") for letter in name)
