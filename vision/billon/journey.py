@@ -1,0 +1,148 @@
+"""What became of the puck between one rest and the next."""
+
+from collections import deque
+from dataclasses import dataclass
+from enum import Enum, auto
+from math import dist
+
+from referee.geometry import Box, Point
+from vision.billon.flight import OFF_LINE_MM, SHORTEST_MM, Fix, Flight, beyond_mm
+from vision.scene import Scene
+
+REST_S = 0.12
+REST_MM = 1.0
+"""A puck that stays within this distance for this long is at rest."""
+OUT_MM = 4.0
+"""A puck seen this far beyond the line is out, whatever the measuring error."""
+OUT_AFTER_S = 0.3
+"""The whistle waits this long for a puck that has crossed the line to stop."""
+VANISHED_S = 0.3
+"""A sliding puck that stays unseen this long, with nothing over its path, is gone."""
+SAME_FLIGHT_S = 0.16
+"""Two frames of the slowest camera: a shorter gap hides nothing that a hand could do."""
+MOST_FIXES = 90
+
+
+class How(Enum):
+    FLICKED = auto()
+    """It slid freely, and was seen to stop or to leave the pitch."""
+    VANISHED = auto()
+    """It slid freely, and was taken or lost before it was seen at rest."""
+    CARRIED = auto()
+    UNSEEN = auto()
+    """It lies somewhere else, and nothing shows how it got there."""
+
+
+@dataclass(frozen=True)
+class Move:
+    how: How
+    start: Fix
+    end: Fix
+    """Where it rests, or else where it was last seen."""
+    flight: Flight | None = None
+    at_rest: bool = True
+
+
+class Journey:
+    def __init__(self, start: Fix, pitch_mm: Box) -> None:
+        self.start = start
+        self.flight: Flight | None = None
+        self.interrupted = False
+        self._pitch_mm = pitch_mm
+        self._fixes: deque[Fix] = deque(maxlen=MOST_FIXES)
+        self._stay: list[Fix] = []
+        """The latest fixes, for as long as they have kept to one place."""
+        self._hidden_t = start.t
+        self._handled = False
+
+    @property
+    def last(self) -> Fix:
+        return self._fixes[-1] if self._fixes else self.start
+
+    @property
+    def resting(self) -> Fix | None:
+        """Where the puck has come to rest, as of now."""
+        stay = self._stay
+        if not stay or stay[-1].t - stay[0].t < REST_S:
+            return None
+        later = stay[len(stay) // 2 :]
+        x, y = (sum(fix.at_mm[axis] for fix in later) / len(later) for axis in (0, 1))
+        return Fix(stay[-1].t, (x, y), stay[-1].score, stay[-1].held)
+
+    def add(self, fix: Fix | None, under_arm: bool) -> None:
+        """Takes this frame's fix. `under_arm`: an arm lay at that place a moment ago."""
+        if fix is None:
+            self._stay = []
+            return
+        if self._stay and dist(fix.at_mm, self._stay[0].at_mm) < REST_MM:
+            self._stay = [self._stay[0], *self._stay[1:][-6:], fix]
+            return
+        self._stay = [fix]
+        self._handled = fix.held or under_arm
+        self._fixes.append(fix)
+        if not fix.held and not (self.flight and self._is_sure and fix.t - self.flight.last.t > 0.5):
+            self.flight = Flight.among(self.start, self._fixes)
+
+    def outcome(self, scene: Scene, radius_mm: float) -> Move | None:
+        """The move, once it is over."""
+        flight, rest = self.flight, self.resting
+        if flight and self._is_out(flight, scene.t):
+            return Move(How.FLICKED, self.start, rest or flight.last, flight, at_rest=rest is not None)
+        if rest and flight and self._slid_to(flight, rest):
+            return Move(How.FLICKED, self.start, rest, flight)
+        if flight and self._has_vanished(flight, scene, radius_mm):
+            return Move(How.VANISHED, self.start, flight.last, flight, at_rest=False)
+        if rest and not rest.held and not (flight and self._is_sure):
+            return self._without_flight(rest, scene, radius_mm)
+        return None
+
+    @property
+    def _is_sure(self) -> bool:
+        """One stray fix makes a flight, but not two."""
+        return self.flight is not None and len(self.flight.fixes) > 2
+
+    def _is_out(self, flight: Flight, t: float) -> bool:
+        outside = [fix for fix in flight.fixes[1:] if beyond_mm(fix.at_mm, self._pitch_mm) > OUT_MM]
+        if not outside or beyond_mm(flight.last.at_mm, self._pitch_mm) <= OUT_MM:
+            return False
+        return self._is_sure and (self.resting is not None or t - outside[0].t > OUT_AFTER_S)
+
+    def _slid_to(self, flight: Flight, rest: Fix) -> bool:
+        if self._only_fix_is(rest):
+            return not self._handled and not self.interrupted and flight.last.t - self.start.t < SAME_FLIGHT_S
+        if flight.could_end_at(rest.at_mm):
+            return not rest.held or dist(rest.at_mm, flight.last.at_mm) < 2 * OFF_LINE_MM
+        # It bounced off something, or curled: that is still the flick, if it was followed all the way.
+        after = [fix for fix in self._fixes if fix.t >= flight.last.t]
+        gaps = (b.t - a.t for a, b in zip(after, after[1:], strict=False))
+        return self._is_sure and not any(fix.held for fix in after) and max(gaps, default=0) < SAME_FLIGHT_S
+
+    def _only_fix_is(self, rest: Fix) -> bool:
+        assert self.flight
+        return not self._is_sure and dist(self.flight.last.at_mm, rest.at_mm) < OFF_LINE_MM
+
+    def _has_vanished(self, flight: Flight, scene: Scene, radius_mm: float) -> bool:
+        if not self._is_sure and (self._stay or scene.covered(self.start.at_mm, radius_mm / 2)):
+            self._hidden_t = scene.t
+            return False
+        stop_mm, error_mm = flight.stop_mm()
+        reach = range(int(flight.length_mm), int(stop_mm + error_mm) + 1, int(radius_mm))
+        places = (flight.point_at(along_mm) for along_mm in reach)
+        if any(scene.covered(at, radius_mm) for at in places if beyond_mm(at, self._pitch_mm) < 0):
+            self._hidden_t = scene.t
+        still_sliding = self.last.t == scene.t and not self.last.held
+        return not still_sliding and scene.t - max(self._hidden_t, flight.last.t) > VANISHED_S
+
+    def _without_flight(self, rest: Fix, scene: Scene, radius_mm: float) -> Move | None:
+        if dist(rest.at_mm, self.start.at_mm) > SHORTEST_MM and scene.covered(
+            self.start.at_mm, radius_mm / 2
+        ):
+            return None  # The puck may yet be under that hand, and this some other thing.
+        seen_moving = sum(dist(fix.at_mm, rest.at_mm) > SHORTEST_MM for fix in self._fixes) > 2
+        by_hand = not self.interrupted and (self._handled or seen_moving)
+        return Move(How.CARRIED if by_hand else How.UNSEEN, self.start, rest)
+
+
+def path_of(move: Move) -> tuple[Point, ...]:
+    between = move.flight.fixes[1:] if move.flight else ()
+    return move.start.at_mm, *(fix.at_mm for fix in between), move.end.at_mm

@@ -1,0 +1,157 @@
+"""What the puck looks like, and where in a scene something looks like it."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Self
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from referee.geometry import Point
+from vision.reports import Image
+from vision.scene import Scene, masks
+from vision.scene.grid import Cells
+
+Floats = NDArray[np.float32]
+
+SIZES = np.geomspace(0.62, 1.5, 10)
+"""The sizes tried for a puck, as shares of the board's stated one: from a small coin to a large button."""
+RING_CELLS = (1.0, 3.0)
+"""How far beyond the rim the ring lies that has to be unlike the puck."""
+BRIGHTNESS_WEIGHT = 0.55
+"""Shadows change brightness, so it counts for less than hue."""
+COLOUR_NOISE = 4.0
+"""In steps of `masks.logarithm`. Colours nearer than this say little."""
+CONTRAST = 7.0
+"""What an unknown puck is expected to stand out by, in the same steps."""
+LEARNABLE = 0.42
+CANDIDATES = 3
+
+_TO_OPPONENTS = np.array([[BRIGHTNESS_WEIGHT / 3] * 3, [0.5, 0, -0.5], [-0.33, 0.66, -0.33]], np.float32)
+_SUM = np.ones((1, 3), np.float32)
+
+
+@dataclass(frozen=True)
+class Spot:
+    at_mm: Point
+    """As the board's plane shows it, before allowing for the puck's height."""
+    score: float
+    """From 0 for no likeness to nearly 1."""
+
+
+@dataclass(frozen=True)
+class Puck:
+    colour: Floats
+    """With the light divided out."""
+    radius_mm: float
+
+    @classmethod
+    def learn(cls, scene: Scene, near_mm: Point, reach_mm: float, diameter_mm: float) -> Self | None:
+        """Takes a lone disc of about that size, if one lies there, for the puck."""
+        radii_mm = [float(size * diameter_mm / 2) for size in SIZES]
+        cells = _window(scene, near_mm, reach_mm + radii_mm[-1])
+        contrast = _distance(scene.picture[cells], scene.empty[cells])
+        evidence = np.minimum(contrast / CONTRAST - 1, 1)
+        for _ in range(2):  # Its outline gives its colour, and its colour a better outline, less its shadow.
+            spots = {r: _best_disc(scene, evidence, cells, r, near_mm, reach_mm) for r in radii_mm}
+            radius_mm = max(spots, key=lambda r: spots[r].score * r**0.25)
+            puck = cls(_colour_at(scene, spots[radius_mm].at_mm, radius_mm), radius_mm)
+            evidence = puck._evidence(scene, scene.empty, cells)
+        return puck if puck.near(scene, scene.empty, near_mm, reach_mm).score > LEARNABLE else None
+
+    def seen_again(self, scene: Scene, at_mm: Point) -> "Puck":
+        """The same puck, with its colour brought half way to how it looks there."""
+        return Puck((self.colour + _colour_at(scene, at_mm, self.radius_mm)) / 2, self.radius_mm)
+
+    def near(self, scene: Scene, backdrop: Image, at_mm: Point, reach_mm: float) -> Spot:
+        """The likeliest place within reach. `backdrop` is the table without the puck."""
+        cells = _window(scene, at_mm, reach_mm + self.radius_mm)
+        return _best_disc(
+            scene, self._evidence(scene, backdrop, cells), cells, self.radius_mm, at_mm, reach_mm
+        )
+
+    def anywhere(self, scene: Scene, backdrop: Image) -> list[Spot]:
+        """A few likely places, found on every other cell and then looked at closely."""
+        sparse = np.s_[::2, ::2]
+        likeness = np.maximum(self._evidence(scene, backdrop, sparse), 0)
+        inner = 2 * round(0.42 * self.radius_mm / scene.grid.cell_mm - 0.5) + 1
+        outer = 2 * inner + 1
+        rough = cv2.blur(likeness, (inner, inner)) - 1.3 * cv2.blur(likeness, (outer, outer))
+        spots = []
+        for _ in range(CANDIDATES):
+            _, height, _, (column, row) = cv2.minMaxLoc(rough)
+            if height < 0.08:
+                break
+            spots.append(
+                self.near(scene, backdrop, scene.grid.to_mm((2 * column, 2 * row)), self.radius_mm / 2)
+            )
+            cv2.circle(rough, (column, row), inner, (0,), cv2.FILLED)
+        return spots
+
+    def _evidence(self, scene: Scene, backdrop: Image, cells: Cells) -> Floats:
+        """For each cell: 1 if it has the puck's colour, -1 if the backdrop's, 0 if both or neither."""
+        picture = scene.picture[cells]
+        from_backdrop = _distance(picture, backdrop[cells])
+        from_puck = _distance(picture, scene.lit(self.colour, cells))
+        evidence: Floats = (from_backdrop - from_puck) / (from_backdrop + from_puck + COLOUR_NOISE)
+        return evidence
+
+
+def _distance(picture: Image, other: Image) -> Floats:
+    ratios = cv2.subtract(masks.logarithm(picture), masks.logarithm(other), dtype=cv2.CV_32F)
+    opponents = cv2.transform(ratios, _TO_OPPONENTS)
+    return np.sqrt(cv2.transform(opponents * opponents, _SUM))
+
+
+def _colour_at(scene: Scene, at_mm: Point, radius_mm: float) -> Floats:
+    cells = scene.grid.around(at_mm, radius_mm)
+    face = scene.picture[cells][scene.grid.distances_mm(cells, at_mm) < 0.8 * radius_mm]
+    colour: Floats = (np.median(face, axis=0) / scene.light_at(at_mm)).astype(np.float32)
+    return colour
+
+
+def _window(scene: Scene, at_mm: Point, radius_mm: float) -> Cells:
+    return scene.grid.around(at_mm, radius_mm + (RING_CELLS[1] + 2) * scene.grid.cell_mm)
+
+
+def _best_disc(
+    scene: Scene, evidence: Floats, cells: Cells, radius_mm: float, near_mm: Point, reach_mm: float
+) -> Spot:
+    grid = scene.grid
+    disc, outline, sectors = _stencils(round(radius_mm / grid.cell_mm, 1))
+    fit = cv2.filter2D(evidence, -1, outline, borderType=cv2.BORDER_CONSTANT)
+    within_reach = grid.distances_mm(cells, near_mm) <= reach_mm + grid.cell_mm
+    if not within_reach.any():
+        return Spot(near_mm, 0)
+    _, _, _, (column, row) = cv2.minMaxLoc(fit, within_reach.view(np.uint8))
+    column_row = column + _summit(fit[row], column), row + _summit(fit[:, column], row)
+    patch = cv2.getRectSubPix(evidence, disc.shape, column_row)
+    # A finger, or its shadow, runs on through one side of the ring.
+    spill = sectors @ np.maximum(patch, 0).ravel()
+    score = float((patch * disc).sum() - (spill.mean() + spill.max()) / 2)
+    return Spot(grid.to_mm((cells[1].start + column_row[0], cells[0].start + column_row[1])), score)
+
+
+def _summit(line: Floats, index: int) -> float:
+    """Where between its neighbours a peak really lies."""
+    if not 0 < index < len(line) - 1:
+        return 0.0
+    before, peak, after = line[index - 1 : index + 2].tolist()
+    bend = 2 * peak - before - after
+    return float(min(max((after - before) / (2 * bend), -0.5), 0.5)) if bend > 0 else 0.0
+
+
+@cache
+def _stencils(radius_cells: float) -> tuple[Floats, Floats, Floats]:
+    """Weights for the disc, for the disc against its surroundings, and for each eighth of the ring."""
+    reach = int(radius_cells + RING_CELLS[1] + 0.5)
+    down, across = np.mgrid[-reach : reach + 1, -reach : reach + 1]
+    beyond_rim = np.hypot(across, down) - radius_cells
+    disc = np.clip(0.2 - beyond_rim, 0, 1)
+    outline = np.clip(-2 * beyond_rim, -0.5, 1) * np.clip(RING_CELLS[1] - beyond_rim, 0, 1)
+    ring = (beyond_rim > RING_CELLS[0]) & (beyond_rim <= RING_CELLS[1])
+    eighth = np.floor(np.arctan2(down, across) * 4 / np.pi + 0.5) % 8
+    sectors = np.array([(ring & (eighth == n)).ravel() for n in range(8)], float)
+    sectors /= sectors.sum(axis=1, keepdims=True)
+    return (disc / disc.sum()).astype(np.float32), outline.astype(np.float32), sectors.astype(np.float32)

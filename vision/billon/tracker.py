@@ -1,0 +1,211 @@
+"""Follows the puck from frame to frame."""
+
+from math import dist, pi
+
+import cv2
+import numpy as np
+
+from referee.billon.layout import BillonLayout
+from referee.board import Piece
+from referee.geometry import Point, inside
+from vision.billon.flight import LONGEST_GAP_S, Fix
+from vision.billon.journey import Journey, Move
+from vision.billon.puck import Puck, Spot
+from vision.scene import Scene
+
+ON_THE_SPOT_MM = 22.0
+"""A puck put back within this of its place is there: the referee's own position stands."""
+UNMOVED_MM = 2.0
+FOUND = 0.3
+"""The score at which something is taken for the puck anywhere."""
+EXPECTED = 0.14
+"""The score that is enough where the puck is known to be, or to be heading."""
+TOUCH_SHARE = 0.07
+"""A hand that fills this share of the ring round the puck is touching it."""
+SMEAR_AREAS = (0.5, 8.0)
+"""The size of a puck that is only a blur, as a share of its size at rest."""
+SPOT_STILL_S = 0.25
+SPOT_EVERY_S = 0.5
+"""How long the referee's spot must be quiet to be examined, and how often it then is."""
+MISSING_S = 1.5
+"""When the puck has been gone this long, another disc on the spot takes its place."""
+OUTLINE_HEIGHT_SHARE = 0.75
+"""The outline is of the top face and some of the wall, so it seems to lie a little below the top."""
+
+
+class Tracker:
+    def __init__(self, layout: BillonLayout, piece: Piece) -> None:
+        self._layout = layout
+        self._diameter_mm = piece.diameter_mm or max(piece.size_mm or ())
+        self._height_mm = OUTLINE_HEIGHT_SHARE * (piece.height_mm or 0)
+        self.puck: Puck | None = None
+        self.rest: Fix | None = None
+        """Where and when the puck was last seen at rest, unless it has since left the table."""
+        self.seen: Fix | None = None
+        self._journey: Journey | None = None
+        self._backdrop = np.zeros((), np.uint8)
+        """The table without the puck, as it was when the puck last lay still. Strays are a part of it."""
+        self._arms_before = self._backdrop
+        self._spot_checked_t = -SPOT_EVERY_S
+        self._checked_spot_mm: Point | None = None
+
+    @property
+    def lies_still(self) -> bool:
+        """Whether the puck can be seen at `rest`."""
+        return self.rest is not None and self._journey is None
+
+    @property
+    def in_flight(self) -> bool:
+        return self._journey is not None and self._journey.flight is not None
+
+    def follow(self, scene: Scene, spot_mm: Point, kick_off: bool) -> Move | None:
+        """The move that ends in this frame, if any. `spot_mm` is where the referee has the puck."""
+        if scene.relit:
+            self._backdrop, self._arms_before = scene.empty, scene.hands
+        move = self._track(scene, self.puck, spot_mm) if self.puck else None
+        if not move and not self.in_flight:
+            self._examine_spot(scene, spot_mm, kick_off)
+        self._arms_before = scene.hands
+        return move
+
+    def _track(self, scene: Scene, puck: Puck, spot_mm: Point) -> Move | None:
+        if self.rest and self._is_unmoved(scene, puck, self.rest):
+            self._settle(scene, Fix(scene.t, self.rest.at_mm, self.rest.score))
+            return None
+        if self._journey is None:
+            assert self.seen
+            self._journey = Journey(self.rest or self.seen, self._layout.pitch_mm)
+        journey = self._journey
+        journey.interrupted |= scene.interrupted
+        fix = self._find(scene, puck, journey)
+        journey.add(fix, fix is not None and self._was_under_a_hand(scene, fix))
+        self.seen = fix or self.seen
+        move, rest = journey.outcome(scene, puck.radius_mm), journey.resting
+        if move and not move.at_rest:
+            lost = self.rest is None
+            self.rest = self._journey = None
+            self.seen = Fix(scene.t, move.end.at_mm, 0)
+            return None if lost else move
+        if move:
+            lost = self.rest is None
+            self._settle(scene, move.end)
+            return None if lost else move
+        if (
+            rest
+            and not journey.flight
+            and dist(rest.at_mm, spot_mm) < ON_THE_SPOT_MM < dist(journey.start.at_mm, spot_mm)
+        ):
+            self._settle(scene, rest)  # Put back, by a hand that may stay to flick it.
+        return None
+
+    def _is_unmoved(self, scene: Scene, puck: Puck, rest: Fix) -> bool:
+        shown_mm = self._shown_at(scene, rest.at_mm)
+        if (
+            self._journey is None
+            and not scene.relit
+            and scene.still_s(shown_mm, puck.radius_mm) >= scene.t - rest.t
+        ):
+            return True
+        spot = puck.near(scene, self._backdrop, shown_mm, UNMOVED_MM + scene.grid.cell_mm)
+        return spot.score > max(EXPECTED, rest.score / 3) and dist(spot.at_mm, shown_mm) < UNMOVED_MM
+
+    def _settle(self, scene: Scene, fix: Fix) -> None:
+        assert self.puck
+        self.rest = self.seen = fix
+        self._journey = None
+        cells = scene.grid.around(self._shown_at(scene, fix.at_mm), 2 * self.puck.radius_mm)
+        self._backdrop = scene.settled.copy()
+        self._backdrop[cells] = scene.empty[cells]
+
+    def _find(self, scene: Scene, puck: Puck, journey: Journey) -> Fix | None:
+        last = journey.last
+        followed = last is not journey.start and scene.t - last.t < LONGEST_GAP_S
+        if not followed and not scene.relit and scene.t - float(scene.moved_t.max()) > LONGEST_GAP_S:
+            return None
+        spots = [spot for spot in puck.anywhere(scene, self._backdrop) if spot.score > FOUND]
+        if not journey.flight and (tray_mm := self._layout.die_tray_mm):
+            spots = [spot for spot in spots if not inside(spot.at_mm, tray_mm)]
+        if not spots and journey.flight:
+            spots = self._along(scene, puck, journey)
+        if not spots and scene.t - journey.start.t < LONGEST_GAP_S:
+            spots = _smears(scene, puck, self._shown_at(scene, journey.start.at_mm))
+        if not spots:
+            return None
+        spot = max(spots, key=lambda spot: spot.score)
+        held = _is_held(scene, spot.at_mm, puck.radius_mm, self._shown_at(scene, last.at_mm))
+        return Fix(scene.t, self._true_place(scene, spot.at_mm), spot.score, held)
+
+    def _along(self, scene: Scene, puck: Puck, journey: Journey) -> list[Spot]:
+        """A faint puck, such as a black one in a black hole, where its slide should have brought it."""
+        assert journey.flight
+        stop_mm, error_mm = journey.flight.stop_mm()
+        if error_mm > 2 * puck.radius_mm:
+            return []
+        shown_mm = self._shown_at(scene, journey.flight.point_at(stop_mm))
+        spot = puck.near(scene, self._backdrop, shown_mm, error_mm + puck.radius_mm)
+        return [spot] if spot.score > EXPECTED and not scene.covered(spot.at_mm, puck.radius_mm) else []
+
+    def _was_under_a_hand(self, scene: Scene, fix: Fix) -> bool:
+        return bool(self._arms_before[scene.grid.around(self._shown_at(scene, fix.at_mm), 0)].any())
+
+    def _examine_spot(self, scene: Scene, spot_mm: Point, kick_off: bool) -> None:
+        """Whatever disc lies on the referee's spot is the puck: that is how it is learnt, and found again."""
+        there = self.lies_still and self.rest and dist(self.rest.at_mm, spot_mm) < ON_THE_SPOT_MM
+        reach_mm = ON_THE_SPOT_MM + self._diameter_mm / 2
+        still_s = scene.still_s(spot_mm, reach_mm)
+        since_s = scene.t - self._spot_checked_t
+        news = still_s - SPOT_STILL_S < since_s or spot_mm != self._checked_spot_mm or not there
+        if still_s < SPOT_STILL_S or since_s < SPOT_EVERY_S or not news or scene.covered(spot_mm, reach_mm):
+            return
+        self._spot_checked_t, self._checked_spot_mm = scene.t, spot_mm
+        shown_mm = self._shown_at(scene, spot_mm)
+        missing = self.seen is None or scene.t - self.seen.t > MISSING_S
+        puck = self.puck
+        if (kick_off or missing) and scene.occupied(shown_mm, ON_THE_SPOT_MM) > 0.02:
+            puck = Puck.learn(scene, shown_mm, ON_THE_SPOT_MM, self._diameter_mm) or puck
+        if puck is None:
+            return
+        spot = puck.near(
+            scene, scene.empty if there or puck is not self.puck else self._backdrop, shown_mm, ON_THE_SPOT_MM
+        )
+        if spot.score > FOUND:
+            self.puck = puck.seen_again(scene, spot.at_mm)
+            self._settle(scene, Fix(scene.t, self._true_place(scene, spot.at_mm), spot.score))
+
+    def _shown_at(self, scene: Scene, at_mm: Point) -> Point:
+        return _from_camera(scene, at_mm, 1 / (1 - self._height_mm / scene.view.camera_mm[2]))
+
+    def _true_place(self, scene: Scene, shown_mm: Point) -> Point:
+        return _from_camera(scene, shown_mm, 1 - self._height_mm / scene.view.camera_mm[2])
+
+
+def _from_camera(scene: Scene, at_mm: Point, scale: float) -> Point:
+    x, y, _ = scene.view.camera_mm
+    return x + (at_mm[0] - x) * scale, y + (at_mm[1] - y) * scale
+
+
+def _is_held(scene: Scene, at_mm: Point, radius_mm: float, before_mm: Point) -> bool:
+    """A hand that has the board's own colour still gives itself away by moving."""
+    grid = scene.grid
+    cells = grid.around(at_mm, radius_mm + 4 * grid.cell_mm)
+    if not scene.arms[cells].any():
+        return False
+    beyond_rim = (grid.distances_mm(cells, at_mm) - radius_mm) / grid.cell_mm
+    ring = (beyond_rim > 1.5) & (beyond_rim < 4)
+    wake = grid.distances_mm(cells, before_mm) < radius_mm + 2 * grid.cell_mm
+    touching = (scene.hands[cells] > 0) | ((scene.moving[cells] & scene.arms[cells] > 0) & ~wake)
+    return bool(np.count_nonzero(touching & ring) > TOUCH_SHARE * np.count_nonzero(ring))
+
+
+def _smears(scene: Scene, puck: Puck, start_mm: Point) -> list[Spot]:
+    """Moving patches, away from any arm, that could be a puck too fast to show its shape."""
+    area_cells = pi * (puck.radius_mm / scene.grid.cell_mm) ** 2
+    loose = scene.changed & scene.moving & ~scene.arms
+    spots = []
+    for outline in cv2.findContours(loose, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        moments = cv2.moments(outline)
+        if SMEAR_AREAS[0] < moments["m00"] / area_cells < SMEAR_AREAS[1]:
+            at_mm = scene.grid.to_mm((moments["m10"] / moments["m00"], moments["m01"] / moments["m00"]))
+            if dist(at_mm, start_mm) > 2 * puck.radius_mm:
+                spots.append(Spot(at_mm, EXPECTED))
+    return spots

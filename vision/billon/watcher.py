@@ -1,0 +1,176 @@
+"""Sets what the puck and the die did against what the referee awaits."""
+
+from math import dist
+from typing import Any
+
+from referee.billon import rulebook
+from referee.billon.layout import BillonLayout
+from referee.board import Board, Piece
+from referee.geometry import Point
+from referee.match import Match
+from vision.billon import wording
+from vision.billon.die import PREFIX, Die, Roll
+from vision.billon.disagreement import (
+    ASK_AFTER_S,
+    RESTART_ASK_AFTER_S,
+    Disagreement,
+    does_it_count,
+    which_is_right,
+)
+from vision.billon.flight import SHORTEST_MM
+from vision.billon.journey import How, Move
+from vision.billon.readings import judge
+from vision.billon.tracker import MISSING_S, ON_THE_SPOT_MM, Tracker
+from vision.reports import Answer, Evidence, Hint, Proposal, Question, Report
+from vision.scene import Scene, Watcher
+from vision.sighting import Sighter
+
+ANY_COIN = Piece(kind="puck", diameter_mm=22, height_mm=2)
+"""For a board that names no puck."""
+DOUBTFUL_MARGIN = 0.15
+BLINK_S = 1.5
+"""A puck that moved while the camera was blind for less than this was most likely flicked."""
+DIE_MISSING_S = 6.0
+
+Event = Proposal | Question
+
+
+class BillonWatcher(Watcher):
+    def __init__(self, board: Board, sighter: Sighter) -> None:
+        super().__init__(board, sighter)
+        assert isinstance(board.layout, BillonLayout)
+        self._layout = layout = board.layout
+        self._tracker = Tracker(layout, next((p for p in board.pieces if p.kind == "puck"), ANY_COIN))
+        faces = [piece for piece in board.pieces if piece.kind.startswith(PREFIX)]
+        colours = {face.kind.removeprefix(PREFIX) for face in faces} | set(layout.pips or ())
+        colours &= set(layout.die)
+        self._die = (
+            Die(sighter, layout.die_tray_mm, faces, colours) if layout.die_tray_mm and colours else None
+        )
+        self._early_roll: Roll | None = None
+        self._disagreement: Disagreement | None = None
+        self._quiet_t = 0.0
+        """When the match last changed, or the puck was last on the move."""
+        self._flicks_astray = 0
+        self._state: Any = None
+        self._t = self._blind_s = 0.0
+
+    def watch(self, scene: Scene, match: Match[Any]) -> Report:
+        if scene.interrupted:
+            self._blind_s = scene.t - self._t
+        tapped = match.state != self._state
+        if tapped:
+            self._disagreement, self._early_roll, self._quiet_t = None, None, scene.t
+        if tapped and scene.interrupted and self._die:
+            self._die.forget()  # Whatever was rolled unseen has been tapped in.
+        events: list[Event] = []
+        for step in (self._follow_puck, self._read_die, self._reconcile):
+            if event := step(scene, match):
+                events.append(event)
+                match = match.after(Report((event,)).actions)
+                self._quiet_t = scene.t
+        self._state, self._t = match.state, scene.t
+        seen = self._tracker.seen
+        return Report(tuple(events), self._hint(scene, match), pieces_mm={"puck": seen.at_mm} if seen else {})
+
+    def _follow_puck(self, scene: Scene, match: Match[Any]) -> Event | None:
+        state = match.state
+        move = self._tracker.follow(scene, state.ball, kick_off=match.depth <= 1)
+        if not self._tracker.lies_still:
+            self._quiet_t = scene.t
+        if move is None or state.awaiting not in ("roll", "flick"):
+            return None
+        if move.how in (How.FLICKED, How.VANISHED):
+            return self._flicked(move, match)
+        if dist(move.start.at_mm, move.end.at_mm) < SHORTEST_MM or not self._is_on_spot(
+            move.start.at_mm, match
+        ):
+            return None
+        if self._is_back(move.end.at_mm, match):
+            return None
+        if move.how is How.CARRIED:
+            self._disagreement = Disagreement(wording.NOT_A_FLICK, ASK_AFTER_S, move)
+            return None
+        likely_flick = move.end.t - move.start.t < BLINK_S
+        question = which_is_right(match, move.end, move, likely_flick)
+        if not (question and question.answers[0].actions):
+            self._disagreement = Disagreement(wording.PUT_HERE, ASK_AFTER_S, move, asked=True)
+        return question
+
+    def _flicked(self, move: Move, match: Match[Any]) -> Event | None:
+        from_the_spot = self._is_on_spot(move.start.at_mm, match)
+        if match.state.awaiting == "roll":
+            if from_the_spot:
+                self._disagreement = Disagreement(rulebook.ROLL_FIRST, ASK_AFTER_S, move)
+            return None
+        if from_the_spot:
+            self._disagreement, self._flicks_astray = None, 0
+            return judge(move, match)
+        if not move.at_rest and move.how is How.VANISHED or self._is_on_spot(move.end.at_mm, match):
+            return None  # Slid back to its place, or to the player whose turn it is.
+        self._flicks_astray += 1
+        self._disagreement = Disagreement(wording.PUT_HERE, ASK_AFTER_S, asked=True)
+        return does_it_count(match, move, playing_on=self._flicks_astray > 1)
+
+    def _read_die(self, scene: Scene, match: Match[Any]) -> Event | None:
+        roll = (self._die.watch(scene) if self._die else None) or self._early_roll
+        # The next player may roll before an arm has let the last flick be seen.
+        self._early_roll = roll if match.state.awaiting == "flick" and self._tracker.in_flight else None
+        if roll is None or match.state.awaiting != "roll":
+            return None
+        sighting = roll.sighting
+        evidence = Evidence(roll.from_t, roll.to_t, sighting.at_mm, error_mm=sighting.error_mm)
+        colours = [roll.colour]
+        if sighting.margin < DOUBTFUL_MARGIN and sighting.runner_up:
+            colours.append(sighting.runner_up.removeprefix(PREFIX))
+        if len(colours) == 1 and (roll.watched or self._blind_s < BLINK_S):
+            return Proposal({"do": "roll", "colour": roll.colour}, evidence)
+        answers = [Answer(wording.shows(colour), ({"do": "roll", "colour": colour},)) for colour in colours]
+        return Question(wording.WHICH_COLOUR, (*answers, Answer(wording.NO_ROLL)), evidence)
+
+    def _reconcile(self, scene: Scene, match: Match[Any]) -> Event | None:
+        rest = self._tracker.rest
+        if not (rest and self._tracker.lies_still) or match.state.awaiting not in ("roll", "flick"):
+            return None
+        if self._is_back(rest.at_mm, match):
+            self._disagreement = None
+            return None
+        self._disagreement = self._disagreement or Disagreement(wording.PUT_HERE, RESTART_ASK_AFTER_S)
+        disagreement = self._disagreement
+        if disagreement.asked or scene.t - self._quiet_t < disagreement.ask_after_s:
+            return None
+        disagreement.asked = True
+        return which_is_right(match, rest, disagreement.move)
+
+    def _hint(self, scene: Scene, match: Match[Any]) -> Hint | None:
+        state, tracker = match.state, self._tracker
+        if match.over or tracker.in_flight:
+            return None
+        rest, seen = tracker.rest, tracker.seen
+        if rest is None or not self._is_back(rest.at_mm, match):
+            say = self._disagreement.say if self._disagreement else wording.PUT_HERE
+            if say is wording.PUT_HERE and state.ball == self._layout.centre_mm:
+                say = wording.PUT_ON_CENTRE
+            settling = seen is None and scene.still_s(state.ball, ON_THE_SPOT_MM) < 1 and not scene.arms.any()
+            return None if settling else Hint(say, "puck", state.ball, rest.at_mm if rest else None)
+        if seen and scene.t - seen.t > MISSING_S and scene.still_s(rest.at_mm, ON_THE_SPOT_MM) > MISSING_S:
+            if (
+                not scene.covered(rest.at_mm, ON_THE_SPOT_MM)
+                and scene.occupied(rest.at_mm, SHORTEST_MM) < 0.5
+            ):
+                return Hint(wording.PUCK_UNSEEN, "puck", state.ball)
+        taken_t = self._die.taken_t if self._die else None
+        if state.awaiting == "roll" and taken_t and scene.t - max(taken_t, self._quiet_t) > DIE_MISSING_S:
+            return Hint(wording.DIE_UNSEEN)
+        return None
+
+    @staticmethod
+    def _is_on_spot(at_mm: Point, match: Match[Any]) -> bool:
+        return dist(at_mm, match.state.ball) < ON_THE_SPOT_MM
+
+    def _is_back(self, at_mm: Point, match: Match[Any]) -> bool:
+        """Near enough to its place, and not pushed into a hole beside it."""
+        ball = match.state.ball
+        hole = self._layout.hole_at(at_mm)
+        in_another_hole = hole is not None and not hole.holds(ball) and dist(at_mm, ball) > SHORTEST_MM
+        return self._is_on_spot(at_mm, match) and not in_another_hole

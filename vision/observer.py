@@ -1,0 +1,75 @@
+"""From frames to reports: keeps the board in sight, and shows the game's watcher what can be trusted."""
+
+from typing import Any, Self
+
+import cv2
+
+from referee.board import Board
+from referee.match import Match
+from vision.locating import Locator, View
+from vision.reports import Frame, Report
+from vision.scene import Scene, trouble
+from vision.scene.search import Search
+from vision.sighting import Sighter
+from vision.watchers import WATCHERS
+
+PATIENCE_S = 1.0
+"""A board that is found again within this time is not worth a word."""
+
+
+class Observer:
+    """Watches one board. It goes by the frames' own times, so a film gives the same calls every time."""
+
+    def __init__(self, board: Board, live: bool = False) -> None:
+        """If `live`, frames go by while the board is searched for; otherwise `observe` waits for it."""
+        cv2.setNumThreads(1)  # On pictures this small, OpenCV's thread pool costs more than it saves.
+        game = Match.on(board).rules.name
+        locator = Locator(board)
+        self._watcher = WATCHERS[game](board, Sighter(board, locator))
+        self._search = Search(locator, board.size_mm, live)
+        self._scene: Scene | None = None
+        self._lost_t: float | None = None
+        self._last = Report()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._search.close()
+
+    @property
+    def view(self) -> View | None:
+        """Where the board lies in the latest frame, if it is in sight."""
+        return self._scene.view if self._scene and self._lost_t is None else None
+
+    def observe(self, frame: Frame, match: Match[Any]) -> Report:
+        """Apply the report's actions to the match before the next frame."""
+        scene = self._scene_of(frame)
+        if scene is None:
+            assert self._lost_t is not None
+            if frame.t - self._lost_t < PATIENCE_S:
+                return Report(
+                    hint=self._last.hint, trouble=self._last.trouble, pieces_mm=self._last.pieces_mm
+                )
+            self._last = Report(trouble=trouble.why_unseen(frame.pixels))
+        elif scene.brightness < trouble.DARK_LEVEL:
+            scene.pass_over()
+            self._last = Report(trouble=trouble.TOO_DARK)
+        else:
+            self._last = self._watcher.watch(scene, match)
+        return self._last
+
+    def _scene_of(self, frame: Frame) -> Scene | None:
+        if not (self._scene and self._scene.advance(frame)):
+            if self._lost_t is None:
+                self._lost_t = frame.t
+            found = self._search.step(frame, self._lost_t, self._scene.view if self._scene else None)
+            if not (found and found.advance(frame)):
+                return None
+            self._scene = found
+        self._lost_t = None
+        self._search.call_off()
+        return self._scene

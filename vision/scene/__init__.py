@@ -1,0 +1,6 @@
+"""The frame pipeline that every game shares: from a frame to a Scene. See docs/watching.md."""
+
+from vision.scene.scene import Scene
+from vision.scene.watcher import Watcher
+
+__all__ = ["Scene", "Watcher"]

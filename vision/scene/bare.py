@@ -1,0 +1,102 @@
+"""What the board would look like now with nothing on it."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.locating import Locator
+from vision.reports import Image
+from vision.scene import masks
+from vision.scene.grid import Grid
+
+Floats = NDArray[np.float32]
+
+STRIDE = 4
+"""The light is fitted on every fourth cell each way."""
+ROUNDS = ((14.0, 0.3), (14.0, 0.12), (6.0, 0.08), (3.0, 0.06))
+"""Coarse to fine: the blur of the light in strides, and the misfit at which a cell stops counting.
+Cards and arms lose their weight in the coarse rounds, before the light could bend to them."""
+TOLERANCE_SHARE = 0.06
+TOLERANCE_LEVELS = 5
+"""Within this of the prediction, a cell shows the board."""
+
+
+@dataclass(frozen=True)
+class Bare:
+    picture: Image
+    light: Floats
+    """How much brighter each cell is lit, channel by channel, than in the reference."""
+    showing: Image
+    """A mask of the cells of the board with nothing on them."""
+
+
+class Reference:
+    """The board's reference picture on the grid."""
+
+    def __init__(self, grid: Grid, locator: Locator) -> None:
+        self._grid = grid
+        shrunk = locator.empty(1 / grid.cell_mm, grid.board_box_mm)
+        self._picture = shrunk.astype(np.float32)
+        edges = masks.largest_channel(cv2.morphologyEx(shrunk, cv2.MORPH_GRADIENT, masks.SQUARE))
+        self._plainness = (1 / (1 + (_thinned(edges) / np.float32(20)) ** 2))[..., None]
+        samples = _thinned(self._picture)
+        self._terms = np.dstack([samples, np.full(samples.shape[:2], 128, np.float32)])
+
+    def fitted_to(self, picture: Image) -> Bare:
+        """Keeps `picture` where it shows the board, and paints the relit reference over the rest."""
+        board = self._grid.board
+        inks, coarse_light = self._fit(_thinned(picture[board]).astype(np.float32))
+        light = cv2.resize(coarse_light, self._picture.shape[1::-1])
+        predicted = cv2.multiply(cv2.transform(self._picture, inks), light, dtype=cv2.CV_8U)
+        hidden = cv2.dilate(_outside_range(picture[board], predicted), masks.SQUARE, iterations=2)
+        bare, showing = picture.copy(), np.zeros(self._grid.shape, np.uint8)
+        bare[board] = cv2.copyTo(predicted, hidden, picture[board].copy())
+        showing[board] = ~hidden
+        margin = board[0].start
+        return Bare(bare, cv2.copyMakeBorder(light, *[margin] * 4, cv2.BORDER_REPLICATE), showing)
+
+    def _fit(self, seen: Floats) -> tuple[Floats, Floats]:
+        """An affine map of the reference's colours, for ink and camera, and a smooth field of light."""
+        seen = seen + 1
+        colours = self._terms[..., :3] + 1
+        light = np.median((seen / colours).reshape(-1, 3), axis=0) * np.ones_like(seen)
+        for blur, misfit in ROUNDS:
+            expected = colours * light
+            errors = masks.largest_channel(np.abs(seen - expected) / (expected + masks.BLACK_LEVEL))
+            weights = self._plainness / (1 + np.square(errors[..., None] / np.float32(misfit))) ** 2
+            pull = np.float32(0.02) * (weights * colours).mean() + np.float32(1e-6)
+            light = (_blurred(weights * seen, blur) + pull * light) / (
+                _blurred(weights * colours, blur) + pull
+            )
+            inks = self._inks(seen / light, weights)
+            colours = np.maximum(cv2.transform(self._terms, inks), 1)
+        return inks * np.float32([1, 1, 1, 128]), light
+
+    def _inks(self, unlit: Floats, weights: Floats) -> Floats:
+        terms = self._terms.reshape(-1, 4).astype(np.float64)
+        weighted = terms * weights.reshape(-1, 1)
+        prior = 10 * float(weights.sum()) + 1  # A board of one colour leaves the others as they are.
+        left = weighted.T @ terms + prior * np.eye(4)
+        right = weighted.T @ unlit.reshape(-1, 3) + prior * np.eye(4, 3)
+        return np.linalg.solve(left, right).T.astype(np.float32)
+
+
+def _thinned(picture: NDArray[np.generic]) -> NDArray[np.generic]:
+    return picture[STRIDE // 2 :: STRIDE, STRIDE // 2 :: STRIDE]
+
+
+def _blurred(field: Floats, sigma: float) -> Floats:
+    side = 2 * round(1.2 * sigma) + 1
+    return cv2.blur(cv2.blur(field, (side, side)), (side, side))
+
+
+def _outside_range(picture: Image, predicted: Image) -> Image:
+    """A mask of the cells that are unlike every predicted cell beside them."""
+    low = cv2.erode(predicted, masks.SQUARE)
+    high = cv2.dilate(predicted, masks.SQUARE)
+    excess = masks.largest_channel(cv2.max(cv2.subtract(low, picture), cv2.subtract(picture, high)))
+    grey = cv2.cvtColor(predicted, cv2.COLOR_BGR2GRAY)
+    tolerance = cv2.convertScaleAbs(grey, alpha=TOLERANCE_SHARE, beta=TOLERANCE_LEVELS)
+    return masks.despeckled(cv2.compare(excess, tolerance, cv2.CMP_GT))

@@ -1,0 +1,48 @@
+"""Comparing two pictures of the grid, cell by cell."""
+
+import cv2
+import numpy as np
+
+from vision.reports import Image
+
+BLACK_LEVEL = 24
+"""Added before taking ratios, so that noise in black print does not pass for colour."""
+LOG_STEPS = 100
+"""Steps of `logarithm` for each factor of e."""
+SHADE_RANGE = (-0.75, 0.15)
+"""The logarithm of how far a shadow, or light thrown back by a sleeve, may change brightness."""
+SHADE_TINT = 0.035
+SHADE_TINT_GROWTH = 0.15
+"""How far the channels may disagree on that: a deep shadow is lit by another source, of another colour."""
+
+SQUARE = np.ones((3, 3), np.uint8)
+_LOGARITHM = np.rint(LOG_STEPS * np.log1p(np.arange(256) / BLACK_LEVEL)).astype(np.uint8)
+
+
+def logarithm(picture: Image) -> Image:
+    return cv2.LUT(picture, _LOGARITHM)
+
+
+def largest_channel(picture: Image) -> Image:
+    blue, green, red = cv2.split(picture)
+    return cv2.max(cv2.max(blue, green), red)
+
+
+def unlike(picture: Image, other: Image, tolerance: Image) -> Image:
+    """A mask of the cells where any channel differs by more than the cell's tolerance."""
+    return cv2.compare(largest_channel(cv2.absdiff(picture, other)), tolerance, cv2.CMP_GT)
+
+
+def despeckled(mask: Image) -> Image:
+    """The mask without lone cells and hairlines, which noise and a trembling stand make."""
+    return cv2.medianBlur(mask, 3)
+
+
+def shaded(picture: Image, background: Image) -> Image:
+    """A mask of the cells that could be the background in other light."""
+    blue, green, red = cv2.split(cv2.subtract(logarithm(picture), logarithm(background), dtype=cv2.CV_16S))
+    tint = cv2.subtract(cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red))
+    excess = cv2.addWeighted(tint, 1, np.abs(green), -SHADE_TINT_GROWTH, 0)
+    darkest, brightest = (LOG_STEPS * limit for limit in SHADE_RANGE)
+    plausible = (excess <= LOG_STEPS * SHADE_TINT) & (green >= darkest) & (green <= brightest)
+    return plausible.view(np.uint8) * np.uint8(255)

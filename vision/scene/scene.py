@@ -1,0 +1,198 @@
+"""The table as the latest frame shows it, for as long as the board lies where it was found."""
+
+import cv2
+import numpy as np
+
+from referee.geometry import Point
+from vision.locating import View
+from vision.reports import Frame, Image
+from vision.scene import masks
+from vision.scene.bare import Floats, Reference
+from vision.scene.flicker import Flicker
+from vision.scene.grid import Cells, Grid
+from vision.scene.hands import find_arms, find_hands
+from vision.scene.landmarks import Landmarks
+from vision.scene.rectifier import Rectifier
+
+CONTRAST_SHARE = 0.045
+CONTRAST_LEVELS = 3
+NOISE_MULTIPLE = 2.2
+"""A cell has changed if it differs by this share of its brightness, these levels, and this much noise."""
+SETTLE_S = 0.25
+"""What lies still this long, clear of any arm, becomes part of the background."""
+LEARN_EVERY_S = 0.1
+REFIT_EVERY_S = 3.0
+"""How often the picture of the empty board is brought up to date, while things change."""
+GAP_S = 0.35
+"""A whole flick fits into a longer gap between frames."""
+RELIT_SHARE = 0.25
+"""If this share of the landmarks has changed and yet is in place, it is the light that changed."""
+DRIFT = 0.05
+"""When the mean light has moved this far, the background follows it at the next quiet moment."""
+
+
+class Scene:
+    """Pictures and masks (0 or 255) are on `grid`. They are replaced or rewritten by the next frame."""
+
+    def __init__(self, grid: Grid, reference: Reference, view: View, frame: Frame) -> None:
+        self.grid = grid
+        self.view = view
+        self.frame = frame
+        self.interrupted = True
+        """Frames were missed before this one, so anything may have happened."""
+        self.relit = True
+        """The light has changed: earlier pictures cannot be compared with this one."""
+        self._reference = reference
+        self._rectify = Rectifier(grid, view, frame.pixels.shape)
+        self._flicker = Flicker(self._rectify.camera_rows)
+        self._nothing = np.zeros(grid.shape, np.uint8)
+        self.picture = self._rectify(frame.pixels)
+        """The frame, with flicker and changes of light taken out."""
+        self.settled = self.picture.copy()
+        """The table as it lies under the arms, with its pieces."""
+        self.moving = self._nothing
+        """What differs from the frame before."""
+        self.changed = self._nothing
+        """What has newly come to stand between the camera and the board."""
+        self.arms = self._nothing
+        """Hands and arms with their shadows, and whatever these touch."""
+        self.hands = self._nothing
+        self.moved_t = np.full(grid.shape, frame.t)
+        self.brightness = 255.0
+        """The level of the board's lighter parts, before any evening out."""
+        self._noise = 2.0
+        self._stirred_t = self._learnt_t = frame.t
+        self._fresh = True
+        self._refit()
+        self._landmarks = Landmarks(self.settled, self._bare.showing)
+
+    @property
+    def t(self) -> float:
+        return self.frame.t
+
+    @property
+    def empty(self) -> Image:
+        """The board with nothing on it, in the light of `picture`."""
+        return self._bare.picture
+
+    @property
+    def differs(self) -> Image:
+        """What is unlike the empty board."""
+        if self._differs is None:
+            self._differs = self.unlike(self.empty)
+        return self._differs
+
+    def unlike(self, other: Image) -> Image:
+        return masks.despeckled(masks.unlike(self.picture, other, self._tolerance))
+
+    def covered(self, at_mm: Point, radius_mm: float) -> bool:
+        return bool(self.hands[self.grid.around(at_mm, radius_mm)].any())
+
+    def still_s(self, at_mm: Point, radius_mm: float) -> float:
+        return self.t - float(self.moved_t[self.grid.around(at_mm, radius_mm)].max())
+
+    def occupied(self, at_mm: Point, radius_mm: float) -> float:
+        """The share of a place that is unlike the empty board."""
+        return float(self.differs[self.grid.around(at_mm, radius_mm)].mean()) / 255
+
+    def light_at(self, at_mm: Point) -> Floats:
+        """A colour divided by this is the same anywhere on the board, in any light."""
+        light: Floats = self._bare.light[self.grid.around(at_mm, 0)][0, 0]
+        return light
+
+    def lit(self, colour: Floats, cells: Cells) -> Image:
+        """How a colour, divided by its light, would look in these cells."""
+        return cv2.convertScaleAbs(cv2.transform(self._bare.light[cells], np.diag(colour)))
+
+    def advance(self, frame: Frame) -> bool:
+        """Takes in the next frame, unless the board is not where it was found."""
+        if frame.pixels.shape != self._rectify.frame_shape:
+            return False
+        raw = self._rectify(frame.pixels)
+        if not self._landmarks.hold(raw):
+            return False
+        self.interrupted = self._fresh or frame.t - self.t > GAP_S
+        self.relit, self._fresh = self._fresh, False
+        self.frame = frame
+        levels = np.sort(raw[self.grid.board][::16, ::16].max(axis=2), axis=None)
+        self.brightness = float(levels[-len(levels) // 5])
+        self._keep_house()
+        before, self.picture = self.picture, self._flicker.evened(raw, self.settled, self.arms)
+        self._differs = None
+        self._find_changes(before)
+        if self._light_has_moved():
+            self._relight(raw)
+        self._find_hands()
+        if self.t - self._learnt_t >= LEARN_EVERY_S:
+            self._learn(before)
+        return True
+
+    def pass_over(self) -> None:
+        """Nobody looked at this frame, so the next one comes after an interruption."""
+        self._fresh = True
+
+    def _keep_house(self) -> None:
+        """The costlier upkeep, which waits until nothing moves."""
+        if self.t - self._stirred_t < 2 * SETTLE_S:
+            return
+        if self._flicker.drift > DRIFT and not self.arms.any():
+            self.settled = self._flicker.catch_up(self.settled)
+            self.picture, self.relit = self.settled.copy(), True
+            self._refit()
+        elif self._stirred_t >= self._refitted_t and self.t - self._refitted_t > REFIT_EVERY_S:
+            self._refit()
+            if cv2.countNonZero(self._bare.showing) / self.moved_t.size > 1.1 * self._landmarks.bare_share:
+                self._landmarks = Landmarks(self.settled, self._bare.showing)
+
+    def _refit(self) -> None:
+        self._bare = self._reference.fitted_to(self.settled)
+        self._refitted_t = self.t
+        self._differs: Image | None = None
+        self._set_tolerance()
+
+    def _set_tolerance(self) -> None:
+        grey = cv2.cvtColor(self.settled, cv2.COLOR_BGR2GRAY)
+        least = CONTRAST_LEVELS + NOISE_MULTIPLE * self._noise
+        self._tolerance = cv2.convertScaleAbs(grey, alpha=CONTRAST_SHARE, beta=least)
+
+    def _find_changes(self, before: Image) -> None:
+        self.moving = self.unlike(before)
+        if cv2.countNonZero(self.moving):
+            np.copyto(self.moved_t, self.t, where=self.moving > 0)
+            self._stirred_t = self.t
+        self._unsettled = self.changed = self.unlike(self.settled)
+        if cv2.countNonZero(self.changed):
+            self.changed = self.changed & self.differs
+
+    def _light_has_moved(self) -> bool:
+        landmarks = self._landmarks
+        changed = self._unsettled.ravel()[landmarks.cells] > 0
+        relit_share = (changed & landmarks.in_place).mean()
+        return bool(relit_share > RELIT_SHARE) and self.t - self._refitted_t > SETTLE_S
+
+    def _relight(self, raw: Image) -> None:
+        self.picture, self.settled, self.relit = raw, raw.copy(), True
+        self._flicker.forget()
+        self._refit()
+        cv2.copyTo(self.empty, self.hands, self.settled)
+        self._find_changes(raw)
+
+    def _find_hands(self) -> None:
+        self.arms = self.hands = self._nothing
+        if cv2.countNonZero(self.changed):
+            cell_mm = self.grid.cell_mm
+            self.arms = find_arms(self.changed, self.moved_t, self.t, cell_mm)
+            self.hands = find_hands(self.arms, self.changed, self.picture, self.settled, cell_mm)
+
+    def _learn(self, before: Image) -> None:
+        """Settled things join the background at once; the rest of it follows slowly, and so loses its noise."""
+        self._learnt_t = self.t
+        still = (self.moved_t < self.t - SETTLE_S).view(np.uint8)
+        free = still & ~cv2.dilate(self.arms, masks.SQUARE, iterations=2)
+        blend = cv2.addWeighted(self.settled, 0.7, self.picture, 0.3, 0)
+        cv2.copyTo(self.picture, cv2.dilate(self._unsettled, masks.SQUARE), blend)
+        cv2.copyTo(blend, free, self.settled)
+        sample = np.s_[::8, ::8]
+        jitter = np.sort(cv2.absdiff(self.picture[sample], before[sample]).max(axis=2), axis=None)
+        self._noise += 0.3 * (float(jitter[: len(jitter) * 3 // 4].mean()) - self._noise)
+        self._set_tolerance()

@@ -1,0 +1,35 @@
+"""Why the camera can make no call."""
+
+import cv2
+import numpy as np
+
+from referee.messages import Message
+from vision.reports import Image
+
+NOT_IN_VIEW = Message("board_not_in_view", "The camera cannot see the board.")
+TOO_DARK = Message("too_dark_to_watch", "It is too dark for the camera. Turn on a light.")
+LENS_COVERED = Message("lens_covered", "The camera sees nothing. Is the lens covered, or the light off?")
+
+DARK_LEVEL = 32
+"""Where the lighter parts of the board are darker than this, colours drown in noise."""
+BLANK_LEVELS = 1.2
+"""Neighbouring parts of a picture of anything at all differ by more than this."""
+_THUMBNAIL = (32, 18)
+
+
+def is_blank(pixels: Image) -> bool:
+    """Whether the picture is a smooth blur, as through a hand or a cloth."""
+    thumbnail = _thumbnail(pixels)
+    return float(np.abs(thumbnail - cv2.blur(thumbnail, (3, 3))).mean()) < BLANK_LEVELS / 3
+
+
+def why_unseen(pixels: Image) -> Message:
+    """The likeliest reason that the board is not found in a picture."""
+    if is_blank(pixels):
+        return LENS_COVERED
+    return TOO_DARK if np.percentile(_thumbnail(pixels), 80) < DARK_LEVEL else NOT_IN_VIEW
+
+
+def _thumbnail(pixels: Image) -> Image:
+    sparse = cv2.resize(pixels, (8 * _THUMBNAIL[0], 8 * _THUMBNAIL[1]), interpolation=cv2.INTER_NEAREST)
+    return cv2.resize(sparse[..., 1].astype(np.float32), _THUMBNAIL, interpolation=cv2.INTER_AREA)

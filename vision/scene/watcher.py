@@ -1,0 +1,22 @@
+"""What a game supplies to be refereed by camera."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+from referee.board import Board
+from referee.match import Match
+from vision.reports import Report
+from vision.scene.scene import Scene
+from vision.sighting import Sighter
+
+
+class Watcher(ABC):
+    """Turns scenes into plays. It is shown only the frames in which the board lies in clear view."""
+
+    def __init__(self, board: Board, sighter: Sighter) -> None:
+        self.board = board
+        self.sighter = sighter
+
+    @abstractmethod
+    def watch(self, scene: Scene, match: Match[Any]) -> Report:
+        """What this frame adds. `match` may have changed in any way since the last one."""
