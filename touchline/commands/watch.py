@@ -2,18 +2,21 @@
 
 import json
 import sys
+from collections import deque
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import click
 
 from device.cameras.film import Film
+from device.recorder.notes import read_notes
 from referee.board import load_board
 from referee.match import Match
 from touchline import options
 from touchline.printing import ruling_line
 from vision.observer import Observer
-from vision.reports import Proposal, Question
+from vision.reports import Frame, Proposal, Question
 
 CLEAR_LINE = "\r\033[K"
 
@@ -26,20 +29,27 @@ CLEAR_LINE = "\r\033[K"
 def watch(film_path: Path, board_name: str, rule_settings: dict[str, str], as_json: bool) -> None:
     """Referee a FILM as fast as it can be read. Home starts, and a doubt goes to the best guess."""
     board = load_board(board_name)
-    kick_off = Match.on(board, rule_settings).play({"do": "start", "team": "home"})
     with Film(film_path) as film, Observer(board) as observer:
-        click.echo(ruling_line(kick_off, as_json, 0))
-        match, trouble = kick_off.match, None
-        with click.progressbar(
-            film, film.frames or None, file=sys.stderr, hidden=not sys.stderr.isatty()
-        ) as frames:
-            for frame in frames:
-                report = observer.observe(frame, match)
-                if report.trouble and report.trouble != trouble:
-                    _say(f"{frame.t:7.2f}s  {report.trouble}", aside=True)
-                trouble = report.trouble
-                for event in report.events:
-                    match = _rule(event, match, frame.t, as_json)
+        notes = read_notes(film_path)
+        match = Match.on(board, notes.rules | rule_settings)
+        taps, trouble = deque(notes.taps), None
+        for frame in _with_progress(notes.retime(film), film.frames):
+            while taps and taps[0].t <= frame.t:
+                match = _rule(Proposal(taps.popleft().action), match, frame.t, as_json)
+            report = observer.observe(frame, match)
+            if report.trouble and report.trouble != trouble:
+                _say(f"{frame.t:7.2f}s  {report.trouble}", aside=True)
+            trouble = report.trouble
+            for event in report.events:
+                match = _rule(event, match, frame.t, as_json)
+    for tap in taps:
+        match = _rule(Proposal(tap.action), match, tap.t, as_json)
+
+
+def _with_progress(frames: Iterator[Frame], count: int) -> Iterator[Frame]:
+    hidden = not sys.stderr.isatty()
+    with click.progressbar(frames, count or None, "Watching", hidden=hidden, file=sys.stderr) as counted:
+        yield from counted
 
 
 def _rule(event: Proposal | Question, match: Match[Any], t: float, as_json: bool) -> Match[Any]:
