@@ -87,7 +87,7 @@ class PlayCards:
         """The players go on with cards that the referee has not accepted."""
         action = _action(pair)
         actions = (action,) if now.allows(action) else (REFILL, action)
-        shown_t = max(card.look.to_t for card in pair.values())
+        shown_t = max(now.table.ruled_t, *(card.look.to_t for card in pair.values()))
         if not _played_out(now, shown_t) or not now.allows(*actions):
             return None
         now.table.spend_cards()

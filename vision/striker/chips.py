@@ -44,6 +44,10 @@ class Chip(Generic[K]):
     def in_sight(self) -> bool:
         return self.on is not None and self.missing_t is None and self.places[self.on].clear
 
+    @property
+    def maybe_on(self) -> tuple[K, ...]:
+        return () if self.on is None else (self.on, *self.or_on)
+
     def moved_since(self, t: float) -> bool:
         return self.in_sight and not self.arrival.first and self.arrival.to_t > t
 

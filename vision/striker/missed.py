@@ -67,8 +67,9 @@ class Reconciler:
         self.guessed_cards |= bool(turn)
         self._asked_t, ball.moved = now.t, False
         self._left_off = None if played_on or turn else ball.on
-        ask = say.ball_elsewhere(ball.on, now.state.ball)
-        return Question(ask, answers[:: -1 if self._left_off else 1], ball.evidence(now.t))
+        return Question(
+            say.BALL_ELSEWHERE, answers[:: -1 if self._left_off else 1], now.ball_against_referee()
+        )
 
 
 def from_the_wrong_square(now: Moment, event: Event) -> Event:
@@ -82,7 +83,7 @@ def from_the_wrong_square(now: Moment, event: Event) -> Event:
     if ball.on not in now.rules.layout.reach(str(start), state.card):
         return event
     answers = (Answer(say.ACCEPT_TABLE, ({"do": "correct", "ball": ball.on},)), Answer(say.PUT_IT_BACK))
-    return Question(say.ball_elsewhere(ball.on, state.ball), answers, event.evidence)
+    return Question(say.BALL_ELSEWHERE, answers, now.ball_against_referee())
 
 
 def _likely_cards(now: Moment) -> list[Json]:

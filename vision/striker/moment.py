@@ -9,7 +9,7 @@ from referee.match import Match
 from referee.striker.rules import Striker
 from referee.striker.state import StrikerState
 from vision.reports import Answer, Evidence, Proposal, Question
-from vision.striker.places import Place
+from vision.striker.places import Place, evidence
 from vision.striker.slots import AIMS, Age, Laid
 from vision.striker.tabletop import Tabletop
 
@@ -41,6 +41,11 @@ class Moment:
 
     def since_last_play(self) -> Evidence:
         return Evidence(max(self.table.ruled_t, self.t - IDLE_S), self.t)
+
+    def ball_against_referee(self) -> Evidence:
+        """Shows both places: its path runs from where the referee has the ball to where it lies."""
+        ball = self.table.ball
+        return evidence(ball.arrival, ball.at_mm, self.t, ball.places[self.state.ball].at_mm)
 
     def play_cards(self, at_least: Age) -> dict[Side, Laid]:
         """Both sides' face-up play cards; empty unless both are in sight and that fresh."""

@@ -26,7 +26,8 @@ def read_move(now: Moment) -> Event | None:
         return None
     if not ball.moved or _is_set_for_kick_off(now):
         return _read_stay(now)
-    squares = [square for square in (ball.on, *ball.or_on) if square in now.rules.reach(now.state)]
+    squares = [square for square in ball.maybe_on if square in now.rules.reach(now.state)]
+    squares.sort(key=lambda square: square == now.state.ball)
     if squares in ([], [now.state.ball]):
         ball.moved = False
         return None if ball.on == now.state.ball else Proposal(_move(ball.on), ball.evidence(now.t))
@@ -34,9 +35,19 @@ def read_move(now: Moment) -> Event | None:
         return _doubt_clock(now, squares[0])
     ball.moved = False
     if len(squares) > 1 or squares[0] != ball.on:
-        answers = [Answer(say.square(square), (_move(square),)) for square in squares]
-        return Question(say.WHERE_IS_BALL, (*answers, Answer(say.NOT_MOVED_YET)), ball.evidence(now.t))
+        return _ask_which_square(now, squares)
     return Proposal(_move(ball.on), ball.evidence(now.t))
+
+
+def _ask_which_square(now: Moment, legal: list[str]) -> Question:
+    ball = now.table.ball
+    first = legal[0]
+    second = next(square for square in (*legal[1:], *ball.maybe_on) if square != first)
+    answers = tuple(
+        Answer(say.square(ball.places[square].at_mm, ball.places[rival].at_mm), (_move(square),))
+        for square, rival in ((first, second), (second, first))
+    )
+    return Question(say.WHERE_IS_BALL, (*answers, Answer(say.NOT_MOVED_YET)), ball.evidence(now.t))
 
 
 def _move(square: str | None) -> Json:
@@ -60,7 +71,7 @@ def _read_stay(now: Moment) -> Event | None:
     if went_on:
         accept = Answer(say.ACCEPT_TABLE, ({"do": "correct", "ball": ball.on},))
         answers = (accept, Answer(say.PUT_IT_BACK, (stay,)))
-        return Question(say.ball_elsewhere(ball.on, now.state.ball), answers, ball.evidence(now.t))
+        return Question(say.BALL_ELSEWHERE, answers, now.ball_against_referee())
     if now.gave_up_on(stay):
         if any(look.handled and look.to_t > now.table.ruled_t for look in ball.places[now.state.ball].looks):
             return Proposal(stay, now.since_last_play())
@@ -75,7 +86,7 @@ def _clock_is_plainly_short(now: Moment) -> bool:
     if not clock.in_sight or clock.on is None:
         return False
     out_of_step = (clock.came_from or 0) - clock.on > 1 and now.state.turn - clock.on > 2
-    return max((clock.on, *clock.or_on)) < now.state.turn and not out_of_step
+    return max(clock.maybe_on) < now.state.turn and not out_of_step
 
 
 def _doubt_clock(now: Moment, square: str | None) -> Event | None:

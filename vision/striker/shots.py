@@ -74,7 +74,7 @@ def _rule(now: Moment, card: Laid, guards: dict[str, Guard]) -> Event:
 
 
 def _doubt_keeper(now: Moment, card: Laid, shot: Json, guard: Guard, short: bool) -> Question | None:
-    """Asks unless the zone aimed at was plainly kept or plainly open. `short`: a keeper is unaccounted for."""
+    """Asks unless the zone aimed at was plainly kept or plainly open. If `short`, a keeper is missing."""
     zone = now.goal[shot["aim"]]
     placed = (place.look.found and place.look.to_t > now.table.ruled_t for place in now.table.zones.values())
     wrong_goal = not shot["keepers"] and any(placed)

@@ -1,6 +1,6 @@
 """The Striker watcher's questions, answers and hints."""
 
-from referee.geometry import Side
+from referee.geometry import Point, Side
 from referee.inputs import Json
 from referee.messages import Message
 
@@ -38,6 +38,10 @@ CARD_PLAYED_BEFORE = Message(
 TAKE_CARD_BACK = Message("take_card_back", "Take the card back")
 
 WHERE_IS_BALL = Message("which_square", "Which square is the ball on?")
+LEFT_SQUARE = Message("left_square", "The one on the left")
+RIGHT_SQUARE = Message("right_square", "The one on the right")
+UPPER_SQUARE = Message("upper_square", "The upper one")
+LOWER_SQUARE = Message("lower_square", "The lower one")
 DOES_BALL_STAY = Message("does_ball_stay", "Does the ball stay where it is?")
 IT_STAYS = Message("ball_stays", "The ball stays")
 NOT_MOVED_YET = Message("not_moved_yet", "We have not moved it yet")
@@ -62,6 +66,7 @@ TURN_UNSEEN = Message("turn_unseen", "I think I missed a turn. What happened?")
 BALL_LOST = Message("ball_lost", "The defence won the ball")
 FEINT_WORKED = Message("feint_worked", "A feint worked")
 NO_TURN = Message("no_turn", "No turn was missed")
+BALL_ELSEWHERE = Message("ball_elsewhere", "The ball is not where I have it.")
 PUT_IT_BACK = Message("put_it_back", "Put it back")
 ACCEPT_TABLE = Message("accept_table", "Accept the table")
 
@@ -75,13 +80,12 @@ def cards(action: Json) -> Message:
     return Message("these_cards", "Blue: %(home)s. Yellow: %(away)s.", values)
 
 
-def square(name: str | None) -> Message:
-    return Message("this_square", "Square %(square)s", {"square": name})
-
-
-def ball_elsewhere(seen: str | None, ruled: str) -> Message:
-    values = {"seen": seen, "ruled": ruled}
-    return Message("ball_elsewhere", "The ball is on %(seen)s, but I have it on %(ruled)s.", values)
+def square(at_mm: Point, other_mm: Point) -> Message:
+    """One of two squares, as the picture shows them: their names are not printed on any board."""
+    across, down = at_mm[0] - other_mm[0], at_mm[1] - other_mm[1]
+    if abs(across) >= abs(down):
+        return RIGHT_SQUARE if across > 0 else LEFT_SQUARE
+    return LOWER_SQUARE if down > 0 else UPPER_SQUARE
 
 
 def time_belongs(space: int) -> Message:
