@@ -4,7 +4,6 @@ import cv2
 import numpy as np
 import pypdfium2
 
-from vision.kit import stadium
 from vision.kit.designs import DESIGNS, design_of
 from vision.kit.pen import Pen
 
@@ -37,7 +36,6 @@ def reference_pictures(game):
     for pieces in drawn.values():
         with pen.page():
             design.draw_board(pen)
-            stadium.markers(pen, board)
             for draw, at_mm in pieces:
                 with pen.at(at_mm):
                     draw(pen)

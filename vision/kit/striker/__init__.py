@@ -5,20 +5,25 @@ from functools import partial
 from referee.board import Board
 from referee.geometry import SIDES
 from referee.striker.layout import StrikerLayout
-from vision.kit.design import Design, Drawing
+from vision.kit.design import Cuttings, Design, Drawing
 from vision.kit.pen import Pen
 from vision.kit.striker import cards, chips
 from vision.kit.striker.board import draw_pitch
+from vision.kit.striker.cuttings import cuttings
+from vision.kit.striker.rule_sheet import ASSEMBLY, RULE_SHEET
 from vision.kit.striker.surround import draw_surround
 
 
 class StrikerDesign(Design):
+    assembly = ASSEMBLY
+    rule_sheet = RULE_SHEET
+
     def __init__(self, board: Board) -> None:
         super().__init__(board)
         assert isinstance(board.layout, StrikerLayout)
         self.layout = board.layout
 
-    def draw_board(self, pen: Pen) -> None:
+    def draw_artwork(self, pen: Pen) -> None:
         draw_pitch(pen, self.layout)
         draw_surround(pen, self.layout)
 
@@ -32,3 +37,6 @@ class StrikerDesign(Design):
         for zone in self.layout.goals_mm.home.zones(long=False):
             faces[f"card:{zone}"] = [partial(cards.shot_card, zone=zone)]
         return faces
+
+    def cuttings(self) -> list[Cuttings]:
+        return cuttings(self.layout)

@@ -32,6 +32,7 @@ ZONES = {
 }
 SUPER_SHOT = ("SUPER SHOT", "スーパーシュート", "Super tir")
 BACK = (84, 108, 160)
+BACK_FRAME = shade(BACK, 0.62)
 
 
 @contextmanager
@@ -151,11 +152,11 @@ def super_shot(pen: Pen) -> None:
 
 def back(pen: Pen) -> None:
     """Busy, so that no face shows through, and the same turned round, so that it tells nothing."""
-    with _card(pen, shade(BACK, 0.62), tint(BACK, 0.4)):
+    with _card(pen, BACK_FRAME, tint(BACK, 0.4)):
         for row in range(-7, 8):
             for column in range(-5, 6):
                 x, y = 5 * column, 5 * row
                 pen.shape([(x - 2.5, y), (x, y - 2.5), (x + 2.5, y), (x, y + 2.5)], BACK)
-        pen.disc((0, 0), 10.5, WHITE, shade(BACK, 0.62), 1.6)
+        pen.disc((0, 0), 10.5, WHITE, BACK_FRAME, 1.6)
         symbols.star(pen, (0, 0), 7.2, BACK, points=8, waist=0.62)
         pen.disc((0, 0), 2.6, WHITE)
