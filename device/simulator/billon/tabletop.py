@@ -4,11 +4,12 @@ from dataclasses import replace
 from math import dist, inf, sqrt
 
 from device.simulator.conditions import Conditions
+from device.simulator.handling import HOVER_MM, heading
 from device.simulator.picture import props
 from device.simulator.picture.pieces import Pose
 from device.simulator.picture.sprites import Sprite
 from device.simulator.stage import Hand
-from device.simulator.tabletop import HOVER_MM, Tabletop, heading
+from device.simulator.tabletop import Tabletop
 from device.simulator.tracks import ahead, between, sliding
 from referee.billon.layout import BillonLayout
 from referee.billon.rules import BillonState
@@ -126,7 +127,7 @@ class BillonTabletop(Tabletop[BillonState]):
         It is snatched away `snatch_after_s` after it stops, or an arm hides its stop for `hidden_s`.
         """
         hand = self._take_aim(to_mm)
-        stops_t = self._strike(hand, to_mm, seen_after_s=hidden_s)
+        stops_t = self._strike(hand, to_mm, hidden_s)
         if hidden_s or snatch_after_s is not None:
             self._meet(to_mm, stops_t, snatch_after_s, hidden_s)
         self.wait(self.draw.uniform(0.1, 0.35))
@@ -185,7 +186,7 @@ class BillonTabletop(Tabletop[BillonState]):
         self.wait(self.draw.uniform(0.15, 0.5))
         return hand
 
-    def _strike(self, hand: Hand, to_mm: Point, seen_after_s: float = 0) -> float:
+    def _strike(self, hand: Hand, to_mm: Point, hidden_s: float = 0) -> float:
         """Gives the time at which the puck stops."""
         start_mm, start_t = self.ball.last.at_mm, self.t + 0.015
         seconds = sqrt(2 * dist(start_mm, to_mm) / self._friction)
@@ -194,9 +195,9 @@ class BillonTabletop(Tabletop[BillonState]):
         follow_mm = min(FOLLOW_THROUGH_MM, dist(start_mm, to_mm))
         self.move_hand(hand, ahead(hand.last.at_mm, heading(start_mm, to_mm), follow_mm), 10, 0.05)
         if inside(to_mm, self.layout.pitch_mm):
-            self.record({"do": "flick", "rest_mm": list(to_mm)}, start_t + seconds + seen_after_s)
+            self.record({"do": "flick", "rest_mm": list(to_mm)}, start_t + seconds, hidden_s)
         else:
             share = crossing(start_mm, to_mm, self.layout.pitch_mm)
             action = {"do": "flick", "out_mm": list(between(start_mm, to_mm, share))}
-            self.record(action, start_t + seconds * (1 - sqrt(1 - share)) + seen_after_s)
+            self.record(action, start_t + seconds * (1 - sqrt(1 - share)), hidden_s)
         return start_t + seconds
