@@ -55,7 +55,7 @@ class Keys(Protocol):
 
     @property
     def revealed(self) -> bool:
-        """Whether any screen may read the PIN now: before its first use, or just after a button press."""
+        """Whether any screen may read the PIN now, because someone at the box has asked for it."""
 
     def used(self) -> None:
         """The right PIN was entered."""

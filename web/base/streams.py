@@ -31,8 +31,9 @@ class Streams:
         self._open: dict[threading.Event, Broadcaster] = {}
         self._lock = threading.Lock()
 
-    def __len__(self) -> int:
-        return len(self._open)
+    def count(self, source: "Broadcaster") -> int:
+        with self._lock:
+            return list(self._open.values()).count(source)
 
     def open(self, source: "Broadcaster") -> threading.Event:
         with self._lock:
@@ -67,10 +68,14 @@ class Broadcaster:
         self._rendered: dict[str, bytes] = {}
         self._rendering = threading.Lock()
 
+    def __len__(self) -> int:
+        """How many screens are following."""
+        return self._streams.count(self) if self._streams else 0
+
     def publish(self) -> None:
         """Says that the state has changed. Quick, from any thread: the streams' own threads render it."""
         self._rendered = {}
-        if self._streams is not None:
+        if self._streams:
             self._streams.wake(self)
 
     def response(self) -> Response:

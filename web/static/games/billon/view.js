@@ -1,0 +1,87 @@
+// Billon on the screen. play/games.js lists what a view gives.
+
+import { el, icon, svg } from "../../base/dom.js";
+import { _ } from "../../base/words.js";
+import { button } from "../../play/buttons.js";
+import { holds } from "../../play/pitch.js";
+import { other } from "../../play/sides.js";
+import { INK, WHITE, at, box, disc, group, picture, shape } from "../../play/shapes.js";
+import { dieFace, hole, puck } from "./colours.js";
+
+export { Pitch } from "./pitch.js";
+export const rotates = true;
+
+const FINGERS = ["thumb", "index", "middle", "ring", "little"];
+const FINGER_LINES = ["M-.3.55L-.85.05", "M-.3.2L-.42-.68", "M0 .2V-.88", "M.28.2L.38-.72", "M.48.35L.78-.35"];
+
+function hand(finger) {
+  const line = (d, n) =>
+    svg("path", { d, stroke: FINGERS[n] === finger ? "#ff5252" : "#ffd6b0", "stroke-width": 0.27, "stroke-linecap": "round" });
+  return [FINGER_LINES.map(line), box([-0.44, 0.02, 0.6, 0.92], { rx: 0.3, fill: "#ffd6b0" })];
+}
+
+function tumblingDie() {
+  const pips = [[-0.5, -0.5, "#de2c32"], [0.5, -0.5, "#1864d6"], [0, 0, INK], [-0.5, 0.5, "#e0a800"], [0.5, 0.5, "#108c48"]];
+  return group(
+    at([0, 0], 0.78, 14),
+    box([-1, -1, 1, 1], { rx: 0.3, fill: WHITE }),
+    pips.map(([x, y, paint]) => disc([x, y], 0.22, { fill: paint })),
+  );
+}
+
+export function illustration(state, code) {
+  if (state.finger) return hand(state.finger);
+  if (code === "other_hand") return group("scale(-1 1)", hand(null));
+  if (state.colour) return hole(state.colour, [0, 0], 0.98);
+  if (state.awaiting === "roll") return tumblingDie();
+  const chalk = { fill: "none", stroke: WHITE, "stroke-width": 0.08 };
+  return [disc([0, 0], 0.85, chalk), svg("path", { d: "M0-1.1V1.1", ...chalk }), puck([0, 0], 0.42)];
+}
+
+export const progress = () => null;
+
+export function belongings(state, side) {
+  if (side !== state.attacker || state.period !== "play" || !state.flicks_left) return null;
+  const pucks = Array.from({ length: state.flicks_left }, () => picture(puck([0, 0], 0.9)));
+  return [pucks, el("span", {}, _("Flicks left: %(n)s", { n: state.flicks_left }))];
+}
+
+const face = (colour) => [picture(dieFace(colour)), _(colour)];
+
+export function pad(state, layout, { tap, roll, seen }) {
+  if (state.awaiting === "roll") {
+    const faces = [...new Set(layout.die)].map((colour) => button(face(colour), () => tap({ do: "roll", colour })));
+    return [
+      !seen && [el("p", {}, _("Which colour came up?")), el("div", { class: "keys" }, faces)],
+      button([icon("die"), _("Roll for me")], roll, seen ? "" : "primary"),
+    ];
+  }
+  if (seen) return null;
+  if (state.period === "play") {
+    return el("p", { class: "tip" }, icon("tap"), _("Tap the pitch where the puck stopped, or outside the line where it went out."));
+  }
+  const flick = (rest_mm) => () => tap({ do: "flick", rest_mm });
+  return [
+    button([picture(shape("star", [0, 0], 1, INK)), _("Goal!")], flick(layout.ends[other(state.attacker)].goal_mm), "primary big"),
+    button([icon("close"), _("Missed")], flick(state.ball), "big"),
+  ];
+}
+
+export function pitchTaps(state, layout) {
+  const action = (place) => ({ do: "flick", [holds(layout.pitch_mm, place) ? "rest_mm" : "out_mm"]: place });
+  return state.awaiting === "flick" ? { action } : null;
+}
+
+export const corrections = () => ({});
+
+export const describe = (action) => (action.do === "roll" ? face(action.colour) : null);
+
+/** Nobody says that a flick is a shot, so one counts if it ends near the goal. */
+export function shot({ action, calls }, before, layout) {
+  if (action.do !== "flick") return null;
+  const to = action.rest_mm ?? action.out_mm;
+  const { goal_mm, goal_diameter_mm } = layout.ends[other(before.attacker)];
+  const near = Math.hypot(to[0] - goal_mm[0], to[1] - goal_mm[1]) < 1.5 * goal_diameter_mm;
+  const inAHole = calls.some(({ call }) => call === "success");
+  return near && !inAHole ? { from: before.ball, to } : null;
+}

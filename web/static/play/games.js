@@ -1,0 +1,13 @@
+// Each game's view is the module games/<game>/view.js. It exports:
+//   Pitch                           its subclass of BasePitch
+//   rotates                         whether team-mates take turns
+//   illustration(state, code)       the picture for an instruction
+//   progress(state)                 a few words for under the clock, or null
+//   belongings(state, side)         what to show under a team's name
+//   pad(state, layout, controls)    buttons for the play that is awaited; `controls` has tap, roll and seen
+//   pitchTaps(state, layout)        { action(pick), allowed } if the pitch takes a tap now, or null
+//   corrections(state)              the names of the game's own switches in a correction, by key
+//   describe(action)                an action in a few pictures and words, or null
+//   shot(entry, before, layout)     { from, to } if a journal entry was a shot, or null
+
+export const viewOf = (game) => import(`../games/${game}/view.js`);

@@ -1,0 +1,37 @@
+// Follows the table, and hands on each state together with its game's view and board.
+
+import { api, follow } from "../base/api.js";
+import { viewOf } from "./games.js";
+
+const RETRY_MS = 1000;
+
+/** Calls `show(live, { view, board, layout }, news)`, where `news` has not been given before. */
+export function followTable(show) {
+  let live, game, loading, heard;
+
+  async function load() {
+    loading = true;
+    const reply = await api("api/board", undefined, { onError() {} });
+    if (reply) {
+      const { match, board } = reply;
+      // A module that failed to arrive is never fetched again, short of a reload.
+      const view = await viewOf(board.game).catch(() => location.reload());
+      game = { match, view, board, layout: board[board.game] };
+    }
+    loading = false;
+    if (game?.match === live.match) present();
+    else setTimeout(present, RETRY_MS);
+  }
+
+  function present() {
+    if (game?.match !== live.match) return loading || load();
+    const news = live.news.filter((item) => item.serial > (heard ?? Infinity));
+    heard = live.news.at(-1)?.serial ?? 0;
+    return show(live, game, news);
+  }
+
+  follow("api/events", (state) => {
+    live = state;
+    present();
+  });
+}

@@ -1,0 +1,59 @@
+// A slow-motion replay over the pitch. Its pictures span the board, so the path is drawn in millimetres.
+
+import { api } from "../base/api.js";
+import { $, el, fill, icon, svg, toast } from "../base/dom.js";
+import { _ } from "../base/words.js";
+import { button } from "./buttons.js";
+import { disc } from "./shapes.js";
+
+const SLOWER = 3;
+const LINGER_MS = 2000;
+
+const root = $("#replay");
+let showing = null;
+
+export function closeReplay() {
+  showing = null;
+  root.hidden = true;
+  fill(root);
+}
+
+/** The board's picture at `href`, with `drawn` on top. */
+export function boardPicture({ size_mm: [width, height] }, href, ...drawn) {
+  const image = svg("image", { href, width, height, preserveAspectRatio: "none" });
+  return svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": _("What the camera saw") }, image, drawn);
+}
+
+export const ringAt = (place, board) =>
+  disc(place, board.size_mm[0] / 22, { class: "trace", "stroke-width": board.size_mm[0] / 200 });
+
+/** One that nobody asked for closes by itself, and keeps quiet if it is missing. */
+export async function showReplay(id, board, { asked }) {
+  const ticket = (showing = {});
+  const replay = await api(`api/replays/${id}`, undefined, { onError: (text) => asked && toast(text, "warn") });
+  if (showing !== ticket) return;
+  if (!replay) return closeReplay();
+
+  const { pictures, times_s, path_mm, at_mm } = replay;
+  const path = svg("polyline", { class: "trace", points: path_mm.join(" "), "stroke-width": board.size_mm[0] / 130 });
+  const film = boardPicture(board, pictures[0], path, at_mm && ringAt(at_mm, board));
+  const slider = el("input", { type: "range", min: 0, max: pictures.length - 1, value: 0, "aria-label": _("Replay") });
+  let timer;
+  const turnTo = (n) => {
+    clearTimeout(timer);
+    slider.value = n;
+    film.firstChild.setAttribute("href", pictures[n]);
+  };
+  const playFrom = (n) => {
+    if (showing !== ticket) return;
+    turnTo(n);
+    if (n + 1 < pictures.length) timer = setTimeout(playFrom, (times_s[n + 1] - times_s[n]) * 1000 * SLOWER, n + 1);
+    else if (!asked) timer = setTimeout(() => showing === ticket && closeReplay(), LINGER_MS);
+  };
+  slider.addEventListener("input", () => turnTo(slider.valueAsNumber));
+  const again = button([icon("again"), _("Replay")], () => playFrom(0));
+  fill(root, film, el("div", { class: "row" }, again, slider, button([icon("close"), _("Close")], closeReplay)));
+  root.hidden = false;
+  if (asked) again.focus({ preventScroll: true });
+  playFrom(0);
+}

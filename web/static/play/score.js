@@ -1,0 +1,86 @@
+// The score bar, shared by the scoreboard, the overlay and the match report.
+
+import { el, fill, minutesAndSeconds } from "../base/dom.js";
+import { _ } from "../base/words.js";
+import { whenChanged } from "./buttons.js";
+import { SIDES, teamName } from "./sides.js";
+import { picture, shirt } from "./shapes.js";
+
+const PERIODS = {
+  first_half: _("1st half"),
+  second_half: _("2nd half"),
+  shootout: _("Shoot-out"),
+  golden_goal: _("Golden goal"),
+  over: _("Full time"),
+};
+const KICKS_SHOWN = 5;
+const LAST_MINUTE_S = 60;
+
+export class Score {
+  #clock = el("span", { class: "clock", role: "timer" });
+  #time = { elapsed_s: 0, running: false };
+  #heardAt = 0;
+  #view;
+
+  constructor(root) {
+    this.root = root;
+    setInterval(() => this.#tick(), 250);
+  }
+
+  show({ state, setup, clock }, view) {
+    this.#view = view;
+    this.#time = clock;
+    this.#heardAt = performance.now();
+    this.#draw(state, setup.teams);
+    this.#tick();
+  }
+
+  #draw = whenChanged((state, teams) => {
+    const goals = (side) => el("span", { id: `goals-${side}` }, state.score[side]);
+    const stage = [PERIODS[state.period], this.#view.progress(state)].map((text) => text && el("span", {}, text));
+    const [home, away] = SIDES.map((side) => this.#team(state, teams, side));
+    fill(
+      this.root,
+      home,
+      el("p", { class: "goals" }, goals("home"), el("span", { class: "dash" }, "–"), goals("away")),
+      away,
+      el("p", { class: "when" }, this.#clock, stage),
+    );
+  });
+
+  #team(state, teams, side) {
+    const name = teamName(teams, side);
+    const attacking = state.attacker === side && !["start", "nothing"].includes(state.awaiting);
+    const inShootout = state.kicks.length > 0 || state.period === "shootout";
+    return [
+      el(
+        "p",
+        { class: `team ${side} ${attacking ? "attacking" : ""} ${name.length > 14 ? "long" : ""}` },
+        picture(shirt(side)),
+        el("span", {}, name),
+      ),
+      el("p", { class: `belongings ${side}` }, inShootout ? tally(state, side) : this.#view.belongings(state, side)),
+    ];
+  }
+
+  #tick() {
+    const { elapsed_s, running, limit_s } = this.#time;
+    const now_s = Math.min(elapsed_s + (running ? (performance.now() - this.#heardAt) / 1000 : 0), limit_s ?? Infinity);
+    const text = minutesAndSeconds(now_s) + (limit_s ? ` / ${minutesAndSeconds(limit_s)}` : "");
+    if (this.#clock.textContent !== text) this.#clock.textContent = text;
+    this.#clock.classList.toggle("ending", Boolean(limit_s) && running && limit_s - now_s <= LAST_MINUTE_S);
+  }
+}
+
+function tally(state, side) {
+  const kicks = state.kicks.filter((kick) => kick.side === side).slice(-KICKS_SHOWN);
+  const mark = (_unused, n) => {
+    const [style, sign] = !kicks[n] ? ["", ""] : kicks[n].scored ? ["scored", "✓"] : ["missed", "✕"];
+    return el("span", { class: `kick ${style}`, "aria-hidden": true }, sign);
+  };
+  return [
+    el("span", { class: "unseen" }, _("Shoot-out")),
+    el("strong", { id: `shootout-${side}` }, state.shootout[side]),
+    Array.from({ length: KICKS_SHOWN }, mark),
+  ];
+}
