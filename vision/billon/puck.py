@@ -27,6 +27,8 @@ CONTRAST = 7.0
 """What an unknown puck is expected to stand out by, in the same steps."""
 LEARNABLE = 0.42
 CANDIDATES = 3
+ROUGHLY = 0.08
+"""The rough score that earns a place a close look."""
 
 _TO_OPPONENTS = np.array([[BRIGHTNESS_WEIGHT / 3] * 3, [0.5, 0, -0.5], [-0.33, 0.66, -0.33]], np.float32)
 _SUM = np.ones((1, 3), np.float32)
@@ -40,18 +42,20 @@ class Spot:
     """From 0 for no likeness to nearly 1."""
 
 
-@dataclass(frozen=True)
 class Puck:
-    colour: Floats
-    """With the light divided out."""
-    radius_mm: float
+    def __init__(self, colour: Floats, radius_mm: float) -> None:
+        self.colour = colour
+        """With the light divided out."""
+        self.radius_mm = radius_mm
+        self._lit_by: Floats | None = None
+        self._lit: Image
 
     @classmethod
     def learn(cls, scene: Scene, near_mm: Point, reach_mm: float, diameter_mm: float) -> Self | None:
         """Takes a lone disc of about that size, if one lies there, for the puck."""
         radii_mm = [float(size * diameter_mm / 2) for size in SIZES]
         cells = _window(scene, near_mm, reach_mm + radii_mm[-1])
-        contrast = _distance(scene.picture[cells], scene.empty[cells])
+        contrast = _distance(masks.logarithm(scene.picture[cells]), masks.logarithm(scene.empty[cells]))
         evidence = np.minimum(contrast / CONTRAST - 1, 1)
         for _ in range(2):  # Its outline gives its colour, and its colour a better outline, less its shadow.
             spots = {r: _best_disc(scene, evidence, cells, r, near_mm, reach_mm) for r in radii_mm}
@@ -73,15 +77,18 @@ class Puck:
 
     def anywhere(self, scene: Scene, backdrop: Image) -> list[Spot]:
         """A few likely places, found on every other cell and then looked at closely."""
-        sparse = np.s_[::2, ::2]
-        likeness = np.maximum(self._evidence(scene, backdrop, sparse), 0)
+        pictures = (scene.picture, backdrop, self._look(scene))
+        sparse = (cv2.resize(each, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_NEAREST) for each in pictures)
+        likeness = np.maximum(_evidence(*sparse), 0)
         inner = 2 * round(0.42 * self.radius_mm / scene.grid.cell_mm - 0.5) + 1
         outer = 2 * inner + 1
         rough = cv2.blur(likeness, (inner, inner)) - 1.3 * cv2.blur(likeness, (outer, outer))
         spots = []
+        least = ROUGHLY
         for _ in range(CANDIDATES):
             _, height, _, (column, row) = cv2.minMaxLoc(rough)
-            if height < 0.08:
+            least = max(least, height / 2)
+            if height < least:
                 break
             spots.append(
                 self.near(scene, backdrop, scene.grid.to_mm((2 * column, 2 * row)), self.radius_mm / 2)
@@ -90,16 +97,26 @@ class Puck:
         return spots
 
     def _evidence(self, scene: Scene, backdrop: Image, cells: Cells) -> Floats:
-        """For each cell: 1 if it has the puck's colour, -1 if the backdrop's, 0 if both or neither."""
-        picture = scene.picture[cells]
-        from_backdrop = _distance(picture, backdrop[cells])
-        from_puck = _distance(picture, scene.lit(self.colour, cells))
-        evidence: Floats = (from_backdrop - from_puck) / (from_backdrop + from_puck + COLOUR_NOISE)
-        return evidence
+        return _evidence(scene.picture[cells], backdrop[cells], self._look(scene)[cells])
+
+    def _look(self, scene: Scene) -> Image:
+        """The logarithm of the colour that the puck would show in each cell."""
+        if self._lit_by is not scene.light:
+            self._lit_by = scene.light
+            self._lit = masks.logarithm(cv2.convertScaleAbs(cv2.transform(scene.light, np.diag(self.colour))))
+        return self._lit
 
 
-def _distance(picture: Image, other: Image) -> Floats:
-    ratios = cv2.subtract(masks.logarithm(picture), masks.logarithm(other), dtype=cv2.CV_32F)
+def _evidence(picture: Image, backdrop: Image, look: Image) -> Floats:
+    """For each cell: 1 if it has the puck's colour, -1 if the backdrop's, 0 if both or neither."""
+    seen = masks.logarithm(picture)
+    from_backdrop, from_puck = _distance(seen, masks.logarithm(backdrop)), _distance(seen, look)
+    evidence: Floats = (from_backdrop - from_puck) / (from_backdrop + from_puck + COLOUR_NOISE)
+    return evidence
+
+
+def _distance(logarithm: Image, other: Image) -> Floats:
+    ratios = cv2.subtract(logarithm, other, dtype=cv2.CV_32F)
     opponents = cv2.transform(ratios, _TO_OPPONENTS)
     return np.sqrt(cv2.transform(opponents * opponents, _SUM))
 
@@ -107,7 +124,7 @@ def _distance(picture: Image, other: Image) -> Floats:
 def _colour_at(scene: Scene, at_mm: Point, radius_mm: float) -> Floats:
     cells = scene.grid.around(at_mm, radius_mm)
     face = scene.picture[cells][scene.grid.distances_mm(cells, at_mm) < 0.8 * radius_mm]
-    colour: Floats = (np.median(face, axis=0) / scene.light_at(at_mm)).astype(np.float32)
+    colour: Floats = (np.median(face, axis=0) / scene.light[cells][0, 0]).astype(np.float32)
     return colour
 
 

@@ -171,6 +171,7 @@ class BillonWatcher(Watcher):
     def _is_back(self, at_mm: Point, match: Match[Any]) -> bool:
         """Near enough to its place, and not pushed into a hole beside it."""
         ball = match.state.ball
+        if dist(at_mm, ball) < SHORTEST_MM:
+            return True
         hole = self._layout.hole_at(at_mm)
-        in_another_hole = hole is not None and not hole.holds(ball) and dist(at_mm, ball) > SHORTEST_MM
-        return self._is_on_spot(at_mm, match) and not in_another_hole
+        return self._is_on_spot(at_mm, match) and (hole is None or hole.holds(ball))

@@ -12,7 +12,7 @@ PROBES = 41
 """Cells sampled in each strip."""
 CLEAR_PROBES = 12
 """With fewer than this clear of hands, a strip takes its gain from its neighbours."""
-NEGLIGIBLE = 0.012
+NEGLIGIBLE = 0.015
 """A gain this close to one is not worth applying."""
 MEMORY = 0.1
 """The weight of each frame in the mean gain."""
@@ -23,7 +23,7 @@ _LEVELS = np.linspace(-0.5, BANDS - 0.5, 256)
 class Flicker:
     def __init__(self, camera_rows: NDArray[np.float32]) -> None:
         levels = np.rint(255 * (camera_rows - camera_rows.min()) / max(float(np.ptp(camera_rows)), 1))
-        self._levels = cv2.merge([levels.astype(np.uint8)] * 3)
+        self._levels = levels.astype(np.uint8)
         band_of_cell = levels.ravel() * BANDS // 256
         bands = [np.flatnonzero(band_of_cell == band) for band in range(BANDS)]
         chance = np.random.default_rng(0)
@@ -37,7 +37,7 @@ class Flicker:
 
     def evened(self, raw: Image, background: Image, hidden: Image) -> Image:
         """`raw` in the light of `background`, judged by the cells that are not in the mask `hidden`."""
-        now, before = (picture.reshape(-1, 3)[self._probes] for picture in (raw, background))
+        now, before = (picture.reshape(-1, 3).take(self._probes, 0) for picture in (raw, background))
         ratios = np.log((before + np.float32(1)) / (now + np.float32(1)))
         clear = hidden.ravel()[self._probes] == 0
         counts = clear.sum(axis=1)
@@ -62,8 +62,9 @@ class Flicker:
         self._mean = np.zeros((BANDS, 3))
 
     def _apply(self, picture: Image, gains: NDArray[np.float64]) -> Image:
-        if np.abs(gains).max() < NEGLIGIBLE:
-            return picture
-        table = np.column_stack([np.interp(_LEVELS, np.arange(BANDS), channel) for channel in gains.T])
-        steps = np.rint(_UNIT * np.exp(table)).clip(1, 255).astype(np.uint8)
-        return cv2.multiply(picture, cv2.LUT(self._levels, steps[:, None]), scale=1 / _UNIT)
+        tint = gains[0] - gains[0, 1]
+        if np.abs(gains[:, 1]).max() > NEGLIGIBLE:
+            table = np.exp(np.interp(_LEVELS, np.arange(BANDS), gains[:, 1]))
+            field = cv2.LUT(self._levels, np.rint(_UNIT * table).clip(1, 255).astype(np.uint8))
+            picture = cv2.multiply(picture, cv2.cvtColor(field, cv2.COLOR_GRAY2BGR), scale=1 / _UNIT)
+        return cv2.transform(picture, np.diag(np.exp(tint))) if np.abs(tint).max() > NEGLIGIBLE else picture

@@ -39,6 +39,10 @@ class Landmarks:
         self.in_place: NDArray[np.bool_] = np.ones(len(self.cells), bool)
         """Which landmarks the last check saw where they belong."""
 
+    def share_in(self, mask: Image) -> float:
+        """The share of the landmarks that a mask touches."""
+        return int(np.count_nonzero(mask.take(self._patches).max(axis=1))) / max(len(self.cells), 1)
+
     def hold(self, picture: Image) -> bool:
         """Whether the board is where it was."""
         patches = self._centred(cv2.blur(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), (3, 3)))[..., None]
@@ -51,6 +55,6 @@ class Landmarks:
         return in_place > IN_PLACE_SHARE * len(seen) and 2 * in_place > int(seen.sum())
 
     def _centred(self, plane: NDArray[np.generic]) -> NDArray[np.float32]:
-        patches = plane.ravel()[self._patches].astype(np.float32)
+        patches = plane.take(self._patches).astype(np.float32)
         centred: NDArray[np.float32] = patches - patches.mean(axis=1, keepdims=True)
         return centred

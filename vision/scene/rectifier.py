@@ -10,6 +10,8 @@ from vision.scene.grid import Grid
 
 PIXELS_A_CELL = 2.6
 """Where a cell spans more pixels than this the picture is halved first, which averages noise away."""
+GLANCE_CELLS = 2
+"""The spacing of a glance's samples."""
 
 
 class Rectifier:
@@ -21,6 +23,7 @@ class Rectifier:
         """The row of the sensor that sees each cell."""
         span_px = float(np.median(np.linalg.norm(np.diff(pixels, axis=1), axis=2)))
         self._halvings = max(0, int(np.ceil(np.log2(span_px / PIXELS_A_CELL))))
+        self._glance_scale = min(1, 1 / (GLANCE_CELLS * span_px))
         step = 2**self._halvings
         last = np.array([width, height]) // step
         start = np.clip(pixels.min(axis=(0, 1)) // step - 1, 0, last - 1).astype(int)
@@ -29,6 +32,11 @@ class Rectifier:
         shrunk = np.clip((pixels + 0.5) / step - 0.5 - start, 0, np.maximum(stop - start - 1.001, 0))
         shrunk = shrunk.astype(np.float32)
         self._maps = cv2.convertMaps(shrunk[..., 0].copy(), shrunk[..., 1].copy(), cv2.CV_16SC2)
+
+    def glance(self, pixels: Image) -> Image:
+        """A rough thumbnail of the same part of the picture, at a tenth of the cost."""
+        scale = self._glance_scale
+        return cv2.blur(cv2.resize(pixels[self._crop], None, fx=scale, fy=scale), (2, 2))
 
     def __call__(self, pixels: Image) -> Image:
         part = pixels[self._crop]

@@ -1,5 +1,7 @@
 """The table as the latest frame shows it, for as long as the board lies where it was found."""
 
+from math import inf
+
 import cv2
 import numpy as np
 
@@ -9,7 +11,7 @@ from vision.reports import Frame, Image
 from vision.scene import masks
 from vision.scene.bare import Floats, Reference
 from vision.scene.flicker import Flicker
-from vision.scene.grid import Cells, Grid
+from vision.scene.grid import Grid
 from vision.scene.hands import find_arms, find_hands
 from vision.scene.landmarks import Landmarks
 from vision.scene.rectifier import Rectifier
@@ -21,13 +23,20 @@ NOISE_MULTIPLE = 2.2
 SETTLE_S = 0.25
 """What lies still this long, clear of any arm, becomes part of the background."""
 LEARN_EVERY_S = 0.1
+GLANCE_LEVELS = 5
+GLANCE_NOISE = 3.0
+EXAMINE_EVERY_S = 0.25
+"""A frame is passed over if a glance differs by less than these levels and this much noise, but not for longer."""
+HOLD_EVERY_S = 0.4
+SHAKEN_SHARE = 0.3
+"""The landmarks are checked this often, and at once if this share of them moves."""
 REFIT_EVERY_S = 3.0
 """How often the picture of the empty board is brought up to date, while things change."""
 GAP_S = 0.35
 """A whole flick fits into a longer gap between frames."""
 RELIT_SHARE = 0.25
 """If this share of the landmarks has changed and yet is in place, it is the light that changed."""
-DRIFT = 0.05
+DRIFT = 0.03
 """When the mean light has moved this far, the background follows it at the next quiet moment."""
 
 
@@ -62,7 +71,9 @@ class Scene:
         """The level of the board's lighter parts, before any evening out."""
         self._noise = 2.0
         self._stirred_t = self._learnt_t = frame.t
-        self._fresh = True
+        self._examined_t, self._held_t = frame.t, -inf
+        self._glance = self._rectify.glance(frame.pixels)
+        self._fresh = self._relit = True
         self._refit()
         self._landmarks = Landmarks(self.settled, self._bare.showing)
 
@@ -95,37 +106,51 @@ class Scene:
         """The share of a place that is unlike the empty board."""
         return float(self.differs[self.grid.around(at_mm, radius_mm)].mean()) / 255
 
-    def light_at(self, at_mm: Point) -> Floats:
+    @property
+    def light(self) -> Floats:
         """A colour divided by this is the same anywhere on the board, in any light."""
-        light: Floats = self._bare.light[self.grid.around(at_mm, 0)][0, 0]
-        return light
-
-    def lit(self, colour: Floats, cells: Cells) -> Image:
-        """How a colour, divided by its light, would look in these cells."""
-        return cv2.convertScaleAbs(cv2.transform(self._bare.light[cells], np.diag(colour)))
+        return self._bare.light
 
     def advance(self, frame: Frame) -> bool:
         """Takes in the next frame, unless the board is not where it was found."""
         if frame.pixels.shape != self._rectify.frame_shape:
             return False
+        glance = self._rectify.glance(frame.pixels)
+        if self._is_as_it_was(frame, glance):
+            self.frame, self.interrupted, self.relit = frame, False, False
+            return True
         raw = self._rectify(frame.pixels)
-        if not self._landmarks.hold(raw):
+        self._keep_house()
+        picture = self._flicker.evened(raw, self.settled, self.arms)
+        moving = masks.despeckled(masks.unlike(picture, self.picture, self._tolerance))
+        if not self._is_in_place(frame, raw, moving):
             return False
         self.interrupted = self._fresh or frame.t - self.t > GAP_S
-        self.relit, self._fresh = self._fresh, False
-        self.frame = frame
-        levels = np.sort(raw[self.grid.board][::16, ::16].max(axis=2), axis=None)
-        self.brightness = float(levels[-len(levels) // 5])
-        self._keep_house()
-        before, self.picture = self.picture, self._flicker.evened(raw, self.settled, self.arms)
-        self._differs = None
-        self._find_changes(before)
-        if self._light_has_moved():
+        self.relit, self._fresh, self._relit = self._fresh or self._relit, False, False
+        before, self.picture, self.frame = self.picture, picture, frame
+        self._glance, self._examined_t = glance, frame.t
+        self._find_changes(moving)
+        if self._light_has_moved(raw):
             self._relight(raw)
         self._find_hands()
         if self.t - self._learnt_t >= LEARN_EVERY_S:
             self._learn(before)
         return True
+
+    def _is_as_it_was(self, frame: Frame, glance: Image) -> bool:
+        """Most frames show nothing new, and cost no more than this."""
+        if self._fresh or self._stirred_t == self._examined_t or frame.t - self._examined_t > EXAMINE_EVERY_S:
+            return False
+        return cv2.norm(glance, self._glance, cv2.NORM_INF) < GLANCE_LEVELS + GLANCE_NOISE * self._noise
+
+    def _is_in_place(self, frame: Frame, raw: Image, moving: Image) -> bool:
+        if frame.t - self._held_t < HOLD_EVERY_S and self._landmarks.share_in(moving) < SHAKEN_SHARE:
+            return True
+        held = self._landmarks.hold(raw)
+        self._held_t = frame.t if held else -inf
+        levels = np.sort(masks.largest_channel(raw[self.grid.board][::16, ::16]), axis=None)
+        self.brightness = float(levels[-len(levels) // 5])
+        return held
 
     def pass_over(self) -> None:
         """Nobody looked at this frame, so the next one comes after an interruption."""
@@ -137,7 +162,7 @@ class Scene:
             return
         if self._flicker.drift > DRIFT and not self.arms.any():
             self.settled = self._flicker.catch_up(self.settled)
-            self.picture, self.relit = self.settled.copy(), True
+            self.picture, self._relit = self.settled.copy(), True
             self._refit()
         elif self._stirred_t >= self._refitted_t and self.t - self._refitted_t > REFIT_EVERY_S:
             self._refit()
@@ -155,8 +180,8 @@ class Scene:
         least = CONTRAST_LEVELS + NOISE_MULTIPLE * self._noise
         self._tolerance = cv2.convertScaleAbs(grey, alpha=CONTRAST_SHARE, beta=least)
 
-    def _find_changes(self, before: Image) -> None:
-        self.moving = self.unlike(before)
+    def _find_changes(self, moving: Image) -> None:
+        self.moving, self._differs = moving, None
         if cv2.countNonZero(self.moving):
             np.copyto(self.moved_t, self.t, where=self.moving > 0)
             self._stirred_t = self.t
@@ -164,18 +189,19 @@ class Scene:
         if cv2.countNonZero(self.changed):
             self.changed = self.changed & self.differs
 
-    def _light_has_moved(self) -> bool:
+    def _light_has_moved(self, raw: Image) -> bool:
         landmarks = self._landmarks
-        changed = self._unsettled.ravel()[landmarks.cells] > 0
-        relit_share = (changed & landmarks.in_place).mean()
-        return bool(relit_share > RELIT_SHARE) and self.t - self._refitted_t > SETTLE_S
+        changed = self._unsettled.take(landmarks.cells) > 0
+        if np.count_nonzero(changed) <= RELIT_SHARE * len(changed) or self.t - self._refitted_t < SETTLE_S:
+            return False
+        return landmarks.hold(raw) and bool((changed & landmarks.in_place).mean() > RELIT_SHARE)
 
     def _relight(self, raw: Image) -> None:
         self.picture, self.settled, self.relit = raw, raw.copy(), True
         self._flicker.forget()
         self._refit()
         cv2.copyTo(self.empty, self.hands, self.settled)
-        self._find_changes(raw)
+        self._find_changes(self._nothing)
 
     def _find_hands(self) -> None:
         self.arms = self.hands = self._nothing
@@ -193,6 +219,6 @@ class Scene:
         cv2.copyTo(self.picture, cv2.dilate(self._unsettled, masks.SQUARE), blend)
         cv2.copyTo(blend, free, self.settled)
         sample = np.s_[::8, ::8]
-        jitter = np.sort(cv2.absdiff(self.picture[sample], before[sample]).max(axis=2), axis=None)
+        jitter = np.sort(masks.largest_channel(cv2.absdiff(self.picture[sample], before[sample])), axis=None)
         self._noise += 0.3 * (float(jitter[: len(jitter) * 3 // 4].mean()) - self._noise)
         self._set_tolerance()
