@@ -188,7 +188,8 @@ class Table:
                 if isinstance(event, Proposal):
                     self._play(event.action, "camera", replay if event.evidence else None)
                 else:
-                    self._doubts = [*self._doubts, Doubt(replay, event, self._match.depth)][-MOST_OPEN:]
+                    doubt = Doubt(replay, event, self._match.depth, self._clock.elapsed_s)
+                    self._doubts = [*self._doubts, doubt][-MOST_OPEN:]
                     self._change.cues.append("question")
 
     def answer(self, question_id: str, choice: int) -> None:
@@ -228,6 +229,9 @@ class Table:
             elif limit_s and 0 < before_s < limit_s - LAST_MINUTE_S <= now_s:
                 with self._changing():
                     self._change.cues.append("last_minute")
+            elif self._doubts and self._doubts[-1].has_waited_enough(self._match, now_s):
+                with self._changing():
+                    self._play_on()
             elif self._warning != self._journal.warning:
                 self.see(self._sight)
 

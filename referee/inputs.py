@@ -110,8 +110,12 @@ def read_bytes(path: Path, limit_bytes: int) -> bytes:
     except OSError as error:
         cause = Message("unreadable", "cannot be read (%(detail)s)", {"detail": error.strerror})
         raise InputError(cause, path) from None
+    return _at_most(limit_bytes, data, path)
+
+
+def _at_most(limit_bytes: int, data: bytes, *where: object) -> bytes:
     if len(data) > limit_bytes:
-        raise InputError(Message("too_big", "is larger than %(kb)s kB", {"kb": limit_bytes >> 10}), path)
+        raise InputError(Message("too_big", "is larger than %(kb)s kB", {"kb": limit_bytes >> 10}), *where)
     return data
 
 
@@ -127,7 +131,11 @@ def read_text(path: Path, limit_bytes: int = TEXT_LIMIT_BYTES) -> str:
 
 
 def read_toml(path: Path) -> Json:
-    table: Json = _parse(tomllib.loads, "TOML", read_text(path), path)
+    return parse_toml(read_bytes(path, TEXT_LIMIT_BYTES), path)
+
+
+def parse_toml(data: bytes, *where: object) -> Json:
+    table: Json = _parse(tomllib.loads, "TOML", decode(_at_most(TEXT_LIMIT_BYTES, data, *where), *where), *where)
     return table
 
 

@@ -136,6 +136,15 @@ def test_an_answer_after_the_whistle_still_decides_the_match():
     assert (table.state.winner, table.snapshot.clock_s) == ("draw", 30)
 
 
+@pytest.mark.parametrize(("order", "attacker"), [(1, "home"), (-1, "away")])
+def test_an_unanswered_guess_is_played_in_the_end_unless_it_is_a_goal(order, attacker):
+    table = SmallTable().taps(START, ROLL, FORWARD)
+    table.camera_sees(Question(IN_OR_WIDE.ask, IN_OR_WIDE.answers[::order]))
+    table.wait(60)
+    assert (table.state.attacker, table.state.score.home) == (attacker, 0)
+    assert table.snapshot.question
+
+
 def test_a_tap_takes_the_place_of_a_question():
     table, _ = asking()
     table.tap(WIDE)
