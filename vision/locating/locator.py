@@ -54,13 +54,22 @@ class Locator:
         for closely in (False, True) if thorough else (False,):
             if view := self._by_markers(grey, closely) or self._by_looks(grey, closely):
                 return view
-        return next(self._unmoved(grey), None) if self.featureless else None
+        return self.unmoved(grey) if self.featureless else None
 
     def refine(self, pixels: Image, view: View) -> View | None:
         """The board after a knock of a few millimetres, or None if it is no longer about there."""
         if (pixels.shape[1], pixels.shape[0]) != view.size_px:
             return None
         return view if self.featureless else self._best(_grey(pixels), [view])
+
+    def unmoved(self, pixels: Array) -> View | None:
+        """The view if the camera has not moved since the reference. None for a picture of another shape."""
+        view, size_px = self.reference_view, (pixels.shape[1], pixels.shape[0])
+        across, down = np.divide(size_px, view.size_px)
+        if abs(across / down - 1) > 0.02:
+            return None
+        scaling = np.array([[across, 0, (across - 1) / 2], [0, down, (down - 1) / 2], [0, 0, 1]])
+        return replace(view, homography=scaling @ view.homography, size_px=size_px)
 
     def _by_markers(self, grey: Array, thorough: bool) -> View | None:
         for view, count in self._markers.views(grey, thorough):
@@ -72,18 +81,10 @@ class Locator:
 
     def _by_looks(self, grey: Array, thorough: bool) -> View | None:
         def guesses() -> Iterator[View]:
-            yield from self._unmoved(grey)
+            yield from filter(None, [self.unmoved(grey)])
             yield from self._features.views(grey, thorough)
 
         return None if self.featureless else self._best(grey, guesses())
-
-    def _unmoved(self, grey: Array) -> Iterator[View]:
-        """The reference's own view, if this picture has the same shape."""
-        view = self.reference_view
-        across, down = np.divide(grey.shape[::-1], view.size_px)
-        if abs(across / down - 1) < 0.02:
-            scaling = np.array([[across, 0, (across - 1) / 2], [0, down, (down - 1) / 2], [0, 0, 1]])
-            yield replace(view, homography=scaling @ view.homography, size_px=(grey.shape[1], grey.shape[0]))
 
     def _best(self, grey: Array, guesses: Iterable[View]) -> View | None:
         best: Fit | None = None

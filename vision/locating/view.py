@@ -40,6 +40,14 @@ def project(homography: Array, points: ArrayLike) -> Array:
     return cv2.perspectiveTransform(given.reshape(-1, 1, 2), homography).reshape(given.shape)
 
 
+def sample(picture: Array, points_px: Array) -> Array:
+    """A picture's values at points of any shape that ends in 2. Beyond its edge, the edge repeats."""
+    where = np.asarray(points_px, np.float32).reshape(-1, points_px.shape[-2] if points_px.ndim > 1 else 1, 2)
+    no_second_map: Any = None
+    values = cv2.remap(picture, where, no_second_map, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    return values.reshape(points_px.shape[:-1] + picture.shape[2:])
+
+
 def bend_nodes_mm(size_mm: Point) -> Array:
     """The rows of places at which a View records how the board bends."""
     across, down = (
@@ -82,8 +90,12 @@ class View:
         """Where points this high above the board show. Takes and gives any shape that ends in 2."""
         points = np.asarray(points_mm, float)
         if height_mm:
-            points = self._foot_mm + (points - self._foot_mm) * self._magnification(height_mm)
+            points = self.behind(points, height_mm)
         return project(self.homography, points + self._bend_at(points))
+
+    def behind(self, points_mm: Array, height_mm: float) -> Array:
+        """The places on the board that are hidden by points this high above it."""
+        return np.asarray(self._foot_mm + (points_mm - self._foot_mm) * self._magnification(height_mm))
 
     def to_mm(self, points_px: ArrayLike, height_mm: float = 0) -> Array:
         """The places on the board under points that are this high above it."""
@@ -118,8 +130,7 @@ class View:
         shrink = int(self.px_per_mm / px_per_mm + 0.3)
         if shrink > 1:
             pixels, grid = _shrunk_to(pixels, grid, shrink)
-        flat: Array = cv2.remap(pixels, grid, _NO_MAP, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        return flat
+        return sample(pixels, grid)
 
     def shows(self, points_px: Array) -> Array:
         """Whether each point is inside the picture."""
@@ -171,13 +182,7 @@ class View:
             return points_mm
         rows, columns = self.bend_mm.shape[:2]
         cells = points_mm * ((columns - 1) / self.size_mm[0], (rows - 1) / self.size_mm[1])
-        where = cells.astype(np.float32).reshape(-1, cells.shape[-2] if cells.ndim > 2 else 1, 2)
-        bend = cv2.remap(self.bend_mm, where, _NO_MAP, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        return bend.reshape(points_mm.shape)
-
-
-_NO_MAP: Any = None
-"""`cv2.remap`'s second map, where the first holds both coordinates."""
+        return sample(self.bend_mm, cells)
 
 
 def _shrunk_to(pixels: Array, grid: Array, shrink: int) -> tuple[Array, Array]:

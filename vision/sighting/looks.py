@@ -1,0 +1,164 @@
+"""What the pieces of one shape look like, and which of them a face is most like."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from vision.locating.view import Array, sample
+from vision.sighting.light import WHITE
+from vision.sighting.shapes import Pose, Shape, turning
+from vision.sighting.windows import Window
+
+SHADE_DOUBT = 0.17
+GLARE_DOUBT = 0.1
+HUE_DOUBT = 0.055
+NOISE = 6.0
+"""How far a face's mean colour strays after the light is evened: as shares of it, and in grey levels."""
+CONTRASTS = (0.55, 1.4)
+"""How much weaker or stronger than in its sample a pattern may show."""
+PLAIN_MISFIT = 11.0
+"""Grey levels by which shine and wear mark even a plain face."""
+COVERED = 0.25
+"""The share of a face that may lie under something else."""
+COLOUR_WEIGHT = 0.02
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """One sample's face, upright in the middle of `picture`."""
+
+    kind: str
+    shape: Shape
+    picture: Array
+
+    @classmethod
+    def cut(cls, kind: str, window: Window, pose: Pose) -> "Look":
+        reach = int(window.shape.reach_px) + 3
+        line = np.arange(-reach, reach + 1, dtype=np.float32)
+        return cls(kind, window.shape, sample(window.seen, pose.place(np.dstack(np.meshgrid(line, line)))))
+
+    def at(self, points_px: Array) -> Array:
+        return sample(self.picture, points_px + len(self.picture) // 2)
+
+    @cached_property
+    def face(self) -> Array:
+        return self.at(self.shape.probes)
+
+    @cached_property
+    def pattern(self) -> Array:
+        return np.asarray((self.face - self.face.mean(0)).ravel())
+
+    @cached_property
+    def contrast(self) -> float:
+        """The typical distance from the face's usual colour, to which a small highlight adds little."""
+        return float(np.abs(self.face - np.median(self.face, axis=0)).mean())
+
+    @cached_property
+    def colour_doubt(self) -> Array:
+        """The inverse covariance of the face's mean colour."""
+        colour = self.face.mean(0)
+        shade, glare = SHADE_DOUBT * colour, GLARE_DOUBT * (WHITE - colour)
+        anyhow = (NOISE**2 + (HUE_DOUBT * colour.mean()) ** 2 + (0.1 * colour.std()) ** 2) * np.eye(3)
+        return np.linalg.inv(np.outer(shade, shade) + np.outer(glare, glare) + anyhow)
+
+    @cached_property
+    def _steering(self) -> Array:
+        """From a face's misfit to the move that mends it."""
+        probes = self.shape.probes
+        across, down = (self.at(probes + step) - self.at(probes - step) for step in np.eye(2) / 2)
+        turn = (down * probes[:, :1] - across * probes[:, 1:]) / self.shape.reach_px
+        slopes = np.array([(slope - slope.mean(0)).ravel() for slope in (across, down, turn)])
+        normal = slopes @ slopes.T
+        return np.linalg.solve(normal + np.eye(3) * (0.01 * np.trace(normal) + 1), slopes).astype(np.float32)
+
+    def settle(self, window: Window, pose: Pose) -> Pose:
+        """The nearby pose at which the pattern fits best."""
+        power = float(self.pattern @ self.pattern) + 1
+        for _ in range(6):
+            seen = centred(sample(window.seen, pose.place(self.shape.probes)))
+            misfit = self.pattern - seen * np.sqrt(power / (seen @ seen + 1))
+            limit = 2 * self.contrast
+            along, across, turn = np.clip(
+                1.3 * self._steering @ np.clip(misfit, -limit, limit), -2, 2
+            ).tolist()
+            pose = pose.moved(along, across, turn / self.shape.reach_px)
+            if max(abs(along), abs(across), abs(turn)) < 0.15:
+                break
+        return pose
+
+
+def mean_colour(face: Array) -> Array:
+    return np.asarray(np.full(len(face), 1 / len(face), np.float32) @ face)
+
+
+def centred(face: Array) -> Array:
+    return np.asarray((face - mean_colour(face)).ravel())
+
+
+@dataclass(frozen=True)
+class Likeness:
+    look: Look
+    pose: Pose
+    cost: float
+    """About 0.1 for the very piece; over 1 for something else."""
+    correlation: float
+    """Of the patterns, leaving out the part that fits worst."""
+    colour_strays: float
+    """In standard deviations."""
+    misfit: float
+    """Grey levels left unexplained, light allowed for."""
+    rivals: dict[str, float]
+    """The cost of each other kind."""
+
+
+class Album:
+    """The looks of one shape, at every turn that leaves the outline as it is."""
+
+    def __init__(self, looks: Sequence[Look]) -> None:
+        self.looks, self.shape = looks, looks[0].shape
+        probes = np.array([self.shape.probes @ turning(-angle) for angle in self.shape.turns])
+        faces = np.array([look.at(probes) for look in looks])
+        self._colours = faces.mean(2)[:, 0]
+        self._patterns = (faces - faces.mean(2, keepdims=True)).reshape(*faces.shape[:2], -1)
+        self._powers = (self._patterns**2).sum(2) + 1
+        self._doubts = np.array([look.colour_doubt for look in looks])
+
+    def compare(self, window: Window, pose: Pose) -> Likeness:
+        face = sample(window.seen, pose.place(self.shape.probes))
+        seen, every = centred(face), np.arange(len(self.looks))
+        shared = self._patterns @ seen
+        turns = shared.argmax(1)
+        patterns = self._patterns[every, turns]
+        gains = np.clip(shared[every, turns] / self._powers[every, turns], *CONTRASTS)
+        squares = ((seen - gains[:, None] * patterns) ** 2).reshape(len(every), -1, 3) @ np.full(
+            3, 1 / 3, np.float32
+        )
+        tolerance = PLAIN_MISFIT**2 + 0.5 * float(seen @ seen) / len(seen)
+        # No one spot, such as a highlight or a crumb, may outweigh the rest.
+        misfits = (squares / (1 + squares / (4 * tolerance))).mean(1)
+        off = mean_colour(face) - self._colours
+        strays = np.einsum("li,lij,lj->l", off, self._doubts, off)
+        costs = misfits / tolerance + COLOUR_WEIGHT * strays
+        best = int(costs.argmin())
+        look = self.looks[best]
+        rivals = {
+            self.looks[n].kind: float(costs[n]) for n in np.argsort(-costs) if self.looks[n].kind != look.kind
+        }
+        return Likeness(
+            look,
+            pose.moved(0, 0, float(self.shape.turns[turns[best]])),
+            float(costs[best]),
+            _uncovered_correlation(face, patterns[best].reshape(-1, 3), squares[best]),
+            float(np.sqrt(strays[best])),
+            float(np.sqrt(misfits[best] + 0.25 * (off[best] ** 2).mean())),
+            rivals,
+        )
+
+
+def _uncovered_correlation(face: Array, pattern: Array, squares: Array) -> float:
+    """The mean of the correlation over the whole face and over the part that is surely not covered."""
+    kept = np.argpartition(squares, count := int(len(squares) * (1 - COVERED)))[:count]
+    pairs = ((centred(face[part]), centred(pattern[part])) for part in (kept, slice(None)))
+    return sum(float(a @ b / np.sqrt((a @ a + 1) * (b @ b + 1))) for a, b in pairs) / 2

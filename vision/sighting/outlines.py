@@ -1,0 +1,109 @@
+"""Fitting a piece's outline to the edges that the empty board does not have."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from vision.locating.view import Array, sample
+from vision.sighting.shapes import RAYS, Pose, Shape
+from vision.sighting.windows import Window
+
+RAY_PX = 7
+"""How far a ray runs each way from the outline."""
+FAINTEST_EDGE = 5.0
+"""Colour distance across two pixels. Less is noise or the soft rim of a shadow."""
+EDGE_SHARE = 0.22
+"""Of the step between a piece and the board: what an edge of that piece must reach."""
+SAME_COLOUR = 0.14
+"""Two colours are alike within this share of their brightness."""
+SIZES = (0.88, 0.94, 1.0, 1.06, 1.12)
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """What each ray across the outline found."""
+
+    pose: Pose
+    size: float
+    """As a share of the shape's."""
+    edged: Array
+    camouflaged: Array
+    """The board there has the piece's own colour, so no edge is to be expected."""
+    clear: Array
+    """Outside the piece the board shows, in shade or not."""
+    outside_mm: Array
+    sharpness: float
+    """Mean strength of the edge, 0 to 1."""
+
+
+def length(colours: Array) -> Array:
+    return np.asarray(np.sqrt((colours * colours) @ np.ones(3, np.float32)))
+
+
+def unlike_shade(seen: Array, empty: Array) -> Array:
+    """The colour distance from the empty board, however deep a shadow lies on it."""
+    ones = np.ones(3, np.float32)
+    shade = np.clip(((seen * empty) @ ones) / ((empty * empty) @ ones + 1), 0.45, 1.15)
+    return length(seen - shade[..., None] * empty)
+
+
+def trace(window: Window, pose: Pose, size: float = 1.0) -> Outline:
+    """The outline as it is at this pose."""
+    rays = _Rays(window, pose, size)
+    inside, behind = rays.seen[:, RAY_PX - 3], rays.empty[:, RAY_PX + 2]
+    outside, board = rays.seen[:, -2], rays.empty[:, -2]
+    strength = rays.edges[:, RAY_PX - 2 : RAY_PX + 1].max(1)
+    return Outline(
+        pose,
+        size,
+        edged=strength >= 0.5,
+        camouflaged=length(inside - behind) < 2 * rays.needed,
+        clear=unlike_shade(outside, board) < SAME_COLOUR * length(board) + 12,
+        outside_mm=window.to_mm(rays.points[:, RAY_PX + 3]),
+        sharpness=float(rays.edges[:, RAY_PX - 1].mean()),
+    )
+
+
+def fit(
+    window: Window, pose: Pose, size: float = 1.0, sizes: tuple[float, ...] = SIZES
+) -> tuple[Pose, float, float]:
+    """The pose and size, within three pixels, at which most of the outline has an edge; and how much has."""
+    moves, votes = _moves(window.shape, sizes)
+    scores = votes @ _Rays(window, pose, size).edges.ravel()
+    best = scores >= scores.max() - 0.01
+    along, across, angle, factor = moves[best].mean(0).tolist()
+    return pose.moved(along, across, angle), size * factor, float(scores.max())
+
+
+class _Rays:
+    def __init__(self, window: Window, pose: Pose, size: float) -> None:
+        rim, outward = window.shape.rim
+        steps = np.arange(-RAY_PX, RAY_PX + 1, dtype=np.float32)[:, None]
+        self.points = pose.place(rim[:, None] * size + outward[:, None] * steps)
+        self.seen, self.empty = sample(window.seen, self.points), sample(window.empty, self.points)
+        slope, printed = (colours[:, 2:] - colours[:, :-2] for colours in (self.seen, self.empty))
+        new = np.minimum(length(slope), length(slope - printed))
+        step = length(self.seen[:, RAY_PX - 3] - self.empty[:, RAY_PX - 3]).mean()
+        self.needed = max(FAINTEST_EDGE, EDGE_SHARE * float(step) / 2)
+        # A hard shadow's edge is a slope too, but a wide one: only what stands above its neighbours counts.
+        padded = np.pad(new, ((0, 0), (3, 3)), "edge")
+        peaks = np.maximum(new - 0.6 * np.minimum(padded[:, :-6], padded[:, 6:]), 0)
+        ridge = new / (np.maximum(np.maximum(padded[:, 2:-4], padded[:, 4:-2]), new) + 1e-3)
+        self.edges = peaks / (peaks + self.needed) * ridge**2
+
+
+@lru_cache(maxsize=32)
+def _moves(shape: Shape, sizes: tuple[float, ...]) -> tuple[Array, Array]:
+    """Small changes of pose and size, and for each the weights with which it reads the rays' edges."""
+    shifts = np.arange(-3, 3.1, 0.75)
+    angles = [0] if shape.is_disc else np.linspace(-2.4, 2.4, 5) / shape.reach_px
+    moves = np.stack(np.meshgrid(shifts, shifts, angles, sizes if shape.is_disc else [1]), -1).reshape(-1, 4)
+    rim, outward = shape.rim
+    leverage = rim[:, 0] * outward[:, 1] - rim[:, 1] * outward[:, 0]
+    along, across, angle, factor = moves.T[..., None]
+    out = along * outward[:, 0] + across * outward[:, 1] + angle * leverage + (factor - 1) * shape.half_px[0]
+    if shape.is_disc:
+        out -= (along * outward[:, 1] - across * outward[:, 0]) ** 2 / (2 * shape.half_px[0])
+    votes = np.maximum(1 - np.abs(out[..., None] - np.arange(1 - RAY_PX, RAY_PX)), 0) / RAYS
+    return moves, (votes.reshape(len(moves), -1) * (1 - 0.3 * np.abs(factor - 1))).astype(np.float32)

@@ -1,0 +1,164 @@
+"""Things that may be pieces, and the choice among those that claim the same place."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import degrees, dist
+
+import numpy as np
+
+from referee.geometry import Point
+from vision.locating.view import Array
+from vision.sighting.outlines import Outline
+from vision.sighting.shapes import Pose, turning
+from vision.sighting.windows import Window
+
+OUTLINED = 0.72
+"""The share of its outline that a plain piece must show. A fingertip shows little over half."""
+LEAST_EDGED = 0.4
+"""However much of the rest is excused by neighbours or by a board of its own colour."""
+LEAST_CLEAR = 0.3
+"""The share of its surroundings that must be board or other pieces. A knuckle or a nail has hand all round."""
+OVERLAP = 0.3
+"""The share of one face that may lie within another's before they are taken for one thing."""
+COST_FLOOR = 0.03
+"""Costs that differ by less than this differ by noise."""
+
+
+@dataclass(frozen=True)
+class Sighting:
+    kind: str
+    at_mm: Point
+    """The place on the board under the middle of the piece."""
+    at_px: Point
+    """The middle of its top face."""
+    error_mm: float
+    confidence: float
+    """From 0 to 1."""
+    angle_deg: float = 0.0
+    """Clockwise from the way its sample lay."""
+    margin: float = 1.0
+    """How much better `kind` fits than `runner_up`, from 0 (a toss-up) to 1."""
+    runner_up: str | None = None
+    size_mm: Point = (0.0, 0.0)
+    is_disc: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Suspect:
+    kind: str
+    window: Window
+    pose: Pose
+    confidence: float
+    cost: float = 1.0
+    rivals: dict[str, float] = field(default_factory=dict)
+    outline: Outline | None = None
+    """Given where the face alone does not prove that this is a piece."""
+    outlined: float = OUTLINED
+
+    @cached_property
+    def at_mm(self) -> Point:
+        x, y = self.window.to_mm(np.array([self.pose.x, self.pose.y])).tolist()
+        return x, y
+
+    @property
+    def size(self) -> float:
+        return self.outline.size if self.outline else 1.0
+
+    @cached_property
+    def reach_mm(self) -> float:
+        """With room for its side, which a slanting camera sees."""
+        shape = self.window.shape
+        return self.size * shape.reach_px / shape.px_per_mm + 2 * shape.height_mm
+
+    @cached_property
+    def face_mm(self) -> Array:
+        """Points on the board that its top face hides."""
+        face = self.window.to_mm(self.pose.place(self.window.shape.probes[::3] * self.size))
+        return self.window.view.behind(face, self.window.shape.height_mm)
+
+    def hides(self, points_mm: Array, slack_px: float = 0) -> Array:
+        """Whether its top or its side is in front of these places on the board."""
+        shape, at = self.window.shape, np.array(self.at_mm)
+        top = self.window.view.behind(at, shape.height_mm)
+        centres = at + np.linspace(0, 1, 4)[:, None, None] * (top - at)
+        own = (points_mm - centres) * shape.px_per_mm / self.size @ turning(-self.pose.angle)
+        return np.asarray((shape.depth(own) > -slack_px).any(0))
+
+    def is_near(self, other: "Suspect") -> bool:
+        return dist(self.at_mm, other.at_mm) < 1.2 * (self.reach_mm + other.reach_mm)
+
+    def stands_out(self, neighbours: Iterable["Suspect"]) -> bool:
+        """Whether its outline shows wherever no other piece touches it."""
+        if not (outline := self.outline):
+            return True
+        outside = self.window.view.behind(outline.outside_mm, self.window.shape.height_mm)
+        touched = np.zeros(len(outside), bool)
+        for other in neighbours:
+            touched |= other.hides(outside, slack_px=1)
+        expected = outline.edged | ~(touched | (outline.camouflaged & outline.clear))
+        return bool(
+            outline.edged.mean() >= LEAST_EDGED
+            and outline.edged.sum() >= self.outlined * expected.sum()
+            and (outline.clear | touched).mean() >= LEAST_CLEAR
+        )
+
+    def sighting(self, rivals: dict[str, float]) -> Sighting:
+        shape, view = self.window.shape, self.window.view
+        runner_up = min(rivals, key=lambda kind: rivals[kind], default=None)
+        margin = 1 - (self.cost + COST_FLOOR) / (rivals[runner_up] + COST_FLOOR) if runner_up else 1.0
+        x, y = view.to_px(self.at_mm, shape.height_mm).tolist()
+        pixel_mm = max(1 / view.px_per_mm, 1 / shape.px_per_mm)
+        error_mm = 0.5 + pixel_mm * (0.5 + 2 * (1 - self.confidence)) + 0.04 * shape.height_mm
+        size_mm = shape.scaled(self.size).size_mm
+        angle_deg = degrees(self.pose.angle) % 360
+        return Sighting(
+            self.kind,
+            self.at_mm,
+            (x, y),
+            error_mm,
+            self.confidence,
+            angle_deg,
+            max(margin, 0),
+            runner_up,
+            size_mm,
+            shape.is_disc,
+        )
+
+
+def choose(suspects: Iterable[Suspect]) -> list[Sighting]:
+    """The pieces, surest first."""
+    ranked = sorted(suspects, key=lambda suspect: -suspect.confidence)
+    near = {one: [other for other in ranked if other is not one and one.is_near(other)] for one in ranked}
+    ranked = [one for one in ranked if not any(_is_part_of(one, other) for other in near[one])]
+    chosen: list[Suspect] = []
+    # In a huddle, each piece that is accepted excuses some of its neighbours' outlines.
+    while True:
+        count = len(chosen)
+        for one in ranked:
+            beside = [other for other in near[one] if other in chosen]
+            if one in chosen or any(_clash(one, other) for other in beside):
+                continue
+            if one.stands_out(beside):
+                chosen.append(one)
+        if len(chosen) == count:
+            return [one.sighting(_rivals(one, near[one])) for one in ranked if one in chosen]
+
+
+def _clash(one: Suspect, other: Suspect) -> bool:
+    return bool(max(one.hides(other.face_mm).mean(), other.hides(one.face_mm).mean()) > OVERLAP)
+
+
+def _is_part_of(one: Suspect, other: Suspect) -> bool:
+    """Whether it is only a picture on a larger piece, or the side of a die."""
+    if other.outline or other.hides(one.face_mm).mean() < 0.6:
+        return False
+    larger = np.prod(other.window.shape.size_mm) > 2 * np.prod(one.window.shape.size_mm) * one.size**2
+    return bool(larger or (one.hides(other.face_mm).mean() < OVERLAP and other.window.shape.height_mm))
+
+
+def _rivals(one: Suspect, near: list[Suspect]) -> dict[str, float]:
+    """Its own rivals, and kinds of another shape that were seen in the same place."""
+    same_place = (other for other in near if dist(one.at_mm, other.at_mm) < min(one.window.shape.size_mm) / 4)
+    others = {other.kind: other.cost for other in same_place if other.window.shape != one.window.shape}
+    return {kind: cost for kind, cost in (others | one.rivals).items() if kind != one.kind}

@@ -1,0 +1,92 @@
+"""A part of the picture from straight above, beside the empty board that lies behind it."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from referee.geometry import Box, Point
+from vision.locating import Locator, View
+from vision.locating.view import Array
+from vision.reports import Image
+from vision.sighting.light import Light, LightMeter, crop
+from vision.sighting.shapes import Pose, Shape
+
+SURROUND_PX = 8
+"""Kept round a piece, to see its outline against."""
+SOFTEN_PX = 0.8
+"""Blur that hides the difference between a sharp reference and a soft camera."""
+BEYOND_MM = 60
+"""How far the empty board's picture runs past its edge."""
+
+
+@dataclass(frozen=True, eq=False)
+class Window:
+    """Both pictures are floats in the reference's light, true to scale at the height of `shape`'s top."""
+
+    seen: Array
+    empty: Array
+    shape: Shape
+    corner_mm: Array
+    view: View
+
+    def to_mm(self, points_px: Array) -> Array:
+        return np.asarray((points_px + 0.5) / self.shape.px_per_mm + self.corner_mm)
+
+    def to_px(self, points_mm: Array) -> Array:
+        return np.asarray((points_mm - self.corner_mm) * self.shape.px_per_mm - 0.5)
+
+    def pose_at(self, at_mm: Point) -> Pose:
+        return Pose(*self.to_px(np.array(at_mm)).tolist())
+
+
+class Backdrop:
+    """Cuts windows out of pictures of one board."""
+
+    def __init__(self, locator: Locator) -> None:
+        self._locator = locator
+        self._meter = LightMeter(locator)
+        self._empties: dict[float, Image] = {}
+
+    def picture(self, pixels: Image, view: View) -> "Picture":
+        return Picture(pixels, view, self._meter.measure(pixels, view), self)
+
+    def empty(self, px_per_mm: float, box_mm: Array, size_px: tuple[int, int]) -> Array:
+        # A few scales serve all pieces, however many sizes are learnt.
+        scale = min(float(2 ** (np.ceil(2 * np.log2(px_per_mm)) / 2)), 2000 / max(self._size_mm))
+        if scale not in self._empties:
+            whole = (-BEYOND_MM, -BEYOND_MM, self._size_mm[0] + BEYOND_MM, self._size_mm[1] + BEYOND_MM)
+            self._empties[scale] = self._locator.empty(scale, whole)
+        start, end = (box_mm + BEYOND_MM) * scale
+        return crop(self._empties[scale], start, (end - start) / size_px, size_px).astype(np.float32)
+
+    @property
+    def _size_mm(self) -> Point:
+        return self._locator.reference_view.size_mm
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """A picture in which the board has been located and the light measured."""
+
+    pixels: Image
+    view: View
+    light: Light
+    backdrop: Backdrop
+
+    def window(self, shape: Shape, centres_mm: Box, slack: float = 1.0) -> Window:
+        """A window that holds any piece of this shape, times `slack`, whose centre is in the box."""
+        scale = shape.px_per_mm
+        margin = (shape.reach_px * slack + SURROUND_PX) / scale
+        start = np.array(centres_mm[:2]) - margin
+        width, height = np.ceil((np.array(centres_mm[2:]) + margin - start) * scale).astype(int).tolist()
+        box = np.array([start, start + np.array([width, height]) / scale])
+        behind = self.view.behind(box, shape.height_mm)
+        flat = self.view.rectify(self.pixels, scale, tuple(box.ravel()), shape.height_mm)
+        seen = self.light.even(flat, tuple(behind.ravel()))
+        empty = self.backdrop.empty(scale, behind, (width, height))
+        return Window(_soften(seen), _soften(empty), shape, start, self.view)
+
+
+def _soften(picture: Array) -> Array:
+    return cv2.GaussianBlur(picture, (5, 5), SOFTEN_PX)
