@@ -26,7 +26,6 @@ class Result:
     winner: str
     score: tuple[int, int]
     calls: Counter
-    squares: frozenset[str]
 
 
 class Player:
@@ -72,7 +71,7 @@ class Player:
 
 
 def play(board, player):
-    match, calls, squares = Match.on(board), Counter(), set()
+    match, calls = Match.on(board), Counter()
     while not match.over:
         state = match.state
         if state.awaiting == "ball" and state.clock_is_behind:
@@ -84,15 +83,12 @@ def play(board, player):
             calls.update(call.call for call in ruling.calls)
             calls["long_shot"] += state.awaiting == "long_shot" and action["do"] == "shoot"
         match = ruling.match
-        squares.add(match.state.ball)
     state = match.state
-    return Result(
-        state.first_attacker, state.winner, (state.score.home, state.score.away), calls, frozenset(squares)
-    )
+    return Result(state.first_attacker, state.winner, (state.score.home, state.score.away), calls)
 
 
-def self_play(matches, style, seed=0, board=None):
-    board = board or load_board("striker")
+def self_play(matches, style, seed=0):
+    board = load_board("striker")
     player = Player(board.layout, CARE[style], random.Random(seed))
     return [play(board, player) for _ in range(matches)]
 

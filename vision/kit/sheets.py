@@ -114,7 +114,7 @@ def _joining(pen: Pen) -> None:
 
 PRINT = Step(
     _printing,
-    Message("kit_print", "Print"),
+    Message("kit_print", "Print the pages"),
     Message(
         "kit_print_how",
         "Print in colour on one side, at 100% (actual size). Thick matt paper is best. "

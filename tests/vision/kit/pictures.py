@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import pypdfium2
 
+from referee.board import load_board
 from vision.kit.designs import DESIGNS, design_of
 from vision.kit.pen import Pen
 
@@ -41,6 +42,16 @@ def reference_pictures(game):
                     draw(pen)
     pdf = pen.finish()
     return {board.path.parent / file: rasterise(pdf, page, px_per_mm) for page, file in enumerate(drawn)}
+
+
+def samples(game):
+    """Each face as the pieces picture has it: kind, face, pixels."""
+    board = load_board(game)
+    picture = cv2.imread(str(board.path.parent / "pieces.png"))
+    for piece in board.pieces:
+        size_px = [round(3 * side) for side in piece.size_mm or [piece.diameter_mm] * 2]
+        for face, sample in enumerate(piece.samples):
+            yield piece.kind, face, cv2.getRectSubPix(picture, size_px, sample.at_px)
 
 
 if __name__ == "__main__":

@@ -248,7 +248,7 @@ UNDER_THE_CAMERA = (
     ),
     Step(
         _put_back,
-        Message("kit_put_back", "Put it back"),
+        Message("kit_put_back", "Carry the puck back"),
         Message(
             "kit_put_back_how", "After a goal or an out, carry the puck to its spot. That is not a flick."
         ),

@@ -28,7 +28,9 @@ class StrikerDesign(Design):
         draw_surround(pen, self.layout)
 
     def faces(self) -> dict[str, list[Drawing]]:
-        faces = {**chips.FACES, "card:super_shot": [cards.super_shot], "card:back": [cards.back]}
+        faces = dict(chips.FACES)
+        faces["card:super_shot"] = [cards.super_shot]
+        faces["card:back"] = [cards.back]
         for card in self.layout.deck:
             steps = self.layout.steps.get(card)
             faces[f"card:{card}"] = [

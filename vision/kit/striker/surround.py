@@ -39,9 +39,10 @@ def draw_surround(pen: Pen, layout: StrikerLayout) -> None:
         _slot(pen, (x, y), palette.ORANGE)
         symbols.bolt(pen, (x, y - 9), 12, tint(palette.ORANGE, 0.35))
         stadium.label(pen, (x, y + 15), cards.SUPER_SHOT, 3.6, palette.ORANGE)
-    for bonus, at in layout.bonus_mm or ():
+    for bonus, names in BONUSES.items() if layout.bonus_mm else ():
+        at = getattr(layout.bonus_mm, bonus)
         draw_bonus(pen, at, bonus)
-        stadium.label(pen, (at[0] + 12, at[1]), BONUSES[bonus], 2.5, PURPLE, fit=19, align=0)
+        stadium.label(pen, (at[0] + 12, at[1]), names, 2.5, PURPLE, fit=19, align=0)
 
 
 def _title(pen: Pen) -> None:
