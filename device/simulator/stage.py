@@ -1,16 +1,16 @@
 """Everything on and over the table through time, and its picture at any moment."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
-from cv2.typing import MatLike
 
 from device.simulator.conditions import Conditions
 from device.simulator.picture import props
 from device.simulator.picture.ground import draw_ground, light_ground
-from device.simulator.picture.layers import Layer, Rect, overlap, part
+from device.simulator.picture.layers import Canvas, Layer
 from device.simulator.picture.lens import Lens
 from device.simulator.picture.light import Light
 from device.simulator.picture.people import Limb, draw_limb
@@ -19,15 +19,12 @@ from device.simulator.picture.sensor import Sensor
 from device.simulator.picture.sprites import Artwork, Sprite, size_of
 from device.simulator.tracks import Track
 from referee.board import Board
-from referee.geometry import Point
 from referee.inputs import InputError
 from referee.messages import Message
 from vision.reports import Image
 
 Thing = Track[Pose]
 Hand = Track[Limb]
-Moving = tuple[Pose | Limb, Point]
-"""With how far it travels during the exposure."""
 
 COVERED_GAIN = 0.04
 """The light that leaks past a hand over the lens."""
@@ -36,6 +33,11 @@ COVERED_GAIN = 0.04
 @dataclass(frozen=True)
 class Lid:
     closed: float = 0
+
+
+class Drawn(NamedTuple):
+    what: Pose | Limb
+    layers: list[Layer]
 
 
 class Stage:
@@ -54,8 +56,9 @@ class Stage:
         self._board_face = self.artwork.ground(1.3 * self.lens.last.px_per_mm)
         self._table_top = props.table_top(Random(f"table {conditions.seed}"))
         self._seen_with: tuple[Lens | None, Light | None] = None, None
-        self._unlit = self._ground = self._canvas = self._board_face
-        self._layers: dict[Moving, list[Layer]] = {}
+        self._unlit = self._board_face
+        self._canvas = Canvas(self._unlit)
+        self._drawn: dict[Thing | Hand, Drawn] = {}
 
     def sprite(self, kind: str, nth: int = 0) -> Sprite:
         """A piece of the board's, by its `nth` sample, or a stray."""
@@ -71,61 +74,43 @@ class Stage:
         raise InputError(cause, self.board.path)
 
     def picture(self, t: float) -> Image:
+        self.things[:], self.hands[:] = _still_to_be_seen(self.things, t), _still_to_be_seen(self.hands, t)
         lens, light = self.lens.at(t), self.light.at(t)
         if (lens, light) != self._seen_with:
-            self._draw_ground(lens, light)
-        self._draw_changes(self._moving(t), lens, light)
-        scene: MatLike = self._canvas
+            if lens != self._seen_with[0]:
+                self._unlit = draw_ground(self._board_face, self._table_top, lens)
+            self._canvas = Canvas(light_ground(self._unlit, lens, light, self._sensor.floor))
+            self._seen_with, self._drawn = (lens, light), {}
+        resting = [thing for thing in self.things if not thing.is_changing(t)]
+        resting.sort(key=lambda thing: thing.at(t).top_mm)
+        moving = [thing for thing in self.things if thing not in resting]
+        drawn, self._drawn = self._drawn, {}
+        for track in (*self.things, *self.hands):
+            self._drawn[track] = self._draw(track, t, drawn.get(track), lens, light)
+        scene = self._canvas.show(self._layers(resting), self._layers([*moving, *self.hands]))
         if closed := self.lid.at(t).closed:
             scene = cv2.convertScaleAbs(scene, alpha=1 - closed * (1 - COVERED_GAIN))
         return self._sensor.expose(scene, t)
 
-    def _draw_ground(self, lens: Lens, light: Light) -> None:
-        if lens != self._seen_with[0]:
-            self._unlit = draw_ground(self._board_face, self._table_top, lens)
-        self._ground = light_ground(self._unlit, lens, light, self._sensor.floor)
-        self._canvas = self._ground.copy()
-        self._seen_with, self._layers = (lens, light), {}
+    def _layers(self, tracks: Sequence[Thing | Hand]) -> list[Layer]:
+        return [layer for track in tracks for layer in self._drawn[track].layers]
 
-    def _moving(self, t: float) -> list[Moving]:
-        """From the lowest to the highest."""
-        tracks: list[Track[Any]]
-        for tracks in (self.things, self.hands):  # type: ignore[assignment]
-            tracks[:] = [track for track in tracks if track.last.present or track.settles_t > t - 5]
-        half_s = self.conditions.exposure_s / 2
-        moving = []
-        for track in (*sorted(self.things, key=lambda thing: thing.at(t).top_mm), *self.hands):
-            now, before, after = (track.at(when) for when in (t, t - half_s, t + half_s))
-            if now.present:
-                dx, dy = after.at_mm[0] - before.at_mm[0], after.at_mm[1] - before.at_mm[1]
-                moving.append((now, (dx, dy) if before.present and after.present else (0.0, 0.0)))
-        return moving
-
-    def _draw_changes(self, moving: list[Moving], lens: Lens, light: Light) -> None:
-        old = self._layers
-        new = {item: old[item] if item in old else self._draw(item, lens, light) for item in moving}
-        gone = [layer.rect for item in old if item not in new for layer in old[item]]
-        come = [layer.rect for item in new if item not in old for layer in new[item]]
-        layers = [layer for item in new for layer in new[item]]
-        for rect in _in_strips(gone + come, lens.size_px):
-            self._canvas[part(rect)] = self._ground[part(rect)]
-            for layer in layers:
-                layer.lay(self._canvas, rect)
-        self._layers = new
-
-    def _draw(self, item: Moving, lens: Lens, light: Light) -> list[Layer]:
-        what, travel_mm = item
+    def _draw(self, track: Thing | Hand, t: float, last: Drawn | None, lens: Lens, light: Light) -> Drawn:
+        what = track.at(t)
+        if last and last.what is what:
+            return last
+        if not what.present:
+            return Drawn(what, [])
+        travel_mm = 0.0, 0.0
+        if track.is_changing(t):
+            half_s = self.conditions.exposure_s / 2
+            ends = track.at(t - half_s), track.at(t + half_s)
+            (x0, y0), (x1, y1) = (end.at_mm if end.present else what.at_mm for end in ends)
+            travel_mm = x1 - x0, y1 - y0
         if isinstance(what, Limb):
-            return draw_limb(what, travel_mm, lens, light, self._sensor.floor)
-        return draw_piece(what, travel_mm, lens, light, self._sensor.floor)
+            return Drawn(what, draw_limb(what, travel_mm, lens, light, self._sensor.floor))
+        return Drawn(what, draw_piece(what, travel_mm, lens, light, self._sensor.floor))
 
 
-def _in_strips(rects: list[Rect], size_px: tuple[int, int], strip_px: int = 120) -> list[Rect]:
-    """Covers the rectangles with at most one to each strip of the picture, so no pixel is drawn twice."""
-    covering = []
-    for top in range(0, size_px[1], strip_px) if rects else ():
-        strip = (0, top, size_px[0], min(top + strip_px, size_px[1]))
-        if parts := [shared for rect in rects if (shared := overlap(rect, strip))]:
-            left, upper, right, lower = zip(*parts, strict=True)
-            covering.append((min(left), min(upper), max(right), max(lower)))
-    return covering
+def _still_to_be_seen(tracks: list[Track[Any]], t: float) -> list[Track[Any]]:
+    return [track for track in tracks if track.last.present or track.settles_t > t]

@@ -1,6 +1,6 @@
 """Values that change with time. A script lays them down ahead of the camera."""
 
-from bisect import bisect_right, insort
+from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import cos, inf, radians, sin
@@ -35,7 +35,6 @@ def between(start: Any, end: Any, share: float) -> Any:
 
 @dataclass(frozen=True)
 class _Change(Generic[T]):
-    from_t: float
     to_t: float
     value: Callable[[float], T]
     end: T
@@ -45,7 +44,8 @@ class Track(Generic[T]):
     """A value through time. Each change holds until the next begins."""
 
     def __init__(self, first: T) -> None:
-        self._changes = [_Change(-inf, -inf, lambda _: first, first)]
+        self._changes = [_Change(-inf, lambda _: first, first)]
+        self._starts = [-inf]
 
     @property
     def last(self) -> T:
@@ -56,17 +56,23 @@ class Track(Generic[T]):
         return self._changes[-1].to_t
 
     def at(self, t: float) -> T:
-        change = self._changes[bisect_right(self._changes, t, key=_start) - 1]
+        n = bisect_right(self._starts, t) - 1
+        from_t, change = self._starts[n], self._changes[n]
         if t >= change.to_t:
             return change.end
-        return change.value((t - change.from_t) / (change.to_t - change.from_t))
+        return change.value((t - from_t) / (change.to_t - from_t))
+
+    def is_changing(self, t: float) -> bool:
+        return t < self._changes[bisect_right(self._starts, t) - 1].to_t
 
     def set(self, t: float, value: T) -> None:
         self.follow(t, 0, lambda _: value)
 
     def follow(self, t: float, seconds: float, value: Callable[[float], T]) -> None:
         """`value` is given the share of `seconds` that has passed."""
-        insort(self._changes, _Change(t, t + seconds, value, value(1)), key=_start)
+        n = bisect_right(self._starts, t)
+        self._starts.insert(n, t)
+        self._changes.insert(n, _Change(t + seconds, value, value(1)))
 
     def glide(self, t: float, seconds: float, easing: Easing = smoothly, **to: Any) -> None:
         """Takes the named fields of a dataclass from what they are at `t` to new values."""
@@ -77,7 +83,3 @@ class Track(Generic[T]):
             return replace(start, **{name: between(getattr(start, name), to[name], eased) for name in to})
 
         self.follow(t, seconds, value)
-
-
-def _start(change: _Change[Any]) -> float:
-    return change.from_t

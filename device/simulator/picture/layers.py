@@ -42,6 +42,33 @@ class Layer:
             cv2.add(under, self.colour[mine], under)
 
 
+class Canvas:
+    """The ground under what rests on it, under what moves. Only what has changed is laid again."""
+
+    def __init__(self, ground: MatLike) -> None:
+        self._ground, self._settled, self._picture = ground, ground.copy(), ground.copy()
+        self._resting: list[Layer] = []
+        self._moving: list[Layer] = []
+
+    def show(self, resting: list[Layer], moving: list[Layer]) -> MatLike:
+        """Each list runs from the lowest layer up. The picture is valid until the next call."""
+        if (resting, moving) == (self._resting, self._moving):
+            return self._picture
+        height, width = self._ground.shape[:2]
+        whole = 0, 0, width, height
+        changed = set(resting) ^ set(self._resting)
+        for rect in filter(None, (overlap(layer.rect, whole) for layer in changed)):
+            self._settled[part(rect)] = self._ground[part(rect)]
+            for layer in resting:
+                layer.lay(self._settled, rect)
+        for rect in filter(None, (overlap(layer.rect, whole) for layer in (*changed, *self._moving))):
+            self._picture[part(rect)] = self._settled[part(rect)]
+        for layer in moving:
+            layer.lay(self._picture, whole)
+        self._resting, self._moving = resting, moving
+        return self._picture
+
+
 def overlap(a: Rect, b: Rect) -> Rect | None:
     left, top, right, bottom = max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3])
     return (left, top, right, bottom) if left < right and top < bottom else None

@@ -18,7 +18,7 @@ FIELD_OF_VIEW_DEG = 66
 """Across the picture, as on a Camera Module 3."""
 WIDEST_RAY = 1.2
 """Beyond this squared tangent, well outside the picture, the distortion formula would fold back."""
-EDGE_STEPS_MM = np.arange(0, 1500, 15.0)
+EDGE_STEPS_MM = np.arange(0, 1500, 25.0)
 
 
 def turning(degrees: float) -> Floats:

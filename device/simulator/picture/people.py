@@ -1,6 +1,7 @@
 """Draws a hand with its arm, or a head, reaching in from the edge of the picture."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from random import Random
 from typing import Literal, NamedTuple
 
@@ -35,9 +36,10 @@ SLEEVES: tuple[Colour, ...] = (
     (180, 140, 235),
 )
 HAIRS: tuple[Colour, ...] = ((28, 26, 28), (40, 62, 98), (105, 170, 205), (40, 80, 165))
-STRIP_PX = 96
+STRIP_PX = 128
 """A slanting arm is laid in strips of this height, since most of its bounding box is empty."""
 PENUMBRA_MM = 16
+BLURRED_PX = 3
 
 
 class Bone(NamedTuple):
@@ -94,52 +96,59 @@ class Limb:
 def draw_limb(limb: Limb, travel_mm: Point, lens: Lens, light: Light, floor: int) -> list[Layer]:
     """Painted at half size, or a quarter when it is a blur anyway, and enlarged."""
     bones, joints_mm, heights = _skeleton(limb, lens)
-    joints, px_per_mm = lens.project_with_scale(joints_mm, heights)
-    shadows = lens.project(joints_mm + np.outer(heights, light.shadow_mm(lens)))
-    tip, moved = lens.project([limb.at_mm, np.add(limb.at_mm, travel_mm)], limb.lift_mm)
-    widths = np.array([bone.width_mm for bone in bones]) * limb.person.size * px_per_mm[::2]
-    margin_px = abs(moved - tip) + widths.max() / 2 + PENUMBRA_MM * lens.px_per_mm
-    rect = overlap(bounds(np.vstack([joints, shadows]), margin_px), (-32, -32, *np.add(lens.size_px, 32)))
+    shadows_mm = joints_mm + heights[:, None] * light.shadow_mm(lens)
+    points_mm = np.concatenate([joints_mm, shadows_mm, joints_mm[:1] + travel_mm])
+    pixels, px_per_mm = lens.project_with_scale(
+        points_mm, np.concatenate([heights, 0 * heights, heights[:1]])
+    )
+    travel_px = pixels[-1] - pixels[0]
+    widths = [bone.width_mm * limb.person.size for bone in bones] * px_per_mm[: len(heights) : 2]
+    margin_px = abs(travel_px) + (widths.max() + PENUMBRA_MM * lens.px_per_mm) / 2
+    width, height = lens.size_px
+    rect = overlap(bounds(pixels, margin_px), (-32, -32, width + 32, height + 32))
     if rect is None:
         return []
-    shrink = 4 if np.hypot(*(moved - tip)) > 8 else 2
-    corner, shape = np.array(rect[:2]), ((rect[3] - rect[1]) // shrink + 1, (rect[2] - rect[0]) // shrink + 1)
+    left, top, right, bottom = rect
+    shrink = 4 if np.hypot(*travel_px) > BLURRED_PX else 2
+    ends = np.round((pixels[:-1] - (left, top)) / shrink).astype(int).reshape(2, -1, 2, 2)
+    (rods, shadows), widths = ends.tolist(), widths / shrink
 
-    shade = np.zeros(shape, np.uint8)
-    _rods(shade, (shadows - corner) / shrink, widths / shrink, [[255 * light.shadow_depth]] * len(bones))
+    shade = np.zeros(((bottom - top) // shrink + 1, (right - left) // shrink + 1), np.uint8)
+    _rods(shade, shadows, widths, [[255 * light.shadow_depth]] * len(bones))
     penumbra_px = max(round(PENUMBRA_MM * lens.px_per_mm / shrink), 1)
-    shade = cv2.blur(shade, (penumbra_px, penumbra_px))
-    paint = np.zeros((*shape, 4), np.uint8)
-    cv2.insertChannel(shade, paint, 3)
-    (gain,), _ = light.at(joints[-3:-2], lens)
-    colours = np.array([getattr(limb.person, bone.wears) for bone in bones]) * gain
-    for width, level in ((1, 0.8), (0.75, 0.93), (0.4, 1.02)):
-        lit = [[*colour, 255] for colour in (colours * level - floor).tolist()]
-        _rods(paint, (joints - corner) / shrink, widths * width / shrink, lit)
-    soft = smear(cv2.blur(paint, (3, 3)), (moved - tip) / shrink)
-    return _strips(soft, int(rect[0]), int(rect[1]), shrink)
+    paint = np.zeros((*shade.shape, 4), np.uint8)
+    cv2.insertChannel(cv2.blur(shade, (penumbra_px, penumbra_px)), paint, 3)
+    (gain,), _ = light.at(pixels[:1], lens)
+    colours = [getattr(limb.person, bone.wears) for bone in bones] * gain
+    for share, level in ((1, 0.84), (0.6, 1)):
+        _rods(paint, rods, widths * share, [[*colour, 255] for colour in (colours * level - floor).tolist()])
+    soft = smear(cv2.GaussianBlur(paint, (3, 3), 0), travel_px / shrink)
+    return _strips(soft, left, top, shrink)
 
 
-def _skeleton(limb: Limb, lens: Lens) -> tuple[list[Bone], Floats, Floats]:
+def _skeleton(limb: Limb, lens: Lens) -> tuple[tuple[Bone, ...], Floats, Floats]:
     """The bones, and the place and height of both ends of each. The arm rises towards the shoulder."""
-    person = limb.person
-    shoulder_mm = max(lens.to_edge_mm(limb.at_mm, limb.heading_deg, 80) / person.size, person.cuff_mm)
-    if limb.shape == "head":
-        bones = [Bone((170, 15), (shoulder_mm, 15), 220, "sleeve"), *BONES["head"]]
+    shoulder_mm = lens.to_edge_mm(limb.at_mm, limb.heading_deg, 80)
+    bones, local, rise_mm = _build(limb.person, limb.shape, round(shoulder_mm))
+    return bones, local @ turning(limb.heading_deg) + limb.at_mm, limb.lift_mm + rise_mm
+
+
+@lru_cache(maxsize=256)
+def _build(person: Person, shape: Shape, shoulder_mm: int) -> tuple[tuple[Bone, ...], Floats, Floats]:
+    end_mm = max(shoulder_mm / person.size, person.cuff_mm) + 35
+    if shape == "head":
+        bones = (Bone((170, 15), (end_mm, 15), 220, "sleeve"), *BONES["head"])
     else:
         forearm = Bone((190, 17), (person.cuff_mm + 20, 17), 56)
-        sleeve = Bone((person.cuff_mm + 35, 17), (shoulder_mm + 35, 17), 76, "sleeve")
-        bones = [*BONES[limb.shape], forearm, sleeve]
+        bones = (*BONES[shape], forearm, Bone((person.cuff_mm + 35, 17), (end_mm, 17), 76, "sleeve"))
     local = np.array([bone[:2] for bone in bones], float).reshape(-1, 2) * person.size
     local[:, 1] *= -1 if person.left_handed else 1
-    heights = limb.lift_mm + np.interp(local[:, 0], (0, 90, 600), (0, 25, 80))
-    return bones, local @ turning(limb.heading_deg) + limb.at_mm, heights
+    return bones, local, np.interp(local[:, 0], (0, 90, 600), (0, 25, 80))
 
 
-def _rods(picture: MatLike, joints_px: Floats, widths_px: Floats, colours: list[list[float]]) -> None:
-    ends = np.round(joints_px).astype(int).reshape(-1, 2, 2).tolist()
-    for (start, end), width, colour in zip(ends, widths_px.tolist(), colours, strict=True):
-        cv2.line(picture, start, end, colour, min(max(round(width), 1), 1000))
+def _rods(picture: MatLike, ends: list[list[list[int]]], widths: Floats, colours: list[list[float]]) -> None:
+    for (start, end), width, colour in zip(ends, widths.tolist(), colours, strict=True):
+        cv2.line(picture, start, end, colour, min(int(width) + 1, 1000))
 
 
 def _strips(paint: MatLike, left: int, top: int, shrink: int) -> list[Layer]:
@@ -148,6 +157,9 @@ def _strips(paint: MatLike, left: int, top: int, shrink: int) -> list[Layer]:
     for row in range(0, len(paint), rows):
         x, y, width, height = cv2.boundingRect(opacity[row : row + rows])
         if width:
-            strip = cv2.resize(paint[row + y : row + y + height, x : x + width], None, fx=shrink, fy=shrink)
+            half = cv2.resize(
+                paint[row + y : row + y + height, x : x + width], None, fx=shrink / 2, fy=shrink / 2
+            )
+            strip = cv2.resize(half, None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST)
             layers.append(Layer.of(left + x * shrink, top + (row + y) * shrink, strip))
     return layers

@@ -9,8 +9,8 @@ from cv2.typing import MatLike
 from device.simulator.conditions import Conditions
 from vision.reports import Image
 
-SPARE_NOISE_PX = 200_000
-"""Each frame takes its noise from a random place in a store this much longer than a frame."""
+NOISE_PX = 200_003
+"""Each frame starts at a random place in a ring of this much noise."""
 FLICKER_DEPTH = 0.05
 READOUT_S = 0.016
 """A rolling shutter reads the bottom row this long after the top."""
@@ -26,14 +26,15 @@ class Sensor:
         self._flicker_hz = 2 * conditions.flicker_hz * MAINS_DRIFT
         self._draw = np.random.default_rng(conditions.seed)
         width, height = conditions.size_px
-        grain = self._draw.standard_normal((width * height + SPARE_NOISE_PX, 4), np.float32)
+        grain = self._draw.standard_normal((NOISE_PX, 4), np.float32)
         levels = (0.8 * grain[:, :1] + 0.6 * grain[:, 1:]) * conditions.noise + self.floor
-        self._noise = np.clip(levels + 0.5, 0, 255).astype(np.uint8)
+        noise = np.clip(levels + 0.5, 0, 255).astype(np.uint8)
+        self._noise = np.tile(noise, (width * height // NOISE_PX + 2, 1))
 
     def expose(self, scene: MatLike, t: float) -> Image:
         """A new picture, which the caller may keep."""
         height, width = scene.shape[:2]
-        start = self._draw.integers(SPARE_NOISE_PX)
+        start = self._draw.integers(NOISE_PX)
         noise = self._noise[start : start + width * height].reshape(scene.shape)
         if not self._flicker_hz:
             return np.asarray(cv2.add(scene, noise), np.uint8)
