@@ -27,6 +27,8 @@ PIECES_EVERY_S = 0.1
 PIECE_STEP_MM = 2
 """Places are rounded to this, so that a piece at rest sends nothing."""
 RETRY_S = 1.0
+HICCUP_S = 0.8
+"""A shorter gap between frames is not worth a word."""
 
 NO_PICTURE = Message("no_picture", "The camera gives no picture. Play on by tapping.")
 CANNOT_WATCH = Message("cannot_watch", "The camera cannot read this board. Play on by tapping.")
@@ -53,6 +55,7 @@ class Lookout:
         self._observer: Observer | None = None
         self._observer_is_due = True
         self._sight, self._sight_sent_at = Sight(), 0.0
+        self._frame_at = float("-inf")
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name="frames", daemon=True)
 
@@ -88,10 +91,12 @@ class Lookout:
 
     def _look(self, frame: Frame | None) -> None:
         if frame is None:
-            self.latest = None
-            if self._sight.camera != "none":  # A box that never had a camera has no trouble to report.
-                self._show(Sight("trouble", NO_PICTURE))
+            if time.monotonic() - self._frame_at > HICCUP_S:
+                self.latest = None
+                if self._sight.camera != "none":  # A box that never had a camera has no trouble to report.
+                    self._show(Sight("trouble", NO_PICTURE))
             return
+        self._frame_at = time.monotonic()
         match = self._catch_up()
         report = self._observer.observe(frame, match) if self._observer else Report(trouble=CANNOT_WATCH)
         if report.events:

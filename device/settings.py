@@ -14,13 +14,14 @@ from pydantic import (
     model_validator,
 )
 
+from device.classroom.broker import Broker
+from device.classroom.topics import TableName
 from device.files import write_atomically
 from referee.inputs import AnyCase, InputError, Model, check_format, read_toml, validate
 from referee.messages import Message
 
 FILE_NAME = "settings.toml"
 FORMAT = 1
-MQTT_PORT = 1883
 
 HOST = r"[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?"
 
@@ -39,10 +40,9 @@ def _pin(value: object) -> object:
     return value
 
 
-def _camera(value: object) -> object:
-    if isinstance(value, int) and not isinstance(value, bool):
-        return str(value)
-    return value.strip().lower() if isinstance(value, str) else value
+def _text(value: object) -> object:
+    """A name or a code made of digits is easily written without its quotes."""
+    return str(value) if type(value) is int else value
 
 
 def _live_camera(value: str) -> str:
@@ -57,16 +57,8 @@ def _host(value: str) -> str:
     return value
 
 
-def _address(value: str) -> str:
-    found = re.fullmatch(rf"{HOST}(:(?P<port>\d{{1,5}}))?", value)
-    if not found or not 0 < int(found["port"] or MQTT_PORT) < 1 << 16:
-        raise InputError(Message("not_an_address", "must be a name or an address, such as hub.local:1883"))
-    return value
-
-
 Pin = Annotated[Annotated[int, Field(ge=2, le=27)] | None, BeforeValidator(_pin)]
 """A BCM number, or None for a part that is not fitted. 0 and 1 belong to an add-on board's EEPROM."""
-Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=40)]
 
 
 class Pins(Model):
@@ -105,24 +97,18 @@ class Pins(Model):
 class Hub(Model):
     """The classroom that this table has joined."""
 
-    address: Annotated[str, AnyCase, AfterValidator(_address)]
+    address: Annotated[str, Field(max_length=300), AfterValidator(lambda text: str(Broker.parse(text)))]
     """The broker, as HOST or HOST:PORT."""
-    table: Text
-    join_code: Annotated[str, StringConstraints(strip_whitespace=True, max_length=64)] = ""
-
-    @property
-    def host(self) -> str:
-        return self.address.partition(":")[0]
-
-    @property
-    def port(self) -> int:
-        return int(self.address.partition(":")[2] or MQTT_PORT)
+    table: Annotated[TableName, BeforeValidator(_text)]
+    join_code: Annotated[
+        str, StringConstraints(strip_whitespace=True, max_length=64), BeforeValidator(_text)
+    ] = ""
 
 
 class Settings(Model):
     format: Annotated[Literal[1], BeforeValidator(_plain)] = 1
     port: Annotated[int, BeforeValidator(_plain), Field(ge=1, le=65535)] = 8080
-    camera: Annotated[str, BeforeValidator(_camera), AfterValidator(_live_camera)] = "auto"
+    camera: Annotated[str, AnyCase, BeforeValidator(_text), AfterValidator(_live_camera)] = "auto"
     mains_hz: Annotated[Literal[50, 60], BeforeValidator(_plain)] = 50
     host_names: Annotated[
         tuple[Annotated[str, AnyCase, AfterValidator(_host)], ...], Field(max_length=20)

@@ -3,7 +3,7 @@
 import fcntl
 import os
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 import click
@@ -13,10 +13,13 @@ from device import journal
 from device.access import Access
 from device.box import Box
 from device.cameras import Camera
+from device.care import Care
+from device.classroom.link import TableLink
 from device.gpio import Panel
 from device.lookout import Lookout
 from device.loop import TableLoop
 from device.network import page_urls
+from device.recorder.recorder import Recorder
 from device.replays import Replays
 from device.settings import Settings
 from device.shelf import Shelf
@@ -26,6 +29,7 @@ from referee.inputs import InputError
 from referee.messages import Message
 from web.app import create_app
 from web.base.server import serve
+from web.care import care_pages
 
 
 @contextmanager
@@ -49,15 +53,32 @@ def running_box(
 
 
 @contextmanager
-def announcing(box: Box, settings: Settings, host: str, port: int) -> Iterator[int]:
-    """The box's pages, buzzer, lights and buttons. Prints where the pages are, and gives their port."""
+def announcing(
+    box: Box,
+    settings: Settings,
+    host: str,
+    port: int,
+    restart: Callable[[], None] | None = None,
+    link: TableLink | None = None,
+) -> Iterator[int]:
+    """The box's pages, buzzer, lights and buttons. Prints where the pages are, and gives their port.
+
+    A box that can `restart` also has the doctor's and the settings pages.
+    """
     access = Access(box.data)
 
     def urls() -> list[str]:
         return page_urls(port) if host == "0.0.0.0" else []
 
     app = create_app(box, access, urls, settings.host_names)
-    with serve(app, host, port) as port, Panel(box.table, settings.pins, access) as panel:
+    with ExitStack() as stack:
+        panel = Panel(box.table, settings.pins, access)
+        if restart:
+            recorder = stack.enter_context(closing(Recorder(box.data, box.table, box.lookout)))
+            for pages in care_pages(Care(box, panel, recorder, restart, link)):
+                app.register_blueprint(pages)
+        stack.enter_context(panel)
+        port = stack.enter_context(serve(app, host, port))
         here = f"http://{'localhost' if host == '0.0.0.0' else host}:{port}/"
         click.echo(f"Touchline is at {'  '.join([here, *urls()])}")
         if not box.demo:

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Protocol, Self
 
+from device.cameras.film import Film
 from device.cameras.live import LiveCamera, NoCamera, Source
 from device.cameras.pi import PiSource, ribbon_camera_number
 from device.cameras.usb import UsbSource, usb_camera_numbers
@@ -42,8 +43,6 @@ def open_camera(spec: str, settings: Settings) -> Camera | None:
         return LiveCamera(lambda: PiSource(ribbon_camera_number(), settings.mains_hz))
     if name.isdecimal():
         return LiveCamera(lambda: UsbSource(int(name)))
-    from device.cameras.film import Film
-
     return Film(Path(spec), paced=True)
 
 

@@ -1,16 +1,18 @@
 """`touchline run`."""
 
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from pathlib import Path
 
 import click
 
+from device.backup import finish_restore
+from device.box import Box
 from device.cameras import Camera, open_camera
 from device.cameras.film import Film
 from device.classroom.broker import Broker
 from device.classroom.link import TableLink
-from device.settings import Settings, load_settings
+from device.settings import Hub, Settings, load_settings
 from device.setup import MatchSetup
 from device.shelf import FOLDER_NAME, Shelf
 from device.systemd import Notifier
@@ -48,25 +50,28 @@ def run(
     if bool(broker) != bool(table_name):
         raise click.UsageError("--broker and --table go together.")
     lifetime = Lifetime()
+    hub = validate(Hub, {"address": broker, "table": table_name, "join_code": join_code}) if broker else None
     while not lifetime.over:
+        finish_restore(data)
         settings = load_settings(data)
-        with ExitStack() as stack:
-            shelf = Shelf(data / FOLDER_NAME)
-            board_id = shelf.lend(board_name) if board_name else None
-            prepare = partial(_prepare, camera or settings.camera, settings, shelf, board_id, rule_settings)
-            box = stack.enter_context(running_box(data, shelf, prepare))
-            if broker and table_name:
-                stack.enter_context(
-                    TableLink(box.table, box.journal, Broker.parse(broker), table_name, join_code)
-                )
-            elif hub := settings.hub:
-                stack.enter_context(
-                    TableLink(box.table, box.journal, Broker.parse(hub.address), hub.table, hub.join_code)
-                )
-            stack.enter_context(announcing(box, settings, host, settings.port if port is None else port))
+        shelf = Shelf(data / FOLDER_NAME)
+        board_id = shelf.lend(board_name) if board_name else None
+        prepare = partial(_prepare, camera or settings.camera, settings, shelf, board_id, rule_settings)
+        port = settings.port if port is None else port
+        with (
+            running_box(data, shelf, prepare) as box,
+            _link(box, hub or settings.hub) as link,
+            announcing(box, settings, host, port, lifetime.restart, link) as port,
+        ):
             lifetime.wait()
             if lifetime.over:
                 Notifier().stopping()
+
+
+def _link(box: Box, hub: Hub | None) -> AbstractContextManager[TableLink | None]:
+    if hub is None:
+        return nullcontext()
+    return TableLink(box.table, box.journal, Broker.parse(hub.address), hub.table, hub.join_code)
 
 
 def _prepare(

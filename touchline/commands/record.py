@@ -1,0 +1,83 @@
+"""`touchline record`."""
+
+import shlex
+import time
+from pathlib import Path
+
+import click
+
+from device.cameras import open_camera
+from device.gpio import Panel
+from device.journal import Journal
+from device.lookout import Lookout
+from device.loop import TableLoop
+from device.recorder.recording import BOARD_FOLDER, FILM, NO_FRAMES, Recording
+from device.settings import load_settings
+from device.setup import MatchSetup
+from device.shelf import BOARD_FILE, FOLDER_NAME, Shelf
+from device.snapshot import Update
+from device.table import Table
+from referee.inputs import InputError, validate
+from referee.messages import Message
+from touchline import options
+from touchline.lifetime import Lifetime
+from touchline.printing import ruling_line
+
+FIRST_PICTURE_S = 10
+POLL_S = 0.1
+
+
+@click.command()
+@click.argument("folder", type=options.FILE)
+@options.board
+@options.rule_settings
+@click.option("--camera", metavar="auto|pi|N|FILM", help="By default, the one in the settings.")
+@click.option(
+    "--seconds", type=click.FloatRange(1, 3600), default=600, help="Stop after this long; 600 unless given."
+)
+@options.data
+def record(
+    folder: Path,
+    board_name: str,
+    rule_settings: dict[str, str],
+    camera: str | None,
+    seconds: float,
+    data: Path,
+) -> None:
+    """Referee a match and save its film and rulings in a new FOLDER, to report a wrong call.
+
+    Home starts. Ctrl-C stops. The film shows everything that the camera sees.
+    """
+    if folder.exists():
+        raise InputError(Message("exists", "exists already: name a new folder"), folder)
+    lifetime, settings, shelf = Lifetime(), load_settings(data), Shelf(data / FOLDER_NAME)
+    table = Table(Journal(), shelf)
+    table.new_match(
+        validate(MatchSetup, {"board": shelf.lend(board_name), "rules": rule_settings}, "setting")
+    )
+    eye = open_camera(camera or settings.camera, settings)
+    if eye is None:
+        raise InputError(NO_FRAMES)
+    with eye, TableLoop(table) as loop, Panel(table, settings.pins):
+        lookout = Lookout(eye, table, loop)
+        recording = Recording(folder, table, lookout, seconds)
+        table.subscribe(lambda update: _print(update, recording.length_s))
+        table.tap({"do": "start", "team": "home"})
+        gives_up_at = time.monotonic() + FIRST_PICTURE_S
+        with lookout:
+            while not (recording.wait(POLL_S) or lifetime.over or (eye.finished and loop.idle)):
+                if not recording.length_s and time.monotonic() > gives_up_at:
+                    break
+        recording.stop()
+        recording.wait()
+    if recording.problem:
+        raise recording.problem
+    if recording.dropped_frames:
+        click.echo(f"The disk was too slow for {recording.dropped_frames} frames, so the calls may differ.")
+    again = ["touchline", "watch", str(folder / FILM), "--board", str(folder / BOARD_FOLDER / BOARD_FILE)]
+    click.echo(f"Saved {recording.length_s:.0f} s. To see the calls made again: {shlex.join(again)}")
+
+
+def _print(update: Update, t: float) -> None:
+    for play in update.plays:
+        click.echo(ruling_line(play.ruling, as_json=False, t=t))
