@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from device.files import write_atomically
+from device.files import unwritable, write_atomically
 from referee.board import KIT_FOLDER, Board, load_board
 from referee.games import GAMES
 from referee.inputs import InputError
@@ -71,14 +71,12 @@ class Shelf:
         board_id = board_id or secrets.token_hex(4)
         folder = self.path(board_id).parent
         try:
-            folder.mkdir(parents=True, exist_ok=True)
             for name, data in {**pictures, BOARD_FILE: board.as_toml().encode()}.items():
                 write_atomically(folder / name, data)
             for unused in [file for file in folder.iterdir() if file.name not in (*pictures, BOARD_FILE)]:
                 unused.unlink()
         except OSError as error:
-            cause = Message("unwritable", "cannot be saved (%(detail)s)", {"detail": error.strerror})
-            raise InputError(cause, board.name) from None
+            raise unwritable(error, folder) from None
         return board_id
 
     def delete(self, board_id: str) -> None:

@@ -1,0 +1,88 @@
+"""The edge of a board in a picture, and the edge of the pitch on the board."""
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from referee.geometry import Box, Point
+from vision.locating import View
+from vision.reports import Image
+
+WORKING_WIDTH_PX = 640
+LEAST_SHARE = 0.12
+"""Of the picture. Anything smaller is something on the board, not the board."""
+EDGE_STRENGTHS = (14, 24, 40, 70)
+"""A pale board on a pale table needs the first; a grained table needs the last."""
+LINE_SHARE = 0.55
+"""A touchline runs along at least this much of the board."""
+RIM_MM = 5
+SURROUNDINGS_MM = 25
+
+
+def edges(pixels: Image, strength: float) -> NDArray[Any]:
+    """Where lightness or colour changes. Colour counts double, as yellow on wood differs in little else."""
+    lab = cv2.cvtColor(cv2.GaussianBlur(pixels, (0, 0), 1.2), cv2.COLOR_BGR2Lab)
+    stretched = cv2.transform(lab, np.array([[1, 0, 0, 0], [0, 2, 0, -128], [0, 0, 2, -128]], np.float32))
+    return cv2.Canny(stretched, strength * 0.6, strength, L2gradient=True)
+
+
+def suggest_corners(pixels: Image) -> list[Point]:
+    """The largest four-sided thing, clockwise from the top left; failing that, a frame to drag."""
+    scale = WORKING_WIDTH_PX / pixels.shape[1]
+    small = np.asarray(cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), np.uint8)
+    quads = [quad for strength in EDGE_STRENGTHS for quad in _quadrilaterals(edges(small, strength))]
+    if quads:
+        corners = (max(quads, key=cv2.contourArea) + 0.5) / scale
+    else:
+        corners = np.array([(0.1, 0.1), (0.9, 0.1), (0.9, 0.9), (0.1, 0.9)]) * pixels.shape[1::-1]
+    offsets = corners - corners.mean(axis=0)
+    return [(round(x, 1), round(y, 1)) for x, y in corners[np.argsort(np.arctan2(*offsets.T[::-1]))].tolist()]
+
+
+def _quadrilaterals(edge_mask: NDArray[Any]) -> list[NDArray[Any]]:
+    joined = cv2.morphologyEx(edge_mask, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
+    quads = []
+    for contour in cv2.findContours(joined, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        if not LEAST_SHARE < cv2.contourArea(contour) / edge_mask.size < 0.97:
+            continue
+        filled = cv2.drawContours(np.zeros_like(edge_mask), [contour], -1, 255, cv2.FILLED)
+        shaved = cv2.morphologyEx(filled, cv2.MORPH_OPEN, np.ones((9, 9), np.uint8))  # Of the table's grain.
+        for shape in cv2.findContours(shaved, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+            quad = cv2.approxPolyDP(shape, 0.02 * cv2.arcLength(shape, True), True).reshape(-1, 2)
+            in_picture = (quad > 1).all() and (quad < np.subtract(edge_mask.shape[::-1], 2)).all()
+            large = cv2.contourArea(quad) > LEAST_SHARE * edge_mask.size
+            if len(quad) == 4 and in_picture and large and cv2.isContourConvex(quad):
+                quads.append(quad)
+    return quads
+
+
+def suggest_pitch(flat: Image, px_per_mm: float) -> Box:
+    """The outermost long lines on a board seen from above."""
+    lines = edges(flat, EDGE_STRENGTHS[-1])
+    (left, right), (top, bottom) = (_outer_lines(along, px_per_mm) for along in (lines.T, lines))
+    return left, top, right, bottom
+
+
+def _outer_lines(edge_mask: NDArray[Any], px_per_mm: float) -> tuple[float, float]:
+    band = np.ones((round(3 * px_per_mm) | 1, 1), np.uint8)
+    covered = (cv2.dilate(np.ascontiguousarray(edge_mask), band) > 0).mean(axis=1)
+    length_mm = len(covered) / px_per_mm
+    rows_mm = np.flatnonzero(covered > LINE_SHARE) / px_per_mm
+    rows_mm = rows_mm[(rows_mm > RIM_MM) & (rows_mm < length_mm - RIM_MM)]
+    near, far = rows_mm[rows_mm < length_mm / 3], rows_mm[rows_mm > length_mm * 2 / 3]
+    first = near[near < near[0] + RIM_MM].mean() if len(near) else length_mm * 0.05
+    last = far[far > far[-1] - RIM_MM].mean() if len(far) else length_mm * 0.95
+    return round(float(first), 1), round(float(last), 1)
+
+
+def without_surroundings(pixels: Image, view: View) -> Image:
+    """Blurs the room beyond the board, so that a saved or shared board shows nobody."""
+    (width, height), pad = view.size_mm, SURROUNDINGS_MM
+    around = view.to_px(
+        [(-pad, -pad), (width + pad, -pad), (width + pad, height + pad), (-pad, height + pad)]
+    )
+    kept = cv2.fillConvexPoly(np.zeros(pixels.shape[:2], np.uint8), np.round(around).astype(np.int32), 255)
+    haze = cv2.resize(cv2.resize(pixels, (12, 8), interpolation=cv2.INTER_AREA), pixels.shape[1::-1])
+    return np.asarray(cv2.copyTo(pixels, kept, haze), np.uint8)

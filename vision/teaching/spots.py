@@ -1,0 +1,96 @@
+"""The holes, squares and boxes on a board seen from above."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import dist, pi, sqrt
+
+import cv2
+import numpy as np
+
+from referee.geometry import Point
+from vision.reports import Image
+from vision.teaching.outline import EDGE_STRENGTHS, edges
+
+SMALLEST_MM, LARGEST_MM = 14, 110
+WALL_PX = 3
+"""Edges are thickened to this, to close small gaps."""
+ROUND = 0.76
+"""The share of its enclosing circle that a shape fills: a square 0.64, a child's circle about 0.8."""
+BOXY = 0.9
+"""The share of its enclosing rectangle."""
+HUES = (
+    (14, "red"),
+    (36, "orange"),
+    (72, "yellow"),
+    (175, "green"),
+    (250, "blue"),
+    (305, "purple"),
+    (338, "pink"),
+)
+"""Where each name ends, in degrees; then red begins again."""
+
+
+@dataclass(frozen=True)
+class Spot:
+    at_mm: Point
+    diameter_mm: float
+    """Of a circle with its area."""
+    round: bool
+    colour: str
+
+
+def find_spots(flat: Image, px_per_mm: float) -> list[Spot]:
+    """Every closed round or boxy shape, printed, drilled or drawn. Of nested ones, the outermost."""
+    shapes = [shape for strength in EDGE_STRENGTHS[1:] for shape in _closed_shapes(flat, px_per_mm, strength)]
+    shapes += _broken_circles(flat, px_per_mm)
+    spots: list[Spot] = []
+    for at_mm, diameter_mm, is_round in sorted(
+        shapes, key=lambda shape: -shape[1] * (1.3 if shape[2] else 1)
+    ):
+        # A box may hold a round hole, as a penalty area holds a goal.
+        rivals = [spot for spot in spots if spot.round or not is_round]
+        if all(dist(at_mm, spot.at_mm) > spot.diameter_mm / 2 for spot in rivals):
+            spots.append(Spot(at_mm, diameter_mm, is_round, _colour(flat, px_per_mm, at_mm, diameter_mm)))
+    return sorted(spots, key=lambda spot: spot.at_mm)
+
+
+def _closed_shapes(flat: Image, px_per_mm: float, strength: float) -> Iterator[tuple[Point, float, bool]]:
+    walls = cv2.dilate(edges(flat, strength), np.ones((WALL_PX, WALL_PX), np.uint8))
+    for contour in cv2.findContours(~walls, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        hull = cv2.convexHull(contour)
+        area = cv2.contourArea(hull)
+        seen_from_outside = cv2.contourArea(contour, oriented=True) > 0
+        diameter_mm = (2 * sqrt(area / pi) + (-WALL_PX if seen_from_outside else WALL_PX)) / px_per_mm
+        if not SMALLEST_MM <= diameter_mm <= LARGEST_MM or cv2.contourArea(contour) < 0.8 * area:
+            continue
+        (x, y), sides, _ = cv2.minAreaRect(hull)
+        is_boxy = area > BOXY * sides[0] * sides[1] and max(sides) < 2 * min(sides)
+        if is_boxy or area > ROUND * pi * cv2.minEnclosingCircle(hull)[1] ** 2:
+            at_mm = round((x + 0.5) / px_per_mm, 1), round((y + 0.5) / px_per_mm, 1)
+            yield at_mm, round(diameter_mm, 1), not is_boxy
+
+
+def _broken_circles(flat: Image, px_per_mm: float) -> Iterator[tuple[Point, float, bool]]:
+    """Circles whose rim is pale in places, or crossed by a line."""
+    least_px, most_px = round(SMALLEST_MM * px_per_mm / 2), round(LARGEST_MM * px_per_mm / 4)
+    for channel in cv2.split(cv2.GaussianBlur(flat, (0, 0), 1)):
+        found = cv2.HoughCircles(
+            channel, cv2.HOUGH_GRADIENT_ALT, 1.5, least_px, None, 150, 0.85, least_px, most_px
+        )
+        for x, y, radius in [] if found is None else (found.reshape(-1, 3) / px_per_mm).tolist():
+            yield (round(x, 1), round(y, 1)), round(2 * radius, 1), True
+
+
+def _colour(flat: Image, px_per_mm: float, at_mm: Point, diameter_mm: float) -> str:
+    """The name of the ink that sets the spot off from its ground, be it a filled disc or only a ring."""
+    side = round(1.5 * diameter_mm * px_per_mm)
+    patch = cv2.getRectSubPix(flat, (side, side), (at_mm[0] * px_per_mm, at_mm[1] * px_per_mm)).astype(float)
+    radius = np.hypot(*(np.indices((side, side)) - side / 2)) / (side / 3)
+    ground, spot = np.median(patch[radius > 1.3], axis=0), patch[radius < 1.1]
+    difference = np.linalg.norm(spot - ground, axis=1)
+    ink = np.median(spot[difference >= 0.4 * np.percentile(difference, 90)], axis=0)
+    hue, saturation, value = cv2.cvtColor(np.array([[ink / 255]], np.float32), cv2.COLOR_BGR2HSV)[0, 0]
+    lightness = value * 255 / max(ground.max(), 1)
+    if saturation < 0.25 or (lightness < 0.4 and saturation < 0.55):
+        return "white" if lightness > 0.8 else "black"
+    return next((name for end, name in HUES if hue < end), "red")

@@ -1,0 +1,1 @@
+"""Teaching a board in the browser, and the shelf of taught boards."""
