@@ -85,7 +85,8 @@ class Stage:
         resting.sort(key=lambda thing: thing.at(t).top_mm)
         moving = [thing for thing in self.things if thing not in resting]
         drawn, self._drawn = self._drawn, {}
-        for track in (*self.things, *self.hands):
+        tracks: list[Thing | Hand] = [*self.things, *self.hands]
+        for track in tracks:
             self._drawn[track] = self._draw(track, t, drawn.get(track), lens, light)
         scene = self._canvas.show(self._layers(resting), self._layers([*moving, *self.hands]))
         if closed := self.lid.at(t).closed:

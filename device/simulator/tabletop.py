@@ -6,7 +6,7 @@ Nothing is drawn until `frames` is read.
 from abc import abstractmethod
 from collections.abc import Iterator
 from random import Random
-from typing import Generic
+from typing import Any, Generic
 
 from device.simulator.conditions import Conditions
 from device.simulator.handling import HOVER_MM, Handling, heading
@@ -118,7 +118,7 @@ class Tabletop(Handling, Generic[S]):
         self, brightness: float | None = None, warmth: float | None = None, seconds: float = 0.1
     ) -> None:
         """A switch, or with more `seconds` a cloud."""
-        changes = {"brightness": brightness, "warmth": warmth}
+        changes: dict[str, Any] = {"brightness": brightness, "warmth": warmth}
         self.stage.light.glide(self.t, seconds, **{k: v for k, v in changes.items() if v is not None})
         self.wait(seconds)
 

@@ -1,6 +1,7 @@
 """Draws the empty board on its table."""
 
 from dataclasses import replace
+from typing import Any
 
 import cv2
 import numpy as np
@@ -13,6 +14,8 @@ from device.simulator.picture.light import Light
 GRID_PX = 16
 """Perspective and light are worked out on this grid, and interpolated between."""
 TABLE_PX_PER_MM = 0.6
+NO_MAP: Any = None
+"""`remap`'s second map, when the first holds both x and y."""
 
 
 def draw_ground(board: MatLike, table_top: MatLike, lens: Lens) -> MatLike:
@@ -20,9 +23,9 @@ def draw_ground(board: MatLike, table_top: MatLike, lens: Lens) -> MatLike:
     grid = _grid(lens)
     unmoved = replace(lens, board_shift_mm=(0, 0), board_turn_deg=0)
     on_table = _spread(unmoved.ground(grid) * TABLE_PX_PER_MM, lens)
-    picture = cv2.remap(table_top, on_table, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)  # type: ignore[call-overload]
+    picture = cv2.remap(table_top, on_table, NO_MAP, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
     on_board = _spread(lens.ground(grid) * board.shape[1::-1] / lens.board_mm - 0.5, lens)
-    cv2.remap(board, on_board, None, cv2.INTER_LINEAR, picture, cv2.BORDER_TRANSPARENT)  # type: ignore[call-overload]
+    cv2.remap(board, on_board, NO_MAP, cv2.INTER_LINEAR, picture, cv2.BORDER_TRANSPARENT)
     return cv2.GaussianBlur(picture, (3, 3), SOFTNESS_PX)
 
 

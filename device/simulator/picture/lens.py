@@ -121,7 +121,7 @@ class Lens:
 
     @cached_property
     def _middle_px(self) -> Floats:
-        return (np.array(self.size_px, float) - 1) / 2
+        return np.asarray(np.subtract(self.size_px, 1) / 2)
 
     def _stretch(self, rays: Floats) -> Floats:
         squared = rays[:, :1] ** 2 + rays[:, 1:] ** 2

@@ -157,9 +157,8 @@ def _strips(paint: MatLike, left: int, top: int, shrink: int) -> list[Layer]:
     for row in range(0, len(paint), rows):
         x, y, width, height = cv2.boundingRect(opacity[row : row + rows])
         if width:
-            half = cv2.resize(
-                paint[row + y : row + y + height, x : x + width], None, fx=shrink / 2, fy=shrink / 2
-            )
-            strip = cv2.resize(half, None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST)
+            strip = cv2.resize(paint[row + y : row + y + height, x : x + width], None, fx=2, fy=2)
+            if shrink > 2:
+                strip = cv2.resize(strip, None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST)
             layers.append(Layer.of(left + x * shrink, top + (row + y) * shrink, strip))
     return layers

@@ -42,14 +42,14 @@ def draw_piece(pose: Pose, travel_mm: Point, lens: Lens, light: Light, floor: in
     solid = np.vstack([outline, outline])
     body = lens.project(solid, heights)
     shadow = lens.project(solid + np.outer(heights, light.shadow_mm(lens)))
-    middle, moved = lens.project([pose.at_mm, np.add(pose.at_mm, travel_mm)], pose.top_mm)
+    middle, moved = lens.project(np.add(pose.at_mm, [(0, 0), travel_mm]), pose.top_mm)
     penumbra_px = 1 + 2 * round(0.1 * pose.top_mm * lens.px_per_mm)
     rect = bounds(np.vstack([body, shadow]), abs(moved - middle) + penumbra_px + 3)
     if not overlap(rect, (0, 0, *lens.size_px)):
         return []
     corner, shape = np.array(rect[:2]), (rect[3] - rect[1], rect[2] - rect[0])
 
-    paint = np.zeros((*shape, 4), np.uint8)
+    paint: MatLike = np.zeros((*shape, 4), np.uint8)
     shade = np.zeros(shape, np.uint8)
     _fill(shade, shadow - corner, [255 * light.shadow_depth])
     paint[..., 3] = cv2.blur(shade, (penumbra_px, penumbra_px))

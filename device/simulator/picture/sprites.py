@@ -37,11 +37,11 @@ class Sprite:
         if not self.round:
             return self.box_mm
         angles = np.linspace(0, 2 * np.pi, 24, endpoint=False)
-        return np.column_stack([np.cos(angles), np.sin(angles)]) * self.size_mm / 2
+        return np.asarray(np.column_stack([np.cos(angles), np.sin(angles)]) * self.size_mm / 2)
 
     @cached_property
     def box_mm(self) -> Floats:
-        return corners(*self.size_mm) - np.array(self.size_mm) / 2
+        return np.asarray((corners(1, 1) - 0.5) * self.size_mm)
 
     @cached_property
     def edge_colour(self) -> Floats:
@@ -90,7 +90,7 @@ class Artwork:
         """A sample does not say how its box lies: take the angle with the most contrast along the outline."""
         side_mm = 2 * max(size_mm)
         around = self._cut(file, at_mm, (side_mm, side_mm)).astype(float)
-        box = corners(*size_mm) - np.array(size_mm) / 2
+        box = (corners(1, 1) - 0.5) * size_mm
         outline = np.linspace(box, np.roll(box, 1, axis=0), 20).reshape(-1, 2)
 
         def contrast(angle_deg: float) -> float:

@@ -82,10 +82,11 @@ class Chips(Tabletop[StrikerState]):
 
     def toss(self, side: Side) -> None:
         """The winner puts the star on that side's place, or taps where the board has none."""
-        self._choose({"do": "start", "team": side}, self.layout.toss_mm and self.layout.toss_mm[side], side)
+        places = self.layout.toss_mm
+        self._choose({"do": "start", "team": side}, places[side] if places else None, side)
 
     def bonus(self, pick: str) -> None:
-        at_mm = self.layout.bonus_mm and getattr(self.layout.bonus_mm, pick)
+        at_mm = getattr(self.layout.bonus_mm, pick, None)
         self._choose({"do": "bonus", "pick": pick}, at_mm, self.match.state.attacker)
 
     def _choose(self, action: dict[str, str], at_mm: Point | None, side: Side) -> None:
