@@ -59,7 +59,7 @@ export function openCorrection({ state, setup: { teams }, version }, { view, boa
     el(
       "div",
       { class: "row spread" },
-      button([icon("check"), _("Save")], save, "primary"),
+      button([icon("check"), _("Done")], save, "primary"),
       !state.winner && button([icon("flag"), _("End the match")], end, "danger"),
     ),
   );

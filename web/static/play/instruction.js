@@ -39,7 +39,7 @@ export function drawStep(root, { tone, who, text, coach, drawing }, view) {
       {},
       who && el("p", { class: "who" }, SIDES.includes(tone) && picture(shirt(tone)), who),
       el("p", { class: `what ${text.length > 44 || coach ? "long" : ""}` }, text),
-      coach && el("p", { class: "coach" }, `${_("Coach")}: ${coach}`),
+      coach && el("p", { class: "coach" }, _("Coach: %(tip)s", { tip: coach })),
     ),
   );
 }

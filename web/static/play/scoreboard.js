@@ -66,7 +66,7 @@ const drawQuestion = whenChanged((question) => {
   const heading = played_on && el("h2", {}, text);
   if (!controls) return fill($("#question"), heading, el("ul", {}, answers.map((answer) => el("li", {}, answer.text))));
   const still = boardPicture(game.board, `api/replays/${id}/still.jpg`, at_mm && ringAt(at_mm, game.board));
-  still.firstChild.addEventListener("error", () => still.replaceWith(el("p", { class: "muted" }, _("There is no picture of that play."))));
+  still.firstChild.addEventListener("error", () => fill(still.parentNode, el("p", { class: "muted" }, _("There is no picture of that play."))));
   const answer = (each, choice) =>
     button(
       [!played_on && ANSWER_BUTTONS[choice] && icon(ANSWER_BUTTONS[choice]), each.text],

@@ -13,7 +13,7 @@ export class Pitch extends BasePitch {
   constructor(board) {
     const layout = board.billon;
     const unit = (layout.pitch_mm[2] - layout.pitch_mm[0]) / 36;
-    super(board, grown(layout.pitch_mm, 2 * unit), unit * 1.1);
+    super(board, grown(layout.pitch_mm, 2 * unit), unit * 1.25);
     this.layout = layout;
     const [left, top, right, bottom] = layout.pitch_mm;
     const out = (y) => label([layout.centre_mm[0], y], 1.3 * unit, _("Out"), "var(--muted)");
@@ -28,7 +28,7 @@ export class Pitch extends BasePitch {
       ),
       this.#cursor(unit),
     );
-    fill(this.ball, puck([0, 0], this.ballRadius));
+    fill(this.ball, disc([0, 0], this.ballRadius * 1.5, { fill: "#08132b66" }), puck([0, 0], this.ballRadius));
     this.root.addEventListener("click", ({ clientX, clientY }) => {
       const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.root.getScreenCTM().inverse());
       this.picked([Math.round(x), Math.round(y)]);

@@ -15,7 +15,7 @@ export const ZONES = { left: _("Left"), centre: _("Centre"), right: _("Right") }
 export const BONUSES = {
   super_shot: _("Super Shot"),
   drop_keeper: _("Leave them one keeper"),
-  restore_keepers: _("Get both keepers back"),
+  restore_keepers: _("Get our keepers back"),
 };
 
 export const DRIBBLE = "#f06e14";
