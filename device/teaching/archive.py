@@ -3,9 +3,9 @@
 import io
 import posixpath
 import zipfile
-import zlib
 from pathlib import Path
 
+from device.archives import Limits, open_archive
 from device.shelf import BOARD_FILE
 from device.teaching.workbench import Workbench, picture_uses
 from referee.board import Board, parse_board
@@ -35,16 +35,9 @@ def export_board(board: Board, bench: Workbench) -> bytes:
 
 def import_board(data: bytes, file_name: str, bench: Workbench) -> str:
     """Gives the new board's id. Nothing is written under a name that the archive chose."""
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            entries = archive.infolist()
-            if len(entries) > LIMIT_FILES or sum(entry.file_size for entry in entries) > UNPACKED_LIMIT_BYTES:
-                raise InputError(TOO_MUCH)
-            files = {entry.filename.lower(): archive.read(entry) for entry in entries}
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError):
-        raise InputError(NOT_A_BOARD, file_name) from None
-    except InputError as error:
-        raise InputError(error.cause, file_name) from None
+    limits = Limits(LIMIT_FILES, UNPACKED_LIMIT_BYTES, TOO_MUCH, NOT_A_BOARD)
+    with open_archive(io.BytesIO(data), limits, file_name) as archive:
+        files = {entry.filename.lower(): archive.read(entry) for entry in archive.infolist()}
     # Packed again by hand, the files lie inside a folder.
     where = next((name for name in files if posixpath.basename(name) == BOARD_FILE), None)
     if where is None:
