@@ -9,8 +9,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from device.files import write_atomically
-from referee.inputs import InputError, Model, check_format, parse_json, read_text, validate
+from device.files import read_versioned, write_atomically
+from referee.inputs import InputError, Model
 
 log = logging.getLogger(__name__)
 
@@ -53,13 +53,10 @@ def _load(path: Path) -> Keys | None:
     """A damaged file holds nothing worth keeping, and must not keep the box from starting."""
     if not path.exists():
         return None
-    text = read_text(path)
     try:
-        stored = parse_json(text, path)
-        check_format(stored if isinstance(stored, dict) else {}, FORMAT, path)
-        return validate(Keys, stored, path)
+        return read_versioned(path, Keys, FORMAT)
     except InputError as error:
-        if error.cause.code == "newer_format":
+        if error.cause.code in ("newer_format", "unreadable"):
             raise
         log.warning("%s. Making a new PIN.", error)
         return None

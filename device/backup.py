@@ -8,19 +8,21 @@ import logging
 import os
 import re
 import shutil
+import sqlite3
 import tempfile
 import threading
 import zipfile
-import zlib
+from contextlib import closing
 from pathlib import Path, PurePosixPath
 from typing import IO, Literal
 
 from device import journal as journals
 from device import settings, shelf
-from device.files import sync_folder, unwritable
+from device.archives import Limits, open_archive
+from device.files import read_versioned, sync_folder, unwritable
 from device.journal import Journal
 from referee.board import load_board
-from referee.inputs import InputError, Model, check_format, parse_json, read_text, validate
+from referee.inputs import InputError, Model
 from referee.messages import Message
 
 log = logging.getLogger(__name__)
@@ -109,38 +111,16 @@ def finish_restore(data: Path) -> None:
 
 
 def _unpack(backup: IO[bytes], folder: Path) -> None:
-    _refuse_long_listing(backup)
-    try:
-        with zipfile.ZipFile(backup) as archive:
-            entries = archive.infolist()
-            # zipfile reads no more of an entry than the size that it declares.
-            if len(entries) > LIMIT_FILES or sum(entry.file_size for entry in entries) > UNPACKED_LIMIT_BYTES:
-                raise InputError(TOO_MUCH)
-            # A backup that a browser unpacked and a person packed again lies inside a folder.
-            top = next((e.filename for e in entries if PurePosixPath(e.filename).name == MANIFEST), MANIFEST)
-            for entry in entries:
-                name = entry.filename.removeprefix(top.removesuffix(MANIFEST))
-                if name in (MANIFEST, journals.FILE_NAME, settings.FILE_NAME) or BOARD_FILE.fullmatch(name):
-                    _extract(archive, entry, folder / name)
-    except InputError:
-        raise
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
-        raise InputError(NOT_A_BACKUP) from None
-
-
-def _refuse_long_listing(backup: IO[bytes]) -> None:
-    """zipfile reads the whole listing before it can be counted, and millions of entries take minutes."""
-    mark, found = b"PK\x01\x02", 0
-    while chunk := backup.read(1 << 20):
-        found += chunk.count(mark)
-        if found > 2 * LIMIT_FILES:
-            raise InputError(TOO_MUCH)
-    backup.seek(0)
+    with open_archive(backup, Limits(LIMIT_FILES, UNPACKED_LIMIT_BYTES, TOO_MUCH, NOT_A_BACKUP)) as archive:
+        # A backup that a browser unpacked and a person packed again lies inside a folder.
+        manifest = next((name for name in archive.namelist() if PurePosixPath(name).name == MANIFEST), "")
+        for entry in archive.infolist():
+            name = entry.filename.removeprefix(manifest.removesuffix(MANIFEST))
+            if name in (MANIFEST, journals.FILE_NAME, settings.FILE_NAME) or BOARD_FILE.fullmatch(name):
+                _extract(archive, entry, folder / name)
 
 
 def _extract(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, path: Path) -> None:
-    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) or entry.header_offset < 0:
-        raise InputError(NOT_A_BACKUP)  # The other methods unpack without a bound on memory.
     path.parent.mkdir(exist_ok=True)
     with archive.open(entry) as packed, path.open("wb") as file:
         shutil.copyfileobj(packed, file)
@@ -149,15 +129,10 @@ def _extract(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, path: Path) -> No
 
 
 def _check(folder: Path) -> None:
-    database = folder / journals.FILE_NAME
     if not (folder / MANIFEST).exists():
         raise InputError(NOT_A_BACKUP)
-    manifest = parse_json(read_text(folder / MANIFEST), MANIFEST)
-    check_format(manifest if isinstance(manifest, dict) else {}, FORMAT, MANIFEST)
-    validate(Manifest, manifest, MANIFEST)
-    if not database.exists() or not database.stat().st_size:
-        raise InputError(NOT_A_BACKUP)
-    _check_journal(database)
+    read_versioned(folder / MANIFEST, Manifest, FORMAT)
+    _check_journal(folder / journals.FILE_NAME)
     for board in folder.glob(f"{shelf.FOLDER_NAME}/*/{shelf.BOARD_FILE}"):
         try:
             load_board(board)
@@ -167,6 +142,13 @@ def _check(folder: Path) -> None:
 
 
 def _check_journal(path: Path) -> None:
+    try:  # The Journal would take any database with no version for a new one of its own.
+        with closing(sqlite3.connect(path)) as database:
+            (version,) = database.execute("PRAGMA user_version").fetchone()
+    except sqlite3.Error:
+        version = 0
+    if not version:
+        raise InputError(NOT_A_BACKUP)
     with Journal(path) as journal:
         try:
             for match in journal.matches():

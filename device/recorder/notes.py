@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Literal
 
-from referee.inputs import Json, Model, check_format, parse_json, read_text, validate
+from device.files import read_versioned
+from referee.inputs import Json, Model
 from referee.match import Match
 from vision.reports import Frame
 
@@ -37,11 +38,7 @@ class Notes(Model):
 def read_notes(film: Path) -> Notes:
     """For a film that has none: home starts, and nobody taps."""
     path = film.with_suffix(SUFFIX)
-    if not path.exists():
-        return Notes()
-    data = parse_json(read_text(path, LIMIT_BYTES), path)
-    check_format(data if isinstance(data, dict) else {}, FORMAT, path)
-    return validate(Notes, data, path)
+    return read_versioned(path, Notes, FORMAT, LIMIT_BYTES) if path.exists() else Notes()
 
 
 def steps_between(before: Match[Any], after: Match[Any]) -> list[Json]:

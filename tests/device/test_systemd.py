@@ -1,0 +1,35 @@
+import secrets
+import socket
+import tempfile
+
+import pytest
+
+from device.systemd import Notifier, request_power_off
+
+
+@pytest.mark.parametrize("abstract", [False, True])
+def test_notices_arrive_and_the_watchdog_is_not_flooded(monkeypatch, abstract):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as listener,
+    ):
+        name = f"@touchline-test-{secrets.token_hex(8)}" if abstract else f"{folder}/notify"
+        listener.bind(name.replace("@", "\0"))
+        listener.settimeout(10)
+        monkeypatch.setenv("NOTIFY_SOCKET", name)
+        monkeypatch.setenv("WATCHDOG_USEC", "3000000000")
+        notifier = Notifier()
+        for notice in (notifier.ready, notifier.alive, notifier.alive, notifier.stopping):
+            notice()
+        assert [listener.recv(100) for _ in range(3)] == [b"READY=1", b"WATCHDOG=1", b"STOPPING=1"]
+
+
+def test_a_socket_that_has_gone_is_only_a_warning(tmp_path, monkeypatch, caplog):
+    monkeypatch.setenv("NOTIFY_SOCKET", str(tmp_path / "gone"))
+    Notifier().ready()
+    assert "READY=1" in caplog.text
+
+
+def test_outside_the_service_nothing_is_switched_off(monkeypatch):
+    monkeypatch.delenv("TOUCHLINE_POWER_OFF_FILE", raising=False)
+    assert not request_power_off()
