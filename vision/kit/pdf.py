@@ -169,7 +169,7 @@ def _foot(pen: Pen, paper: Paper, page: int, words: str) -> None:
     top = paper.place(0)[1][1] + LEAF_MM[1] + 1
     left = width - LEAF_MM[0] - 4
     marks.ruler(pen, (left + 6, top))
-    pen.text((left + 186, top + 2), words, 2.3, GREY, PLAIN, align=1, fit=70)
+    pen.text((left + 183, top + 2), words, 2.3, GREY, PLAIN, align=1, fit=68)
     if page and paper.leaves > 1:
         marks.cut(pen, [(width / 2, 14), (width / 2, height - 8)])
         marks.scissors(pen, (width / 2, 11), turn=90)
