@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from referee.geometry import Side, Sides
-from referee.inputs import InputError, Json, Model, parse_json, read_text
+from referee.inputs import InputError, Json, Model, fold, parse_json, read_text
 from referee.messages import Message
 
 FILE_LIMIT_BYTES = 8 << 20
@@ -42,8 +42,10 @@ def read_actions(path: Path) -> list[Json]:
         elif "ask" not in entry:
             cause = Message("not_an_action", 'is not an action, such as {"do": "undo"}')
             raise InputError(cause, path, f"line {number}")
+    if not actions:
+        raise InputError(Message("no_actions", "holds no action"), path)
     return actions
 
 
 def _lower_keys(entry: object) -> Json:
-    return {key.strip().lower(): value for key, value in entry.items()} if isinstance(entry, dict) else {}
+    return {str(fold(key)): value for key, value in entry.items()} if isinstance(entry, dict) else {}

@@ -1,7 +1,7 @@
 """Board files: a reference picture, the pieces, and one game's geometry. See docs/formats.md."""
 
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 import tomli_w
 from pydantic import Field, PrivateAttr, SerializeAsAny, model_validator
@@ -9,7 +9,7 @@ from pydantic import Field, PrivateAttr, SerializeAsAny, model_validator
 from referee.game import Layout
 from referee.games import GAMES
 from referee.geometry import Length, Point, require_on_board
-from referee.inputs import InputError, Json, Model, Name, check_format, fold_keys, read_toml, validate
+from referee.inputs import InputError, Json, Model, Name, check_format, fold, fold_keys, read_toml, validate
 from referee.messages import Message
 
 FORMAT = 1
@@ -41,8 +41,6 @@ class Piece(Model):
     size_mm: tuple[Length, Length] | None = None
     height_mm: Annotated[float, Field(ge=0, le=200)] | None = None
     samples: Annotated[tuple[Sample, ...], Field(max_length=16)] = ()
-    marker: MarkerId | None = None
-    """The ArUco marker printed on it, if any."""
 
     @model_validator(mode="after")
     def _has_one_shape(self) -> Self:
@@ -60,7 +58,7 @@ class Marker(Model):
 
 
 class Board(Model):
-    format: Literal[1]
+    format: Annotated[int, Field(ge=1, le=FORMAT)]
     name: Annotated[str, Field(min_length=1, max_length=60)]
     game: Name | None = None
     size_mm: tuple[Length, Length]
@@ -105,7 +103,7 @@ def parse_board(data: Json, path: Path) -> Board:
         if "layout" in data:
             raise InputError(Message("unknown_key", "is not a known key"), "layout")
         if "game" in data:
-            data["layout"] = _take_layout(data, str(data["game"]).strip().lower())
+            data["layout"] = _take_layout(data, str(fold(data["game"])))
         board = validate(Board, data)
         if board.layout:
             require_on_board(board.layout.places(), board.size_mm)

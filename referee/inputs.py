@@ -1,8 +1,11 @@
 """Reading what people wrote: one error type, one way to read a file, one base for validated data."""
 
+import io
 import json
 import tomllib
+import unicodedata
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -31,11 +34,12 @@ class InputError(ValueError):
         return self.say()
 
 
-def _fold(value: object) -> object:
-    return value.strip().lower() if isinstance(value, str) else value
+def fold(value: object) -> object:
+    """Text as an identifier, however it was typed: a Japanese keyboard, for one, gives wide letters."""
+    return unicodedata.normalize("NFKC", value).strip().lower() if isinstance(value, str) else value
 
 
-AnyCase = BeforeValidator(_fold)
+AnyCase = BeforeValidator(fold)
 Name = Annotated[str, AnyCase, Field(min_length=1, max_length=40)]
 """An identifier, such as a colour or a square, in whatever letter case it was typed."""
 
@@ -52,7 +56,7 @@ class Model(BaseModel):
 
 
 def fold_keys(data: Json) -> Json:
-    folded = {str(_fold(key)): value for key, value in data.items()}
+    folded = {str(fold(key)): value for key, value in data.items()}
     if len(folded) < len(data):
         raise InputError(Message("key_twice", "a key is given twice, in different letter case"))
     return folded
@@ -121,7 +125,7 @@ def _at_most(limit_bytes: int, data: bytes, *where: object) -> bytes:
 
 def decode(data: bytes, *where: object) -> str:
     try:
-        return data.decode("utf-8-sig")
+        return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
     except UnicodeDecodeError:
         raise InputError(Message("not_utf8", "is not UTF-8 text: save it again as UTF-8"), *where) from None
 
@@ -135,12 +139,18 @@ def read_toml(path: Path) -> Json:
 
 
 def parse_toml(data: bytes, *where: object) -> Json:
-    table: Json = _parse(tomllib.loads, "TOML", decode(_at_most(TEXT_LIMIT_BYTES, data, *where), *where), *where)
+    table: Json = _parse(
+        tomllib.loads, "TOML", decode(_at_most(TEXT_LIMIT_BYTES, data, *where), *where), *where
+    )
     return table
 
 
 def parse_json(text: str, *where: object) -> Any:
-    return _parse(json.loads, "JSON", text, *where)
+    return _parse(partial(json.loads, parse_constant=_not_a_number), "JSON", text, *where)
+
+
+def _not_a_number(word: str) -> None:
+    raise ValueError(f"{word} is not a number")
 
 
 def _parse(loads: Callable[[str], Any], syntax: str, text: str, *where: object) -> Any:
@@ -155,7 +165,7 @@ def _parse(loads: Callable[[str], Any], syntax: str, text: str, *where: object) 
 
 def check_format(data: Json, newest: int, *where: object) -> None:
     """Refuses data from a later release before its unknown keys can confuse the message."""
-    found = next((value for key, value in data.items() if _fold(key) == "format"), None)
+    found = next((value for key, value in data.items() if fold(key) == "format"), None)
     if isinstance(found, int) and found > newest:
         cause = Message(
             "newer_format",

@@ -7,7 +7,7 @@ from typing import Any, Generic
 from referee.board import Board
 from referee.game import Call, Outcome, Refusal, Rules, S, full_time
 from referee.games import GAMES
-from referee.inputs import InputError, Json, Model, fold_keys, validate
+from referee.inputs import InputError, Json, Model, fold, fold_keys, validate
 from referee.messages import Message, Translate
 
 MATCH_OVER = Message("match_over", "The match is over.")
@@ -89,7 +89,7 @@ class Match(Generic[S]):
         """The action's verb, its validated fields, and its tidy spelling."""
         try:
             given = fold_keys(action)
-            verb = str(given.pop("do")).strip().lower()
+            verb = str(fold(given.pop("do")))
             fields = validate(Model if verb in ("undo", "time_up") else self.rules.actions[verb], given)
         except (InputError, KeyError):
             raise Refusal(MALFORMED) from None

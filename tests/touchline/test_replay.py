@@ -37,7 +37,7 @@ def test_people_are_told_the_side_and_the_rule(tmp_path):
 
 def test_a_file_reads_the_same_however_it_was_saved_and_so_do_its_rulings(tmp_path):
     clean = replay(tmp_path, ACTIONS, "--json").stdout
-    untidy = "\ufeff" + ACTIONS.upper().replace("\n", "\r\n \r\n")
+    untidy = "\ufeff" + ACTIONS.replace("red", "ｒｅｄ").upper().replace("\n", "\r \r\n")
     assert replay(tmp_path, untidy, "--json").stdout == replay(tmp_path, clean, "--json").stdout == clean
 
 
@@ -46,11 +46,13 @@ def test_a_file_reads_the_same_however_it_was_saved_and_so_do_its_rulings(tmp_pa
     [
         (None, "match.jsonl: cannot be read"),
         (ACTIONS + '{"do": "ro', "match.jsonl: line 6: is not valid JSON"),
+        ("\n", "match.jsonl: holds no action"),
+        ('{"do": "flick", "rest_mm": [NaN, 1]}', "NaN is not a number"),
         ("[1, 2]", "match.jsonl: line 1: is not an action"),
         ("[" * 100_000, "match.jsonl: line 1: is nested too deeply"),
         (ACTIONS.encode("utf-16"), "match.jsonl: is not UTF-8"),
     ],
-    ids=["missing", "cut", "list", "deep", "utf-16"],
+    ids=["missing", "cut", "empty", "nan", "list", "deep", "utf-16"],
 )
 def test_an_unreadable_file_is_one_line(tmp_path, content, error):
     result = replay(tmp_path, content)
