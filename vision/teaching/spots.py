@@ -42,11 +42,9 @@ class Spot:
 def find_spots(flat: Image, px_per_mm: float) -> list[Spot]:
     """Every closed round or boxy shape, printed, drilled or drawn. Of nested ones, the outermost."""
     shapes = [shape for strength in EDGE_STRENGTHS[1:] for shape in _closed_shapes(flat, px_per_mm, strength)]
-    shapes += _broken_circles(flat, px_per_mm)
+    shapes.sort(key=lambda shape: -shape[1] * (1.3 if shape[2] else 1))  # A ring goes before its own box.
     spots: list[Spot] = []
-    for at_mm, diameter_mm, is_round in sorted(
-        shapes, key=lambda shape: -shape[1] * (1.3 if shape[2] else 1)
-    ):
+    for at_mm, diameter_mm, is_round in [*shapes, *_broken_circles(flat, px_per_mm)]:
         # A box may hold a round hole, as a penalty area holds a goal.
         rivals = [spot for spot in spots if spot.round or not is_round]
         if all(dist(at_mm, spot.at_mm) > spot.diameter_mm / 2 for spot in rivals):
@@ -60,10 +58,11 @@ def _closed_shapes(flat: Image, px_per_mm: float, strength: float) -> Iterator[t
         hull = cv2.convexHull(contour)
         area = cv2.contourArea(hull)
         seen_from_outside = cv2.contourArea(contour, oriented=True) > 0
-        diameter_mm = (2 * sqrt(area / pi) + (-WALL_PX if seen_from_outside else WALL_PX)) / px_per_mm
+        diameter_mm = (2 * sqrt(area / pi) + (WALL_PX + 1) * (-1 if seen_from_outside else 1)) / px_per_mm
         if not SMALLEST_MM <= diameter_mm <= LARGEST_MM or cv2.contourArea(contour) < 0.8 * area:
             continue
-        (x, y), sides, _ = cv2.minAreaRect(hull)
+        moments, sides = cv2.moments(hull), cv2.minAreaRect(hull)[1]
+        x, y = moments["m10"] / area, moments["m01"] / area
         is_boxy = area > BOXY * sides[0] * sides[1] and max(sides) < 2 * min(sides)
         if is_boxy or area > ROUND * pi * cv2.minEnclosingCircle(hull)[1] ** 2:
             at_mm = round((x + 0.5) / px_per_mm, 1), round((y + 0.5) / px_per_mm, 1)
