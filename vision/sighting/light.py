@@ -20,8 +20,8 @@ POINTS = 48
 WHITE = 255.0
 DOUBTS = np.array([0.5, 0.2, 0.2, 0.2, 0.12, 14, 5, 5, 5])
 """How far these usually change: exposure, each colour's gain, saturation, black level, each colour's black."""
-MODEL_DOUBT = 4.0
-"""Grey levels by which the fitted light is wrong for the board as a whole."""
+MODEL_DOUBT = 0.02
+"""The share of its brightness by which the fitted light is wrong for the board as a whole."""
 LOCAL_STEPS = ((21, 2.0), (11, 1.5), (7, 1.2), (5, 1.0))
 """The width in points over which light is averaged, and how lenient that step is with unexplained points."""
 UNEXPLAINED = 0.11
@@ -64,6 +64,7 @@ class LightMeter:
         # Each point is the mean of four, against noise.
         self._spread_mm = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])[:, None, None] * size_mm.max() / 800
         self._empty = self._read(locator.reference, locator.reference_view)
+        self._flat = _flatness(locator, counts)
         self._effects = _effects(self._empty[::2, ::2].reshape(-1, 3))
         self._last: tuple[Array, Light] | None = None
 
@@ -81,7 +82,7 @@ class LightMeter:
     def _fit(self, seen: Array) -> Light:
         mix, black = self._overall(seen[::2, ::2].reshape(-1, 3))
         expected = cv2.transform(self._empty, np.c_[mix, black])
-        gain, offset = _local(seen, expected)
+        gain, offset = _local(seen, expected, self._flat)
         gain = 1 / np.maximum(gain, LEAST_GAIN)
         return Light(gain, -offset * gain - black.astype(np.float32), np.linalg.inv(mix), self._points_per_mm)
 
@@ -93,13 +94,24 @@ class LightMeter:
         change = (seen - empty).ravel()
         for _ in range(3):
             squares = _dot(misses, misses)
-            weights = 1 / (1 + squares / (np.median(squares) + 9)) ** 2
-            weighted = self._effects.T * np.repeat(weights / weights.sum() / MODEL_DOUBT**2, 3) * 9
+            weights = self._flat[::2, ::2].ravel() / (1 + squares / (np.median(squares) + 9)) ** 2
+            weighted = self._effects.T * np.repeat(
+                weights / weights.sum() / (MODEL_DOUBT * seen.mean() + 1) ** 2, 3
+            )
             amounts = np.linalg.solve(weighted @ self._effects + np.diag(DOUBTS**-2.0), weighted @ change)
             misses = (change - self._effects @ amounts).reshape(-1, 3)
         gains = np.maximum(1 + amounts[0] + amounts[1:4], 0.03)
         saturation = np.clip(amounts[4] / gains.mean(), -0.5, 0.5)
         return gains[:, None] * (np.eye(3) + saturation * (np.eye(3) - 1 / 3)), amounts[5] + amounts[6:]
+
+
+def _flatness(locator: Locator, counts: Array) -> Array:
+    """Near 0 for points on printed lines, whose colour says more about focus than about light."""
+    fine = 12
+    flat = locator.empty(fine * POINTS / max(locator.reference_view.size_mm))
+    flat = cv2.resize(flat, (counts * fine).tolist(), interpolation=cv2.INTER_AREA)
+    steps = cv2.morphologyEx(flat, cv2.MORPH_GRADIENT, np.ones((6, 6)))[fine // 2 :: fine, fine // 2 :: fine]
+    return np.asarray(0.03 + 1 / (1 + (steps.max(2) / 25) ** 4), np.float32)
 
 
 def _effects(colours: Array) -> Array:
@@ -114,7 +126,7 @@ def _dot(a: Array, b: Array) -> Array:
     return np.asarray((a * b) @ np.ones(3, np.float32))
 
 
-def _local(seen: Array, expected: Array) -> tuple[Array, Array]:
+def _local(seen: Array, expected: Array, flat: Array) -> tuple[Array, Array]:
     """Fields such that seen = gain * expected + offset: shade scales a colour, and glare whitens it."""
     miss, pale = seen - expected, WHITE - expected
     pairs = ((expected, expected), (expected, pale), (pale, pale), (expected, miss), (pale, miss))
@@ -123,17 +135,17 @@ def _local(seen: Array, expected: Array) -> tuple[Array, Array]:
     shade = glare = np.zeros(seen.shape[:2], np.float32)
     left = miss
     for width, lenience in LOCAL_STEPS:
-        weights = 1 / (1 + _dot(left, left) / (unexplained * lenience)) ** 3
+        weights = flat / (1 + _dot(left, left) / (unexplained * lenience)) ** 3
         ee, ep, pp, em, pm, say = cv2.split(_spread(products * weights[..., None], width))
         # Where few points have a say, the wider estimate stands. Glare is taken to be rarer than shade.
         hold = 0.02 * unexplained / UNEXPLAINED**2
         ee, pp = ee + hold + 3000 * say, pp + hold + 3000 * say
         em, pm = em + hold * shade, pm + hold * glare
-        glare = np.clip((ee * pm - ep * em) / (ee * pp - ep * ep), -0.1, 0.9)
+        glare = np.clip((ee * pm - ep * em) / (ee * pp - ep * ep), -0.04, 0.9)
         shade = (em - ep * glare) / ee
         left = miss - shade[..., None] * expected - glare[..., None] * pale
     # Two lamps of different colours tint one end of the board.
-    weights = (1 / (1 + _dot(left, left) / unexplained * 2) ** 3)[..., None]
+    weights = (flat / (1 + _dot(left, left) / unexplained * 2) ** 3)[..., None]
     width = LOCAL_STEPS[1][0]
     tint = _spread(left * expected * weights, width) / (_spread(expected * expected * weights, width) + 1500)
     return (1 + shade - glare)[..., None] + tint, cv2.merge([glare * WHITE] * 3)

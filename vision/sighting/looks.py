@@ -16,6 +16,8 @@ GLARE_DOUBT = 0.1
 HUE_DOUBT = 0.055
 NOISE = 6.0
 """How far a face's mean colour strays after the light is evened: as shares of it, and in grey levels."""
+EVENING_DOUBT = 0.4
+"""The share of a correction of the light that may not hold for a piece: the board may shine where it does not."""
 CONTRASTS = (0.55, 1.4)
 """How much weaker or stronger than in its sample a pattern may show."""
 PLAIN_MISFIT = 11.0
@@ -32,12 +34,18 @@ class Look:
     kind: str
     shape: Shape
     picture: Array
+    evening: Array
+    """What evening out the light added to its mean colour."""
 
     @classmethod
     def cut(cls, kind: str, window: Window, pose: Pose) -> "Look":
         reach = int(window.shape.reach_px) + 3
         line = np.arange(-reach, reach + 1, dtype=np.float32)
-        return cls(kind, window.shape, sample(window.seen, pose.place(np.dstack(np.meshgrid(line, line)))))
+        picture = sample(window.seen, pose.place(np.dstack(np.meshgrid(line, line))))
+        points = pose.place(window.shape.probes)
+        return cls(
+            kind, window.shape, picture, mean_colour(sample(window.seen, points) - sample(window.raw, points))
+        )
 
     def at(self, points_px: Array) -> Array:
         return sample(self.picture, points_px + len(self.picture) // 2)
@@ -51,17 +59,24 @@ class Look:
         return np.asarray((self.face - self.face.mean(0)).ravel())
 
     @cached_property
+    def spread(self) -> float:
+        return float(self.pattern.std())
+
+    @cached_property
     def contrast(self) -> float:
-        """The typical distance from the face's usual colour, to which a small highlight adds little."""
-        return float(np.abs(self.face - np.median(self.face, axis=0)).mean())
+        """Grey levels of artwork, to which a highlight or the shading of a ball adds little."""
+        x, y = self.shape.probes.T
+        shading = np.c_[np.ones_like(x), x, y, x * x, x * y, y * y]
+        artwork = self.face - shading @ np.linalg.lstsq(shading, self.face, rcond=None)[0]
+        return float(np.abs(artwork - np.median(artwork, axis=0)).mean())
 
     @cached_property
     def colour_doubt(self) -> Array:
-        """The inverse covariance of the face's mean colour."""
+        """The covariance of the face's mean colour."""
         colour = self.face.mean(0)
         shade, glare = SHADE_DOUBT * colour, GLARE_DOUBT * (WHITE - colour)
         anyhow = (NOISE**2 + (HUE_DOUBT * colour.mean()) ** 2 + (0.1 * colour.std()) ** 2) * np.eye(3)
-        return np.linalg.inv(np.outer(shade, shade) + np.outer(glare, glare) + anyhow)
+        return np.asarray(np.outer(shade, shade) + np.outer(glare, glare) + anyhow)
 
     @cached_property
     def _steering(self) -> Array:
@@ -79,7 +94,7 @@ class Look:
         for _ in range(6):
             seen = centred(sample(window.seen, pose.place(self.shape.probes)))
             misfit = self.pattern - seen * np.sqrt(power / (seen @ seen + 1))
-            limit = 2 * self.contrast
+            limit = 1.5 * self.spread
             along, across, turn = np.clip(
                 1.3 * self._steering @ np.clip(misfit, -limit, limit), -2, 2
             ).tolist()
@@ -109,6 +124,8 @@ class Likeness:
     """In standard deviations."""
     misfit: float
     """Grey levels left unexplained, light allowed for."""
+    marks: float
+    """The same, the mean colour aside."""
     rivals: dict[str, float]
     """The cost of each other kind."""
 
@@ -123,10 +140,12 @@ class Album:
         self._colours = faces.mean(2)[:, 0]
         self._patterns = (faces - faces.mean(2, keepdims=True)).reshape(*faces.shape[:2], -1)
         self._powers = (self._patterns**2).sum(2) + 1
+        self._evenings = np.array([look.evening for look in looks])
         self._doubts = np.array([look.colour_doubt for look in looks])
 
     def compare(self, window: Window, pose: Pose) -> Likeness:
-        face = sample(window.seen, pose.place(self.shape.probes))
+        points = pose.place(self.shape.probes)
+        face = sample(window.seen, points)
         seen, every = centred(face), np.arange(len(self.looks))
         shared = self._patterns @ seen
         turns = shared.argmax(1)
@@ -139,7 +158,7 @@ class Album:
         # No one spot, such as a highlight or a crumb, may outweigh the rest.
         misfits = (squares / (1 + squares / (4 * tolerance))).mean(1)
         off = mean_colour(face) - self._colours
-        strays = np.einsum("li,lij,lj->l", off, self._doubts, off)
+        strays = self._strays(off, mean_colour(face - sample(window.raw, points)))
         costs = misfits / tolerance + COLOUR_WEIGHT * strays
         best = int(costs.argmin())
         look = self.looks[best]
@@ -153,8 +172,15 @@ class Album:
             _uncovered_correlation(face, patterns[best].reshape(-1, 3), squares[best]),
             float(np.sqrt(strays[best])),
             float(np.sqrt(misfits[best] + 0.25 * (off[best] ** 2).mean())),
+            float(np.sqrt(misfits[best])),
             rivals,
         )
+
+    def _strays(self, off: Array, evening: Array) -> Array:
+        """Squared standard deviations. The more the light had to be changed, the less sure a colour is."""
+        change = (EVENING_DOUBT * (evening - self._evenings))[..., None]
+        doubts = self._doubts + change * change.transpose(0, 2, 1)
+        return np.asarray((off * np.linalg.solve(doubts, off[..., None])[..., 0]).sum(1))
 
 
 def _uncovered_correlation(face: Array, pattern: Array, squares: Array) -> float:

@@ -17,7 +17,7 @@ UNCHANGED = 4.0
 """Grey levels of difference from the empty board under which nothing is looked for."""
 COLOUR_WEIGHT = 0.35
 """Of the mean colour against the pattern, since shade and glare change it more."""
-PROMISING = 0.9
+PROMISING = 1.0
 """A place is worth a look if a piece leaves less than this share of what the empty board leaves unexplained."""
 BATCH = 1500
 """Places compared at once, which bounds the memory."""
@@ -26,12 +26,7 @@ BATCH = 1500
 def shrunk(picture: Array, factor: int) -> Array:
     height, width = (side // factor for side in picture.shape[:2])
     cells = picture[: height * factor, : width * factor]
-    return cv2.GaussianBlur(cv2.resize(cells, (width, height), interpolation=cv2.INTER_AREA), (3, 3), 0.55)
-
-
-def disc_kernel(radius: float) -> Array:
-    line = np.arange(-ceil(radius), ceil(radius) + 1, dtype=np.float32)
-    return np.asarray(np.clip(radius + 0.5 - np.hypot(line, line[:, None]), 0, 1))
+    return cv2.GaussianBlur(cv2.resize(cells, (width, height), interpolation=cv2.INTER_AREA), (3, 3), 0.65)
 
 
 def centres_mask(window: Window, centres_mm: Box, factor: int) -> Array:
@@ -47,8 +42,6 @@ class Search:
     def __init__(self, looks: Sequence[Look]) -> None:
         shape = looks[0].shape
         self._factor = max(1, round(max(shape.half_px.min(), shape.reach_px / 2.5) / HALF_WIDTH_CELLS))
-        self._inner = disc_kernel(0.85 * shape.half_px.min() / self._factor)
-        self._inner /= self._inner.sum()
         reach = shape.reach_px / self._factor
         line = np.arange(-int(reach), int(reach) + 1)
         cells = np.dstack(np.meshgrid(line, line)).reshape(-1, 2)
@@ -56,8 +49,10 @@ class Search:
         count = 4 * ceil(reach * 1.1)
         self._angles = np.arange(count) * 2 * pi / count
         points = np.array([self._cells * self._factor @ turning(-angle) for angle in self._angles])
-        masks = np.clip(shape.depth(points) / self._factor - 0.3, 0, 1) + 1e-6
+        masks = np.clip(shape.depth(points) / self._factor - 0.1, 0, 1) + 1e-6
         self._masks = (masks / masks.sum(1, keepdims=True)).astype(np.float32)
+        self._footprint = np.zeros((len(line), len(line)), np.float32)
+        self._footprint[tuple((self._cells + int(reach)).T)] = self._masks.mean(0)
         faces = np.array([self._soft(look, points) for look in looks])
         self._colours = np.einsum("lapc,ap->alc", faces, self._masks)
         patterns = faces.transpose(1, 0, 2, 3) - self._colours[:, :, None]
@@ -70,13 +65,13 @@ class Search:
         """The look as the coarse picture shows it, with nothing of the board that its sample lay on."""
         line = np.arange(len(look.picture)) - len(look.picture) // 2
         face = (look.shape.depth(np.dstack(np.meshgrid(line, line))) > 0.5).astype(np.float32)[..., None]
-        both = cv2.GaussianBlur(np.dstack([look.picture * face, face]), (0, 0), 0.65 * self._factor)
-        return sample(both[..., :3] / (both[..., 3:] + 1e-4), points + len(line) // 2)
+        alone = face * look.picture + (1 - face) * look.face.mean(0)
+        return sample(cv2.GaussianBlur(alone, (0, 0), 0.72 * self._factor), points + len(line) // 2)
 
     def places(self, window: Window, centres_mm: Box, most: int) -> list[tuple[Pose, Look]]:
         """The likeliest poses with the look that suggested each, best first."""
         seen, empty = shrunk(window.seen, self._factor), shrunk(window.empty, self._factor)
-        change = cv2.filter2D(((seen - empty) ** 2) @ np.ones(3, np.float32), -1, self._inner)
+        change = cv2.filter2D(((seen - empty) ** 2) @ np.ones(3, np.float32), -1, self._footprint)
         rows, columns = np.nonzero(
             (change > 3 * UNCHANGED**2) & centres_mask(window, centres_mm, self._factor)
         )

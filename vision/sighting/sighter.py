@@ -13,10 +13,11 @@ from referee.messages import Message
 from vision.locating import Locator, View
 from vision.pictures import read_picture
 from vision.reports import Image
+from vision.sighting.learning import learn
 from vision.sighting.looks import Look
 from vision.sighting.shapes import Shape
 from vision.sighting.suspects import Sighting, Suspect, choose
-from vision.sighting.taught import TaughtFinder, learn
+from vision.sighting.taught import TaughtFinder
 from vision.sighting.untaught import DiscFinder
 from vision.sighting.windows import Backdrop, Picture
 

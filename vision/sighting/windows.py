@@ -26,6 +26,8 @@ class Window:
 
     seen: Array
     empty: Array
+    raw: Image
+    """What is seen, in its own light."""
     shape: Shape
     corner_mm: Array
     view: View
@@ -85,7 +87,7 @@ class Picture:
         flat = self.view.rectify(self.pixels, scale, tuple(box.ravel()), shape.height_mm)
         seen = self.light.even(flat, tuple(behind.ravel()))
         empty = self.backdrop.empty(scale, behind, (width, height))
-        return Window(_soften(seen), _soften(empty), shape, start, self.view)
+        return Window(_soften(seen), _soften(empty), flat, shape, start, self.view)
 
 
 def _soften(picture: Array) -> Array:

@@ -1,0 +1,54 @@
+"""Learning a piece's look from a sample, which a finger has pointed at and a parent has measured."""
+
+from math import pi
+
+import numpy as np
+
+from referee.geometry import Point
+from vision.sighting import outlines
+from vision.sighting.edges import Edges
+from vision.sighting.looks import Look
+from vision.sighting.shapes import Pose, Shape
+from vision.sighting.windows import Picture, Window
+
+OFF_CENTRE = 0.3
+"""How far from a piece's middle its sample may be given, as a share of its width."""
+OTHER_SIZES = (0.7, 0.8, 0.9, 1.1, 1.2, 1.35)
+"""Tried where no outline of the stated size is there."""
+CLEARLY_OUTLINED = 0.62
+FAINTLY_OUTLINED = 0.25
+"""Shares of the outline. Under the second, the sample's place is taken as given."""
+CLEARLY_BETTER = 1.2
+
+
+def learn(kind: str, shape: Shape, picture: Picture, at_mm: Point) -> Look:
+    """The look of the piece whose middle is at about this place."""
+    window = picture.window(shape, (*at_mm, *at_mm), slack=1.9)
+    edges, given = Edges(window), window.pose_at(at_mm)
+    score, pose, size = _best_outline(window, edges, given, 1.0)
+    if score < CLEARLY_OUTLINED:
+        other = max(
+            (_best_outline(window, edges, given, size) for size in OTHER_SIZES), key=lambda best: best[0]
+        )
+        if other[0] > CLEARLY_BETTER * score and outlines.trace(window, *other[1:]).clear.mean() > 0.5:
+            score, pose, size = other
+    pose = (
+        outlines.fit(window, pose, size)[0]
+        if score > FAINTLY_OUTLINED
+        else Pose(given.x, given.y, pose.angle)
+    )
+    x, y = window.to_mm(np.array([pose.x, pose.y])).tolist()
+    window = picture.window(shape.scaled(size), (x, y, x, y))
+    return Look.cut(kind, window, window.pose_at((x, y)).moved(0, 0, pose.angle))
+
+
+def _best_outline(window: Window, edges: Edges, given: Pose, size: float) -> tuple[float, Pose, float]:
+    shape = window.shape
+    count = 1 if shape.is_disc else 2 * round(shape.reach_px * 1.2 / len(shape.turns))
+    angles = (np.arange(count) - count // 2) / count * 2 * pi / len(shape.turns)
+    rows, columns = np.indices(window.seen.shape[:2])
+    off = np.hypot(columns - given.x, rows - given.y) / (2 * OFF_CENTRE * np.sqrt(shape.half_px.prod()))
+    nearness = (1 - 0.15 * off**2) * (off < 1.1)
+    scores = np.array([edges.scores(size, float(angle)) * nearness for angle in angles])
+    turn, y, x = np.unravel_index(scores.argmax(), scores.shape)
+    return float(scores.max()), Pose(float(x), float(y), float(angles[turn])), size
