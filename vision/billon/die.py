@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from math import dist
 
+import cv2
+
 from referee.board import Piece
 from referee.geometry import Box, Point
-from vision.scene import Scene
+from vision.scene import Scene, masks
 from vision.sighting import Sighter, Sighting
 
 PREFIX = "die:"
@@ -20,6 +22,9 @@ MOVED_MM = 5.0
 BUMPED_MM = 20.0
 """A die that has moved further was rolled, even if it shows the same colour. A bumped board slides it."""
 USUAL_SIDE_MM = 16.0
+SMALLEST_PATCH = 0.15
+"""The share of its face by which a die at least shows, even a white one on white."""
+SLACK_MM = 6.0
 
 
 @dataclass(frozen=True)
@@ -54,6 +59,7 @@ class Die:
         self._due = True
         self._blind = False
         self._looked = False
+        self._misses = 0
 
     def watch(self, scene: Scene) -> Roll | None:
         """The roll that ends in this frame, if any."""
@@ -86,14 +92,34 @@ class Die:
                 self.taken_t = scene.t
 
     def _read(self, scene: Scene) -> Sighting | None:
-        if not scene.differs[scene.grid.within(self._box_mm)].any():
-            return None
-        for sighting in self._sighter.within(scene.frame.pixels, scene.view, self._box_mm, self._kinds):
-            shown_mm, reach_mm = _shown_at(scene, sighting), 0.6 * self._side_mm
-            if scene.still_s(shown_mm, reach_mm) >= SETTLE_S and not scene.covered(shown_mm, reach_mm):
-                return sighting
-            break
+        box_mm = self._likeliest_place(scene)
+        sightings = self._sighter.within(scene.frame.pixels, scene.view, box_mm, self._kinds) if box_mm else []
+        if sightings and self._lies_clear(scene, _shown_at(scene, sightings[0])):
+            return sightings[0]
+        self._misses += bool(box_mm)
         return None
+
+    def _likeliest_place(self, scene: Scene) -> Box | None:
+        """A close look is costly, so it goes to one patch of the tray at a time, the largest first."""
+        grid = scene.grid
+        rows, columns = cells = grid.within(self._box_mm)
+        things = cv2.morphologyEx(scene.differs[cells] & ~scene.hands[cells], cv2.MORPH_CLOSE, masks.SQUARE)
+        outlines = cv2.findContours(things, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE, offset=(columns.start, rows.start))[0]
+        least_cells = SMALLEST_PATCH * (self._side_mm / grid.cell_mm) ** 2
+        patches = sorted((o for o in outlines if cv2.contourArea(o) > least_cells), key=cv2.contourArea)
+        if not patches:
+            return None
+        left, top, width, height = cv2.boundingRect(patches[-1 - self._misses % len(patches)])
+        middle_mm = grid.to_mm((left + width / 2 - 0.5, top + height / 2 - 0.5))
+        if scene.still_s(middle_mm, 0.6 * self._side_mm) < SETTLE_S:
+            return None
+        x, y = scene.view.to_mm(scene.view.to_px(middle_mm), self._side_mm / 2).tolist()
+        across, down = (max(side * grid.cell_mm - self._side_mm, 0) / 2 + SLACK_MM for side in (width, height))
+        return x - across, y - down, x + across, y + down
+
+    def _lies_clear(self, scene: Scene, shown_mm: Point) -> bool:
+        reach_mm = 0.6 * self._side_mm
+        return scene.still_s(shown_mm, reach_mm) >= SETTLE_S and not scene.covered(shown_mm, reach_mm)
 
     def _settled(self, scene: Scene, sighting: Sighting) -> Roll | None:
         before = self.lying
@@ -105,7 +131,7 @@ class Die:
             rolled = self.taken_t is not None or (moved_mm > MOVED_MM and not slid)
         roll = Roll(sighting, self.taken_t or scene.t - 1, scene.t, not self._blind)
         self.lying, self.taken_t, self._due, self._blind = sighting, None, False, False
-        self._shown_mm = _shown_at(scene, sighting)
+        self._shown_mm, self._misses = _shown_at(scene, sighting), 0
         self._filled = scene.occupied(self._shown_mm, self._side_mm / 3)
         return roll if rolled else None
 

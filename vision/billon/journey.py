@@ -3,10 +3,10 @@
 from collections import deque
 from dataclasses import dataclass
 from enum import Enum, auto
-from math import dist
+from math import dist, sqrt
 
 from referee.geometry import Box, Point
-from vision.billon.flight import OFF_LINE_MM, SHORTEST_MM, Fix, Flight, beyond_mm
+from vision.billon.flight import FOLLOW_THROUGH_MM, OFF_LINE_MM, SHORTEST_MM, Fix, Flight, beyond_mm
 from vision.scene import Scene
 
 REST_S = 0.12
@@ -20,6 +20,8 @@ VANISHED_S = 0.3
 """A sliding puck that stays unseen this long, with nothing over its path, is gone."""
 SAME_FLIGHT_S = 0.16
 """Two frames of the slowest camera: a shorter gap hides nothing that a hand could do."""
+LEAST_BRAKING_MM_S2 = 1500.0
+"""Friction of 0.15: a smooth counter on varnish."""
 MOST_FIXES = 90
 
 
@@ -90,6 +92,8 @@ class Journey:
             return Move(How.FLICKED, self.start, rest or flight.last, flight, at_rest=rest is not None)
         if rest and flight and self._slid_to(flight, rest):
             return Move(How.FLICKED, self.start, rest, flight)
+        if rest and not flight and self._darted_to(rest):
+            return Move(How.FLICKED, self.start, rest, Flight((self.start, self.last)))
         if flight and self._has_vanished(flight, scene, radius_mm):
             return Move(How.VANISHED, self.start, flight.last, flight, at_rest=False)
         if rest and not rest.held and not (flight and self._is_sure):
@@ -117,6 +121,16 @@ class Journey:
         gaps = (b.t - a.t for a, b in zip(after, after[1:], strict=False))
         return self._is_sure and not any(fix.held for fix in after) and max(gaps, default=0) < SAME_FLIGHT_S
 
+    def _darted_to(self, rest: Fix) -> bool:
+        """A short flick never gets clear of the finger, but it is over sooner than a push."""
+        way_mm = dist(self.start.at_mm, rest.at_mm)
+        moving = [fix for fix in self._fixes if dist(fix.at_mm, rest.at_mm) > 2 * REST_MM]
+        arrived_t = next((fix.t for fix in self._fixes if not moving or fix.t > moving[-1].t), rest.t)
+        first = self._fixes[0]
+        slide_s = sqrt(2 * way_mm / LEAST_BRAKING_MM_S2) + min(first.t - self.start.t, SAME_FLIGHT_S / 2)
+        sudden = len(moving) < 3 or _speed(moving[0], moving[1]) > 1.1 * _speed(moving[-2], moving[-1])
+        return SHORTEST_MM < way_mm < FOLLOW_THROUGH_MM and arrived_t - self.start.t < slide_s and sudden
+
     def _only_fix_is(self, rest: Fix) -> bool:
         assert self.flight
         return not self._is_sure and dist(self.flight.last.at_mm, rest.at_mm) < OFF_LINE_MM
@@ -141,6 +155,10 @@ class Journey:
         seen_moving = sum(dist(fix.at_mm, rest.at_mm) > SHORTEST_MM for fix in self._fixes) > 2
         by_hand = not self.interrupted and (self._handled or seen_moving)
         return Move(How.CARRIED if by_hand else How.UNSEEN, self.start, rest)
+
+
+def _speed(earlier: Fix, later: Fix) -> float:
+    return dist(earlier.at_mm, later.at_mm) / (later.t - earlier.t)
 
 
 def path_of(move: Move) -> tuple[Point, ...]:
