@@ -24,7 +24,7 @@ def find_hint(now: Moment, cards_refused: bool) -> Hint | None:
         return Hint(book.NOT_IN_HAND)
     if now.state.period == "shootout":
         return _keepers(now) or _unreadable_card(now)
-    return _keepers(now) or _ball(now) or _unreadable_card(now) or _clock(now) or _score(now)
+    return _keepers(now) or _unreadable_card(now) or _ball(now) or _clock(now) or _score(now)
 
 
 def _belongs(chip: Chip[Any], name: object, message: Message) -> Hint:

@@ -38,6 +38,8 @@ UNSEEN = Look((), -inf, -inf, -inf)
 class Place:
     at_mm: Point
     kinds: tuple[str, ...]
+    width_mm: float
+    """Of its pieces."""
     reach_mm: float
     """How far from `at_mm` the middle of a piece may lie."""
     looks: deque[Look] = field(default_factory=lambda: deque([UNSEEN], LOOKS_KEPT))
@@ -49,6 +51,10 @@ class Place:
     @property
     def look(self) -> Look:
         return self.looks[-1]
+
+    @property
+    def for_cards(self) -> bool:
+        return any(kind.startswith("card:") for kind in self.kinds)
 
     @property
     def clear(self) -> bool:

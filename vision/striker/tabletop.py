@@ -1,7 +1,7 @@
 """The pieces on a Card Striker board, as last seen."""
 
 from collections.abc import Mapping
-from math import dist, inf
+from math import inf
 from typing import Any, TypeVar
 
 from referee.board import Board
@@ -13,8 +13,8 @@ from vision.striker.places import Place
 from vision.striker.slots import Slot
 
 SUPER_SHOT = "card:super_shot"
-CHIP_MM, CARD_MM = 24.0, (56.0, 80.0)
-"""For a board that was taught without them."""
+CHIP_MM = 24.0
+"""Stands in for a piece that the board was taught without."""
 CHIP_REACH = 0.85
 """How far a chip may lie from the middle of a space, in its own diameters: it still touches the space."""
 CARD_REACH = 0.55
@@ -30,7 +30,7 @@ class Tabletop:
         """Places that compete for the same pieces: a piece is on the nearest of them."""
 
         squares = {square.id: square.at_mm for square in layout.squares}
-        touching_mm = (layout.square_diameter_mm + self.width_mm("ball")) / 2
+        touching_mm = (layout.square_diameter_mm + self._width_mm("ball")) / 2
         self.ball = Chip("ball", self._places(squares, ("ball",), touching_mm))
         self.time = self._chip("time", dict(enumerate(layout.time_track_mm)))
         self.star = self._chip("star", {**dict(layout.toss_mm or ()), **dict(layout.bonus_mm or ())})
@@ -45,11 +45,10 @@ class Tabletop:
             for long in (False, True)
             for zone, at_mm in layout.goals_mm[side].zones(long).items()
         }
-        self.zones = self._places(zones, ("keeper",), CHIP_REACH * self.width_mm("keeper"))
+        self.zones = self._places(zones, ("keeper",), CHIP_REACH * self._width_mm("keeper"))
 
         cards = tuple(kind for kind in self._pieces if kind.startswith("card:") and kind != SUPER_SHOT)
-        self.card_mm = (self._pieces[cards[0]].size_mm if cards else None) or CARD_MM
-        reach_mm = CARD_REACH * min(self.card_mm)
+        reach_mm = CARD_REACH * max(map(self._width_mm, cards), default=0)
         slots = self._places({side: layout.card_slots_mm[side] for side in SIDES}, cards, reach_mm)
         self.slots = {side: Slot(place) for side, place in slots.items()}
         self.super_shot = None
@@ -63,9 +62,9 @@ class Tabletop:
     def chips(self) -> tuple[Chip[Any], ...]:
         return (self.ball, self.time, self.star, *self.scores.values())
 
-    def width_mm(self, kind: str) -> float:
+    def _width_mm(self, kind: str) -> float:
         piece = self._pieces.get(kind)
-        return (piece.diameter_mm or min(piece.size_mm or CARD_MM)) if piece else CHIP_MM
+        return (piece.diameter_mm or min(piece.size_mm or ())) if piece else CHIP_MM
 
     def goal(self, side: Side, long: bool) -> dict[str, Place]:
         return {zone: place for (*goal, zone), place in self.zones.items() if goal == [side, long]}
@@ -85,14 +84,11 @@ class Tabletop:
             slot.spend()
 
     def _chip(self, kind: str, spaces: Mapping[K, Point]) -> Chip[K]:
-        return Chip(kind, self._places(spaces, (kind,), CHIP_REACH * self.width_mm(kind)))
+        return Chip(kind, self._places(spaces, (kind,), CHIP_REACH * self._width_mm(kind)))
 
     def _places(self, spots: Mapping[K, Point], kinds: tuple[str, ...], reach_mm: float) -> dict[K, Place]:
         known = tuple(kind for kind in kinds if kind in self._pieces)
-        places = {name: Place(at_mm, known, reach_mm) for name, at_mm in spots.items()}
+        width_mm = self._width_mm(known[0] if known else "")
+        places = {name: Place(at_mm, known, width_mm, reach_mm) for name, at_mm in spots.items()}
         self.groups.append(list(places.values()))
         return places
-
-
-def nearest(group: list[Place], at_mm: Point) -> Place:
-    return min(group, key=lambda place: dist(place.at_mm, at_mm))

@@ -1,0 +1,57 @@
+"""Positions on the kit's board, filmed cheaply."""
+
+from functools import cache
+
+from device.simulator.conditions import Conditions
+from referee.board import load_board
+from tests.device.simulator.watched import Watched
+
+
+def cards(home, away, **more):
+    return {"do": "cards", "home": home, "away": away, **more}
+
+
+def ball(square):
+    return {"do": "ball", "to": square}
+
+
+def time(space):
+    return {"do": "time", "to": space}
+
+
+def shoot(aim, *keepers, **more):
+    return {"do": "shoot", "aim": aim, "keepers": list(keepers), **more}
+
+
+TO_DRIBBLE = [time(1), cards("dribble", "pass")]
+"""Home is to dribble from its centre, c2."""
+AT_LONG_SHOT = [*TO_DRIBBLE, ball("d2")]
+AT_SUPER_POINT = [*TO_DRIBBLE, ball("d1")]
+AT_SHOT = [time(1), cards("super_dribble", "pass"), ball("e1")]
+AT_SHOOTOUT = [cards("pass", "pass"), cards("pass", "pass")]
+"""With one turn a half."""
+
+
+@cache
+def taught_board():
+    """The kit's board as it would be taught: no places for the star, the Super Shot or the score."""
+    board = load_board("striker")
+    bare = dict.fromkeys(("toss_mm", "bonus_mm", "super_shot_slot_mm", "score_track_mm"))
+    return board.model_copy(update={"layout": board.layout.model_copy(update=bare)})
+
+
+def watched(before=(), board="striker", **options):
+    game = Watched(board, Conditions(fps=15, size_px=(960, 540)), before, **options)
+    return game, game.table
+
+
+def asked(seen):
+    return [question.ask.code for question in seen.questions]
+
+
+def hinted(seen):
+    return [hint.say.code for hint in seen.hints]
+
+
+def labels(question):
+    return [answer.label.code for answer in question.answers]

@@ -1,0 +1,39 @@
+from tests.vision.striker.games import AT_SUPER_POINT, asked, cards, taught_board, time, watched
+
+
+def test_the_star_shows_the_toss():
+    game, table = watched(start=None)
+    table.toss("away")
+    assert game.run().actions == [{"do": "start", "team": "away"}]
+
+
+def test_the_star_shows_the_bonus():
+    game, table = watched(AT_SUPER_POINT)
+    table.bonus("drop_keeper")
+    table.tidy()
+    assert game.run().actions == [{"do": "bonus", "pick": "drop_keeper"}]
+
+
+def test_a_tapped_bonus_is_followed():
+    game, table = watched(AT_SUPER_POINT, taught_board())
+    table.bonus("drop_keeper")
+    table.move_time()
+    seen = game.run()
+    assert seen.actions == [time(2)] and not seen.questions
+
+
+def test_a_bonus_that_nobody_taps_is_asked_about_when_play_goes_on():
+    game, table = watched(AT_SUPER_POINT, taught_board())
+    table.move_time(2)
+    seen = game.run()
+    assert asked(seen) == ["which_bonus"] and len(seen.questions[0].answers) == 3
+    assert seen.actions == [{"do": "bonus", "pick": "restore_keepers"}, time(2)]
+
+
+def test_a_toss_that_nobody_taps_is_guessed_from_the_ball():
+    game, table = watched(board=taught_board(), start=None)
+    table.move(table.ball, table.layout.square("d2").at_mm)
+    table.show("pass", "feint")
+    seen = game.run()
+    assert asked(seen) == ["who_starts"]
+    assert seen.actions == [{"do": "start", "team": "away"}, cards("pass", "feint")]

@@ -1,0 +1,61 @@
+"""Reads what lies on a place, with a close look only if the small picture cannot tell."""
+
+from math import dist
+
+import cv2
+
+from vision.reports import Image
+from vision.scene import Scene
+from vision.sighting import Sighter, Sighting
+from vision.striker.places import Place
+from vision.striker.tabletop import Tabletop
+
+BARE_SHARE = 0.12
+"""If less than this share of a piece's area differs from the empty board, no piece is there."""
+UNKNOWN_SHARE = 0.4
+"""So much of a piece's area differing from the empty board is a thing, not a shadow's edge."""
+SAME_LEVELS, SAME_SHARE = 14, 0.02
+"""A place is as it was if less than this share of a piece's area has changed by these grey levels."""
+LEAST_CARD_CONFIDENCE = 0.5
+"""Below this only an outline was found, which all cards share."""
+
+
+class Reader:
+    def __init__(self, table: Tabletop, sighter: Sighter) -> None:
+        self._sighter = sighter
+        self._groups = {place: group for group in table.groups for place in group}
+        self._last_read: dict[Place, tuple[Image, tuple[Sighting, ...]]] = {}
+
+    def forget(self) -> None:
+        """Earlier pictures can no longer be compared with new ones."""
+        self._last_read.clear()
+
+    def at_a_glance(self, scene: Scene, place: Place) -> tuple[Sighting, ...] | None:
+        """What lies on a place that is bare, or as it was when last read. Otherwise None."""
+        cells = scene.grid.around(place.at_mm, place.reach_mm)
+        piece_cells = (place.width_mm / scene.grid.cell_mm) ** 2
+        if cv2.countNonZero(scene.differs[cells]) < BARE_SHARE * piece_cells:
+            return ()
+        if place not in self._last_read:
+            return None
+        picture, found = self._last_read[place]
+        changed = cv2.absdiff(scene.picture[cells], picture).max(axis=2) > SAME_LEVELS
+        return found if changed.sum() < SAME_SHARE * piece_cells else None
+
+    def closely(self, scene: Scene, place: Place) -> tuple[Sighting, ...]:
+        (x, y), reach = place.at_mm, place.reach_mm
+        box_mm = (x - reach, y - reach, x + reach, y + reach)
+        sightings = self._sighter.within(scene.frame.pixels, scene.view, box_mm, place.kinds)
+        found = tuple(sighting for sighting in sightings if self._is_on(place, sighting))
+        self._last_read[place] = scene.picture[scene.grid.around(place.at_mm, reach)].copy(), found
+        return found
+
+    def _is_on(self, place: Place, sighting: Sighting) -> bool:
+        nearest = min(self._groups[place], key=lambda other: dist(other.at_mm, sighting.at_mm))
+        if place.for_cards:
+            return nearest is place and sighting.confidence >= LEAST_CARD_CONFIDENCE
+        return nearest is place and dist(sighting.at_mm, place.at_mm) <= place.reach_mm
+
+
+def is_occupied(scene: Scene, place: Place) -> bool:
+    return scene.occupied(place.at_mm, place.width_mm / 2) > UNKNOWN_SHARE
