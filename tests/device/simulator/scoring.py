@@ -126,7 +126,8 @@ class Scorer:
         seen = next((play for play in self._due if not play.implied), None)
         if self._in_step and seen and t > seen.t + seen.hidden_s + LATE_S:
             self._due.remove(seen)
-            self._fault(t, "missed", f"{brief(seen.ruling)} of {seen.t:.2f}; {report.trouble or report.hint}")
+            said = report.trouble or (report.hint and report.hint.say)
+            self._fault(t, "missed", f"{brief(seen.ruling)} of {seen.t:.2f}; saying {said and said.code}")
         if self._in_step and report.hint:
             self._judge_hint(report.hint, t)
 
