@@ -1,47 +1,37 @@
 """The box's own site."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection
 
-from flask import Blueprint, Flask, render_template, request
+from flask import Blueprint, Flask, render_template
 from flask.typing import ResponseReturnValue
 
 from device.box import Box
 from referee.messages import Message
 from web import kit
-from web.base.app import add_to_menu, make_app
+from web.base.app import Urls, add_to_menu, make_app
 from web.base.guard import Keys, public
 from web.history import history_pages
 from web.pictures import picture_pages
 from web.play.pages import table_pages
 from web.play.seat import Seat
 
-LOOPBACK = ("localhost", "127.", "[::1]")
 
-
-def create_app(
-    box: Box, keys: Keys | None, urls: Callable[[], Sequence[str]] = tuple, hosts: Collection[str] = ()
-) -> Flask:
-    """`urls` gives the addresses at which other screens can reach the box. A demo asks for no PIN."""
-    app = make_app("box", None if box.demo else keys, hosts)
+def create_app(box: Box, keys: Keys | None, urls: Urls = tuple, hosts: Collection[str] = ()) -> Flask:
+    """A demo asks for no PIN."""
+    app = make_app("box", None if box.demo else keys, hosts, urls)
     app.jinja_env.globals.update(demo=box.demo)
     seat = Seat(box.table, box.shelf)
     play = table_pages(lambda: seat)
     add_to_menu(play, "scoreboard", Message("scoreboard", "Scoreboard"), "pitch", 10)
     add_to_menu(play, "setup", Message("new_match", "New match"), "whistle", 20)
-    for pages in (play, picture_pages(box), history_pages(box), _screens_page(urls), kit.pages):
+    for pages in (play, picture_pages(box), history_pages(box), _screens_page(), kit.pages):
         app.register_blueprint(pages)
     return app
 
 
-def _screens_page(urls: Callable[[], Sequence[str]]) -> Blueprint:
+def _screens_page() -> Blueprint:
     pages = Blueprint("screens", __name__)
     add_to_menu(pages, "join", Message("more_screens", "More screens"), "qr", 35)
-
-    @pages.app_template_global()
-    def addresses() -> list[str]:
-        """The surest first: the box's numeric address, or the one that this screen came by."""
-        own = [] if request.host.startswith(LOOPBACK) else [request.host_url]
-        return list(dict.fromkeys([*urls(), *own])) or [request.host_url]
 
     @pages.get("/screens")
     @public

@@ -3,7 +3,7 @@
 from flask import Blueprint, render_template, send_from_directory
 from flask.typing import ResponseReturnValue
 
-from referee.board import KIT_FOLDER
+from referee.board import KIT_FOLDER, load_board
 from referee.messages import Message
 from vision.kit.designs import DESIGNS
 from vision.kit.pdf import PAPERS, kit_pdf
@@ -17,7 +17,9 @@ add_to_menu(pages, "choose", Message("print_a_game", "Print a game"), "print", 4
 
 @pages.get("/kit")
 def choose() -> ResponseReturnValue:
-    return render_template("setup/kit.html", designs=DESIGNS, papers=PAPERS)
+    return render_template(
+        "setup/kit.html", boards={game: load_board(game) for game in DESIGNS}, papers=PAPERS
+    )
 
 
 @pages.get("/kit/<game>.png")

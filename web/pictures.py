@@ -15,7 +15,7 @@ from referee.board import Board
 from referee.messages import Message
 from vision.locating import Locator, View
 from vision.pictures import encode_jpeg
-from vision.reports import Frame
+from vision.reports import Frame, Image
 from web.base.guard import Denied
 from web.base.languages import say
 
@@ -55,11 +55,6 @@ def picture_pages(box: Box) -> Blueprint:
     pages = Blueprint("pictures", __name__, url_prefix="/api")
     finder = Finder()
 
-    def latest_frame() -> Frame:
-        if seen := box.lookout.latest:
-            return seen.frame
-        raise Denied(404, box.table.snapshot.sight.trouble or NO_PICTURE)
-
     def replay_of(replay_id: str) -> Replay:
         if replay := box.replays.get(replay_id):
             return replay
@@ -67,17 +62,17 @@ def picture_pages(box: Box) -> Blueprint:
 
     @pages.get("/camera.jpg")
     def camera() -> ResponseReturnValue:
-        return Response(_preview(latest_frame()), mimetype="image/jpeg")
+        return Response(preview(latest_frame(box).pixels), mimetype="image/jpeg")
 
     @pages.get("/camera/check")
     def check() -> ResponseReturnValue:
         from vision.advice import advise
 
-        board, frame = box.shelf.get(request.args.get("board", "")), latest_frame()
+        board, frame = box.shelf.get(request.args.get("board", "")), latest_frame(box)
         view = finder.find(board, frame) if board.photo else None
         advice = advise(frame.pixels, view, board) if board.photo else [NO_PHOTO]
         return {
-            "picture": _data_uri(_preview(frame)),
+            "picture": data_uri(preview(frame.pixels)),
             "size_px": frame.pixels.shape[1::-1],
             "outline_px": np.round(view.outline_px()).tolist() if view else None,
             "advice": [say(message) for message in advice],
@@ -88,7 +83,7 @@ def picture_pages(box: Box) -> Blueprint:
         found = replay_of(replay_id)
         return {
             "times_s": found.times_s,
-            "pictures": [_data_uri(jpeg) for jpeg in found.jpegs],
+            "pictures": [data_uri(jpeg) for jpeg in found.jpegs],
             "path_mm": found.evidence.path_mm,
             "at_mm": found.evidence.at_mm,
         }
@@ -100,11 +95,17 @@ def picture_pages(box: Box) -> Blueprint:
     return pages
 
 
-def _preview(frame: Frame) -> bytes:
-    scale = min(1.0, PREVIEW_WIDTH_PX / frame.pixels.shape[1])
-    small = cv2.resize(frame.pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+def latest_frame(box: Box) -> Frame:
+    if seen := box.lookout.latest:
+        return seen.frame
+    raise Denied(404, box.table.snapshot.sight.trouble or NO_PICTURE)
+
+
+def preview(pixels: Image) -> bytes:
+    scale = min(1.0, PREVIEW_WIDTH_PX / pixels.shape[1])
+    small = cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     return encode_jpeg(np.asarray(small, np.uint8), PREVIEW_QUALITY)
 
 
-def _data_uri(jpeg: bytes) -> str:
+def data_uri(jpeg: bytes) -> str:
     return f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"

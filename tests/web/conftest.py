@@ -3,6 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.web.boxes import open_box, serving
 from tests.web.screens import HOST, TABLET
 
 PATIENCE_MS = 45_000
@@ -55,3 +56,10 @@ def screen(browser):
     for context in contexts:
         context.close()
     assert not errors
+
+
+@pytest.fixture
+def site(tmp_path):
+    """A box without a camera, serving its pages."""
+    with open_box(tmp_path) as box, serving(box) as site:
+        yield site

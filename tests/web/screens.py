@@ -47,4 +47,4 @@ def assert_accessible(page):
         for violation in violations
         if violation["impact"] in ("serious", "critical")
     ]
-    assert not serious
+    assert not serious, serious

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import cache
 from pathlib import Path
 
 from babel.messages.extract import extract_from_file
@@ -19,6 +20,7 @@ EXTRACTORS = {
 }
 
 
+@cache
 def sentences():
     """The files that use each sentence."""
     found = defaultdict(set)

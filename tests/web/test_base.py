@@ -14,7 +14,7 @@ from web.base.guard import Denied, Guesses, accepts, public, read_body
 from web.base.server import serve
 from web.base.streams import Broadcaster
 
-PAGE = {"Accept": "text/html"}
+PAGE = {"Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,image/webp,*/*;q=0.8"}
 
 
 class Count(Model):

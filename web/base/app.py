@@ -1,8 +1,9 @@
 """The Flask app that the box and the hub each add their pages to."""
 
 import secrets
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from flask import Blueprint, Flask, redirect, render_template, request, url_for
@@ -20,6 +21,11 @@ NOT_FOUND = Message("not_found", "There is no such page.")
 BAD_REQUEST = Message("bad_request", "Touchline did not understand that request.")
 BROKEN = Message("broken", "Something went wrong inside Touchline. Please try again.")
 
+LOOPBACK = ("localhost", "127.", "[::1]")
+
+Urls = Callable[[], Sequence[str]]
+"""Gives the addresses at which other screens can reach the site, the surest first."""
+
 
 @dataclass(frozen=True)
 class MenuItem:
@@ -29,7 +35,7 @@ class MenuItem:
     order: int
 
 
-def make_app(name: str, keys: Keys | None, hosts: Collection[str] = ()) -> Flask:
+def make_app(name: str, keys: Keys | None, hosts: Collection[str] = (), urls: Urls = tuple) -> Flask:
     """`name` keeps the cookies of a box and a hub on one host apart. `hosts` are extra names."""
     app = Flask("web", root_path=str(Path(__file__).parent.parent))
     app.secret_key = keys.secret if keys else secrets.token_bytes()
@@ -42,6 +48,7 @@ def make_app(name: str, keys: Keys | None, hosts: Collection[str] = ()) -> Flask
     guard = Guard(app, keys, hosts)
     languages.install(app)
     app.jinja_env.globals.update(guard=guard, menu=app.extensions["menu"], qr_uri=qr_uri, site=name)
+    app.jinja_env.globals.update(addresses=partial(_addresses, urls))
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.register_blueprint(unlocking.pages)
     app.register_error_handler(Denied, _denied)
@@ -56,8 +63,14 @@ def add_to_menu(blueprint: Blueprint, endpoint: str, label: Message, icon: str, 
     blueprint.record_once(lambda state: state.app.extensions["menu"].append(item))
 
 
+def _addresses(urls: Urls) -> list[str]:
+    """With the one that this screen came by, unless that only works on the machine itself."""
+    own = [] if request.host.startswith(LOOPBACK) else [request.host_url]
+    return list(dict.fromkeys([*urls(), *own])) or [request.host_url]
+
+
 def _wants_page() -> bool:
-    return request.accept_mimetypes.best == "text/html" and "/api/" not in request.path
+    return "text/html" in request.accept_mimetypes.values() and "/api/" not in request.path
 
 
 def _problem(status: int, code: str, text: str) -> ResponseReturnValue:

@@ -2,12 +2,14 @@
 
 import hmac
 import ipaddress
+import json
 import re
 import threading
 import time
 import unicodedata
 from collections import deque
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from typing import Any, Protocol, TypeVar
 
 from flask import Flask, Request, Response, current_app, request, session
@@ -168,9 +170,11 @@ def unlocked() -> bool:
 def json_body() -> Json:
     """The request's JSON object, or an InputError."""
     data = parse_json(decode(request.get_data()) or "{}")
-    if not isinstance(data, dict):
-        raise Denied(400, Message("not_an_object", "The request must be a JSON object."))
-    return data
+    # Python reads infinity and half a character, but no browser could read them back.
+    with suppress(ValueError, RecursionError):
+        if isinstance(data, dict) and json.dumps(data, allow_nan=False, ensure_ascii=False).encode():
+            return data
+    raise Denied(400, Message("not_an_object", "The request must be a JSON object."))
 
 
 def read_body(model: type[M]) -> M:

@@ -1,10 +1,11 @@
 """The pages and JSON API of one table. Every address in them is relative, so they work under any prefix."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any
 
 from flask import Blueprint, g, render_template, request
 from flask.typing import ResponseReturnValue
+from pydantic import Field
 
 from device.setup import MatchSetup
 from device.table import Stale
@@ -18,6 +19,8 @@ from web.play.setup import setup_from
 MOVED_ON = Message("stale", "The match had already moved on, so nothing was changed.")
 NOTHING_TO_ROLL = Message("nothing_to_roll", "There is nothing to roll or toss just now.")
 
+Plain = bool | int | float | Annotated[str, Field(max_length=40)] | None
+
 
 class Seen(Model):
     """The version of the match that the screen showed."""
@@ -26,7 +29,8 @@ class Seen(Model):
 
 
 class Tap(Seen):
-    action: Json
+    action: Annotated[dict[str, Plain | list[Plain] | dict[str, Plain]], Field(max_length=12)]
+    """Even a refused action is journalled and sent to every screen, so its shape is bounded here."""
 
 
 class Answer(Model):

@@ -60,13 +60,17 @@ const drawCall = whenChanged((last, goals, teams) => {
 });
 
 const drawQuestion = whenChanged((question) => {
-  $("main").classList.toggle("asking", Boolean(question && !question.played_on));
+  $("main").classList.toggle("asking", Boolean(controls && question && !question.played_on));
   if (!question) return fill($("#question"));
   const { id, text, answers, at_mm, played_on } = question;
   const heading = played_on && el("h2", {}, text);
   if (!controls) return fill($("#question"), heading, el("ul", {}, answers.map((answer) => el("li", {}, answer.text))));
   const still = boardPicture(game.board, `api/replays/${id}/still.jpg`, at_mm && ringAt(at_mm, game.board));
-  still.firstChild.addEventListener("error", () => fill(still.parentNode, el("p", { class: "muted" }, _("There is no picture of that play."))));
+  still.firstChild.addEventListener("error", () => {
+    const drawing = new game.view.Pitch(game.board);
+    fill(drawing.marks, at_mm && ringAt(at_mm, game.board));
+    fill(still.parentNode, drawing.root, el("figcaption", { class: "badge" }, _("There is no picture of that play.")));
+  });
   const answer = (each, choice) =>
     button(
       [!played_on && ANSWER_BUTTONS[choice] && icon(ANSWER_BUTTONS[choice]), each.text],
