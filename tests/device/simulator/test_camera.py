@@ -18,7 +18,11 @@ class Demo:
     def __init__(self, game, watched=True):
         self.table = Table(Journal(None))
         self.table.new_match(MatchSetup(board=game))
-        conditions = replace(CONDITIONS, fps=15) if watched else replace(CONDITIONS, fps=4, size_px=(160, 90))
+        conditions = (
+            replace(CONDITIONS, fps=15, size_px=(960, 540))
+            if watched
+            else replace(CONDITIONS, fps=4, size_px=(160, 90))
+        )
         self.camera = DemoCamera(self.table, conditions, paced=False)
         self.observer = Observer(self.table.snapshot.board) if watched else None
         self.t = -1
