@@ -48,6 +48,10 @@ class Broker:
             raise InputError(BAD_ADDRESS)
         return cls(host, MQTT_PORT if port is None or scheme.startswith("http") else port)
 
+    @property
+    def is_loopback(self) -> bool:
+        return self.host in ("localhost", "::1") or self.host.startswith("127.")
+
     def __str__(self) -> str:
         host = f"[{self.host}]" if ":" in self.host else self.host
         return f"{host}:{self.port}"
@@ -73,13 +77,12 @@ class Connection:
         """The broker answers, but not to this password."""
         self._broker, self._topics = broker, topics
         self._on_change, self._on_message = on_change, on_message
-        self._complained = False
+        self._complained = self._closed = False
+        self._speaking = threading.RLock()
         self._client = client = Client(CallbackAPIVersion.VERSION2, f"touchline{secrets.token_hex(7)}")
         if login[1]:
             client.username_pw_set(*login)
         client.reconnect_delay_set(1, LONGEST_RETRY_S)
-        client.enable_logger(log)
-        client.suppress_exceptions = True  # A fault in a callback is logged, and the connection lives on.
         client.on_socket_open = _send_at_once
         client.on_connect, client.on_disconnect, client.on_message = self._up, self._down, self._message
 
@@ -90,7 +93,9 @@ class Connection:
         self._client.loop_start()
 
     def close(self) -> None:
-        self.publish(*self._will, retain=True)  # The broker drops the will of a client that says goodbye.
+        with self._speaking:  # The broker drops the will of a client that says goodbye, so say it last.
+            self.publish(*self._will, retain=True)
+            self._closed = True
         self._client.disconnect()
         stopping = threading.Thread(target=self._client.loop_stop, daemon=True)
         stopping.start()
@@ -98,8 +103,9 @@ class Connection:
 
     def publish(self, topic: str, note: Note | None, retain: bool = False) -> None:
         """None clears a retained message. Always at QoS 0: paho would send anything else again, late."""
-        if self.connected:
-            self._client.publish(topic, note.model_dump_json() if note else None, retain=retain)
+        with self._speaking:
+            if self.connected and not self._closed:
+                self._client.publish(topic, note.model_dump_json() if note else None, retain=retain)
 
     def _up(self, client: Client, _data: object, _flags: object, reason: ReasonCode, _more: object) -> None:
         if reason.is_failure and not self.refused:
@@ -122,6 +128,8 @@ class Connection:
             level = logging.DEBUG if self._complained else logging.WARNING
             log.log(level, "Ignoring a message on %.200r: %s", message.topic, error)
             self._complained = True
+        except Exception:  # It would end paho's thread, and the connection with it.
+            log.exception("A message on %.200r could not be handled", message.topic)
 
 
 def _send_at_once(_client: Client, _data: object, link: Any) -> None:

@@ -271,11 +271,12 @@ class Hub:
     def _run(self) -> None:
         while not self._stop.wait(TICK_S):
             try:
-                self._tick()
+                self.tick()
             except Exception:  # The lesson must go on.
                 log.exception("The hub's loop failed")
 
-    def _tick(self) -> None:
+    def tick(self) -> None:
+        """One turn of the hub's own thread."""
         for hosted in self.hosted.values():
             hosted.table.tick()
         with self._lock:

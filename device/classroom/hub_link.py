@@ -35,7 +35,7 @@ class HubLink:
     """Never blocks the hub, with or without a broker. Without a password it connects anonymously."""
 
     def __init__(self, hub: Hub, broker: Broker, password: str = "") -> None:
-        self._hub = hub
+        self._hub, self.broker = hub, broker
         heard = [topics.FROM_ANY_TABLE.format(channel=channel) for channel in HEARD]
         self._connection = Connection(broker, (USER, password), heard, self._changed, self._heard)
 

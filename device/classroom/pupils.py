@@ -12,17 +12,15 @@ from referee.inputs import Json
 from referee.match import Match
 
 TICK_S = 0.2
-AMBITION = 0.35
-"""How often they take a goal that is there to be had, which makes a match some twenty plays long."""
+AMBITION = 0.6
+"""How often they take a goal that is there to be had. At 1, a shoot-out would never end."""
 
 
 class Pupils:
     """Kick off each fixture, and play any match under way, about once in `pace_s` at each table."""
 
-    def __init__(
-        self, tables: Sequence[Table], pace_s: float, seed: int = 0, ambition: float = AMBITION
-    ) -> None:
-        self._tables, self._pace_s, self._ambition = tables, pace_s, ambition
+    def __init__(self, tables: Sequence[Table], pace_s: float, seed: int = 0) -> None:
+        self._tables, self._pace_s = tables, pace_s
         self._random = random.Random(seed)
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name="pupils", daemon=True)
@@ -52,7 +50,7 @@ class Pupils:
 
     def _choose(self, match: Match[Any]) -> Json:
         choices = match.rules.choices(match.state)
-        if self._random.random() < self._ambition:
+        if self._random.random() < AMBITION:
             scoring = [each for each in choices if any(c.call == "goal" for c in match.play(each).calls)]
             choices = scoring or choices
         return self._random.choice(choices)

@@ -1,0 +1,59 @@
+"""`touchline demo --classroom`: a hub, its own Mosquitto, and a class playing at simulated tables."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from device.classroom.hub import Hub
+from device.classroom.hub_link import HubLink
+from device.classroom.link import TableLink
+from device.classroom.messages import MatchRules
+from device.classroom.mosquitto import LOOPBACK, Mosquitto
+from device.classroom.pupils import Pupils
+from device.files import sole_user_of
+from device.journal import Journal
+from device.table import Table
+from referee.tournament.teams import make_teams
+from referee.tournament.tournament import Tournament
+from touchline.lifetime import Lifetime
+from touchline.serving import serving
+from web.hub.app import create_hub_app
+
+TABLES = 6
+PACE_S = 1.0
+REST_S = 6.0
+LESSON_S = 45 * 60
+
+
+def run_classroom_demo(port: int, data: Path, host: str = LOOPBACK, game: str = "billon") -> None:
+    """Runs until Ctrl-C. The tables talk real MQTT, but are played by taps and not through a camera."""
+    lifetime = Lifetime()
+    with ExitStack() as stack:
+        stack.enter_context(sole_user_of(data))
+        broker = stack.enter_context(Mosquitto(Path(stack.enter_context(TemporaryDirectory())))).broker
+        hub = stack.enter_context(Hub(data, rest_s=REST_S))
+        link = stack.enter_context(HubLink(hub, broker))
+        if hub.sheet is None:
+            _begin_lesson(hub, game)
+        tables = []
+        for number in range(1, TABLES + 1):
+            journal = stack.enter_context(Journal())
+            tables.append(Table(journal))
+            stack.enter_context(TableLink(tables[-1], journal, broker, f"Table {number}"))
+        stack.enter_context(Pupils(tables, PACE_S))
+        stack.enter_context(
+            serving(lambda urls: create_hub_app(hub, link, None, urls=urls), host, port, None)
+        )
+        click.echo(f"Open it in a browser. The broker is at {broker}. Ctrl-C ends the demo.")
+        lifetime.wait()
+
+
+def _begin_lesson(hub: Hub, game: str) -> None:
+    pupils = [f"Pupil {number}" for number in range(1, 4 * TABLES + 1)]
+    hub.set_rules(MatchRules(game=game, time_limit_s=180))
+    hub.set_countdown(LESSON_S)
+    hub.draw(Tournament.of(make_teams(pupils, 2), "round_robin"))
+    with hub.competition() as competition:
+        competition.change(automatic=True)

@@ -1,0 +1,1 @@
+"""The hub's site: the teacher's pages, the projector view, and the tables that it hosts."""

@@ -1,0 +1,15 @@
+"""Reading the hub's forms."""
+
+from typing import TypeVar
+
+from flask import request
+
+from referee.inputs import Model, validate
+
+M = TypeVar("M", bound=Model)
+
+
+def read_form(model: type[M]) -> M:
+    """An empty field counts as left out. Of a repeated field, the last counts."""
+    given = {name: values[-1] for name, values in request.form.lists() if values[-1]}
+    return validate(model, given)

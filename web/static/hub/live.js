@@ -1,0 +1,62 @@
+// What the hub's live pages share: the countdown, and parts that the server redraws.
+
+import { $, minutesAndSeconds } from "../base/dom.js";
+import { _, language } from "../base/words.js";
+
+const REDRAW_GAP_MS = 400;
+
+/** Gives a function that takes the seconds left, or null. With no countdown the place keeps its own text. */
+export function countdown(place) {
+  const idle = place.textContent;
+  let endsAt = null;
+
+  function tick() {
+    const seconds = Math.ceil((endsAt - performance.now()) / 1000);
+    const text = endsAt === null ? idle : seconds > 0 ? minutesAndSeconds(seconds) : _("Time is up!");
+    if (place.textContent !== text) place.textContent = text;
+    place.classList.toggle("urgent", endsAt !== null && seconds <= 60);
+  }
+  setInterval(tick, 250);
+
+  return (leftS) => {
+    endsAt = leftS === null ? null : performance.now() + leftS * 1000;
+    tick();
+  };
+}
+
+/** Gives a function that fills `place` from `url` whenever it is given a new key. */
+export function redrawn(place, url, after = () => {}) {
+  let wanted, shown, busy, pressed;
+  place.addEventListener("pointerdown", () => (pressed = true));
+  for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => setTimeout(() => (pressed = false)));
+
+  return async (key) => {
+    wanted = key;
+    if (busy) return;
+    busy = true;
+    while (shown !== wanted) {
+      const asked = wanted;
+      const html = await fetch(`${url}?lang=${language}`)
+        .then((reply) => (reply.ok ? reply.text() : null))
+        .catch(() => null);
+      if (html === null) break; // The next state from the hub tries again.
+      if (!pressed) {
+        swap(place, html); // Not under a finger, or its tap would be lost.
+        shown = asked;
+        after();
+      }
+      await new Promise((resume) => setTimeout(resume, REDRAW_GAP_MS));
+    }
+    busy = false;
+  };
+}
+
+/** The markup is the hub's own template, in which users' text is escaped. */
+function swap(place, html) {
+  const focused = place.contains(document.activeElement) ? document.activeElement : null;
+  const open = [...place.querySelectorAll("details[open]")].map((details) => details.id);
+  place.innerHTML = html;
+  for (const id of open) document.getElementById(id)?.setAttribute("open", "");
+  const twin = focused?.id ? document.getElementById(focused.id) : focused?.type === "checkbox" && $("[type=checkbox]", place);
+  if (twin) twin.focus({ preventScroll: true });
+}

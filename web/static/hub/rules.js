@@ -1,0 +1,14 @@
+// Shows the settings of the chosen game alone.
+
+import { $ } from "../base/dom.js";
+
+const form = $("#rules");
+
+function show() {
+  for (const part of form.querySelectorAll("[data-game]")) {
+    part.hidden = part.disabled = part.dataset.game !== form.elements.game.value;
+  }
+}
+
+form.addEventListener("change", show);
+show();

@@ -1,0 +1,36 @@
+// The tournament page: keeps its standings live, and fills its dialogs.
+
+import { follow } from "../base/api.js";
+import { $ } from "../base/dom.js";
+import { redrawn } from "./live.js";
+
+const showProgress = redrawn($("#progress"), "/tournament/progress");
+const result = $("#result form").elements;
+
+follow("/api/events", ({ tables, sheet }) => {
+  if (!sheet) return location.reload(); // The class was deleted on another screen.
+  const away = tables.filter((table) => ["offline", "no_tablet"].includes(table.status));
+  showProgress(JSON.stringify([sheet, tables.length, away.map((table) => table.name)]));
+});
+
+function offerShootout() {
+  $("#shootout").hidden = result.home.value === "" || result.home.value !== result.away.value;
+}
+
+document.addEventListener("click", ({ target }) => {
+  const opener = target.closest("[data-fills]");
+  if (!opener) return;
+  const fields = JSON.parse(opener.dataset.fills);
+  for (const form of document.getElementById(opener.dataset.opens).querySelectorAll("form")) {
+    form.reset();
+    for (const [name, value] of Object.entries(fields)) {
+      const field = form.elements.namedItem(name);
+      if (field) field.value = value;
+    }
+  }
+  $("#again").hidden = !("begun" in opener.dataset);
+  offerShootout();
+});
+
+$("#result").addEventListener("input", offerShootout);
+document.addEventListener("change", ({ target }) => target.closest("#automatic")?.requestSubmit());
