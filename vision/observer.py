@@ -55,9 +55,6 @@ class Observer:
                     hint=self._last.hint, trouble=self._last.trouble, pieces_mm=self._last.pieces_mm
                 )
             self._last = Report(trouble=trouble.why_unseen(frame.pixels))
-        elif scene.brightness < trouble.DARK_LEVEL:
-            scene.pass_over()
-            self._last = Report(trouble=trouble.TOO_DARK)
         else:
             self._last = self._watcher.watch(scene, match)
         return self._last

@@ -120,7 +120,9 @@ def alone(work, *given):
 
 def show_row(name, ms, delays, memory_mb):
     """Prints a row, and says whether it meets the targets."""
-    mean, slow = ({k: measure(v) for k, v in ms.items()} for measure in (np.mean, lambda v: np.percentile(v, 99)))
+    mean, slow = (
+        {k: measure(v) for k, v in ms.items()} for measure in (np.mean, lambda v: np.percentile(v, 99))
+    )
     share = mean["touchline"] / mean["aruco"]
     costs = [f"{mean[k]:.1f} / {slow[k]:.1f} ms" for k in ("touchline", "aruco", "hsv")]
     delay = "{:.2f} / {:.2f} s".format(*np.percentile(delays, (50, 95))) if delays else "-"
@@ -136,7 +138,9 @@ def show(cells):
 @click.argument("films", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option("--board", "board_name", help="The films' board.  [default: board.toml beside each film]")
 @click.option("--seconds", default=60, help="How much to simulate of each game, if no film is given.")
-@click.option("--baseline-every", default=10, type=click.IntRange(1), help="Run the baselines on every Nth frame.")
+@click.option(
+    "--baseline-every", default=10, type=click.IntRange(1), help="Run the baselines on every Nth frame."
+)
 @click.option("--matches", default=0, help="Instead, follow memory over this many showings of each film.")
 def main(films, board_name, seconds, baseline_every, matches):
     """Time the referee on FILMS, or on simulated footage. Exits 1 if a target is missed."""
@@ -153,7 +157,9 @@ def main(films, board_name, seconds, baseline_every, matches):
         click.echo(f"OpenCV {cv2.__version__}. CPU a frame: mean / 99th percentile. Delay: median / 95th.\n")
         show(COLUMNS)
         show(["---"] * len(COLUMNS))
-        jobs = [(time_film, *pair) for pair in boards.items()] or [(time_simulated, g, seconds) for g in GAMES]
+        jobs = [(time_film, *pair) for pair in boards.items()] or [
+            (time_simulated, g, seconds) for g in GAMES
+        ]
         met = [show_row(*alone(*job, baseline_every)) for job in jobs]
     raise SystemExit(not all(met))
 

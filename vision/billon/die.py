@@ -25,6 +25,8 @@ USUAL_SIDE_MM = 16.0
 SMALLEST_PATCH = 0.15
 """The share of its face by which a die at least shows, even a white one on white."""
 SLACK_MM = 6.0
+PLAINLY_THERE = 0.3
+"""A die must make this share of its place unlike the tray, for its absence to show."""
 
 
 @dataclass(frozen=True)
@@ -87,13 +89,21 @@ class Die:
         self.lying, self.taken_t, self._looked = None, None, False
 
     def _notice_absence(self, scene: Scene) -> None:
-        if self.lying and self.taken_t is None and not scene.interrupted:
-            if self._filled > 0.3 and scene.occupied(self._shown_mm, self._side_mm / 3) < self._filled / 4:
-                self.taken_t = scene.t
+        if (
+            self.lying is None
+            or self.taken_t is not None
+            or scene.interrupted
+            or self._filled < PLAINLY_THERE
+        ):
+            return
+        if scene.occupied(self._shown_mm, self._side_mm / 3) < self._filled / 4:
+            self.taken_t = scene.t
 
     def _read(self, scene: Scene) -> Sighting | None:
         box_mm = self._likeliest_place(scene)
-        sightings = self._sighter.within(scene.frame.pixels, scene.view, box_mm, self._kinds) if box_mm else []
+        sightings = (
+            self._sighter.within(scene.frame.pixels, scene.view, box_mm, self._kinds) if box_mm else []
+        )
         if sightings and self._lies_clear(scene, _shown_at(scene, sightings[0])):
             return sightings[0]
         self._misses += bool(box_mm)
@@ -104,7 +114,9 @@ class Die:
         grid = scene.grid
         rows, columns = cells = grid.within(self._box_mm)
         things = cv2.morphologyEx(scene.differs[cells] & ~scene.hands[cells], cv2.MORPH_CLOSE, masks.SQUARE)
-        outlines = cv2.findContours(things, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE, offset=(columns.start, rows.start))[0]
+        outlines = cv2.findContours(
+            things, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE, offset=(columns.start, rows.start)
+        )[0]
         least_cells = SMALLEST_PATCH * (self._side_mm / grid.cell_mm) ** 2
         patches = sorted((o for o in outlines if cv2.contourArea(o) > least_cells), key=cv2.contourArea)
         if not patches:
@@ -114,7 +126,9 @@ class Die:
         if scene.still_s(middle_mm, 0.6 * self._side_mm) < SETTLE_S:
             return None
         x, y = scene.view.to_mm(scene.view.to_px(middle_mm), self._side_mm / 2).tolist()
-        across, down = (max(side * grid.cell_mm - self._side_mm, 0) / 2 + SLACK_MM for side in (width, height))
+        across, down = (
+            max(side * grid.cell_mm - self._side_mm, 0) / 2 + SLACK_MM for side in (width, height)
+        )
         return x - across, y - down, x + across, y + down
 
     def _lies_clear(self, scene: Scene, shown_mm: Point) -> bool:

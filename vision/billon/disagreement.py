@@ -1,6 +1,7 @@
 """A puck that lies elsewhere than the referee has it."""
 
 from dataclasses import dataclass
+from math import dist
 from typing import Any
 
 from referee.billon.layout import BillonLayout
@@ -9,8 +10,9 @@ from referee.inputs import Json
 from referee.match import Match
 from referee.messages import Message
 from vision.billon import wording
-from vision.billon.flight import Fix, beyond_mm, onto
-from vision.billon.journey import OUT_MM, Move
+from vision.billon.flight import SHORTEST_MM, Fix, onto
+from vision.billon.journey import Move
+from vision.billon.measuring import Ruler
 from vision.billon.readings import evidence_of, flick_to, judge, rounded
 from vision.reports import Answer, Evidence, Proposal, Question
 
@@ -36,11 +38,10 @@ def which_is_right(
     layout: BillonLayout = match.rules.layout
     answers = [Answer(wording.PUT_BACK)]
     if move and match.state.awaiting == "flick":
-        on_a_line = abs(beyond_mm(rest.at_mm, layout.pitch_mm)) < OUT_MM
         flick = flick_to(rest.at_mm, move.start.at_mm, layout)
         answers.insert(0 if likely_flick else 1, Answer(wording.WAS_A_FLICK, (flick,)))
-        if on_a_line and "rest_mm" in flick:
-            answers.append(Answer(wording.OVER_TOUCHLINE, ({"do": "flick", "out_mm": flick["rest_mm"]},)))
+        if out := as_restart(rest.at_mm, move.start.at_mm, layout):
+            answers.append(out)
     if (
         match.state.period == "play"
         and inside(rest.at_mm, layout.pitch_mm)
@@ -52,14 +53,27 @@ def which_is_right(
     return Question(wording.DISAGREE, tuple(answers), evidence) if len(answers) > 1 else None
 
 
-def does_it_count(match: Match[Any], move: Move, playing_on: bool) -> Question:
+def does_it_count(match: Match[Any], move: Move, ruler: Ruler, playing_on: bool) -> Question:
     """For a flick from the wrong place. Players who keep `playing_on` have accepted the table."""
     accept = _accept(onto(move.start.at_mm, match.rules.layout.pitch_mm))
     before = (accept,) if match.state.period == "play" else ()
-    reading = judge(move, match.after(before))
+    reading = judge(move, match.after(before), ruler)
     flicks = (reading.action,) if isinstance(reading, Proposal) else reading.answers[0].actions
     answers = Answer(wording.PUT_BACK), Answer(wording.COUNT_IT, (*before, *flicks))
     return Question(wording.WRONG_PLACE, answers[::-1] if playing_on else answers, reading.evidence)
+
+
+def as_restart(at_mm: Point, from_mm: Point, layout: BillonLayout) -> Answer | None:
+    """The flick out of play that would have the players put the puck here, if this is such a place."""
+    left, top, right, bottom = layout.pitch_mm
+    for line_y in (top, bottom):
+        if abs(at_mm[1] - line_y) < SHORTEST_MM < abs(from_mm[1] - line_y):
+            out_mm = rounded(onto((at_mm[0], line_y), layout.pitch_mm))
+            return Answer(wording.OVER_TOUCHLINE, ({"do": "flick", "out_mm": out_mm},))
+    for end, line_x in ((layout.ends.home, left), (layout.ends.away, right)):
+        if dist(at_mm, end.six_metre_mm) < SHORTEST_MM:
+            return Answer(wording.OVER_GOAL_LINE, ({"do": "flick", "out_mm": [line_x, end.goal_mm[1]]},))
+    return None
 
 
 def _accept(at_mm: Point) -> Json:

@@ -68,6 +68,11 @@ class Flight:
         return self.fixes[-1]
 
     @property
+    def is_sure(self) -> bool:
+        """One stray fix makes a flight, but not two."""
+        return len(self.fixes) > 2
+
+    @property
     def length_mm(self) -> float:
         return dist(self.start.at_mm, self.last.at_mm)
 
@@ -78,7 +83,7 @@ class Flight:
 
     def stop_mm(self) -> tuple[float, float]:
         """How far along its line the puck will stop, and how far out that may be."""
-        moving = self.fixes[1:] if len(self.fixes) > 2 else self.fixes
+        moving = self.fixes[1:] if self.is_sure else self.fixes
         times = np.array([fix.t - self.last.t for fix in moving])
         ways = np.array([dist(fix.at_mm, self.start.at_mm) for fix in moving])
         braking, doubt = USUAL_BRAKING_MM_S2, 0.8
@@ -97,7 +102,7 @@ class Flight:
         if dist(at_mm, self.point_at(along_mm)) > spread_mm or along_mm < self.length_mm - OFF_LINE_MM:
             return False
         # One fix gives no speed: the puck may have been struck at any time since it was last at rest.
-        return len(self.fixes) == 2 or along_mm < stop_mm + 2 * error_mm
+        return not self.is_sure or along_mm < stop_mm + 2 * error_mm
 
     def _is_a_slide(self, fixes: Sequence[Fix]) -> bool:
         """A flicked puck leaves the hand at once, and is fastest at the start. A hand gathers speed."""

@@ -3,15 +3,26 @@
 from collections import deque
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import pairwise
 from math import dist, sqrt
 
 from referee.geometry import Box, Point
-from vision.billon.flight import FOLLOW_THROUGH_MM, OFF_LINE_MM, SHORTEST_MM, Fix, Flight, beyond_mm
+from vision.billon.flight import (
+    FOLLOW_THROUGH_MM,
+    LONGEST_GAP_S,
+    OFF_LINE_MM,
+    SHORTEST_MM,
+    Fix,
+    Flight,
+    beyond_mm,
+)
 from vision.scene import Scene
 
 REST_S = 0.12
 REST_MM = 1.0
 """A puck that stays within this distance for this long is at rest."""
+SLIDE_REST_S = 0.055
+"""Enough after a slide that was seen slowing down: friction leaves no creep."""
 OUT_MM = 4.0
 """A puck seen this far beyond the line is out, whatever the measuring error."""
 OUT_AFTER_S = 0.3
@@ -43,11 +54,17 @@ class Move:
     """Where it rests, or else where it was last seen."""
     flight: Flight | None = None
     at_rest: bool = True
+    hidden: bool = False
+    """A hand was over the path ahead of it, and may have taken it."""
 
 
 class Journey:
-    def __init__(self, start: Fix, pitch_mm: Box) -> None:
+    def __init__(self, start: Fix, pitch_mm: Box, from_off_table: bool = False) -> None:
         self.start = start
+        self.from_off_table = from_off_table
+        """The puck had been lost, so `start` says nothing of where it comes from."""
+        self.sequel: Journey | None = None
+        """The next journey, if it began before this one was seen to end."""
         self.flight: Flight | None = None
         self.interrupted = False
         self._pitch_mm = pitch_mm
@@ -55,7 +72,7 @@ class Journey:
         self._stay: list[Fix] = []
         """The latest fixes, for as long as they have kept to one place."""
         self._hidden_t = start.t
-        self._handled = False
+        self._hidden = self._handled = False
 
     @property
     def last(self) -> Fix:
@@ -65,7 +82,7 @@ class Journey:
     def resting(self) -> Fix | None:
         """Where the puck has come to rest, as of now."""
         stay = self._stay
-        if not stay or stay[-1].t - stay[0].t < REST_S:
+        if not stay or stay[-1].t - stay[0].t < (SLIDE_REST_S if self._is_sure else REST_S):
             return None
         later = stay[len(stay) // 2 :]
         x, y = (sum(fix.at_mm[axis] for fix in later) / len(later) for axis in (0, 1))
@@ -82,28 +99,51 @@ class Journey:
         self._stay = [fix]
         self._handled = fix.held or under_arm
         self._fixes.append(fix)
-        if not fix.held and not (self.flight and self._is_sure and fix.t - self.flight.last.t > 0.5):
-            self.flight = Flight.among(self.start, self._fixes)
+        if fix.held or self.from_off_table:
+            return
+        if self.flight and self._has_run_out(self.flight, fix.t):
+            self.sequel = self._sequel_to(self.flight)
+        else:
+            self.flight = Flight.among(self.start, self._fixes) or (self.flight if self._is_sure else None)
+
+    def _has_run_out(self, flight: Flight, t: float) -> bool:
+        since_s = t - flight.last.t
+        nearly_stopped = self._is_sure and flight.stop_mm()[0] - flight.length_mm < OFF_LINE_MM
+        return self._is_sure and since_s > (SAME_FLIGHT_S if nearly_stopped else LONGEST_GAP_S)
+
+    def _sequel_to(self, flight: Flight) -> "Journey | None":
+        """A second flick, from where the first must have stopped."""
+        stop = Fix(flight.last.t, flight.point_at(flight.stop_mm()[0]), 0)
+        later = [fix for fix in self._fixes if fix.t > stop.t]
+        start = next((fix for fix in later[::-1] if dist(fix.at_mm, stop.at_mm) < OFF_LINE_MM), stop)
+        sequel = Journey(start, self._pitch_mm)
+        sequel._fixes.extend(fix for fix in later if fix.t > start.t)
+        sequel.flight = Flight.among(start, sequel._fixes)
+        return sequel if sequel._is_sure else None
 
     def outcome(self, scene: Scene, radius_mm: float) -> Move | None:
         """The move, once it is over."""
         flight, rest = self.flight, self.resting
+        if flight and self.sequel:
+            seen = self.sequel.start.score > 0
+            return Move(
+                How.FLICKED if seen else How.VANISHED, self.start, self.sequel.start, flight, hidden=True
+            )
         if flight and self._is_out(flight, scene.t):
             return Move(How.FLICKED, self.start, rest or flight.last, flight, at_rest=rest is not None)
         if rest and flight and self._slid_to(flight, rest):
             return Move(How.FLICKED, self.start, rest, flight)
-        if rest and not flight and self._darted_to(rest):
+        if rest and not flight and not self.from_off_table and self._darted_to(rest):
             return Move(How.FLICKED, self.start, rest, Flight((self.start, self.last)))
         if flight and self._has_vanished(flight, scene, radius_mm):
-            return Move(How.VANISHED, self.start, flight.last, flight, at_rest=False)
+            return Move(How.VANISHED, self.start, flight.last, flight, False, self._hidden)
         if rest and not rest.held and not (flight and self._is_sure):
             return self._without_flight(rest, scene, radius_mm)
         return None
 
     @property
     def _is_sure(self) -> bool:
-        """One stray fix makes a flight, but not two."""
-        return self.flight is not None and len(self.flight.fixes) > 2
+        return self.flight is not None and self.flight.is_sure
 
     def _is_out(self, flight: Flight, t: float) -> bool:
         outside = [fix for fix in flight.fixes[1:] if beyond_mm(fix.at_mm, self._pitch_mm) > OUT_MM]
@@ -118,7 +158,7 @@ class Journey:
             return not rest.held or dist(rest.at_mm, flight.last.at_mm) < 2 * OFF_LINE_MM
         # It bounced off something, or curled: that is still the flick, if it was followed all the way.
         after = [fix for fix in self._fixes if fix.t >= flight.last.t]
-        gaps = (b.t - a.t for a, b in zip(after, after[1:], strict=False))
+        gaps = (b.t - a.t for a, b in pairwise(after))
         return self._is_sure and not any(fix.held for fix in after) and max(gaps, default=0) < SAME_FLIGHT_S
 
     def _darted_to(self, rest: Fix) -> bool:
@@ -136,20 +176,22 @@ class Journey:
         return not self._is_sure and dist(self.flight.last.at_mm, rest.at_mm) < OFF_LINE_MM
 
     def _has_vanished(self, flight: Flight, scene: Scene, radius_mm: float) -> bool:
-        if not self._is_sure and (self._stay or scene.covered(self.start.at_mm, radius_mm / 2)):
+        if not self._is_sure and (self._stay or scene.occupied(self.start.at_mm, radius_mm / 2) > 0.5):
             self._hidden_t = scene.t
             return False
         stop_mm, error_mm = flight.stop_mm()
         reach = range(int(flight.length_mm), int(stop_mm + error_mm) + 1, int(radius_mm))
         places = (flight.point_at(along_mm) for along_mm in reach)
         if any(scene.covered(at, radius_mm) for at in places if beyond_mm(at, self._pitch_mm) < 0):
-            self._hidden_t = scene.t
+            self._hidden_t, self._hidden = scene.t, True
         still_sliding = self.last.t == scene.t and not self.last.held
         return not still_sliding and scene.t - max(self._hidden_t, flight.last.t) > VANISHED_S
 
     def _without_flight(self, rest: Fix, scene: Scene, radius_mm: float) -> Move | None:
-        if dist(rest.at_mm, self.start.at_mm) > SHORTEST_MM and scene.covered(
-            self.start.at_mm, radius_mm / 2
+        if (
+            not self.from_off_table
+            and dist(rest.at_mm, self.start.at_mm) > SHORTEST_MM
+            and scene.covered(self.start.at_mm, radius_mm / 2)
         ):
             return None  # The puck may yet be under that hand, and this some other thing.
         seen_moving = sum(dist(fix.at_mm, rest.at_mm) > SHORTEST_MM for fix in self._fixes) > 2

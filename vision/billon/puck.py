@@ -40,6 +40,7 @@ class Spot:
     """As the board's plane shows it, before allowing for the puck's height."""
     score: float
     """From 0 for no likeness to nearly 1."""
+    blurred: bool = False
 
 
 class Puck:
@@ -60,13 +61,13 @@ class Puck:
         for _ in range(2):  # Its outline gives its colour, and its colour a better outline, less its shadow.
             spots = {r: _best_disc(scene, evidence, cells, r, near_mm, reach_mm) for r in radii_mm}
             radius_mm = max(spots, key=lambda r: spots[r].score * r**0.25)
-            puck = cls(_colour_at(scene, spots[radius_mm].at_mm, radius_mm), radius_mm)
+            puck = cls(colour_at(scene, spots[radius_mm].at_mm, radius_mm), radius_mm)
             evidence = puck._evidence(scene, scene.empty, cells)
         return puck if puck.near(scene, scene.empty, near_mm, reach_mm).score > LEARNABLE else None
 
     def seen_again(self, scene: Scene, at_mm: Point) -> "Puck":
-        """The same puck, with its colour brought half way to how it looks there."""
-        return Puck((self.colour + _colour_at(scene, at_mm, self.radius_mm)) / 2, self.radius_mm)
+        """The same puck, in the colour that it shows there."""
+        return Puck(colour_at(scene, at_mm, self.radius_mm), self.radius_mm)
 
     def near(self, scene: Scene, backdrop: Image, at_mm: Point, reach_mm: float) -> Spot:
         """The likeliest place within reach. `backdrop` is the table without the puck."""
@@ -78,7 +79,9 @@ class Puck:
     def anywhere(self, scene: Scene, backdrop: Image) -> list[Spot]:
         """A few likely places, found on every other cell and then looked at closely."""
         pictures = (scene.picture, backdrop, self._look(scene))
-        sparse = (cv2.resize(each, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_NEAREST) for each in pictures)
+        sparse = (
+            cv2.resize(each, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_NEAREST) for each in pictures
+        )
         likeness = np.maximum(_evidence(*sparse), 0)
         inner = 2 * round(0.42 * self.radius_mm / scene.grid.cell_mm - 0.5) + 1
         outer = 2 * inner + 1
@@ -121,9 +124,12 @@ def _distance(logarithm: Image, other: Image) -> Floats:
     return np.sqrt(cv2.transform(opponents * opponents, _SUM))
 
 
-def _colour_at(scene: Scene, at_mm: Point, radius_mm: float) -> Floats:
+def colour_at(scene: Scene, at_mm: Point, radius_mm: float) -> Floats:
+    """The colour of a disc, with the light divided out."""
     cells = scene.grid.around(at_mm, radius_mm)
     face = scene.picture[cells][scene.grid.distances_mm(cells, at_mm) < 0.8 * radius_mm]
+    if not len(face):
+        face = scene.picture[cells][0]  # Just off the grid.
     colour: Floats = (np.median(face, axis=0) / scene.light[cells][0, 0]).astype(np.float32)
     return colour
 

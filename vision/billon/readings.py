@@ -12,44 +12,63 @@ from referee.messages import Message
 from vision.billon import wording
 from vision.billon.flight import OFF_LINE_MM, Flight, beyond_mm, crossing
 from vision.billon.journey import OUT_MM, How, Move, path_of
+from vision.billon.measuring import Ruler
 from vision.reports import Answer, Evidence, Proposal, Question
 
-ERROR_MM = 1.2
-"""How far a clearly seen puck at rest may be from where it is measured."""
-FAINT_ERROR_MM = 3.0
-CLEAR_SCORE = 0.3
 LEAD_IN_S = 0.5
 """A replay starts this long before the puck moves."""
-MOST_ANSWERS = 4
+MOST_READINGS = 3
 
 
-def judge(move: Move, match: Match[Any]) -> Proposal | Question:
+def judge(move: Move, match: Match[Any], ruler: Ruler) -> Proposal | Question:
     """The flick that `move` was, in a match that awaits one."""
     layout: BillonLayout = match.rules.layout
-    flight = move.flight
-    if flight and move.how is How.VANISHED:
-        ask, error_mm = wording.WHERE_STOPPED, flight.stop_mm()[1]
-        flicks = list(_unseen_ends(flight, layout))
-    elif flight and beyond_mm(flight.last.at_mm, layout.pitch_mm) > OUT_MM:
-        ask, error_mm = wording.WHICH_LINE, OFF_LINE_MM
-        flicks = list(_crossings(flight, layout))
-    else:
-        ask, error_mm = wording.CLOSE_CALL, ERROR_MM if move.end.score > CLEAR_SCORE else FAINT_ERROR_MM
-        flicks = [flick_to(at_mm, move.start.at_mm, layout) for at_mm in _about(move.end.at_mm, error_mm)]
-    flicks = _ruled_differently(flicks, match)
+    if move.flight and _left_the_pitch(move, move.flight, layout):
+        flicks = _ruled_differently(_crossings(move.flight, layout, ruler), match)
+        return _decide(wording.WHICH_LINE, flicks, move, OFF_LINE_MM, layout)
+    if move.flight and move.how is How.VANISHED:
+        return _judge_unseen_stop(move, move.flight, match)
+    for measure in (ruler.roughly, ruler.closely):
+        place = measure(move.end)
+        ends_mm = _about(place.at_mm, place.error_mm)
+        flicks = _ruled_differently((flick_to(at_mm, move.start.at_mm, layout) for at_mm in ends_mm), match)
+        if len(flicks) == 1:
+            break
+    return _decide(wording.CLOSE_CALL, flicks, move, place.error_mm, layout)
+
+
+def _decide(
+    ask: Message, flicks: list[Json], move: Move, error_mm: float, layout: BillonLayout
+) -> Proposal | Question:
     evidence = evidence_of(move, _place(flicks[0]), error_mm)
-    if move.how is How.VANISHED and "rest_mm" in flicks[0]:
-        answers = [*_answers(flicks, layout)[: MOST_ANSWERS - 1], Answer(wording.NO_FLICK)]
-        guessed = flight is not None and len(flight.fixes) > 2
-        if len(flicks) > 1 or layout.goal_at(_place(flicks[0])) or not guessed or error_mm > 2 * OFF_LINE_MM:
-            return Question(ask, tuple(answers if guessed else answers[::-1]), evidence)
-    if len(flicks) > 1:
-        ask = wording.WHICH_LINE if all("out_mm" in flick for flick in flicks) else ask
-        return Question(ask, tuple(_answers(flicks, layout)[:MOST_ANSWERS]), evidence)
-    return Proposal(flicks[0], evidence)
+    if len(flicks) == 1:
+        return Proposal(flicks[0], evidence)
+    return Question(ask, tuple(_answers(flicks, layout)), evidence)
 
 
-def evidence_of(move: Move, at_mm: Point, error_mm: float = ERROR_MM) -> Evidence:
+def _judge_unseen_stop(move: Move, flight: Flight, match: Match[Any]) -> Proposal | Question:
+    """A goal that was not seen is always asked about; any other stop, unless the slide leaves no doubt."""
+    layout: BillonLayout = match.rules.layout
+    flicks = _ruled_differently(_unseen_ends(flight, layout), match)
+    at_mm, error_mm = _place(flicks[0]), flight.stop_mm()[1]
+    evidence = evidence_of(move, at_mm, error_mm)
+    if flight.is_sure and len(flicks) == 1 and error_mm < 2 * OFF_LINE_MM and not layout.goal_at(at_mm):
+        return Proposal(flicks[0], evidence)
+    answers, no_flick = _answers(flicks, layout), Answer(wording.NO_FLICK)
+    return Question(
+        wording.WHERE_STOPPED, (*answers, no_flick) if flight.is_sure else (no_flick, *answers), evidence
+    )
+
+
+def _left_the_pitch(move: Move, flight: Flight, layout: BillonLayout) -> bool:
+    """It was seen outside, or it was heading there with no hand in the way."""
+    if beyond_mm(flight.last.at_mm, layout.pitch_mm) > OUT_MM:
+        return True
+    stop_mm = flight.point_at(flight.stop_mm()[0])
+    return move.how is How.VANISHED and not move.hidden and beyond_mm(stop_mm, layout.pitch_mm) > OUT_MM
+
+
+def evidence_of(move: Move, at_mm: Point, error_mm: float = 0) -> Evidence:
     left_t = max(move.start.t, move.flight.fixes[1].t - LEAD_IN_S) if move.flight else move.start.t
     return Evidence(left_t - LEAD_IN_S, move.end.t, at_mm, path_of(move), error_mm)
 
@@ -70,12 +89,14 @@ def _about(at_mm: Point, error_mm: float) -> Iterator[Point]:
         yield at_mm[0] + error_mm * cos(step * tau / 12), at_mm[1] + error_mm * sin(step * tau / 12)
 
 
-def _crossings(flight: Flight, layout: BillonLayout) -> Iterator[Json]:
+def _crossings(flight: Flight, layout: BillonLayout, ruler: Ruler) -> Iterator[Json]:
     """Where the line was crossed, by the first fix well beyond it, since the puck may bounce there."""
-    beyond = next(
-        (fix for fix in flight.fixes if beyond_mm(fix.at_mm, layout.pitch_mm) > 3 * OUT_MM), flight.last
-    )
-    for at_mm in _about(beyond.at_mm, ERROR_MM if beyond.score > CLEAR_SCORE else FAINT_ERROR_MM):
+    beyond = flight.last
+    for fix in flight.fixes[:0:-1]:
+        if beyond_mm(fix.at_mm, layout.pitch_mm) < 3 * OUT_MM:
+            break
+        beyond = fix
+    for at_mm in _about(beyond.at_mm, ruler.roughly(beyond).error_mm):
         yield {"do": "flick", "out_mm": rounded(crossing(flight.start.at_mm, at_mm, layout.pitch_mm))}
 
 
@@ -83,7 +104,7 @@ def _unseen_ends(flight: Flight, layout: BillonLayout) -> Iterator[Json]:
     stop_mm, error_mm = flight.stop_mm()
     for share in (0, -0.25, 0.25, -0.5, 0.5, -1, 1):
         along_mm = max(stop_mm + share * error_mm, flight.length_mm)
-        aside_mm = FAINT_ERROR_MM * along_mm / flight.length_mm
+        aside_mm = OFF_LINE_MM / 2 * along_mm / flight.length_mm
         for at_mm in _about(flight.point_at(along_mm), aside_mm):
             yield flick_to(at_mm, flight.start.at_mm, layout)
 
@@ -106,7 +127,7 @@ def _place(flick: Json) -> Point:
 
 
 def _answers(flicks: list[Json], layout: BillonLayout) -> list[Answer]:
-    return [Answer(_label(flick, layout), (flick,)) for flick in flicks]
+    return [Answer(_label(flick, layout), (flick,)) for flick in flicks[:MOST_READINGS]]
 
 
 def _label(flick: Json, layout: BillonLayout) -> Message:

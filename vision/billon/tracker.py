@@ -1,34 +1,27 @@
 """Follows the puck from frame to frame."""
 
-from math import dist, pi
+from math import dist
 
-import cv2
 import numpy as np
 
 from referee.billon.layout import BillonLayout
 from referee.board import Piece
-from referee.geometry import Point, inside
+from referee.geometry import Point
 from vision.billon.flight import LONGEST_GAP_S, Fix
 from vision.billon.journey import Journey, Move
 from vision.billon.puck import Puck, Spot
+from vision.billon.search import EXPECTED, FOUND, is_held, search
 from vision.scene import Scene
 
 ON_THE_SPOT_MM = 22.0
 """A puck put back within this of its place is there: the referee's own position stands."""
 UNMOVED_MM = 2.0
-FOUND = 0.3
-"""The score at which something is taken for the puck anywhere."""
-EXPECTED = 0.14
-"""The score that is enough where the puck is known to be, or to be heading."""
-TOUCH_SHARE = 0.07
-"""A hand that fills this share of the ring round the puck is touching it."""
-SMEAR_AREAS = (0.5, 8.0)
-"""The size of a puck that is only a blur, as a share of its size at rest."""
 SPOT_STILL_S = 0.25
 SPOT_EVERY_S = 0.5
 """How long the referee's spot must be quiet to be examined, and how often it then is."""
 MISSING_S = 1.5
 """When the puck has been gone this long, another disc on the spot takes its place."""
+SAME_SIZE_MM = 1.3
 OUTLINE_HEIGHT_SHARE = 0.75
 """The outline is of the top face and some of the wall, so it seems to lie a little below the top."""
 
@@ -72,31 +65,35 @@ class Tracker:
         if self.rest and self._is_unmoved(scene, puck, self.rest):
             self._settle(scene, Fix(scene.t, self.rest.at_mm, self.rest.score))
             return None
-        if self._journey is None:
-            assert self.seen
-            self._journey = Journey(self.rest or self.seen, self._layout.pitch_mm)
-        journey = self._journey
+        assert self.seen
+        journey = self._journey = self._journey or Journey(
+            self.seen, self._layout.pitch_mm, self.rest is None
+        )
         journey.interrupted |= scene.interrupted
         fix = self._find(scene, puck, journey)
         journey.add(fix, fix is not None and self._was_under_a_hand(scene, fix))
         self.seen = fix or self.seen
-        move, rest = journey.outcome(scene, puck.radius_mm), journey.resting
-        if move and not move.at_rest:
-            lost = self.rest is None
-            self.rest = self._journey = None
-            self.seen = Fix(scene.t, move.end.at_mm, 0)
-            return None if lost else move
-        if move:
-            lost = self.rest is None
-            self._settle(scene, move.end)
-            return None if lost else move
-        if (
-            rest
-            and not journey.flight
-            and dist(rest.at_mm, spot_mm) < ON_THE_SPOT_MM < dist(journey.start.at_mm, spot_mm)
-        ):
+        if move := journey.outcome(scene, puck.radius_mm):
+            self._end(scene, puck, move)
+            return None if journey.from_off_table else move
+        rest = journey.resting
+        came_from_afar = journey.from_off_table or dist(journey.start.at_mm, spot_mm) > ON_THE_SPOT_MM
+        if rest and came_from_afar and dist(rest.at_mm, spot_mm) < ON_THE_SPOT_MM and not journey.flight:
             self._settle(scene, rest)  # Put back, by a hand that may stay to flick it.
         return None
+
+    def _end(self, scene: Scene, puck: Puck, move: Move) -> None:
+        assert self._journey
+        if sequel := self._journey.sequel:
+            self.rest, self._journey = sequel.start, sequel
+        elif move.at_rest:
+            shown_mm = self._shown_at(scene, move.end.at_mm)
+            if move.end.score > FOUND and not scene.arms[scene.grid.around(shown_mm, puck.radius_mm)].any():
+                self.puck = puck.seen_again(scene, shown_mm)
+            self._settle(scene, move.end)
+        else:
+            self.rest = self._journey = None
+            self.seen = Fix(scene.t, move.end.at_mm, 0)
 
     def _is_unmoved(self, scene: Scene, puck: Puck, rest: Fix) -> bool:
         shown_mm = self._shown_at(scene, rest.at_mm)
@@ -122,28 +119,12 @@ class Tracker:
         followed = last is not journey.start and scene.t - last.t < LONGEST_GAP_S
         if not followed and not scene.relit and scene.t - float(scene.moved_t.max()) > LONGEST_GAP_S:
             return None
-        spots = [spot for spot in puck.anywhere(scene, self._backdrop) if spot.score > FOUND]
-        if not journey.flight and (tray_mm := self._layout.die_tray_mm):
-            spots = [spot for spot in spots if not inside(spot.at_mm, tray_mm)]
-        if not spots and journey.flight:
-            spots = self._along(scene, puck, journey)
-        if not spots and scene.t - journey.start.t < LONGEST_GAP_S:
-            spots = _smears(scene, puck, self._shown_at(scene, journey.start.at_mm))
-        if not spots:
+        spot = search(scene, puck, self._backdrop, journey, self._layout)
+        if spot is None:
             return None
-        spot = max(spots, key=lambda spot: spot.score)
-        held = _is_held(scene, spot.at_mm, puck.radius_mm, self._shown_at(scene, last.at_mm))
+        before_mm = self._shown_at(scene, last.at_mm)
+        held = not spot.blurred and is_held(scene, spot.at_mm, puck.radius_mm, before_mm)
         return Fix(scene.t, self._true_place(scene, spot.at_mm), spot.score, held)
-
-    def _along(self, scene: Scene, puck: Puck, journey: Journey) -> list[Spot]:
-        """A faint puck, such as a black one in a black hole, where its slide should have brought it."""
-        assert journey.flight
-        stop_mm, error_mm = journey.flight.stop_mm()
-        if error_mm > 2 * puck.radius_mm:
-            return []
-        shown_mm = self._shown_at(scene, journey.flight.point_at(stop_mm))
-        spot = puck.near(scene, self._backdrop, shown_mm, error_mm + puck.radius_mm)
-        return [spot] if spot.score > EXPECTED and not scene.covered(spot.at_mm, puck.radius_mm) else []
 
     def _was_under_a_hand(self, scene: Scene, fix: Fix) -> bool:
         return bool(self._arms_before[scene.grid.around(self._shown_at(scene, fix.at_mm), 0)].any())
@@ -159,18 +140,28 @@ class Tracker:
             return
         self._spot_checked_t, self._checked_spot_mm = scene.t, spot_mm
         shown_mm = self._shown_at(scene, spot_mm)
-        missing = self.seen is None or scene.t - self.seen.t > MISSING_S
-        puck = self.puck
-        if (kick_off or missing) and scene.occupied(shown_mm, ON_THE_SPOT_MM) > 0.02:
-            puck = Puck.learn(scene, shown_mm, ON_THE_SPOT_MM, self._diameter_mm) or puck
-        if puck is None:
-            return
-        spot = puck.near(
-            scene, scene.empty if there or puck is not self.puck else self._backdrop, shown_mm, ON_THE_SPOT_MM
-        )
-        if spot.score > FOUND:
+        if found := self._disc_at(scene, shown_mm, kick_off, bool(there)):
+            puck, spot = found
             self.puck = puck.seen_again(scene, spot.at_mm)
             self._settle(scene, Fix(scene.t, self._true_place(scene, spot.at_mm), spot.score))
+
+    def _disc_at(
+        self, scene: Scene, shown_mm: Point, kick_off: bool, there: bool
+    ) -> tuple[Puck, Spot] | None:
+        known = self.puck
+        if known and not kick_off:
+            spot = known.near(scene, scene.empty, shown_mm, ON_THE_SPOT_MM)
+            if spot.score > FOUND or there:
+                return (known, spot) if spot.score > FOUND else None
+        if scene.occupied(shown_mm, ON_THE_SPOT_MM) < 0.02:
+            return None
+        puck = Puck.learn(scene, shown_mm, ON_THE_SPOT_MM, self._diameter_mm)
+        missing = self.seen is None or scene.t - self.seen.t > MISSING_S
+        if puck and (
+            not known or kick_off or missing or abs(puck.radius_mm - known.radius_mm) < SAME_SIZE_MM
+        ):
+            return puck, puck.near(scene, scene.empty, shown_mm, ON_THE_SPOT_MM)
+        return None
 
     def _shown_at(self, scene: Scene, at_mm: Point) -> Point:
         return _from_camera(scene, at_mm, 1 / (1 - self._height_mm / scene.view.camera_mm[2]))
@@ -182,30 +173,3 @@ class Tracker:
 def _from_camera(scene: Scene, at_mm: Point, scale: float) -> Point:
     x, y, _ = scene.view.camera_mm
     return x + (at_mm[0] - x) * scale, y + (at_mm[1] - y) * scale
-
-
-def _is_held(scene: Scene, at_mm: Point, radius_mm: float, before_mm: Point) -> bool:
-    """A hand that has the board's own colour still gives itself away by moving."""
-    grid = scene.grid
-    cells = grid.around(at_mm, radius_mm + 4 * grid.cell_mm)
-    if not scene.arms[cells].any():
-        return False
-    beyond_rim = (grid.distances_mm(cells, at_mm) - radius_mm) / grid.cell_mm
-    ring = (beyond_rim > 1.5) & (beyond_rim < 4)
-    wake = grid.distances_mm(cells, before_mm) < radius_mm + 2 * grid.cell_mm
-    touching = (scene.hands[cells] > 0) | ((scene.moving[cells] & scene.arms[cells] > 0) & ~wake)
-    return bool(np.count_nonzero(touching & ring) > TOUCH_SHARE * np.count_nonzero(ring))
-
-
-def _smears(scene: Scene, puck: Puck, start_mm: Point) -> list[Spot]:
-    """Moving patches, away from any arm, that could be a puck too fast to show its shape."""
-    area_cells = pi * (puck.radius_mm / scene.grid.cell_mm) ** 2
-    loose = scene.changed & scene.moving & ~scene.arms
-    spots = []
-    for outline in cv2.findContours(loose, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        moments = cv2.moments(outline)
-        if SMEAR_AREAS[0] < moments["m00"] / area_cells < SMEAR_AREAS[1]:
-            at_mm = scene.grid.to_mm((moments["m10"] / moments["m00"], moments["m01"] / moments["m00"]))
-            if dist(at_mm, start_mm) > 2 * puck.radius_mm:
-                spots.append(Spot(at_mm, EXPECTED))
-    return spots

@@ -14,11 +14,13 @@ from vision.billon.disagreement import (
     ASK_AFTER_S,
     RESTART_ASK_AFTER_S,
     Disagreement,
+    as_restart,
     does_it_count,
     which_is_right,
 )
 from vision.billon.flight import SHORTEST_MM
 from vision.billon.journey import How, Move
+from vision.billon.measuring import Ruler
 from vision.billon.readings import judge
 from vision.billon.tracker import MISSING_S, ON_THE_SPOT_MM, Tracker
 from vision.reports import Answer, Evidence, Hint, Proposal, Question, Report
@@ -40,7 +42,8 @@ class BillonWatcher(Watcher):
         super().__init__(board, sighter)
         assert isinstance(board.layout, BillonLayout)
         self._layout = layout = board.layout
-        self._tracker = Tracker(layout, next((p for p in board.pieces if p.kind == "puck"), ANY_COIN))
+        self._puck = next((piece for piece in board.pieces if piece.kind == "puck"), ANY_COIN)
+        self._tracker = Tracker(layout, self._puck)
         faces = [piece for piece in board.pieces if piece.kind.startswith(PREFIX)]
         colours = {face.kind.removeprefix(PREFIX) for face in faces} | set(layout.pips or ())
         colours &= set(layout.die)
@@ -81,23 +84,24 @@ class BillonWatcher(Watcher):
         if move is None or state.awaiting not in ("roll", "flick"):
             return None
         if move.how in (How.FLICKED, How.VANISHED):
-            return self._flicked(move, match)
+            return self._flicked(move, match, Ruler(scene, self.sighter, self._puck.height_mm or 0))
         if dist(move.start.at_mm, move.end.at_mm) < SHORTEST_MM or not self._is_on_spot(
             move.start.at_mm, match
         ):
             return None
         if self._is_back(move.end.at_mm, match):
             return None
-        if move.how is How.CARRIED:
+        may_have_gone_out = as_restart(move.end.at_mm, move.start.at_mm, self._layout) is not None
+        if move.how is How.CARRIED and not (may_have_gone_out and match.state.awaiting == "flick"):
             self._disagreement = Disagreement(wording.NOT_A_FLICK, ASK_AFTER_S, move)
             return None
-        likely_flick = move.end.t - move.start.t < BLINK_S
+        likely_flick = move.how is How.UNSEEN and move.end.t - move.start.t < BLINK_S
         question = which_is_right(match, move.end, move, likely_flick)
         if not (question and question.answers[0].actions):
             self._disagreement = Disagreement(wording.PUT_HERE, ASK_AFTER_S, move, asked=True)
         return question
 
-    def _flicked(self, move: Move, match: Match[Any]) -> Event | None:
+    def _flicked(self, move: Move, match: Match[Any], ruler: Ruler) -> Event | None:
         from_the_spot = self._is_on_spot(move.start.at_mm, match)
         if match.state.awaiting == "roll":
             if from_the_spot:
@@ -105,12 +109,12 @@ class BillonWatcher(Watcher):
             return None
         if from_the_spot:
             self._disagreement, self._flicks_astray = None, 0
-            return judge(move, match)
-        if not move.at_rest and move.how is How.VANISHED or self._is_on_spot(move.end.at_mm, match):
+            return judge(move, match, ruler)
+        if move.how is How.VANISHED or self._is_on_spot(move.end.at_mm, match):
             return None  # Slid back to its place, or to the player whose turn it is.
         self._flicks_astray += 1
         self._disagreement = Disagreement(wording.PUT_HERE, ASK_AFTER_S, asked=True)
-        return does_it_count(match, move, playing_on=self._flicks_astray > 1)
+        return does_it_count(match, move, ruler, playing_on=self._flicks_astray > 1)
 
     def _read_die(self, scene: Scene, match: Match[Any]) -> Event | None:
         roll = (self._die.watch(scene) if self._die else None) or self._early_roll
@@ -153,12 +157,8 @@ class BillonWatcher(Watcher):
                 say = wording.PUT_ON_CENTRE
             settling = seen is None and scene.still_s(state.ball, ON_THE_SPOT_MM) < 1 and not scene.arms.any()
             return None if settling else Hint(say, "puck", state.ball, rest.at_mm if rest else None)
-        if seen and scene.t - seen.t > MISSING_S and scene.still_s(rest.at_mm, ON_THE_SPOT_MM) > MISSING_S:
-            if (
-                not scene.covered(rest.at_mm, ON_THE_SPOT_MM)
-                and scene.occupied(rest.at_mm, SHORTEST_MM) < 0.5
-            ):
-                return Hint(wording.PUCK_UNSEEN, "puck", state.ball)
+        if scene.t - rest.t > MISSING_S and _lies_bare(scene, rest.at_mm):
+            return Hint(wording.PUCK_UNSEEN, "puck", state.ball)
         taken_t = self._die.taken_t if self._die else None
         if state.awaiting == "roll" and taken_t and scene.t - max(taken_t, self._quiet_t) > DIE_MISSING_S:
             return Hint(wording.DIE_UNSEEN)
@@ -175,3 +175,8 @@ class BillonWatcher(Watcher):
             return True
         hole = self._layout.hole_at(at_mm)
         return self._is_on_spot(at_mm, match) and (hole is None or hole.holds(ball))
+
+
+def _lies_bare(scene: Scene, at_mm: Point) -> bool:
+    quiet = scene.still_s(at_mm, ON_THE_SPOT_MM) > MISSING_S and not scene.covered(at_mm, ON_THE_SPOT_MM)
+    return quiet and scene.occupied(at_mm, SHORTEST_MM) < 0.5

@@ -15,6 +15,7 @@ from vision.scene.grid import Grid
 from vision.scene.hands import find_arms, find_hands
 from vision.scene.landmarks import Landmarks
 from vision.scene.rectifier import Rectifier
+from vision.scene.trouble import is_dark
 
 CONTRAST_SHARE = 0.045
 CONTRAST_LEVELS = 3
@@ -38,6 +39,8 @@ RELIT_SHARE = 0.25
 """If this share of the landmarks has changed and yet is in place, it is the light that changed."""
 DRIFT = 0.03
 """When the mean light has moved this far, the background follows it at the next quiet moment."""
+GREAT_DRIFT = 0.6
+"""And this far, at once: evening the picture out would crush its colours or swell its noise."""
 
 
 class Scene:
@@ -67,8 +70,6 @@ class Scene:
         """Hands and arms with their shadows, and whatever these touch."""
         self.hands = self._nothing
         self.moved_t = np.full(grid.shape, frame.t)
-        self.brightness = 255.0
-        """The level of the board's lighter parts, before any evening out."""
         self._noise = 2.0
         self._stirred_t = self._learnt_t = frame.t
         self._examined_t, self._held_t = frame.t, -inf
@@ -112,7 +113,7 @@ class Scene:
         return self._bare.light
 
     def advance(self, frame: Frame) -> bool:
-        """Takes in the next frame, unless the board is not where it was found."""
+        """Takes in the next frame, unless it is too dark or the board is not where it was found."""
         if frame.pixels.shape != self._rectify.frame_shape:
             return False
         glance = self._rectify.glance(frame.pixels)
@@ -120,6 +121,8 @@ class Scene:
             self.frame, self.interrupted, self.relit = frame, False, False
             return True
         raw = self._rectify(frame.pixels)
+        if is_dark(raw[self.grid.board]):
+            return False
         self._keep_house()
         picture = self._flicker.evened(raw, self.settled, self.arms)
         moving = masks.despeckled(masks.unlike(picture, self.picture, self._tolerance))
@@ -148,13 +151,7 @@ class Scene:
             return True
         held = self._landmarks.hold(raw)
         self._held_t = frame.t if held else -inf
-        levels = np.sort(masks.largest_channel(raw[self.grid.board][::16, ::16]), axis=None)
-        self.brightness = float(levels[-len(levels) // 5])
         return held
-
-    def pass_over(self) -> None:
-        """Nobody looked at this frame, so the next one comes after an interruption."""
-        self._fresh = True
 
     def _keep_house(self) -> None:
         """The costlier upkeep, which waits until nothing moves."""
@@ -190,6 +187,8 @@ class Scene:
             self.changed = self.changed & self.differs
 
     def _light_has_moved(self, raw: Image) -> bool:
+        if self._flicker.drift > GREAT_DRIFT:
+            return True
         landmarks = self._landmarks
         changed = self._unsettled.take(landmarks.cells) > 0
         if np.count_nonzero(changed) <= RELIT_SHARE * len(changed) or self.t - self._refitted_t < SETTLE_S:

@@ -11,8 +11,8 @@ TOO_DARK = Message("too_dark_to_watch", "It is too dark for the camera. Turn on 
 LENS_COVERED = Message("lens_covered", "The camera sees nothing. Is the lens covered, or the light off?")
 
 DARK_LEVEL = 32
-"""Where the lighter parts of the board are darker than this, colours drown in noise."""
-BLANK_LEVELS = 1.2
+"""Where the lightest tenth of a picture is darker than this, colours drown in noise."""
+BLANK_LEVELS = 0.5
 """Neighbouring parts of a picture of anything at all differ by more than this."""
 _THUMBNAIL = (32, 18)
 
@@ -20,14 +20,19 @@ _THUMBNAIL = (32, 18)
 def is_blank(pixels: Image) -> bool:
     """Whether the picture is a smooth blur, as through a hand or a cloth."""
     thumbnail = _thumbnail(pixels)
-    return float(np.abs(thumbnail - cv2.blur(thumbnail, (3, 3))).mean()) < BLANK_LEVELS / 3
+    return float(np.abs(thumbnail - cv2.blur(thumbnail, (3, 3))).mean()) < BLANK_LEVELS
+
+
+def is_dark(picture: Image) -> bool:
+    levels = np.sort(picture[::16, ::16].max(axis=2), axis=None)
+    return bool(levels[-len(levels) // 10] < DARK_LEVEL)
 
 
 def why_unseen(pixels: Image) -> Message:
     """The likeliest reason that the board is not found in a picture."""
     if is_blank(pixels):
         return LENS_COVERED
-    return TOO_DARK if np.percentile(_thumbnail(pixels), 80) < DARK_LEVEL else NOT_IN_VIEW
+    return TOO_DARK if is_dark(pixels) else NOT_IN_VIEW
 
 
 def _thumbnail(pixels: Image) -> Image:

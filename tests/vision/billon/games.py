@@ -1,0 +1,53 @@
+"""Positions on the kit's board, filmed cheaply."""
+
+from math import dist
+
+from device.simulator.conditions import Conditions
+from tests.device.simulator.watched import Watched
+
+CENTRE, GOAL, RED_HOLE, OPEN_PITCH = (196, 104), (335, 104), (246, 42), (270, 135)
+
+
+def roll(colour):
+    return {"do": "roll", "colour": colour}
+
+
+def flick(at_mm):
+    return {"do": "flick", "rest_mm": list(at_mm)}
+
+
+TO_FLICK = [roll("red")]
+"""Home is to flick from the centre spot."""
+TO_SHOOT = [roll("red"), flick(OPEN_PITCH)]
+"""Home has one flick left, from the opposing half."""
+
+
+def watched(before=(), start="home", settings=None, board="billon", **conditions):
+    game = Watched(
+        board, Conditions(**{"fps": 15, "size_px": (800, 450)} | conditions), before, settings, start
+    )
+    return game, game.table
+
+
+def asked(seen):
+    return [question.ask.code for question in seen.questions]
+
+
+def hinted(seen):
+    return [hint.say.code for hint in seen.hints]
+
+
+def labels(question):
+    return [answer.label.code for answer in question.answers]
+
+
+def assert_called_as_played(game, seen):
+    """Every scripted play was called, in order, to within 3 mm (8 on a line), with no question."""
+    truths = [play.ruling for play in game.table.plays]
+    assert [ruling.calls for ruling in seen.rulings] == [truth.calls for truth in truths]
+    for action, truth in zip(seen.actions, truths, strict=True):
+        assert action.keys() == truth.action.keys()
+        assert action.get("colour") == truth.action.get("colour")
+        for key, within_mm in (("rest_mm", 3), ("out_mm", 8)):
+            assert key not in action or dist(action[key], truth.action[key]) < within_mm
+    assert not seen.questions

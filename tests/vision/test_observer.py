@@ -1,0 +1,131 @@
+"""What the room does to the picture, whichever game is on the table."""
+
+import threading
+import time
+
+import cv2
+import numpy as np
+import pytest
+
+from tests.vision.billon.games import RED_HOLE, TO_FLICK, assert_called_as_played, watched
+from vision.locating import Locator
+from vision.observer import Observer
+from vision.reports import Frame
+
+
+def troubles(seen):
+    return [trouble.code for trouble in seen.troubles]
+
+
+@pytest.mark.parametrize("upset", ["knock", "bump", "turn_board"])
+def test_a_moved_board_is_found_again_within_a_second(upset):
+    game, table = watched(TO_FLICK)
+    game.run(0)
+    before = game.observer.view
+    getattr(table, upset)()
+    seen = game.run(0.9)
+    assert game.observer.view not in (None, before)
+    assert not (seen.actions or seen.questions or seen.hints or seen.trouble)
+    table.flick(RED_HOLE)
+    assert_called_as_played(game, game.run(0.3))
+
+
+@pytest.mark.parametrize(
+    ("brightness", "warmth", "seconds"), [(0.45, 1, 0.05), (1.15, -0.7, 0.05), (0.5, -0.5, 1.5)]
+)
+def test_play_goes_on_while_the_light_changes(brightness, warmth, seconds):
+    game, table = watched(brightness=0.8)
+    with table.meanwhile(0.9):
+        table.lamp(brightness, warmth, seconds)
+    table.roll("red")
+    with table.meanwhile(0.6):
+        table.lamp(0.8, 0, seconds)
+    table.flick(RED_HOLE)
+    seen = game.run(0.3)
+    assert_called_as_played(game, seen)
+    assert not (seen.troubles or seen.hints)
+
+
+def test_too_dark_is_said_until_the_light_returns():
+    game, table = watched(TO_FLICK)
+    table.lamp(0.01)
+    assert game.run(1.3).trouble.code == "too_dark_to_watch"
+    table.lamp(1)
+    table.wait(0.5)
+    table.flick(RED_HOLE)
+    seen = game.run(0.3)
+    assert_called_as_played(game, seen)
+    assert not seen.trouble
+
+
+def test_a_covered_lens_is_said_and_taps_made_meanwhile_stand():
+    game, table = watched()
+    with table.meanwhile():
+        table.cover_lens(3)
+    table.wait(0.3)
+    table.roll("red")
+    seen = game.run(0.3)
+    assert troubles(seen)[0] in ("lens_covered", "too_dark_to_watch")
+    assert not seen.actions
+    game.match = table.match
+    table.wait(2)
+    table.flick(RED_HOLE)
+    seen = game.run(0.3)
+    assert (seen.calls, seen.questions, seen.trouble) == (["success"], [], None)
+
+
+def test_ten_seconds_without_frames_change_nothing():
+    game, table = watched(TO_FLICK)
+    table.drop_out(10)
+    table.wait(0.3)
+    table.flick(RED_HOLE)
+    assert_called_as_played(game, game.run(0.3))
+
+
+@pytest.mark.parametrize(
+    ("pixels", "code"),
+    [
+        (np.full((450, 800, 3), (60, 70, 140), np.uint8), "lens_covered"),
+        (np.zeros((2, 2, 3), np.uint8), "lens_covered"),
+        (
+            np.random.default_rng(0).integers(0, 256, (9, 16, 3), np.uint8).repeat(20, 0).repeat(20, 1),
+            "board_not_in_view",
+        ),
+    ],
+    ids=["a hand over the lens", "a tiny frame", "something else"],
+)
+def test_a_picture_without_the_board_says_why(pixels, code):
+    game, _ = watched()
+    reports = [game.observer.observe(Frame(pixels, t), game.match) for t in (0, 0.6, 1.2)]
+    assert [report.trouble and report.trouble.code for report in reports] == [None, None, code]
+    assert game.observer.view is None
+
+
+def test_the_frame_size_may_change():
+    game, table = watched(TO_FLICK)
+    game.run(0)
+    table.wait(0.6)
+    table.flick(RED_HOLE)
+    frames = (Frame(cv2.resize(frame.pixels, (960, 540)), frame.t) for frame in table.frames())
+    for frame in frames:
+        game.match = game.match.after(game.observer.observe(frame, game.match).actions)
+    assert game.observer.view.size_px == (960, 540)
+    assert game.match.state.awaiting == "roll"
+
+
+def test_live_frames_go_by_while_the_board_is_searched_for(monkeypatch):
+    game, table = watched()
+    pixels = next(table.frames()).pixels
+    may_finish, locate = threading.Event(), Locator.locate
+    with Observer(game.board, live=True) as observer:
+        monkeypatch.setattr(Locator, "locate", lambda *given: may_finish.wait(60) and locate(*given))
+        for t in range(5):
+            observer.observe(Frame(pixels, t / 30), game.match)
+        assert observer.view is None
+        may_finish.set()
+        give_up = time.monotonic() + 60
+        while observer.view is None and time.monotonic() < give_up:
+            t += 1
+            observer.observe(Frame(pixels, t / 30), game.match)
+            time.sleep(0.01)
+        assert observer.view

@@ -1,0 +1,97 @@
+"""Where in a scene a puck that has left its place may be."""
+
+from math import dist, pi
+
+import cv2
+import numpy as np
+
+from referee.billon.layout import BillonLayout
+from referee.geometry import Point, inside
+from vision.billon.flight import beyond_mm
+from vision.billon.journey import SAME_FLIGHT_S, Journey
+from vision.billon.puck import Puck, Spot, colour_at
+from vision.reports import Image
+from vision.scene import Scene
+
+FOUND = 0.3
+"""The score at which something is taken for the puck anywhere."""
+EXPECTED = 0.14
+"""The score that is enough where the puck is known to be, or to be heading."""
+OTHER_COLOUR = 0.55
+"""The score that a disc needs in a colour of its own, as a coin has in glare or on its other side."""
+PATCH_AREAS = (0.5, 8.0)
+"""The size of a puck with its shadow or its blur, as a share of its own."""
+TOUCH_SHARE = 0.07
+"""A hand that fills this share of the ring round the puck is touching it."""
+
+
+def search(scene: Scene, puck: Puck, backdrop: Image, journey: Journey, layout: BillonLayout) -> Spot | None:
+    """The likeliest place: by colour and shape, else by where it was heading, else by shape, else a blur."""
+    spots = [spot for spot in puck.anywhere(scene, backdrop) if spot.score > FOUND]
+    if layout.die_tray_mm and not journey.flight:
+        spots = [spot for spot in spots if not inside(spot.at_mm, layout.die_tray_mm)]
+    if not spots and not journey.from_off_table:
+        patches = _loose_patches(scene, puck, backdrop)
+        on_pitch = [at_mm for at_mm in patches if beyond_mm(at_mm, layout.pitch_mm) < puck.radius_mm]
+        spots = _in_other_colour(scene, puck, backdrop, on_pitch) or _ahead(scene, puck, backdrop, journey)
+        if not spots and scene.t - journey.start.t < SAME_FLIGHT_S:
+            spots = _blurs(scene, puck, patches, journey.start.at_mm)
+    return max(spots, key=lambda spot: spot.score, default=None)
+
+
+def is_held(scene: Scene, at_mm: Point, radius_mm: float, before_mm: Point) -> bool:
+    """A hand that has the board's own colour still gives itself away by moving."""
+    grid = scene.grid
+    cells = grid.around(at_mm, radius_mm + 4 * grid.cell_mm)
+    if not scene.arms[cells].any():
+        return False
+    beyond_rim = (grid.distances_mm(cells, at_mm) - radius_mm) / grid.cell_mm
+    ring = (beyond_rim > 1.5) & (beyond_rim < 4)
+    wake = grid.distances_mm(cells, before_mm) < radius_mm + 2 * grid.cell_mm
+    touching = (scene.hands[cells] > 0) | ((scene.moving[cells] & scene.arms[cells] > 0) & ~wake)
+    return bool(np.count_nonzero(touching & ring) > TOUCH_SHARE * np.count_nonzero(ring))
+
+
+def _loose_patches(scene: Scene, puck: Puck, backdrop: Image) -> list[Point]:
+    """The middles of new patches of about the puck's size."""
+    area_cells = pi * (puck.radius_mm / scene.grid.cell_mm) ** 2
+    new = scene.unlike(backdrop) & scene.differs
+    middles = []
+    for outline in cv2.findContours(new, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        if PATCH_AREAS[0] < cv2.contourArea(outline) / area_cells < PATCH_AREAS[1]:
+            moments = cv2.moments(outline)
+            middles.append(
+                scene.grid.to_mm((moments["m10"] / moments["m00"], moments["m01"] / moments["m00"]))
+            )
+    return middles[:3]
+
+
+def _in_other_colour(scene: Scene, puck: Puck, backdrop: Image, places_mm: list[Point]) -> list[Spot]:
+    spots = (
+        Puck(colour_at(scene, at_mm, puck.radius_mm), puck.radius_mm).near(
+            scene, backdrop, at_mm, puck.radius_mm
+        )
+        for at_mm in places_mm
+        if not scene.covered(at_mm, 0)
+    )
+    return [spot for spot in spots if spot.score > OTHER_COLOUR]
+
+
+def _ahead(scene: Scene, puck: Puck, backdrop: Image, journey: Journey) -> list[Spot]:
+    """A faint puck, such as a black one in a black hole, where its slide should have brought it."""
+    if not journey.flight:
+        return []
+    stop_mm, error_mm = journey.flight.stop_mm()
+    if error_mm > 2 * puck.radius_mm:
+        return []
+    spot = puck.near(scene, backdrop, journey.flight.point_at(stop_mm), error_mm + puck.radius_mm)
+    return [spot] if spot.score > EXPECTED and not scene.covered(spot.at_mm, puck.radius_mm) else []
+
+
+def _blurs(scene: Scene, puck: Puck, places_mm: list[Point], start_mm: Point) -> list[Spot]:
+    """What appears just as the puck vanishes could be the puck, too fast to show its shape."""
+    return [
+        Spot(at_mm, EXPECTED, blurred=True)
+        for at_mm in places_mm
+        if scene.still_s(at_mm, puck.radius_mm / 2) == 0 and dist(at_mm, start_mm) > 2 * puck.radius_mm
+    ]
