@@ -42,7 +42,7 @@ def check_disk(data: Path) -> Finding:
         )
         return Finding(DISK, "bad", found, (cure,))
     free_mb = shutil.disk_usage(data).free >> 20
-    found = Message("disk_free", "%(gb)s GB free.", {"gb": f"{free_mb / 1024:.1f}"})
+    found = Message("disk_free", "%(gb)s GB free.", {"gb": round(free_mb / 1024, 1)})
     if free_mb < LOW_DISK_MB:
         cure = Message("cure_room", "Delete the recording, and boards and matches that you no longer need.")
         return Finding(DISK, "warn", found, (cure,))

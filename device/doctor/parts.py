@@ -8,8 +8,8 @@ from referee.messages import Message
 PINS = Message("pins", "Buzzer, LEDs and buttons")
 PARTS = (
     Message("buzzer", "Buzzer"),
-    Message("home_led", "Home LED"),
-    Message("away_led", "Away LED"),
+    Message("home_led", "Blue team's LED"),
+    Message("away_led", "Yellow team's LED"),
     Message("status_led", "Status LED"),
     Message("start_button", "Start button"),
     Message("undo_button", "Undo button"),

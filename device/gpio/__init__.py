@@ -79,8 +79,8 @@ class Panel:
         """For this long a press is counted and answered with a blip, and leaves the match alone."""
         self._trying_until = time.monotonic() + for_s
 
-    def is_down(self, button: str) -> bool:
-        return button in self._parts and bool(self._parts[button].is_pressed)
+    def is_down(self, part: str) -> bool:
+        return part in BUTTONS and part in self._parts and bool(self._parts[part].is_pressed)
 
     def _open_parts(self) -> None:
         if self._factory is None and self.pins.fitted() and "GPIOZERO_PIN_FACTORY" not in os.environ:

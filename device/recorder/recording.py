@@ -62,6 +62,7 @@ class Recording:
         self._times_s: list[float] = []
         self._first_t: float | None = None
         self._now_s = 0.0
+        self._made_folder = False
         self._rulings: list[Json] = []
         self._stop = threading.Event()
         self._began = table.snapshot
@@ -124,6 +125,8 @@ class Recording:
             self.problem = error
         except OSError as error:
             self.problem = unwritable(error, self.folder)
+        if self.problem and self._made_folder:
+            shutil.rmtree(self.folder, ignore_errors=True)
 
     def _film(self) -> None:
         frames = self._arriving()
@@ -131,6 +134,7 @@ class Recording:
         if len(first) < 2:
             raise InputError(NO_FRAMES)
         self.folder.mkdir(parents=True)
+        self._made_folder = True
         fps = max(1, round(1 / statistics.median(b.t - a.t for a, b in pairwise(first))))
         shape = first[0].pixels.shape
         path = str((self.folder / FILM).absolute())

@@ -21,7 +21,7 @@ cp /etc/resolv.conf /etc/hosts "$root/etc/"
 cp /etc/ssl/certs/ca-certificates.crt "$root/host-certificates.crt"
 rm -rf "$root/src"
 mkdir "$root/src"
-git -C "$source" ls-files -z | tar -C "$source" --null --ignore-failed-read -T - -c | tar -C "$root/src" -x
+git -C "$source" ls-files -z --cached --others --exclude-standard | tar -C "$source" --null --ignore-failed-read -T - -c | tar -C "$root/src" -x
 
 # Its own mounts and processes, so that nothing is left behind however it ends.
 unshare --mount --pid --fork --mount-proc="$root/proc" chroot "$root" \

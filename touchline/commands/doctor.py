@@ -61,7 +61,12 @@ def _examine(data: Path, camera: str | None, board_name: str | None, ask: bool) 
     except InputError as error:
         settings = Settings()
         cure = Message("cure_settings", "Mend that key, or delete the file to go back to the defaults.")
-        yield Finding(SETTINGS, "bad", Message("bad_settings", "%(error)s", {"error": error}), (cure,))
+        yield Finding(
+            SETTINGS,
+            "bad",
+            Message("bad_settings", "The file cannot be used: %(error)s", {"error": error}),
+            (cure,),
+        )
     shelf = Shelf(data / FOLDER_NAME)
     setup = MatchSetup(board=shelf.lend(board_name) if board_name else _last_board(data, shelf))
     # On a table of its own, so that nothing seen or pressed now reaches the real match.
