@@ -24,17 +24,20 @@ BILLON_OUT = [{"do": "roll", "colour": "blue"}, {"do": "flick", "out_mm": [150, 
 
 
 class FedCamera:
-    """Gives the frames that a test puts in `frames`, as fast as they are taken."""
+    """Gives the frames that a test hands it, and stands still in between, so that no speed matters."""
 
-    finished, problem, name = False, None, "fed"
+    finished = False
 
     def __init__(self):
-        self.frames = queue.Queue(maxsize=2)
-        self.unplugged = False
+        self.frames = queue.Queue(maxsize=1)
+
+    def film(self, tabletop, then_s=1):
+        tabletop.wait(then_s)
+        for frame in tabletop.frames():
+            self.frames.put(frame, timeout=60)
 
     def read(self):
-        frame = self.frames.get()
-        return None if self.unplugged else frame
+        return self.frames.get()
 
     def close(self):
         self.finished = True

@@ -40,6 +40,10 @@ def unlock(page, pin):
         page.keyboard.press("Enter")
 
 
+def press(page, name, within="body"):
+    page.locator(within).get_by_role("button", name=name, exact=True).click()
+
+
 def assert_accessible(page):
     violations = Axe().run(page).response["violations"]
     serious = [

@@ -7,12 +7,8 @@ from playwright.sync_api import expect
 from device.snapshot import Sight
 from referee.messages import Message
 from tests.web.boxes import BILLON_GOAL, BILLON_OUT, START, open_box, serving
-from tests.web.screens import PHONE, address, assert_accessible
+from tests.web.screens import PHONE, address, assert_accessible, press
 from vision.reports import Hint
-
-
-def press(page, name, within="body"):
-    page.locator(within).get_by_role("button", name=name, exact=True).click()
 
 
 def tap_pitch(page, x_mm, y_mm, within="#pitch", **options):

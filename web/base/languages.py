@@ -71,7 +71,7 @@ def _script(language: str) -> str:
     strings = {
         key: text for key, text in catalogue(language)._catalog.items() if key and isinstance(key, str)
     }
-    return f"export default {json.dumps(strings, ensure_ascii=False)};"
+    return f"window.translations = Object.setPrototypeOf({json.dumps(strings, ensure_ascii=False)}, null);"
 
 
 @pages.get("/strings/<any(en, ja, fr):language>.js")

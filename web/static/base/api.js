@@ -28,7 +28,7 @@ export async function api(url, body, { method, onError = (text) => toast(text) }
   return null;
 }
 
-/** Calls `onState` with each state of an event stream, and reconnects for as long as the page is in view. */
+/** Calls `onState(state, firstSinceConnecting)` for an event stream, and reconnects while the page is in view. */
 export function follow(url, onState) {
   let source, timer;
 
@@ -48,10 +48,11 @@ export function follow(url, onState) {
     source = new EventSource(inLanguage(url));
     source.addEventListener("beat", () => reconnectIn(SILENCE_MS, true));
     source.onmessage = ({ data }) => {
+      const first = !heard;
       heard = true;
       $("#offline").hidden = true;
       reconnectIn(SILENCE_MS, true);
-      onState(JSON.parse(data));
+      onState(JSON.parse(data), first);
     };
     source.onerror = () => {
       source.close();

@@ -1,5 +1,6 @@
 // Each game's view is the module games/<game>/view.js. It exports:
 //   Pitch                           its subclass of BasePitch
+//   ballKind                        the kind of piece that is the ball
 //   rotates                         whether team-mates take turns
 //   illustration(state, code)       the picture for an instruction
 //   progress(state)                 a few words for under the clock, or null

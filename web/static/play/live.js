@@ -8,6 +8,7 @@ const RETRY_MS = 1000;
 /** Calls `show(live, { view, board, layout }, news)`, where `news` has not been given before. */
 export function followTable(show) {
   let live, game, loading, heard;
+  const newest = () => live.news.at(-1)?.serial ?? 0;
 
   async function load() {
     loading = true;
@@ -25,13 +26,14 @@ export function followTable(show) {
 
   function present() {
     if (game?.match !== live.match) return loading || load();
-    const news = live.news.filter((item) => item.serial > (heard ?? Infinity));
-    heard = live.news.at(-1)?.serial ?? 0;
+    const news = live.news.filter((item) => item.serial > heard);
+    heard = newest();
     return show(live, game, news);
   }
 
-  follow("api/events", (state) => {
+  follow("api/events", (state, firstSinceConnecting) => {
     live = state;
+    if (firstSinceConnecting) heard = newest(); // What happened while the screen was away is no longer news.
     present();
   });
 }

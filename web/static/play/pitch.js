@@ -41,11 +41,12 @@ export class BasePitch {
     this.ground = svg("g");
     this.marks = svg("g", { class: "marks" });
     this.ball = svg("g", { class: "ball", display: "none" });
+    this.seen = svg("g", { class: "seen" });
     this.ghost = svg("g", { class: "ghost" });
     this.root = svg(
       "svg",
       { class: "pitch", role: "group", "aria-label": _("The pitch") },
-      this.ground, this.marks, this.ball, this.ghost,
+      this.ground, this.marks, this.seen, this.ball, this.ghost,
     );
     this.#frame(view);
   }
@@ -86,6 +87,11 @@ export class BasePitch {
   placeBall([x, y]) {
     this.ball.removeAttribute("display");
     this.ball.style.transform = `translate(${x}px, ${y}px)`;
+  }
+
+  /** Traces the ball as the camera sees it, on its way to where the referee will have it. */
+  showSeen(place) {
+    fill(this.seen, place && disc(place, this.ballRadius * 0.8));
   }
 
   /** Shows where a piece belongs, and the way there from where it lies. */

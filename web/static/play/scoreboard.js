@@ -87,6 +87,7 @@ function draw(news) {
   score.show(live, game.view);
   drawPitch(live.match);
   drawPieces(live.match, state, hint);
+  pitch.showSeen(live.camera.pieces_mm[game.view.ballKind]);
   drawNext(step, live.version);
   drawWarnings(live.camera.trouble, live.warning);
   drawCall(live.last, live.goals, setup.teams);

@@ -9,6 +9,7 @@ import { INK, WHITE, at, box, disc, group, picture, shape } from "../../play/sha
 import { dieFace, hole, puck } from "./colours.js";
 
 export { Pitch } from "./pitch.js";
+export const ballKind = "puck";
 export const rotates = true;
 
 const FINGERS = ["thumb", "index", "middle", "ring", "little"];

@@ -9,6 +9,7 @@ import { squareOf } from "./pitch.js";
 
 export { pad } from "./pad.js";
 export { Pitch } from "./pitch.js";
+export const ballKind = "ball";
 export const rotates = false;
 
 const line = { fill: "none", stroke: WHITE, "stroke-width": 0.1, "stroke-linecap": "round" };
