@@ -75,7 +75,7 @@ class Locator:
         for view, count in self._markers.views(grey, thorough):
             if refined := self._best(grey, [view]):
                 return refined
-            if count >= SURE_MARKERS and is_plausible(view):
+            if count >= SURE_MARKERS and (self._markers.listed or self.featureless) and is_plausible(view):
                 return self._aligner.measure(grey, view).view
         return None
 

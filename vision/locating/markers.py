@@ -42,6 +42,7 @@ class MarkerFinder:
 
     def __init__(self, board: Board, grey: Array, view: View) -> None:
         self._size_mm = board.size_mm
+        self.listed = bool(board.markers)
         self._dictionary = _dictionary_of(board)
         square = corners_of((-0.5, -0.5, 0.5, 0.5))
         self._corners_mm = {marker.id: square * marker.size_mm + marker.at_mm for marker in board.markers}

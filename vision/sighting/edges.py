@@ -11,7 +11,6 @@ import numpy as np
 
 from referee.geometry import Box
 from vision.locating.view import Array
-from vision.sighting.search import centres_mask
 from vision.sighting.shapes import Pose, Shape, turning
 from vision.sighting.windows import Window
 
@@ -21,31 +20,50 @@ OUTLINE_WIDTH_PX = 0.9
 
 
 class Edges:
-    def __init__(self, window: Window) -> None:
-        self._window = window
-        (xx, xy, yy), (new_xx, new_xy, new_yy) = _tensor(window.seen), _tensor(window.seen - window.empty)
-        printed = new_xx + new_yy < xx + yy
-        xx, xy, yy = (
-            np.where(printed, new_xx, xx),
-            np.where(printed, new_xy, xy),
-            np.where(printed, new_yy, yy),
+    def __init__(self, window: Window, centres_mm: Box, largest: float = 1.0) -> None:
+        """For outlines up to `largest` times the window's shape, whose centres are in the box."""
+        self._shape = window.shape
+        self._margin = _reach(window.shape, largest)
+        first, last = np.round(window.to_px(np.reshape(centres_mm, (2, 2)))).astype(int)
+        self._corner_px = first
+        size = (last - first + 2 * self._margin + 1).tolist()
+        seen, empty = (
+            cv2.warpAffine(
+                whole,
+                np.c_[np.eye(2), self._margin - first],
+                size,
+                flags=cv2.INTER_NEAREST,
+                borderMode=cv2.BORDER_REPLICATE,
+            )
+            for whole in (window.seen, window.empty)
         )
+        plain, new = _tensor(seen), _tensor(seen - empty)
+        printed = new[0] + new[2] < plain[0] + plain[2]
+        xx, xy, yy = (np.where(printed, a, b) for a, b in zip(new, plain, strict=True))
         scale = 1 / (xx + yy + HALF_EDGE**2)
-        self._coded = ((xx - yy) * scale, 2 * xy * scale)
+        self._coded = cv2.merge([(xx - yy) * scale, 2 * xy * scale])
 
     def scores(self, size: float = 1.0, angle: float = 0.0) -> Array:
-        """For each pixel, the share of an outline centred there that lies along edges."""
-        kernels = _kernels(self._window.shape, size, angle)
-        first, second = (
-            cv2.filter2D(part, -1, kernel) for part, kernel in zip(self._coded, kernels, strict=True)
-        )
-        return np.asarray(first + second)
+        """For each pixel of the box, the share of an outline centred there that lies along edges."""
+        kernel = _kernel(self._shape, size, angle)
+        spare = self._margin - len(kernel) // 2
+        coded = self._coded[spare : len(self._coded) - spare, spare : self._coded.shape[1] - spare]
+        if coded.shape == kernel.shape:
+            return np.full((1, 1), (coded * kernel).sum())
+        return cv2.matchTemplate(coded, kernel, cv2.TM_CCORR)
 
-    def peaks(self, scores: Array, centres_mm: Box, least: float, most: int) -> list[Pose]:
-        """The best places in the box, best first."""
-        scores = scores * centres_mask(self._window, centres_mm, 1)
-        rows, columns = np.nonzero((scores >= cv2.dilate(scores, np.ones((9, 9)))) & (scores > least))
-        return [Pose(float(columns[n]), float(rows[n])) for n in np.argsort(-scores[rows, columns])[:most]]
+    def pose(self, row: int, column: int, angle: float = 0.0) -> Pose:
+        return Pose(float(self._corner_px[0] + column), float(self._corner_px[1] + row), angle)
+
+
+def peaks(scores: Array, least: float, most: int) -> list[tuple[int, int]]:
+    """The rows and columns of the best places, best first."""
+    rows, columns = np.nonzero((scores >= cv2.dilate(scores, np.ones((9, 9)))) & (scores > least))
+    return [(int(rows[n]), int(columns[n])) for n in np.argsort(-scores[rows, columns])[:most]]
+
+
+def _reach(shape: Shape, size: float) -> int:
+    return int(shape.reach_px * size) + 2
 
 
 def _tensor(picture: Array) -> list[Array]:
@@ -55,12 +73,12 @@ def _tensor(picture: Array) -> list[Array]:
     ]
 
 
-@lru_cache(maxsize=256)
-def _kernels(shape: Shape, size: float, angle: float) -> tuple[Array, Array]:
-    reach = int(shape.reach_px * size) + 2
+@lru_cache(maxsize=128)
+def _kernel(shape: Shape, size: float, angle: float) -> Array:
+    reach = _reach(shape, size)
     line = np.arange(-reach, reach + 1, dtype=np.float32)
     depth = shape.depth(np.dstack(np.meshgrid(line, line)) @ turning(-angle) / size) * size
     down, across = np.gradient(depth)
     weights = np.exp(-((depth / OUTLINE_WIDTH_PX) ** 2) / 2)
     weights /= weights.sum()
-    return weights * (across**2 - down**2), weights * 2 * across * down
+    return np.dstack([weights * (across**2 - down**2), weights * 2 * across * down]).astype(np.float32)

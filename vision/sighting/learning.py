@@ -9,7 +9,7 @@ from vision.sighting import outlines
 from vision.sighting.edges import Edges
 from vision.sighting.looks import Look
 from vision.sighting.shapes import Pose, Shape
-from vision.sighting.windows import Picture, Window
+from vision.sighting.windows import Picture
 
 OFF_CENTRE = 0.3
 """How far from a piece's middle its sample may be given, as a share of its width."""
@@ -24,12 +24,12 @@ CLEARLY_BETTER = 1.2
 def learn(kind: str, shape: Shape, picture: Picture, at_mm: Point) -> Look:
     """The look of the piece whose middle is at about this place."""
     window = picture.window(shape, (*at_mm, *at_mm), slack=1.9)
-    edges, given = Edges(window), window.pose_at(at_mm)
-    score, pose, size = _best_outline(window, edges, given, 1.0)
+    (x, y), off_mm = at_mm, OFF_CENTRE * float(np.sqrt(np.prod(shape.size_mm)))
+    edges = Edges(window, (x - off_mm, y - off_mm, x + off_mm, y + off_mm), max(OTHER_SIZES))
+    given = window.pose_at(at_mm)
+    score, pose, size = _best_outline(shape, edges, 1.0)
     if score < CLEARLY_OUTLINED:
-        other = max(
-            (_best_outline(window, edges, given, size) for size in OTHER_SIZES), key=lambda best: best[0]
-        )
+        other = max((_best_outline(shape, edges, size) for size in OTHER_SIZES), key=lambda best: best[0])
         if other[0] > CLEARLY_BETTER * score and outlines.trace(window, *other[1:]).clear.mean() > 0.5:
             score, pose, size = other
     pose = (
@@ -42,13 +42,12 @@ def learn(kind: str, shape: Shape, picture: Picture, at_mm: Point) -> Look:
     return Look.cut(kind, window, window.pose_at((x, y)).moved(0, 0, pose.angle))
 
 
-def _best_outline(window: Window, edges: Edges, given: Pose, size: float) -> tuple[float, Pose, float]:
-    shape = window.shape
+def _best_outline(shape: Shape, edges: Edges, size: float) -> tuple[float, Pose, float]:
+    """Of outlines that fit equally well, the one nearest the middle of the box."""
     count = 1 if shape.is_disc else 2 * round(shape.reach_px * 1.2 / len(shape.turns))
     angles = (np.arange(count) - count // 2) / count * 2 * pi / len(shape.turns)
-    rows, columns = np.indices(window.seen.shape[:2])
-    off = np.hypot(columns - given.x, rows - given.y) / (2 * OFF_CENTRE * np.sqrt(shape.half_px.prod()))
-    nearness = (1 - 0.15 * off**2) * (off < 1.1)
-    scores = np.array([edges.scores(size, float(angle)) * nearness for angle in angles])
-    turn, y, x = np.unravel_index(scores.argmax(), scores.shape)
-    return float(scores.max()), Pose(float(x), float(y), float(angles[turn])), size
+    scores = np.array([edges.scores(size, float(angle)) for angle in angles])
+    down, across = (np.linspace(-1, 1, length) for length in scores.shape[1:])
+    scores *= 1 - 0.15 * (across**2 + down[:, None] ** 2) ** 2
+    turn, row, column = np.unravel_index(scores.argmax(), scores.shape)
+    return float(scores.max()), edges.pose(int(row), int(column), float(angles[turn])), size

@@ -188,3 +188,17 @@ def _uncovered_correlation(face: Array, pattern: Array, squares: Array) -> float
     kept = np.argpartition(squares, count := int(len(squares) * (1 - COVERED)))[:count]
     pairs = ((centred(face[part]), centred(pattern[part])) for part in (kept, slice(None)))
     return sum(float(a @ b / np.sqrt((a @ a + 1) * (b @ b + 1))) for a, b in pairs) / 2
+
+
+def unexplained_by_board(window: Window, pose: Pose, size: float = 1.0) -> float:
+    """Grey levels by which a face differs from the empty board, even if that is a little out of place."""
+    nudges = np.array([(0, 0), (1.4, 0), (-1.4, 0), (0, 1.4), (0, -1.4)], np.float32)[:, None]
+    points = pose.place(window.shape.probes * size)
+    face = sample(window.seen, points)
+    boards = sample(window.empty, points + nudges)
+    board = boards[np.abs(boards - face).reshape(len(nudges), -1).sum(1).argmin()]
+    pattern, printed = centred(face), centred(board)
+    gain = np.clip(pattern @ printed / (printed @ printed + 1), 0.5, 1.4)
+    misfit = pattern - gain * printed
+    off = mean_colour(face) - mean_colour(board)
+    return float(np.sqrt(misfit @ misfit / len(misfit) + 0.25 * (off @ off) / 3))

@@ -6,15 +6,17 @@ from functools import lru_cache
 import numpy as np
 
 from vision.locating.view import Array, sample
-from vision.sighting.shapes import RAYS, Pose, Shape
+from vision.sighting.shapes import RAYS, Pose, Shape, turning
 from vision.sighting.windows import Window
 
 RAY_PX = 7
 """How far a ray runs each way from the outline."""
 FAINTEST_EDGE = 5.0
 """Colour distance across two pixels. Less is noise or the soft rim of a shadow."""
-EDGE_SHARE = 0.22
+EDGE_SHARE = 0.11
 """Of the step between a piece and the board: what an edge of that piece must reach."""
+ASKEW = 1.5
+"""An edge counts for half where it leaves the outline by the angle of this cotangent, 34 degrees."""
 SAME_COLOUR = 0.14
 """Two colours are alike within this share of their brightness."""
 SIZES = (0.88, 0.94, 1.0, 1.06, 1.12)
@@ -81,16 +83,23 @@ class _Rays:
         rim, outward = window.shape.rim
         steps = np.arange(-RAY_PX, RAY_PX + 1, dtype=np.float32)[:, None]
         self.points = pose.place(rim[:, None] * size + outward[:, None] * steps)
-        self.seen, self.empty = sample(window.seen, self.points), sample(window.empty, self.points)
+        aside = (outward[:, ::-1] * (-1, 1) @ turning(pose.angle))[:, None].astype(np.float32)
+        sides = np.array([self.points + aside, self.points - aside])
+        seen, empty = sample(window.seen, sides), sample(window.empty, sides)
+        self.seen, self.empty = (seen[0] + seen[1]) / 2, (empty[0] + empty[1]) / 2
         slope, printed = (colours[:, 2:] - colours[:, :-2] for colours in (self.seen, self.empty))
         new = np.minimum(length(slope), length(slope - printed))
+        # An edge that runs across the outline, not along it, belongs to something else.
+        cross, printed = ((colours[0] - colours[1])[:, 1:-1] for colours in (seen, empty))
+        askew = np.minimum(length(cross), length(cross - printed))
         step = length(self.seen[:, RAY_PX - 3] - self.empty[:, RAY_PX - 3]).mean()
-        self.needed = max(FAINTEST_EDGE, EDGE_SHARE * float(step) / 2)
+        self.needed = max(FAINTEST_EDGE, EDGE_SHARE * float(step))
+        needed = np.minimum(self.needed, FAINTEST_EDGE + EDGE_SHARE * length(self.seen[:, 1:-1]) / 2)
         # A hard shadow's edge is a slope too, but a wide one: only what stands above its neighbours counts.
         padded = np.pad(new, ((0, 0), (3, 3)), "edge")
         peaks = np.maximum(new - 0.6 * np.minimum(padded[:, :-6], padded[:, 6:]), 0)
         ridge = new / (np.maximum(np.maximum(padded[:, 2:-4], padded[:, 4:-2]), new) + 1e-3)
-        self.edges = peaks / (peaks + self.needed) * ridge**2
+        self.edges = peaks / (peaks + needed) * ridge**2 * new**4 / (new**4 + (ASKEW * askew) ** 4 + 1e-3)
 
 
 @lru_cache(maxsize=32)

@@ -15,9 +15,9 @@ from vision.sighting.windows import Window
 HALF_WIDTH_CELLS = 4
 UNCHANGED = 4.0
 """Grey levels of difference from the empty board under which nothing is looked for."""
-COLOUR_WEIGHT = 0.35
+COLOUR_WEIGHT = 0.15
 """Of the mean colour against the pattern, since shade and glare change it more."""
-PROMISING = 1.0
+PROMISING = 0.7
 """A place is worth a look if a piece leaves less than this share of what the empty board leaves unexplained."""
 BATCH = 1500
 """Places compared at once, which bounds the memory."""
@@ -49,7 +49,7 @@ class Search:
         count = 4 * ceil(reach * 1.1)
         self._angles = np.arange(count) * 2 * pi / count
         points = np.array([self._cells * self._factor @ turning(-angle) for angle in self._angles])
-        masks = np.clip(shape.depth(points) / self._factor - 0.1, 0, 1) + 1e-6
+        masks = np.clip(shape.depth(points) / self._factor + 0.4, 0, 1) + 1e-6
         self._masks = (masks / masks.sum(1, keepdims=True)).astype(np.float32)
         self._footprint = np.zeros((len(line), len(line)), np.float32)
         self._footprint[tuple((self._cells + int(reach)).T)] = self._masks.mean(0)

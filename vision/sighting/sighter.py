@@ -15,6 +15,7 @@ from vision.pictures import read_picture
 from vision.reports import Image
 from vision.sighting.learning import learn
 from vision.sighting.looks import Look
+from vision.sighting.pips import PipFinder
 from vision.sighting.shapes import Shape
 from vision.sighting.suspects import Sighting, Suspect, choose
 from vision.sighting.taught import TaughtFinder
@@ -23,6 +24,9 @@ from vision.sighting.windows import Backdrop, Picture
 
 OFF_BOARD_MM = 40
 """How far beyond the board's edge a piece is still looked for."""
+LEAN_MM = 15
+TALL = 0.35
+"""A draughtsman's height as a share of its diameter."""
 
 
 class Finder(Protocol):
@@ -37,13 +41,19 @@ class Sighter:
         self._locator = locator or Locator(board)
         self._backdrop = Backdrop(self._locator)
         self._taught = self._learn_samples()
+        self._pip_kinds = [f"die:{colour}" for colour in getattr(board.layout, "pips", None) or ()]
         self._learnt: dict[str, Look] = {}
         self._finders: dict[frozenset[str] | None, list[Finder]] = {}
 
     def see(self, pixels: Image, view: View, kinds: Collection[str] | None = None) -> list[Sighting]:
         """Every piece whose centre is on the board, surest first."""
-        found = self.within(pixels, view, (0, 0, *self._board.size_mm), None)
-        return [piece for piece in found if kinds is None or piece.kind in kinds]
+        width, height = self._board.size_mm
+        found = self.within(pixels, view, (-LEAN_MM, -LEAN_MM, width + LEAN_MM, height + LEAN_MM), None)
+        return [
+            piece
+            for piece in found
+            if self._stands_on_board(piece, view) and piece.kind in (kinds or [piece.kind])
+        ]
 
     def within(self, pixels: Image, view: View, box_mm: Box, kinds: Collection[str] | None) -> list[Sighting]:
         """The pieces of these kinds whose centres are in the box, surest first."""
@@ -51,9 +61,11 @@ class Sighter:
         left, top, right, bottom = np.clip(np.reshape(box_mm, (2, 2)), -OFF_BOARD_MM, limits).ravel().tolist()
         picture = self._backdrop.picture(pixels, view)
         finders = self._finders_of(None if kinds is None else frozenset(kinds))
-        found = choose(
-            one for finder in finders for one in finder.suspects(picture, (left, top, right, bottom))
-        )
+        suspects: list[Suspect] = []
+        for finder in finders:
+            if not (kinds and isinstance(finder, PipFinder) and self._shows_taught_die(suspects)):
+                suspects += finder.suspects(picture, (left, top, right, bottom))
+        found = choose(suspects)
         return [piece for piece in found if inside(piece.at_mm, box_mm) and view.shows(np.array(piece.at_px))]
 
     def near(
@@ -86,6 +98,16 @@ class Sighter:
         if self._learnt.pop(kind, None):
             self._drop_finders(kind)
 
+    def _shows_taught_die(self, suspects: list[Suspect]) -> bool:
+        return any(one.kind in self._pip_kinds and not one.outline for one in suspects)
+
+    def _stands_on_board(self, piece: Sighting, view: View) -> bool:
+        """A disc of unstated height may be tall, and so lean over the board's far edge."""
+        heights = [p.height_mm for p in self._board.pieces if p.kind == piece.kind]
+        tall_mm = TALL * piece.size_mm[0] if piece.is_disc and None in heights else 0
+        places = [piece.at_mm, *([view.to_mm(piece.at_px, tall_mm).tolist()] if tall_mm else [])]
+        return any(inside((x, y), (0, 0, *self._board.size_mm)) for x, y in places)
+
     def _drop_finders(self, kind: str) -> None:
         self._finders = {kinds: all_ for kinds, all_ in self._finders.items() if kinds and kind not in kinds}
 
@@ -104,6 +126,8 @@ class Sighter:
             finders += [
                 DiscFinder(p.kind, Shape.of(p)) for p in self._untaught() if kinds is None or p.kind in kinds
             ]
+            if self._pip_kinds and (kinds is None or kinds.issuperset(self._pip_kinds)):
+                finders.append(PipFinder(self._pip_kinds))
             self._finders[kinds] = finders
         return self._finders[kinds]
 

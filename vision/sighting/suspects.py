@@ -15,11 +15,11 @@ from vision.sighting.windows import Window
 
 OUTLINED = 0.72
 """The share of its outline that a plain piece must show. A fingertip shows little over half."""
-LEAST_EDGED = 0.4
+LEAST_EDGED = 0.3
 """However much of the rest is excused by neighbours or by a board of its own colour."""
 LEAST_CLEAR = 0.3
 """The share of its surroundings that must be board or other pieces. A knuckle or a nail has hand all round."""
-OVERLAP = 0.3
+OVERLAP = 0.22
 """The share of one face that may lie within another's before they are taken for one thing."""
 COST_FLOOR = 0.03
 """Costs that differ by less than this differ by noise."""
@@ -69,7 +69,8 @@ class Suspect:
     def reach_mm(self) -> float:
         """With room for its side, which a slanting camera sees."""
         shape = self.window.shape
-        return self.size * shape.reach_px / shape.px_per_mm + 2 * shape.height_mm
+        lean_mm = dist(self.at_mm, self.window.view.behind(np.array(self.at_mm), shape.height_mm))
+        return self.size * shape.reach_px / shape.px_per_mm + lean_mm
 
     @cached_property
     def face_mm(self) -> Array:
@@ -131,18 +132,32 @@ def choose(suspects: Iterable[Suspect]) -> list[Sighting]:
     ranked = sorted(suspects, key=lambda suspect: -suspect.confidence)
     near = {one: [other for other in ranked if other is not one and one.is_near(other)] for one in ranked}
     ranked = [one for one in ranked if not any(_is_part_of(one, other) for other in near[one])]
-    chosen: list[Suspect] = []
-    # In a huddle, each piece that is accepted excuses some of its neighbours' outlines.
+    chosen = _apart([one for one in ranked if one.stands_out([])], near)
+    # In a huddle, pieces excuse each other's outlines. Those that fail even so excuse nobody.
+    hopeful = [one for one in ranked if one not in chosen and one.stands_out(_beside(one, near[one]))]
     while True:
-        count = len(chosen)
-        for one in ranked:
-            beside = [other for other in near[one] if other in chosen]
-            if one in chosen or any(_clash(one, other) for other in beside):
-                continue
-            if one.stands_out(beside):
-                chosen.append(one)
-        if len(chosen) == count:
-            return [one.sighting(_rivals(one, near[one])) for one in ranked if one in chosen]
+        together = _apart(chosen + hopeful, near)
+        failed = [
+            one
+            for one in together[len(chosen) :]
+            if not one.stands_out(other for other in near[one] if other in together)
+        ]
+        if not failed:
+            return [one.sighting(_rivals(one, near[one])) for one in ranked if one in together]
+        hopeful = [one for one in hopeful if one not in failed]
+
+
+def _apart(ranked: list[Suspect], near: dict[Suspect, list[Suspect]]) -> list[Suspect]:
+    """Each suspect that does not clash with an earlier one."""
+    kept: list[Suspect] = []
+    for one in ranked:
+        if not any(other in kept and _clash(one, other) for other in near[one]):
+            kept.append(one)
+    return kept
+
+
+def _beside(one: Suspect, near: list[Suspect]) -> list[Suspect]:
+    return [other for other in near if not _clash(one, other)]
 
 
 def _clash(one: Suspect, other: Suspect) -> bool:
@@ -151,10 +166,11 @@ def _clash(one: Suspect, other: Suspect) -> bool:
 
 def _is_part_of(one: Suspect, other: Suspect) -> bool:
     """Whether it is only a picture on a larger piece, or the side of a die."""
-    if other.outline or other.hides(one.face_mm).mean() < 0.6:
+    if other.hides(one.face_mm).mean() < 0.6 or not other.stands_out([]):
         return False
     larger = np.prod(other.window.shape.size_mm) > 2 * np.prod(one.window.shape.size_mm) * one.size**2
-    return bool(larger or (one.hides(other.face_mm).mean() < OVERLAP and other.window.shape.height_mm))
+    is_side = other.window.shape.height_mm and one.hides(other.face_mm).mean() < OVERLAP
+    return bool((larger and not other.outline) or is_side)
 
 
 def _rivals(one: Suspect, near: list[Suspect]) -> dict[str, float]:

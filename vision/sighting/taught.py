@@ -6,10 +6,9 @@ from math import hypot
 import numpy as np
 
 from referee.geometry import Box
-from vision.locating.view import sample
 from vision.sighting import outlines
-from vision.sighting.edges import Edges
-from vision.sighting.looks import Album, Likeness, Look, centred, mean_colour
+from vision.sighting.edges import Edges, peaks
+from vision.sighting.looks import Album, Likeness, Look, unexplained_by_board
 from vision.sighting.search import Search
 from vision.sighting.shapes import Pose
 from vision.sighting.suspects import OUTLINED, Suspect
@@ -21,6 +20,7 @@ BOLD = 18.0
 SAME_PATTERN = 0.8
 """The correlation that proves a piece without its outline."""
 SIMILAR_PATTERN = 0.55
+UNLIKE = 0.45
 PATTERN_STRAYS = 6.0
 PLAIN_STRAYS = 4.5
 """Standard deviations by which the mean colour may differ, with and without a pattern to go by."""
@@ -40,6 +40,7 @@ class TaughtFinder:
 
     def __init__(self, looks: Sequence[Look]) -> None:
         self._album, self._search = Album(looks), Search(looks)
+        self._has_plain = any(look.contrast < PATTERNED for look in looks)
 
     def suspects(self, picture: Picture, centres_mm: Box) -> Iterator[Suspect]:
         shape = self._album.shape
@@ -53,15 +54,17 @@ class TaughtFinder:
 
     def _places(self, window: Window, centres_mm: Box, most: int) -> Iterator[tuple[Pose, Look | None]]:
         yield from self._search.places(window, centres_mm, most)
-        if window.shape.is_disc and any(look.contrast < PATTERNED for look in self._album.looks):
-            edges = Edges(window)
-            yield from ((pose, None) for pose in edges.peaks(edges.scores(), centres_mm, WORTH_TRACING, most))
+        if window.shape.is_disc and self._has_plain:
+            edges = Edges(window, centres_mm)
+            yield from ((edges.pose(*peak), None) for peak in peaks(edges.scores(), WORTH_TRACING, most))
 
     def _examine(self, window: Window, pose: Pose, look: Look | None) -> Suspect | None:
         if look and look.contrast >= PATTERNED:
             like = self._by_pattern(window, pose, look)
             if proven := _proven(window, like):
                 return proven
+            if like.correlation < UNLIKE and look.contrast >= BOLD and not self._has_plain:
+                return None
         return self._by_outline(window, pose)
 
     def _by_pattern(self, window: Window, pose: Pose, look: Look) -> Likeness:
@@ -82,9 +85,9 @@ class TaughtFinder:
             return None
         if like.colour_strays > PLAIN_STRAYS or like.marks > PLAIN_MARKS + look.spread:
             return None
-        unexplained = _unexplained_by_board(window, pose)
+        unexplained = unexplained_by_board(window, pose)
         explains = like.misfit < BETTER_THAN_EMPTY * unexplained
-        if not explains and unexplained < CHANGED:
+        if not explains and (unexplained < CHANGED or look.contrast >= BOLD):
             return None
         outline = outlines.trace(window, pose, size)
         # The less its colour speaks for it, the more its outline must.
@@ -106,21 +109,7 @@ def _proven(window: Window, like: Likeness) -> Suspect | None:
         or like.colour_strays > PATTERN_STRAYS
     ):
         return None
-    if like.misfit > BETTER_THAN_EMPTY * _unexplained_by_board(window, like.pose):
+    if like.misfit > BETTER_THAN_EMPTY * unexplained_by_board(window, like.pose):
         return None
     confidence = like.correlation * (1 - min(like.cost, 1) / 4)
     return Suspect(like.look.kind, window, like.pose, confidence, like.cost, like.rivals)
-
-
-def _unexplained_by_board(window: Window, pose: Pose) -> float:
-    """Grey levels by which a face differs from the empty board, even if that is a little out of place."""
-    nudges = np.array([(0, 0), (1.2, 0), (-1.2, 0), (0, 1.2), (0, -1.2)], np.float32)[:, None]
-    points = pose.place(window.shape.probes)
-    face = sample(window.seen, points)
-    boards = sample(window.empty, points + nudges)
-    board = boards[np.abs(boards - face).reshape(len(nudges), -1).sum(1).argmin()]
-    pattern, printed = centred(face), centred(board)
-    gain = np.clip(pattern @ printed / (printed @ printed + 1), 0.6, 1.3)
-    misfit = pattern - gain * printed
-    off = mean_colour(face) - mean_colour(board)
-    return float(np.sqrt(misfit @ misfit / len(misfit) + 0.25 * (off @ off) / 3))

@@ -8,7 +8,8 @@ import numpy as np
 from referee.geometry import Box
 from vision.locating.view import Array, sample
 from vision.sighting import outlines
-from vision.sighting.edges import Edges
+from vision.sighting.edges import Edges, peaks
+from vision.sighting.looks import unexplained_by_board
 from vision.sighting.shapes import Pose, Shape
 from vision.sighting.suspects import Suspect
 from vision.sighting.windows import Picture, Window
@@ -18,7 +19,8 @@ SIZES = (0.68, 0.78, 0.89, 1.0, 1.12, 1.25, 1.38)
 CHANGED = 22.0
 """The colour distance from the empty board at which a spot is half taken to be covered."""
 WORTH_TRACING = 0.4
-LEAST_COVERED = 0.6
+LEAST_COVERED = 0.5
+LEAST_UNEXPLAINED = 8.0
 OUTLINED = 0.84
 """Stricter than for a taught piece, since nothing else tells a disc from a sweet or an eraser."""
 LEAST_CLEAR = 0.5
@@ -37,11 +39,11 @@ class DiscFinder:
 
     def suspects(self, picture: Picture, centres_mm: Box) -> Iterator[Suspect]:
         window = picture.window(self._shape, centres_mm, slack=1.6)
-        edges = Edges(window)
+        edges = Edges(window, centres_mm, max(SIZES))
         scores = np.array([edges.scores(size) for size in SIZES])
-        for pose in edges.peaks(scores.max(0), centres_mm, WORTH_TRACING, MOST_PLACES):
+        for row, column in peaks(scores.max(0), WORTH_TRACING, MOST_PLACES):
             # A button's inner ring may be as sharp as its rim: of good outlines, the widest is the piece's.
-            here = scores[:, int(pose.y), int(pose.x)]
+            pose, here = edges.pose(row, column), scores[:, row, column]
             widest_first = [
                 size for size, score in zip(SIZES, here, strict=True) if score > 0.8 * here.max()
             ][::-1]
@@ -53,5 +55,7 @@ class DiscFinder:
         face = pose.place(self._shape.probes * size)
         covered = float(changed(sample(window.seen, face), sample(window.empty, face)).mean())
         if covered < LEAST_COVERED or outline.edged.mean() < 0.6 or outline.clear.mean() < LEAST_CLEAR:
+            return None
+        if unexplained_by_board(window, pose, size) < LEAST_UNEXPLAINED:
             return None
         return Suspect(self._kind, window, pose, 0.7 * outline.sharpness, outline=outline, outlined=OUTLINED)
