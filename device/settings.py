@@ -1,6 +1,7 @@
 """The box's one settings file, `settings.toml` in the data folder. Every key has a default."""
 
 import re
+import unicodedata
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -41,8 +42,8 @@ def _pin(value: object) -> object:
 
 
 def _text(value: object) -> object:
-    """A name or a code made of digits is easily written without its quotes."""
-    return str(value) if type(value) is int else value
+    """Digits are easily written without their quotes, and a Japanese keyboard types wide ones."""
+    return unicodedata.normalize("NFKC", str(value)) if type(value) in (int, str) else value
 
 
 def _live_camera(value: str) -> str:
@@ -97,7 +98,12 @@ class Pins(Model):
 class Hub(Model):
     """The classroom that this table has joined."""
 
-    address: Annotated[str, Field(max_length=300), AfterValidator(lambda text: str(Broker.parse(text)))]
+    address: Annotated[
+        str,
+        Field(max_length=300),
+        BeforeValidator(_text),
+        AfterValidator(lambda text: str(Broker.parse(text))),
+    ]
     """The broker, as HOST or HOST:PORT."""
     table: Annotated[TableName, BeforeValidator(_text)]
     join_code: Annotated[

@@ -14,4 +14,6 @@ done
 # A misspelt key is only a warning to it, so any line about these units fails the check.
 report=$(systemd-analyze verify --man=no "$copies"/* 2>&1) || { echo "$report"; exit 1; }
 if grep touchline <<<"$report"; then exit 1; fi
+# It cannot know that each of these would hide the camera and the pins.
+if grep -E '^(PrivateDevices|DeviceAllow|DevicePolicy|ProtectClock)=' touchline.service; then exit 1; fi
 echo "The units and scripts are sound."

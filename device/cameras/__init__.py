@@ -42,20 +42,30 @@ def open_camera(spec: str, settings: Settings) -> Camera | None:
     if name == "pi":
         return LiveCamera(lambda: PiSource(ribbon_camera_number(), settings.mains_hz))
     if name.isdecimal():
-        return LiveCamera(lambda: UsbSource(int(name)))
+        return LiveCamera(lambda: UsbSource(int(name), settings.mains_hz))
     return Film(Path(spec), paced=True)
 
 
 def _first_camera(settings: Settings) -> Source:
-    """The ribbon camera, else any USB camera that opens. Raises the most telling reason for neither."""
+    """The ribbon camera, else any USB camera that works. Raises the most telling reason for neither."""
     try:
-        return PiSource(ribbon_camera_number(), settings.mains_hz)
+        return _proven(PiSource(ribbon_camera_number(), settings.mains_hz))
     except NoCamera as failure:
         absent = failure.why.code in ("no_picamera2", "no_ribbon_camera")
         why = NONE_FOUND if absent else failure.why
     for number in usb_camera_numbers():
         try:
-            return UsbSource(number)
+            return _proven(UsbSource(number, settings.mains_hz))
         except NoCamera as failure:
             why = failure.why
     raise NoCamera(why)
+
+
+def _proven(source: Source) -> Source:
+    """A camera on a loose ribbon still opens, and must not stand in the way of one that works."""
+    try:
+        source.grab()
+    except Exception:
+        source.close()
+        raise
+    return source

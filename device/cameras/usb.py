@@ -1,7 +1,10 @@
 """A USB camera, through OpenCV."""
 
+import fcntl
+import struct
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import cast
 
@@ -12,6 +15,10 @@ from referee.messages import Message
 from vision.reports import Frame, Image
 
 VIDEO_DEVICES = Path("/sys/class/video4linux")
+DEVICES = Path("/dev")
+VIDIOC_S_CTRL = 0xC008561C
+POWER_LINE_FREQUENCY = 0x00980918
+POWER_LINE_CHOICES = {50: 1, 60: 2}
 WANTED = {
     # First, since uncompressed 720p gets about 10 frames a second through USB 2.
     cv2.CAP_PROP_FOURCC: cv2.VideoWriter.fourcc(*"MJPG"),
@@ -36,7 +43,7 @@ def usb_camera_numbers() -> list[int]:
 
 
 class UsbSource:
-    def __init__(self, number: int) -> None:
+    def __init__(self, number: int, mains_hz: int) -> None:
         self.name = f"USB {number}"
         linux = sys.platform == "linux"
         if linux and not (VIDEO_DEVICES / f"video{number}").exists():  # OpenCV would warn at every retry.
@@ -46,6 +53,7 @@ class UsbSource:
             raise NoCamera(Message("camera_busy", "The camera is busy, or this user may not use it."))
         for name, value in WANTED.items():
             self._capture.set(name, value)
+        _set_mains_frequency(number, mains_hz)
 
     def grab(self) -> Frame:
         ok, pixels = self._capture.read()
@@ -56,3 +64,11 @@ class UsbSource:
 
     def close(self) -> None:
         self._capture.release()
+
+
+def _set_mains_frequency(number: int, mains_hz: int) -> None:
+    """The V4L2 control against flicker, which OpenCV does not offer and not every webcam has."""
+    with suppress(OSError), (DEVICES / f"video{number}").open("rb", buffering=0) as device:
+        fcntl.ioctl(
+            device, VIDIOC_S_CTRL, struct.pack("Ii", POWER_LINE_FREQUENCY, POWER_LINE_CHOICES[mains_hz])
+        )

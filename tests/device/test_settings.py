@@ -36,6 +36,13 @@ def test_a_file_reads_the_same_however_it_was_typed(tmp_path):
     assert loaded(tmp_path, typed) == clean
 
 
+def test_a_hub_typed_in_wide_digits_or_pasted_from_its_page(tmp_path):
+    hub = loaded(
+        tmp_path, '[hub]\naddress = "http://１０.０.０.５:8081/"\ntable = 3\njoin_code = "０１２"'
+    ).hub
+    assert (hub.address, hub.table, hub.join_code) == ("10.0.0.5:1883", "3", "012")
+
+
 @pytest.mark.parametrize(
     ("text", "said"),
     [

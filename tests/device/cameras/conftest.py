@@ -11,6 +11,7 @@ def video_devices(tmp_path, monkeypatch):
     """Stands for the kernel's list, so that no test opens a real webcam."""
     (tmp_path / "class").mkdir()
     monkeypatch.setattr(usb, "VIDEO_DEVICES", tmp_path / "class")
+    monkeypatch.setattr(usb, "DEVICES", tmp_path)
     return tmp_path / "class"
 
 

@@ -1,5 +1,6 @@
 """Cameras that are missing, vanish, hang and come back."""
 
+import struct
 import threading
 import time
 from functools import partial
@@ -107,6 +108,24 @@ def test_auto_prefers_the_ribbon_camera(ports, room):
     with open_camera(" AUTO ", Settings()) as camera:
         until(camera.read)
         assert camera.name.startswith("imx296") and not ports.opened
+
+
+def test_auto_passes_over_a_ribbon_camera_that_gives_nothing(ports, room):
+    room.sensor, room.cable_loose = "imx708", True
+    ports.plug(0)
+    with open_camera("auto", Settings()) as camera:
+        frame_from(camera, 0)
+
+
+def test_a_webcam_is_told_the_mains_frequency(ports, tmp_path, monkeypatch):
+    told = []
+    monkeypatch.setattr(
+        "fcntl.ioctl", lambda _device, _request, control: told.append(struct.unpack("Ii", control))
+    )
+    ports.plug(0)
+    (tmp_path / "video0").touch()
+    usb.UsbSource(0, 60)
+    assert told == [(usb.POWER_LINE_FREQUENCY, 2)]
 
 
 def test_a_numbered_camera_is_the_only_one_tried(ports):
