@@ -4,10 +4,11 @@ python -m tests.benchmarks.accuracy --help
 """
 
 import time
-from collections import Counter
+from collections import Counter, deque
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
-from itertools import count, product
+from itertools import product
+from math import ceil
 
 import click
 import cv2
@@ -57,21 +58,37 @@ def plays_in(counts):
     return sum(counts[outcome] for outcome in PLAY_OUTCOMES)
 
 
-def measure(row, first_seed, matches, plays, verbose):
-    """Whole matches on rising seeds, until there are both enough matches and enough plays."""
+def play(row, seed):
     cv2.setNumThreads(1)
-    total, started_s = Scorecard(), time.process_time()
-    for seed in count(first_seed):
-        if total.counts["matches"] >= matches and plays_in(total.counts) >= plays:
-            break
-        card = row.scorer(seed).play_match()
+    started_s = time.process_time()
+    card = row.scorer(seed).play_match()
+    card.counts["cpu_s"] = time.process_time() - started_s
+    return card
+
+
+def measure(row, seed, matches, plays, pool, processes, quiet):
+    """Whole matches on rising seeds, until there are enough. Any number of processes gives the same."""
+    total, running = Scorecard(), deque()
+    while total.counts["matches"] < matches or plays_in(total.counts) < plays:
+        done = total.counts["matches"]
+        wanted = matches - done
+        if done and plays:
+            wanted = max(wanted, ceil(plays * done / max(plays_in(total.counts), 1)) - done)
+        while len(running) < min(wanted, 2 * processes):
+            running.append(pool.submit(play, row, seed + done + len(running)))
+        card = running.popleft().result()
         total.counts.update(card.counts)
         total.delays_s += card.delays_s
-        for note in card.notes if verbose else ():
-            where = f"--board {row.board} --play {row.style} --seed {seed} --sheet {note.t:.2f}"
+        for note in () if quiet else card.notes:
+            where = f"--board {row.board} --play {row.style} --seed {seed + done} --sheet {note.t:.2f}"
             click.echo(f"{note.outcome}: {note.detail}  [{where}]", err=True)
-    total.counts["cpu_s"] = time.process_time() - started_s
+    for job in running:
+        job.cancel()
     return total
+
+
+def print_line(cells):
+    click.echo(f"| {' | '.join(map(str, cells))} |")
 
 
 def cells(row, card):
@@ -109,7 +126,7 @@ def write_failure(row, seed, t, path):
 @click.option("--seed", default=0, help="The first match's seed.")
 @click.option("--matches", default=1, type=click.IntRange(1), help="At least this many for each row.")
 @click.option("--plays", default=0, help="At least this many for each row.")
-@click.option("--processes", default=1, type=click.IntRange(1), help="Rows measured at once.")
+@click.option("--processes", default=1, type=click.IntRange(1), help="Matches played at once.")
 @click.option("--margin-mm", type=float, help="How far Billon's flicks stop from every rim and line.")
 @options.rule_settings
 @click.option("--quiet", is_flag=True, help="Do not list each call that was not right.")
@@ -123,14 +140,14 @@ def main(boards, styles, seed, matches, plays, processes, margin_mm, rule_settin
     if sheet_t is not None:
         write_failure(rows[0], seed, sheet_t, out)
         return
-    with ProcessPoolExecutor(processes) as pool:
-        jobs = [pool.submit(measure, row, seed, matches, plays, not quiet) for row in rows]
-        cards = [job.result() for job in jobs]
-    for line in (COLUMNS, ["---"] * len(COLUMNS), *map(cells, rows, cards)):
-        click.echo(f"| {' | '.join(map(str, line))} |")
+    print_line(COLUMNS)
+    print_line(["---"] * len(COLUMNS))
     total = Counter()
-    for card in cards:
-        total.update(card.counts)
+    with ProcessPoolExecutor(processes) as pool:
+        for row in rows:
+            card = measure(row, seed, matches, plays, pool, processes, quiet)
+            print_line(cells(row, card))
+            total.update(card.counts)
     click.echo(
         f"\n{plays_in(total)} plays and {total['frames']} frames in {total['cpu_s']:.0f} s of CPU. "
         f"{total['unscored']} more plays fell between an error and its correction, and are not scored."

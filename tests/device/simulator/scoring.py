@@ -95,7 +95,8 @@ class Scorer:
         return self.card
 
     def _put_right(self):
-        """The players notice, stop, and set the referee to the truth, so that one error counts once."""
+        """The players notice, tidy up, and set the referee to the truth, so that one error counts once."""
+        self.table.tidy()
         self._watch(1.5)
         self.card.counts["unscored"] += len(self._due)
         self.game.match, self._due, self._in_step = self.table.match, [], True
