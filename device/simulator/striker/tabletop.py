@@ -18,6 +18,7 @@ from referee.striker.state import StrikerState
 
 CARD_WITHIN_MM = 5
 CARD_WITHIN_DEG = 10
+NUDGED_MM = 20
 TOGETHER_S = 0.15
 """Cards that are shown "at once" land at most this far apart."""
 
@@ -78,10 +79,11 @@ class StrikerTabletop(Chips):
         return Pose(self._face(card, side), at_mm, way_up_deg + askew * crooked_deg)
 
     def _touching(self, poses: dict[Side, Pose]) -> dict[Side, Pose]:
-        """Both slide towards each other until their edges meet, but neither by more than most of a card."""
+        """Both slide together until their edges meet, or a little if their places are far apart."""
         (home_x, _), (away_x, _) = poses["home"].at_mm, poses["away"].at_mm
         width_mm = poses["home"].sprite.size_mm[0]
-        closer = copysign(min(max(abs(away_x - home_x) - width_mm, 0) / 2, 0.75 * width_mm), away_x - home_x)
+        to_meet_mm = max(abs(away_x - home_x) - width_mm, 0) / 2
+        closer = copysign(to_meet_mm if to_meet_mm < 0.75 * width_mm else NUDGED_MM, away_x - home_x)
         return {
             side: replace(pose, at_mm=(pose.at_mm[0] + by_mm, pose.at_mm[1]))
             for (side, pose), by_mm in zip(poses.items(), (closer, -closer), strict=True)
