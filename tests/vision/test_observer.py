@@ -48,7 +48,7 @@ def test_play_goes_on_while_the_light_changes(brightness, warmth, seconds):
 
 def test_too_dark_is_said_until_the_light_returns():
     game, table = watched(TO_FLICK)
-    table.lamp(0.01)
+    table.lamp(0.06)
     assert game.run(1.3).trouble.code == "too_dark_to_watch"
     table.lamp(1)
     table.wait(0.5)

@@ -1,29 +1,35 @@
 """Tells when the die has been rolled, and what it shows."""
 
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
-from math import dist
+from math import dist, inf
 
 import cv2
 
 from referee.board import Piece
 from referee.geometry import Box, Point
+from vision.reports import Image
 from vision.scene import Scene, masks
 from vision.sighting import Sighter, Sighting
 
 PREFIX = "die:"
 STRAY_MM = 12.0
 """A die may stop this far outside its tray."""
-SETTLE_S = 0.14
+SETTLE_S = 0.13
 """A die that lies still this long has stopped; a tumbling one rests on a face for less."""
-READ_EVERY_S = 0.12
-GIVE_UP_S = 1.0
-"""A tray that has been quiet this long is not read again until something in it moves."""
+TRIES = 3
+TRY_EVERY_S = 0.15
+"""A close look is costly: a patch that is no die is given this many, until it moves."""
+QUIET_S = 1.5
+"""A tray in which nothing has moved for this long is left alone."""
 MOVED_MM = 5.0
 BUMPED_MM = 20.0
 """A die that has moved further was rolled, even if it shows the same colour. A bumped board slides it."""
 USUAL_SIDE_MM = 16.0
-SMALLEST_PATCH = 0.15
-"""The share of its face by which a die at least shows, even a white one on white."""
+NARROWEST_MM = 9.0
+"""A die shows wider than this, even a white one by its spots alone."""
+SAME_LOOK_LEVELS = 6
 SLACK_MM = 6.0
 PLAINLY_THERE = 0.3
 """A die must make this share of its place unlike the tray, for its absence to show."""
@@ -33,6 +39,9 @@ PLAINLY_THERE = 0.3
 class Roll:
     sighting: Sighting
     from_t: float
+    """When the die was picked up, or last seen elsewhere."""
+    landed_after_t: float
+    """When the tray was last seen with nothing new in it."""
     to_t: float
     watched: bool
     """False if the camera was blind for some of it."""
@@ -42,111 +51,122 @@ class Roll:
         return self.sighting.kind.removeprefix(PREFIX)
 
 
+@dataclass(frozen=True)
+class Patch:
+    """Something in the tray, as the board's plane shows it."""
+
+    at_mm: Point
+    size_mm: Point
+    moved_t: float
+
+
 class Die:
     def __init__(self, sighter: Sighter, tray_mm: Box, faces: list[Piece], colours: set[str]) -> None:
         self._sighter = sighter
         left, top, right, bottom = tray_mm
         self._box_mm = (left - STRAY_MM, top - STRAY_MM, right + STRAY_MM, bottom + STRAY_MM)
         self._kinds = sorted(PREFIX + colour for colour in colours)
-        self._side_mm = max(
-            (face.diameter_mm or max(face.size_mm or ()) for face in faces), default=USUAL_SIDE_MM
-        )
+        sides_mm = (face.diameter_mm or max(face.size_mm or ()) for face in faces)
+        self._side_mm = max(sides_mm, default=USUAL_SIDE_MM)
         self.lying: Sighting | None = None
         """The die as it was last read."""
         self.taken_t: float | None = None
         """When it was seen to have left that place."""
-        self._shown_mm: Point = (0, 0)
         self._filled = 0.0
-        self._stirred_t = self._read_t = -GIVE_UP_S
-        self._due = True
+        self._look: Image
+        self._bare_t = self._stirred_t = self._tried_t = self._read_t = -inf
+        self._tries: Counter[float] = Counter()
+        """By the time at which the patch last moved."""
         self._blind = False
-        self._looked = False
-        self._misses = 0
+        self._none_at_first = False
 
     def watch(self, scene: Scene) -> Roll | None:
         """The roll that ends in this frame, if any."""
         cells = scene.grid.within(self._box_mm)
         if scene.interrupted or scene.moving[cells].any():
-            self._stirred_t, self._due = scene.t, True
+            self._stirred_t = scene.t
             self._blind |= scene.interrupted
+            self._read_t = -inf if scene.interrupted else self._read_t
             self._notice_absence(scene)
-        if not self._due or scene.t - self._read_t < READ_EVERY_S:
+        if scene.t - self._stirred_t > QUIET_S:
+            self._none_at_first |= self.lying is None and not scene.arms[cells].any()
+            self._tries.clear()
             return None
-        free = scene.arms[cells] == 0
-        quiet_s = scene.t - scene.moved_t[cells][free].max() if free.any() else 0
-        if quiet_s < SETTLE_S:
+        if self._read_t > self._stirred_t + SETTLE_S or scene.t - self._tried_t < TRY_EVERY_S:
             return None
-        self._read_t = scene.t
-        sighting = self._read(scene)
-        if sighting is None:
-            self._due = scene.t - self._stirred_t < GIVE_UP_S
-            self._looked |= not self._due and bool(free.all())
+        if self._may_lie_as_it_did(scene):
             return None
-        return self._settled(scene, sighting)
+        patches = list(self._new_patches(scene))
+        if not patches and not scene.arms[cells].any():
+            self._bare_t = scene.t
+        still = [patch for patch in patches if scene.t - patch.moved_t >= SETTLE_S]
+        patch = min(still, key=lambda p: (self._tries[p.moved_t], -p.size_mm[0] * p.size_mm[1]), default=None)
+        sighting = self._read(scene, patch) if patch and self._tries[patch.moved_t] < TRIES else None
+        return self._settled(scene, sighting) if sighting else None
 
     def forget(self) -> None:
         """However the die lies when it is next seen, that is no roll."""
-        self.lying, self.taken_t, self._looked = None, None, False
+        self.lying, self.taken_t, self._none_at_first = None, None, False
 
     def _notice_absence(self, scene: Scene) -> None:
-        if (
-            self.lying is None
-            or self.taken_t is not None
-            or scene.interrupted
-            or self._filled < PLAINLY_THERE
-        ):
-            return
-        if scene.occupied(self._shown_mm, self._side_mm / 3) < self._filled / 4:
-            self.taken_t = scene.t
+        if self.lying and self.taken_t is None and not scene.interrupted and self._filled > PLAINLY_THERE:
+            gone = self._filling(scene, self.lying) < self._filled / 4
+            self.taken_t = scene.t if gone else None
 
-    def _read(self, scene: Scene) -> Sighting | None:
-        box_mm = self._likeliest_place(scene)
-        sightings = (
-            self._sighter.within(scene.frame.pixels, scene.view, box_mm, self._kinds) if box_mm else []
-        )
-        if sightings and self._lies_clear(scene, _shown_at(scene, sightings[0])):
-            return sightings[0]
-        self._misses += bool(box_mm)
-        return None
+    def _may_lie_as_it_did(self, scene: Scene) -> bool:
+        """An arm that passes over the tray is no reason for a close look."""
+        if self.lying is None or self.taken_t is not None or self._blind:
+            return False
+        shown_mm = _shown_at(scene, self.lying)
+        cells = scene.grid.around(shown_mm, self._side_mm / 2)
+        face = scene.picture[cells]
+        unchanged = face.shape == self._look.shape and cv2.absdiff(face, self._look).mean() < SAME_LOOK_LEVELS
+        return bool(unchanged) or scene.covered(shown_mm, 0)
 
-    def _likeliest_place(self, scene: Scene) -> Box | None:
-        """A close look is costly, so it goes to one patch of the tray at a time, the largest first."""
+    def _filling(self, scene: Scene, die: Sighting) -> float:
+        return scene.occupied(_shown_at(scene, die), self._side_mm / 3)
+
+    def _new_patches(self, scene: Scene) -> Iterator[Patch]:
+        """What has moved in the tray since the die was last read, and is no hand."""
         grid = scene.grid
         rows, columns = cells = grid.within(self._box_mm)
-        things = cv2.morphologyEx(scene.differs[cells] & ~scene.hands[cells], cv2.MORPH_CLOSE, masks.SQUARE)
-        outlines = cv2.findContours(
-            things, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE, offset=(columns.start, rows.start)
-        )[0]
-        least_cells = SMALLEST_PATCH * (self._side_mm / grid.cell_mm) ** 2
-        patches = sorted((o for o in outlines if cv2.contourArea(o) > least_cells), key=cv2.contourArea)
-        if not patches:
-            return None
-        left, top, width, height = cv2.boundingRect(patches[-1 - self._misses % len(patches)])
-        middle_mm = grid.to_mm((left + width / 2 - 0.5, top + height / 2 - 0.5))
-        if scene.still_s(middle_mm, 0.6 * self._side_mm) < SETTLE_S:
-            return None
-        x, y = scene.view.to_mm(scene.view.to_px(middle_mm), self._side_mm / 2).tolist()
-        across, down = (
-            max(side * grid.cell_mm - self._side_mm, 0) / 2 + SLACK_MM for side in (width, height)
-        )
-        return x - across, y - down, x + across, y + down
+        stirred = cv2.dilate((scene.moved_t[cells] > self._read_t).view("uint8"), masks.SQUARE, iterations=2)
+        shadows = scene.arms[cells] & masks.shaded(scene.picture[cells], scene.empty[cells])
+        things = scene.differs[cells] & ~(scene.hands[cells] | shadows) & stirred
+        things = cv2.morphologyEx(things, cv2.MORPH_CLOSE, masks.SQUARE)
+        corner = columns.start, rows.start
+        for outline in cv2.findContours(things, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE, offset=corner)[0]:
+            left, top, width, height = cv2.boundingRect(outline)
+            if min(width, height) * grid.cell_mm > NARROWEST_MM:
+                at_mm = grid.to_mm((left + width / 2 - 0.5, top + height / 2 - 0.5))
+                moved_t = scene.t - scene.still_s(at_mm, self._side_mm / 2)
+                yield Patch(at_mm, (width * grid.cell_mm, height * grid.cell_mm), round(moved_t, 3))
 
-    def _lies_clear(self, scene: Scene, shown_mm: Point) -> bool:
-        reach_mm = 0.6 * self._side_mm
-        return scene.still_s(shown_mm, reach_mm) >= SETTLE_S and not scene.covered(shown_mm, reach_mm)
+    def _read(self, scene: Scene, patch: Patch) -> Sighting | None:
+        self._tries[patch.moved_t] += 1
+        self._tried_t = scene.t
+        x, y = scene.view.to_mm(scene.view.to_px(patch.at_mm), self._side_mm / 2).tolist()
+        across, down = (max(side - self._side_mm, 0) / 2 + SLACK_MM for side in patch.size_mm)
+        box_mm = x - across, y - down, x + across, y + down
+        for sighting in self._sighter.within(scene.frame.pixels, scene.view, box_mm, self._kinds)[:1]:
+            shown_mm, reach_mm = _shown_at(scene, sighting), self._side_mm / 2
+            if scene.still_s(shown_mm, reach_mm) >= SETTLE_S and not scene.covered(shown_mm, reach_mm):
+                return sighting
+        return None
 
     def _settled(self, scene: Scene, sighting: Sighting) -> Roll | None:
         before = self.lying
         if before is None:
-            rolled = self._looked  # The die that lies there at first has not been rolled.
+            rolled = self._none_at_first  # The die that lies there at first has not been rolled.
         else:
             moved_mm = dist(sighting.at_mm, before.at_mm)
             slid = self._blind and sighting.kind == before.kind and moved_mm < BUMPED_MM
             rolled = self.taken_t is not None or (moved_mm > MOVED_MM and not slid)
-        roll = Roll(sighting, self.taken_t or scene.t - 1, scene.t, not self._blind)
-        self.lying, self.taken_t, self._due, self._blind = sighting, None, False, False
-        self._shown_mm, self._misses = _shown_at(scene, sighting), 0
-        self._filled = scene.occupied(self._shown_mm, self._side_mm / 3)
+        roll = Roll(sighting, self.taken_t or scene.t - 1, self._bare_t, scene.t, not self._blind)
+        self.lying, self.taken_t, self._read_t, self._blind = sighting, None, scene.t, False
+        self._filled = self._filling(scene, sighting)
+        self._look = scene.picture[scene.grid.around(_shown_at(scene, sighting), self._side_mm / 2)].copy()
+        self._tries.clear()
         return roll if rolled else None
 
 

@@ -21,6 +21,8 @@ SLOWEST_START_MM_S = 90.0
 """Friction stops a slower puck within a millimetre or two."""
 FOLLOW_THROUGH_MM = 45.0
 """A flicking finger may stay with the puck for this far."""
+RUN_UP_S = 0.06
+"""A flick reaches its top speed in less than this; an arm cannot."""
 USUAL_BRAKING_MM_S2 = 3000.0
 """Friction of 0.3, for a slide too briefly seen to measure its own."""
 
@@ -98,29 +100,33 @@ class Flight:
     def could_end_at(self, at_mm: Point) -> bool:
         stop_mm, error_mm = self.stop_mm()
         along_mm = dist(at_mm, self.start.at_mm)
-        spread_mm = OFF_LINE_MM * max(1, along_mm / self.length_mm) + OFF_LINE_SHARE * along_mm
-        if dist(at_mm, self.point_at(along_mm)) > spread_mm or along_mm < self.length_mm - OFF_LINE_MM:
+        if not self._is_on_line(at_mm) or along_mm < self.length_mm - OFF_LINE_MM:
             return False
         # One fix gives no speed: the puck may have been struck at any time since it was last at rest.
         return not self.is_sure or along_mm < stop_mm + 2 * error_mm
 
     def _is_a_slide(self, fixes: Sequence[Fix]) -> bool:
         """A flicked puck leaves the hand at once, and is fastest at the start. A hand gathers speed."""
-        speeds = [dist(a.at_mm, b.at_mm) / (b.t - a.t) for a, b in pairwise(self.fixes)]
-        seen_speeds = speeds[1:]
-        if len(seen_speeds) > 2 and max(seen_speeds[2:]) > 1.5 * max(speeds[:3]) + SLOWEST_START_MM_S:
-            return False
         first = self.fixes[1]
-        led = [
-            fix
-            for fix in fixes
-            if fix.held and fix.t < first.t and dist(fix.at_mm, self.start.at_mm) > FOLLOW_THROUGH_MM
-        ]
-        if sum(dist(fix.at_mm, self.point_at(dist(fix.at_mm, self.start.at_mm))) < 10 for fix in led) > 2:
+        earlier = [fix for fix in fixes if fix.t < first.t and self._is_on_line(fix.at_mm)]
+        led = [fix for fix in earlier if fix.held and dist(fix.at_mm, self.start.at_mm) > FOLLOW_THROUGH_MM]
+        if len(led) > 2 or not (self.is_sure or first.t - self.start.t < LONGEST_GAP_S):
             return False
-        return max(speeds) > SLOWEST_START_MM_S and (
-            len(speeds) > 1 or first.t - self.start.t < LONGEST_GAP_S
-        )
+        steps = list(pairwise([self.start, *earlier, *self.fixes[1:]]))
+        speeds = [speed_mm_s(*step) for step in steps]
+        fastest = max(speeds)
+        run_up = zip(steps, speeds[: speeds.index(fastest)], strict=False)
+        gathering_s = [b.t - a.t for (a, b), speed in run_up if 0.2 * fastest < speed < 0.8 * fastest]
+        return fastest > SLOWEST_START_MM_S and (len(gathering_s) < 2 or sum(gathering_s) < RUN_UP_S)
+
+    def _is_on_line(self, at_mm: Point) -> bool:
+        along_mm = dist(at_mm, self.start.at_mm)
+        spread_mm = OFF_LINE_MM * max(1, along_mm / self.length_mm) + OFF_LINE_SHARE * along_mm
+        return dist(at_mm, self.point_at(along_mm)) < spread_mm
+
+
+def speed_mm_s(earlier: Fix, later: Fix) -> float:
+    return dist(earlier.at_mm, later.at_mm) / (later.t - earlier.t)
 
 
 def _advancing(start: Fix, fixes: list[Fix]) -> list[Fix]:

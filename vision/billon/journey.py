@@ -15,6 +15,7 @@ from vision.billon.flight import (
     Fix,
     Flight,
     beyond_mm,
+    speed_mm_s,
 )
 from vision.scene import Scene
 
@@ -168,7 +169,9 @@ class Journey:
         arrived_t = next((fix.t for fix in self._fixes if not moving or fix.t > moving[-1].t), rest.t)
         first = self._fixes[0]
         slide_s = sqrt(2 * way_mm / LEAST_BRAKING_MM_S2) + min(first.t - self.start.t, SAME_FLIGHT_S / 2)
-        sudden = len(moving) < 3 or _speed(moving[0], moving[1]) > 1.1 * _speed(moving[-2], moving[-1])
+        sudden = len(moving) < 3 or speed_mm_s(moving[0], moving[1]) > 1.1 * speed_mm_s(
+            moving[-2], moving[-1]
+        )
         return SHORTEST_MM < way_mm < FOLLOW_THROUGH_MM and arrived_t - self.start.t < slide_s and sudden
 
     def _only_fix_is(self, rest: Fix) -> bool:
@@ -197,10 +200,6 @@ class Journey:
         seen_moving = sum(dist(fix.at_mm, rest.at_mm) > SHORTEST_MM for fix in self._fixes) > 2
         by_hand = not self.interrupted and (self._handled or seen_moving)
         return Move(How.CARRIED if by_hand else How.UNSEEN, self.start, rest)
-
-
-def _speed(earlier: Fix, later: Fix) -> float:
-    return dist(earlier.at_mm, later.at_mm) / (later.t - earlier.t)
 
 
 def path_of(move: Move) -> tuple[Point, ...]:

@@ -51,6 +51,8 @@ class BillonWatcher(Watcher):
             Die(sighter, layout.die_tray_mm, faces, colours) if layout.die_tray_mm and colours else None
         )
         self._early_roll: Roll | None = None
+        self._waiting_flick: Move | None = None
+        """A flick made while the rolled die could not yet be read."""
         self._disagreement: Disagreement | None = None
         self._quiet_t = 0.0
         """When the match last changed, or the puck was last on the move."""
@@ -63,11 +65,12 @@ class BillonWatcher(Watcher):
             self._blind_s = scene.t - self._t
         tapped = match.state != self._state
         if tapped:
-            self._disagreement, self._early_roll, self._quiet_t = None, None, scene.t
+            self._disagreement = self._early_roll = self._waiting_flick = None
+            self._quiet_t = scene.t
         if tapped and scene.interrupted and self._die:
             self._die.forget()  # Whatever was rolled unseen has been tapped in.
         events: list[Event] = []
-        for step in (self._follow_puck, self._read_die, self._reconcile):
+        for step in (self._follow_puck, self._read_die, self._catch_up, self._reconcile):
             if event := step(scene, match):
                 events.append(event)
                 match = match.after(Report((event,)).actions)
@@ -83,8 +86,9 @@ class BillonWatcher(Watcher):
             self._quiet_t = scene.t
         if move is None or state.awaiting not in ("roll", "flick"):
             return None
+        self._waiting_flick = None
         if move.how in (How.FLICKED, How.VANISHED):
-            return self._flicked(move, match, Ruler(scene, self.sighter, self._puck.height_mm or 0))
+            return self._flicked(move, scene, match)
         if dist(move.start.at_mm, move.end.at_mm) < SHORTEST_MM or not self._is_on_spot(
             move.start.at_mm, match
         ):
@@ -101,11 +105,13 @@ class BillonWatcher(Watcher):
             self._disagreement = Disagreement(wording.PUT_HERE, ASK_AFTER_S, move, asked=True)
         return question
 
-    def _flicked(self, move: Move, match: Match[Any], ruler: Ruler) -> Event | None:
+    def _flicked(self, move: Move, scene: Scene, match: Match[Any]) -> Event | None:
+        ruler = Ruler(scene, self.sighter, self._puck.height_mm or 0)
         from_the_spot = self._is_on_spot(move.start.at_mm, match)
         if match.state.awaiting == "roll":
             if from_the_spot:
                 self._disagreement = Disagreement(rulebook.ROLL_FIRST, ASK_AFTER_S, move)
+                self._waiting_flick = move
             return None
         if from_the_spot:
             self._disagreement, self._flicks_astray = None, 0
@@ -122,6 +128,9 @@ class BillonWatcher(Watcher):
         self._early_roll = roll if match.state.awaiting == "flick" and self._tracker.in_flight else None
         if roll is None or match.state.awaiting != "roll":
             return None
+        flick = self._waiting_flick
+        if flick and max(roll.from_t, roll.landed_after_t) > flick.start.t:
+            self._waiting_flick = None  # It did come before the roll.
         sighting = roll.sighting
         evidence = Evidence(roll.from_t, roll.to_t, sighting.at_mm, error_mm=sighting.error_mm)
         colours = [roll.colour]
@@ -131,6 +140,13 @@ class BillonWatcher(Watcher):
             return Proposal({"do": "roll", "colour": roll.colour}, evidence)
         answers = [Answer(wording.shows(colour), ({"do": "roll", "colour": colour},)) for colour in colours]
         return Question(wording.WHICH_COLOUR, (*answers, Answer(wording.NO_ROLL)), evidence)
+
+    def _catch_up(self, scene: Scene, match: Match[Any]) -> Event | None:
+        """The flicking hand may hide a die that has only just stopped: the flick follows once it is read."""
+        if self._waiting_flick is None or match.state.awaiting != "flick":
+            return None
+        move, self._waiting_flick = self._waiting_flick, None
+        return self._flicked(move, scene, match)
 
     def _reconcile(self, scene: Scene, match: Match[Any]) -> Event | None:
         rest = self._tracker.rest
@@ -148,7 +164,9 @@ class BillonWatcher(Watcher):
 
     def _hint(self, scene: Scene, match: Match[Any]) -> Hint | None:
         state, tracker = match.state, self._tracker
-        if match.over or tracker.in_flight:
+        taken_t = self._die.taken_t if self._die else None
+        die_is_awaited = self._waiting_flick and taken_t and scene.arms.any()
+        if match.over or tracker.in_flight or die_is_awaited:
             return None
         rest, seen = tracker.rest, tracker.seen
         if rest is None or not self._is_back(rest.at_mm, match):
@@ -159,7 +177,6 @@ class BillonWatcher(Watcher):
             return None if settling else Hint(say, "puck", state.ball, rest.at_mm if rest else None)
         if scene.t - rest.t > MISSING_S and _lies_bare(scene, rest.at_mm):
             return Hint(wording.PUCK_UNSEEN, "puck", state.ball)
-        taken_t = self._die.taken_t if self._die else None
         if state.awaiting == "roll" and taken_t and scene.t - max(taken_t, self._quiet_t) > DIE_MISSING_S:
             return Hint(wording.DIE_UNSEEN)
         return None

@@ -18,6 +18,9 @@ STRIDE = 4
 ROUNDS = ((14.0, 0.3), (14.0, 0.12), (6.0, 0.08), (3.0, 0.06))
 """Coarse to fine: the blur of the light in strides, and the misfit at which a cell stops counting.
 Cards and arms lose their weight in the coarse rounds, before the light could bend to them."""
+TERMS = 7
+"""Ink and camera bend the reference's colours: each is fitted from its channels, their squares and one."""
+LENS_BLUR_CELLS = 0.45
 TOLERANCE_SHARE = 0.06
 TOLERANCE_LEVELS = 5
 """Within this of the prediction, a cell shows the board."""
@@ -37,19 +40,21 @@ class Reference:
 
     def __init__(self, grid: Grid, locator: Locator) -> None:
         self._grid = grid
-        shrunk = locator.empty(1 / grid.cell_mm, grid.board_box_mm)
-        self._picture = shrunk.astype(np.float32)
+        shrunk = cv2.GaussianBlur(locator.empty(1 / grid.cell_mm, grid.board_box_mm), (3, 3), LENS_BLUR_CELLS)
         edges = masks.largest_channel(cv2.morphologyEx(shrunk, cv2.MORPH_GRADIENT, masks.SQUARE))
         self._plainness = (1 / (1 + (_thinned(edges) / np.float32(20)) ** 2))[..., None]
-        samples = _thinned(self._picture)
-        self._terms = np.dstack([samples, np.full(samples.shape[:2], 128, np.float32)])
+        colours = shrunk.astype(np.float32)
+        self._terms = np.dstack(
+            [colours, np.square(colours - 128) / 128, np.full(edges.shape, 128, np.float32)]
+        )
+        self._thinned_terms = _thinned(self._terms).copy()
 
     def fitted_to(self, picture: Image) -> Bare:
         """Keeps `picture` where it shows the board, and paints the relit reference over the rest."""
         board = self._grid.board
         inks, coarse_light = self._fit(_thinned(picture[board]).astype(np.float32))
-        light = cv2.resize(coarse_light, self._picture.shape[1::-1])
-        predicted = cv2.multiply(cv2.transform(self._picture, inks), light, dtype=cv2.CV_8U)
+        light = cv2.resize(coarse_light, self._terms.shape[1::-1])
+        predicted = cv2.multiply(_printed(self._terms, inks), light, dtype=cv2.CV_8U)
         hidden = cv2.dilate(_outside_range(picture[board], predicted), masks.SQUARE, iterations=2)
         bare, showing = picture.copy(), np.zeros(self._grid.shape, np.uint8)
         bare[board] = cv2.copyTo(predicted, hidden, picture[board].copy())
@@ -58,9 +63,9 @@ class Reference:
         return Bare(bare, cv2.copyMakeBorder(light, *[margin] * 4, cv2.BORDER_REPLICATE), showing)
 
     def _fit(self, seen: Floats) -> tuple[Floats, Floats]:
-        """An affine map of the reference's colours, for ink and camera, and a smooth field of light."""
+        """A map of the reference's colours, for ink and camera, and a smooth field of light."""
         seen = seen + 1
-        colours = self._terms[..., :3] + 1
+        colours = self._thinned_terms[..., :3] + 1
         light = np.median((seen / colours).reshape(-1, 3), axis=0) * np.ones_like(seen)
         for blur, misfit in ROUNDS:
             expected = colours * light
@@ -71,16 +76,20 @@ class Reference:
                 _blurred(weights * colours, blur) + pull
             )
             inks = self._inks(seen / light, weights)
-            colours = np.maximum(cv2.transform(self._terms, inks), 1)
-        return inks * np.float32([1, 1, 1, 128]), light
+            colours = np.maximum(_printed(self._thinned_terms, inks), 1)
+        return inks, light
 
     def _inks(self, unlit: Floats, weights: Floats) -> Floats:
-        terms = self._terms.reshape(-1, 4).astype(np.float64)
+        terms = self._thinned_terms.reshape(-1, TERMS).astype(np.float64)
         weighted = terms * weights.reshape(-1, 1)
         prior = 10 * float(weights.sum()) + 1  # A board of one colour leaves the others as they are.
-        left = weighted.T @ terms + prior * np.eye(4)
-        right = weighted.T @ unlit.reshape(-1, 3) + prior * np.eye(4, 3)
-        return np.linalg.solve(left, right).T.astype(np.float32)
+        left = weighted.T @ terms + prior * np.eye(TERMS)
+        right = weighted.T @ unlit.reshape(-1, 3) + prior * np.eye(TERMS, 3)
+        return np.linalg.solve(left, right).astype(np.float32)
+
+
+def _printed(terms: Floats, inks: Floats) -> Floats:
+    return cv2.transform(terms, inks.T.copy())
 
 
 def _thinned(picture: NDArray[np.generic]) -> NDArray[np.generic]:

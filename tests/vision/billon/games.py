@@ -44,10 +44,10 @@ def labels(question):
 def assert_called_as_played(game, seen):
     """Every scripted play was called, in order, to within 3 mm (8 on a line), with no question."""
     truths = [play.ruling for play in game.table.plays]
-    assert [ruling.calls for ruling in seen.rulings] == [truth.calls for truth in truths]
+    assert [ruling.calls for ruling in seen.rulings] == [truth.calls for truth in truths], seen
     for action, truth in zip(seen.actions, truths, strict=True):
         assert action.keys() == truth.action.keys()
         assert action.get("colour") == truth.action.get("colour")
         for key, within_mm in (("rest_mm", 3), ("out_mm", 8)):
             assert key not in action or dist(action[key], truth.action[key]) < within_mm
-    assert not seen.questions
+    assert not seen.questions, seen
