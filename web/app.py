@@ -14,6 +14,7 @@ from web.history import history_pages
 from web.pictures import picture_pages
 from web.play.pages import table_pages
 from web.play.seat import Seat
+from web.teach.pages import teach_pages
 
 
 def create_app(box: Box, keys: Keys | None, urls: Urls = tuple, hosts: Collection[str] = ()) -> Flask:
@@ -24,7 +25,7 @@ def create_app(box: Box, keys: Keys | None, urls: Urls = tuple, hosts: Collectio
     play = table_pages(lambda: seat)
     add_to_menu(play, "scoreboard", Message("scoreboard", "Scoreboard"), "pitch", 10)
     add_to_menu(play, "setup", Message("new_match", "New match"), "whistle", 20)
-    for pages in (play, picture_pages(box), history_pages(box), _screens_page(), kit.pages):
+    for pages in (play, picture_pages(box), history_pages(box), teach_pages(box), _screens_page(), kit.pages):
         app.register_blueprint(pages)
     return app
 

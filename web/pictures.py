@@ -13,6 +13,7 @@ from device.box import Box
 from device.replays import Replay
 from referee.board import Board
 from referee.messages import Message
+from vision.advice import advise
 from vision.locating import Locator, View
 from vision.pictures import encode_jpeg
 from vision.reports import Frame, Image
@@ -66,8 +67,6 @@ def picture_pages(box: Box) -> Blueprint:
 
     @pages.get("/camera/check")
     def check() -> ResponseReturnValue:
-        from vision.advice import advise
-
         board, frame = box.shelf.get(request.args.get("board", "")), latest_frame(box)
         view = finder.find(board, frame) if board.photo else None
         advice = advise(frame.pixels, view, board) if board.photo else [NO_PHOTO]

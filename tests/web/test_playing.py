@@ -122,9 +122,9 @@ def test_striker_on_a_phone(site, screen):
     expect(page.locator("#score")).to_contain_text("Added time")
     assert site.table.snapshot.match.state.super_shot is None
 
-    show_cards(page, "Pass", "Super pass")
+    show_cards(page, "Pass", "Super Pass")
     expect(page.locator("#score")).to_contain_text("2nd half")
-    show_cards(page, "Pass", "Super dribble")
+    show_cards(page, "Pass", "Super Dribble")
     page.locator("[data-square=b1]").click()
     expect(page.locator("#call")).to_contain_text("The ball was moved before the time chip.")
     press(page, "The defence was late")

@@ -8,6 +8,8 @@ import { disc } from "./shapes.js";
 
 const SLOWER = 3;
 const LINGER_MS = 2000;
+/** Near enough to judge a rim, yet wide enough for two neighbouring squares. */
+const ZOOMED_SHARE = 0.55;
 
 const root = $("#replay");
 let showing = null;
@@ -25,7 +27,14 @@ export function boardPicture({ size_mm: [width, height] }, href, ...drawn) {
 }
 
 export const ringAt = (place, board) =>
-  disc(place, board.size_mm[0] / 22, { class: "trace", "stroke-width": board.size_mm[0] / 200 });
+  disc(place, board.size_mm[0] / 11, { class: "trace", "stroke-width": board.size_mm[0] / 250 });
+
+/** Shows the part of a board's picture that lies around a place. */
+export function zoomOn(place, picture, { size_mm }) {
+  const size = size_mm.map((mm) => mm * ZOOMED_SHARE);
+  const corner = place.map((mm, axis) => Math.min(Math.max(mm - size[axis] / 2, 0), size_mm[axis] - size[axis]));
+  picture.setAttribute("viewBox", [...corner, ...size].join(" "));
+}
 
 /** One that nobody asked for closes by itself, and keeps quiet if it is missing. */
 export async function showReplay(id, board, { asked }) {

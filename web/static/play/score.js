@@ -55,7 +55,7 @@ export class Score {
     return [
       el(
         "p",
-        { class: `team ${side} ${attacking ? "attacking" : ""} ${name.length > 14 ? "long" : ""}` },
+        { class: `team ${side} ${attacking ? "attacking" : ""} ${widthOf(name) > 14 ? "long" : ""}` },
         picture(shirt(side)),
         el("span", {}, name),
       ),
@@ -71,6 +71,9 @@ export class Score {
     this.#clock.classList.toggle("ending", Boolean(limit_s) && running && limit_s - now_s <= LAST_MINUTE_S);
   }
 }
+
+/** In letters, of which a Japanese character takes two. */
+const widthOf = (text) => text.replace(/[^\u0000-\u2fff]/gu, "..").length;
 
 function tally(state, side) {
   const kicks = state.kicks.filter((kick) => kick.side === side).slice(-KICKS_SHOWN);

@@ -8,7 +8,7 @@ import { distinct, wordFor } from "./calls.js";
 import { Controls } from "./controls.js";
 import { drawStep, nextStep } from "./instruction.js";
 import { followTable } from "./live.js";
-import { boardPicture, closeReplay, ringAt, showReplay } from "./replay.js";
+import { boardPicture, closeReplay, ringAt, showReplay, zoomOn } from "./replay.js";
 import { Score } from "./score.js";
 import { teamBadge } from "./sides.js";
 
@@ -49,7 +49,7 @@ const drawCall = whenChanged((last, goals, teams) => {
   const replays = [
     !goals.some((goal) => goal.replay === last?.replay) && replayButton(last?.replay, [icon("again"), _("Replay")], "slight"),
     ...goals.map(({ replay, side, clock_s }) =>
-      replayButton(replay, [icon("ball"), el("span", { class: "unseen" }, _("Replay")), minutesAndSeconds(clock_s)], `slight ${side}`),
+      replayButton(replay, [icon("again"), el("span", { class: "unseen" }, _("Replay")), `${_("Goal!")} ${minutesAndSeconds(clock_s)}`], `slight ${side}`),
     ),
   ].filter(Boolean);
   fill($("#call"), last && [
@@ -66,6 +66,7 @@ const drawQuestion = whenChanged((question) => {
   const heading = played_on && el("h2", {}, text);
   if (!controls) return fill($("#question"), heading, el("ul", {}, answers.map((answer) => el("li", {}, answer.text))));
   const still = boardPicture(game.board, `api/replays/${id}/still.jpg`, at_mm && ringAt(at_mm, game.board));
+  if (at_mm) zoomOn(at_mm, still, game.board);
   still.firstChild.addEventListener("error", () => {
     const drawing = new game.view.Pitch(game.board);
     fill(drawing.marks, at_mm && ringAt(at_mm, game.board));

@@ -45,9 +45,12 @@ function secret(side, heading, options, onChange) {
 const sideBox = (side, heading, ...children) =>
   el("fieldset", { class: `side-box ${side}` }, el("legend", {}, picture(shirt(side)), heading), children);
 
+/** Two words in every language, so that it can break over two lines of a narrow key. */
+const shortName = (card) => (card.startsWith("super_") ? `${_("Super")} ${CARDS[card.replace("super_", "")]}` : CARDS[card]);
+
 function cards(state, layout, tap) {
   const deck = Object.keys(CARDS).filter((card) => layout.deck[card]);
-  const options = deck.map((card) => [card, () => cardFace(card), CARDS[card]]);
+  const options = deck.map((card) => [card, () => cardFace(card), shortName(card)]);
   const play = { do: "cards", late: false };
   const choice = (side) =>
     secret(side, side === state.attacker ? _("Attack card") : _("Defence card"), options, (card) => {
