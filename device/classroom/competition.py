@@ -38,6 +38,20 @@ class Sheet:
         return self.tournament.standings(self.fixtures)
 
     @cached_property
+    def any_played(self) -> bool:
+        return any(fixture.result for fixture in self.fixtures)
+
+    @cached_property
+    def needs_a_winner(self) -> bool:
+        """A knock-out match has ended level."""
+        level = (each for each in self.fixtures if each.result and not self.tournament.draw.settled(each))
+        return not self.tournament.ended and any(level)
+
+    @cached_property
+    def under_way(self) -> bool:
+        return bool(self.begun) and not self.finished
+
+    @cached_property
     def finished(self) -> bool:
         return self.tournament.finished(self.fixtures)
 

@@ -151,7 +151,7 @@ class Hub:
         """Tells one table, or all, at once or never. Gives how many were told."""
         with self._lock:
             sheet = self.sheet
-            booked = sheet.at_tables if sheet and sheet.begun and not sheet.finished else None
+            booked = sheet.at_tables if sheet and sheet.under_way else None
             told = 0
             for table in self._roster.values():
                 if name not in (None, table.name) or not table.state or not (table.online or table.hosted):

@@ -18,7 +18,6 @@ HEARTBEAT_S = 10.0
 """A table repeats its state this often, so that silence means it has gone."""
 
 Id = Annotated[str, Field(min_length=1, max_length=80)]
-Sentence = Annotated[str, Field(max_length=400)]
 Winner = Side | Literal["draw"] | None
 Verb = Literal["start", "pause", "finish", "mute", "unmute", "set_up"]
 
@@ -76,7 +75,7 @@ class TableState(Note):
     muted: bool
     question: bool
     camera: Literal["none", "watching", "trouble"]
-    problem: Sentence | None
+    problem: str | None
     unsent_results: int
     name_in_use: bool
 

@@ -1,6 +1,7 @@
 """A tournament is its teams and its draw. Fixtures, standings and champion follow from the results."""
 
 from collections.abc import Collection, Iterator, Sequence
+from math import ceil
 from typing import Annotated, Self
 
 from pydantic import Field
@@ -55,6 +56,11 @@ class Tournament(Model):
             if fixture.playable and fixture.home not in away and fixture.away not in away:
                 away.update(fixture.teams)
                 yield fixture
+
+    def matches_in_a_row(self, fixtures: Sequence[Fixture], tables: int) -> int:
+        """About how many matches' time the rest will take on this many tables."""
+        rounds = [fixture.round for fixture in fixtures if not self.draw.settled(fixture)]
+        return max(len(set(rounds)), ceil(len(rounds) / tables))
 
     def with_team(self, number: int, name: str, pupils: Sequence[str]) -> Self:
         """Renames a team or changes who is in it. Its fixtures and results stay."""

@@ -56,6 +56,7 @@ class Tablets:
     def _hosted(self) -> HostedTable:
         for hosted in self._hub.hosted.values():
             if hosted.id == g.table_args["table_id"]:
+                g.table_name = hosted.name
                 return hosted
         raise Denied(404, TABLE_GONE)
 

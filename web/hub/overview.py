@@ -1,11 +1,16 @@
 """The room as JSON: briefly for the hub's own screens, and in full for other programs."""
 
+from device.classroom.competition import Sheet
 from device.classroom.hub import Hub, Overview
+from device.classroom.messages import TableState
 from device.classroom.roster import Presence
 from referee.inputs import Json
 from referee.messages import Message, Translate
 
 NAME_IN_USE = Message("two_tables", "Two tables have this name. Rename one on its settings page.")
+NEEDS_A_WINNER = Message(
+    "needs_a_winner", "A knock-out match ended level. Give it a winner on the Tournament page."
+)
 
 
 def tables_json(overview: Overview) -> Json:
@@ -22,7 +27,8 @@ def screen_json(hub: Hub, problem: Message | None, translate: Translate) -> Json
     addresses = {name: f"/tables/{hosted.id}/" for name, hosted in hub.hosted.items()}
     # With tablets alone, nobody misses the broker.
     boxes_expected = not addresses or len(overview.tables) > len(addresses)
-    notices = [overview.warning, problem if boxes_expected else None]
+    level = overview.sheet and overview.sheet.needs_a_winner
+    notices = [overview.warning, problem if boxes_expected else None, NEEDS_A_WINNER if level else None]
     return {
         "tables": [
             {**_card(table, overview, translate), "address": addresses.get(table.name)}
@@ -46,6 +52,14 @@ def status(table: Presence) -> str:
     return "ready" if state.state.awaiting == "start" else "finished"
 
 
+def _is_friendly(name: str, state: TableState, sheet: Sheet | None) -> bool:
+    """Whether, during a tournament, the table's match is not one that counts."""
+    if sheet is None or not sheet.under_way:
+        return False
+    fixture = sheet.at_tables.get(name)
+    return fixture is None or sheet.ticket(fixture.key) != state.fixture
+
+
 def _card(table: Presence, overview: Overview, translate: Translate) -> Json:
     card: Json = {"name": table.name, "status": status(table)}
     if state := table.state:
@@ -57,6 +71,7 @@ def _card(table: Presence, overview: Overview, translate: Translate) -> Json:
             "winner": state.state.winner,
             "clock_s": round(table.clock_s(overview.now), 1),
             "running": state.running and table.online,
+            "friendly": state.in_play and _is_friendly(table.name, state, overview.sheet),
             "muted": state.muted,
             "camera": state.camera,
             "problem": NAME_IN_USE.say(translate) if table.clashes else problem,

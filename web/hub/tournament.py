@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from pydantic import Field
 
 from device.classroom.competition import Sheet
+from device.classroom.dispatch import REST_S
 from device.classroom.hub import NO_CLASS, Hub
 from device.classroom.messages import MatchRules
 from referee.actions import Goals
@@ -25,6 +26,8 @@ from web.hub import spreadsheets
 from web.hub.forms import read_form
 
 FORM_FIELDS_BYTES = 8 << 10
+USUAL_MATCH_S = 7 * 60
+"""For the estimate of the time needed. Billon's rule sheet says 4 to 10 minutes."""
 T = TypeVar("T")
 Kind = Literal["round_robin", "knock_out"]
 TeamSize = Annotated[int, Field(ge=1, le=LARGEST_TEAM)]
@@ -93,7 +96,8 @@ def _add_reading(pages: Blueprint, hub: Hub) -> None:
         overview = hub.overview
         online = {table.name for table in overview.tables if table.online}
         chosen = overview.match_rules or MatchRules()
-        return render_template(template, sheet=overview.sheet, online=online, chosen=chosen)
+        match_s = (chosen.time_limit_s or USUAL_MATCH_S) + REST_S
+        return render_template(template, sheet=overview.sheet, online=online, chosen=chosen, match_s=match_s)
 
     @pages.get("")
     def page() -> ResponseReturnValue:
@@ -106,7 +110,7 @@ def _add_reading(pages: Blueprint, hub: Hub) -> None:
     @pages.get("/leaders")
     @public
     def leaders() -> ResponseReturnValue:
-        """For the projector: it names teams, but not who is in them."""
+        """For the projector: without the PIN it names teams, but not who is in them."""
         return show("hub/leaders.html")
 
     @pages.get("/sheet")

@@ -140,6 +140,23 @@ def test_the_teachers_result_outranks_the_tables_and_a_match_taken_back_does_not
         assert scores(hub) == [(1, 1)]
 
 
+def test_a_hub_that_cannot_save_plays_on_and_leaves_the_results_with_the_table(tmp_path):
+    with Hub(tmp_path) as hub:
+        (table,) = seat_tablets(hub, 1)
+        journal = hub.hosted["Table 1"].journal
+        hub.draw(cup(3))
+        hub._store._db.read("PRAGMA query_only = ON")
+        send_to(hub, table)
+        finish(table, 2, 0)
+        send_to(hub, table)
+        assert (scores(hub), hub.overview.warning.code) == ([(2, 0)], "not_saving")
+        assert len(journal.undelivered()) == 1
+        hub._store._db.read("PRAGMA query_only = OFF")
+        until(lambda: not journal.undelivered())
+    with Hub(tmp_path) as hub:
+        assert scores(hub) == [(2, 0)]
+
+
 def test_removing_a_table_frees_its_fixture_and_deletes_its_matches(tmp_path):
     with Hub(tmp_path) as hub:
         first, second = seat_tablets(hub, 2)

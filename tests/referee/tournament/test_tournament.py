@@ -144,6 +144,11 @@ def test_a_shoot_out_wins_the_points_but_adds_no_goals():
     assert (loser.points, loser.lost) == (0, 1)
 
 
+def test_the_time_needed_is_bounded_by_the_tables_and_by_the_rounds():
+    cup = tournament(8, "round_robin")
+    assert [cup.matches_in_a_row(cup.fixtures({}), tables) for tables in (1, 3, 30)] == [28, 10, 7]
+
+
 def test_ending_early_crowns_the_leader():
     cup = tournament(4, "round_robin").model_copy(update={"ended": True})
     first = cup.fixtures({})[0]

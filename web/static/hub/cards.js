@@ -76,7 +76,7 @@ function face(table, clock) {
   return [
     el("header", {}, el("h2", {}, table.name), clock),
     table.teams && [side("home"), side("away")],
-    el("p", { class: "row" }, badge(table.status), camera(table)),
+    el("p", { class: "row" }, badge(table.status), table.friendly && el("span", { class: "badge" }, _("Friendly")), camera(table)),
     table.problem && el("p", { class: "problem" }, icon("warning"), table.problem),
   ];
 }

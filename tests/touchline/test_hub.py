@@ -1,0 +1,55 @@
+"""`touchline hub`, `run --broker` and `demo --classroom` as real processes."""
+
+import json
+import re
+import signal
+import subprocess
+import sys
+from urllib.request import ProxyHandler, build_opener
+
+from tests.device.classroom.processes import ROOT, HubProcess
+from tests.device.classroom.room import mosquitto
+from tests.device.gpio.bench import until
+from tests.touchline.boxes import run_box
+
+
+def test_a_box_and_a_hub_start_without_their_broker_and_meet_when_it_comes(tmp_path):
+    server = mosquitto(tmp_path)
+    options = ("--camera", "none", "--broker", str(server.broker), "--table", "Table 1")
+    with HubProcess(tmp_path / "hub", server.broker) as hub, run_box(tmp_path / "box", *options) as box:
+        hub.start()
+        box.tap({"do": "start", "team": "away"})
+        assert hub.tables() == []
+        with server:
+            (table,) = until(lambda: [table for table in hub.tables() if table["online"]])
+            assert (table["name"], table["state"]) == ("Table 1", box.ask("/api/state")["state"])
+            box.process.kill()
+            until(lambda: not hub.tables()[0]["online"])
+            hub.process.send_signal(signal.SIGTERM)
+            assert hub.process.wait(30) == 0
+
+
+def test_the_classroom_demo_plays_a_tournament(tmp_path):
+    mosquitto(tmp_path)
+    command = [sys.executable, "-m", "touchline", "demo", "--classroom", "--host", "127.0.0.1", "--port", "0"]
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as demo:
+        try:
+            url = re.search(r"http://127\.0\.0\.1:\d+/", demo.stdout.readline())[0]
+
+            def playing():
+                with build_opener(ProxyHandler({})).open(f"{url}api/tables") as reply:
+                    return sum(
+                        t["status"] == "playing" and bool(t["fixture"]) for t in json.load(reply)["tables"]
+                    )
+
+            until(lambda: playing() == 6, 60)
+        finally:
+            demo.terminate()
+    assert demo.returncode == 0
+
+
+def test_a_bad_broker_address_is_one_clear_line(tmp_path):
+    command = [sys.executable, "-m", "touchline", "hub", "--broker", "hub:port", "--data", tmp_path]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert "must look like" in done.stderr
