@@ -14,6 +14,7 @@ from device.doctor.finding import Finding
 from device.doctor.parts import HEADER_CURES, REINSTALL
 from device.lookout import Lookout, Seen
 from referee.messages import Message
+from vision.advice import advise
 
 CAMERA = Message("camera", "Camera")
 BOARD = Message("board", "Board in view")
@@ -121,8 +122,6 @@ def _check_board(seen: Seen) -> Finding:
 
 
 def _check_light(seen: Seen, samples: list[Sample]) -> Finding:
-    from vision.advice import advise
-
     cures = advise(seen.frame.pixels, seen.view, seen.board)
     bands = np.array([sample.bands for sample in samples]) + 1
     if np.median(np.abs(np.diff(bands, axis=0)) / bands[1:]) > FLICKER_SHARE:
