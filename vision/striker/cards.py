@@ -11,9 +11,9 @@ from vision.striker.moment import Event, Moment
 from vision.striker.places import evidence
 from vision.striker.slots import Age, Laid
 
-AT_ONCE_S = 0.6
-"""No two people lay their cards closer together than this every time."""
-LATE_S = 1.0
+AT_ONCE_S = 0.5
+"""From the attacker's hand leaving to the defender's coming. The cards land about 0.4 s further apart."""
+LATE_S = 0.8
 """Long enough to see the attacker's card and choose another. Between the two, the players are asked."""
 TOGETHER_S = 1.5
 """Slots that were handled this close in time were handled for the same turn."""

@@ -32,16 +32,15 @@ def guards_at(goal: dict[str, Place], turn: Look) -> dict[str, Guard]:
 
 
 def _guard(place: Place, turn: Look) -> Guard:
-    """A change that began after the turn does not count, and one that ended before it does.
+    """A change that ended before the turn counts, and one that began after it does not.
 
-    One that went on while the card was being turned counts if it began first, but is not sure.
+    One that went on meanwhile counts if it began first. It is sure only for a keeper being put down.
     """
     begun = [look for look in place.looks if look.from_t < turn.to_t] or [place.looks[0]]
     last = begun[-1]
-    if last.to_t <= turn.to_t or len(begun) == 1:
-        likelier, sure = last, not hidden_since_before(place, turn)
-    else:
-        before = begun[-2]
-        likelier = last if last.from_t < turn.from_t else before
-        sure = bool(before.found) == bool(last.found)
-    return Guard(len(likelier.found), sure and not likelier.unknown)
+    before = next((look for look in reversed(begun) if look.to_t <= turn.from_t), begun[0])
+    began_first = last.from_t <= turn.from_t
+    likelier = last if began_first else before
+    put_down = began_first and bool(last.found) and last.to_t <= turn.to_t
+    sure = put_down or bool(before.found) == bool(last.found)
+    return Guard(len(likelier.found), sure and not likelier.unknown and not hidden_since_before(place, turn))

@@ -1,5 +1,6 @@
 """Notices which places are disturbed, and has each read again once it has settled."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf
 
@@ -52,9 +53,13 @@ class Watch:
     def wants_close_look(self, t: float) -> bool:
         """Whether it is worth one though it has not come free: it was unreadable, or lies under a finger."""
         place, may_retry = self.place, self.retries < RETRIES
-        if place.clear:
+        if place.hidden_t is None:
             return place.recheck or (may_retry and place.look.unknown and t - place.look.read_t >= RETRY_S)
-        return self.holdable and may_retry and t - self.moved_t >= HELD_S + self.retries * RETRY_S
+        return (
+            self.holdable
+            and may_retry
+            and t - max(self.moved_t, place.hidden_t) >= HELD_S + self.retries * RETRY_S
+        )
 
     def note(self, scene: Scene, found: tuple[Sighting, ...]) -> None:
         place, t = self.place, scene.t
@@ -65,7 +70,7 @@ class Watch:
             place.record(Look(found, old.from_t, old.to_t, t, unknown))
         elif self.is_free(t) or found:
             self.held = not self.is_free(t)
-            to_t = self.moved_t if self.held else max(self.moved_t, self.hand_t)
+            to_t = max(self.moved_t, place.hidden_t if self.held else self.hand_t)
             place.record(Look(found, place.hidden_t, to_t, t, unknown, self.hand_t > place.hidden_t))
         else:
             self.retries += 1
@@ -76,14 +81,15 @@ class Lookout:
         self._reader = Reader(table, sighter)
         places = [place for group in table.groups for place in group if place.kinds]
         self._watches = [Watch(place, place.for_cards or place in table.zones.values()) for place in places]
+        self._watch_of = {watch.place: watch for watch in self._watches}
         self._boxes: tuple[NDArray[np.intp], NDArray[np.intp]] | None = None
         self._last_t = -inf
 
-    def update(self, scene: Scene) -> None:
-        """Takes at most one close look a frame: first at what has waited longest."""
+    def update(self, scene: Scene, wanted: Sequence[Place]) -> None:
+        """Reads only the places that are `wanted`, in that order, with at most one close look a frame."""
         self._notice(scene)
         changed, doubtful = [], []
-        for watch in self._watches:
+        for watch in (self._watch_of[place] for place in wanted if place.kinds):
             if not watch.place.clear and watch.is_free(scene.t):
                 found = self._reader.at_a_glance(scene, watch.place)
                 if found is None:
@@ -92,7 +98,7 @@ class Lookout:
                     watch.note(scene, found)
             elif watch.wants_close_look(scene.t):
                 doubtful.append(watch)
-        if queue := sorted(changed, key=lambda watch: watch.moved_t) or doubtful:
+        if queue := changed or doubtful:
             queue[0].note(scene, self._reader.closely(scene, queue[0].place))
         self._last_t = scene.t
 

@@ -8,7 +8,7 @@ from referee.inputs import Json
 from referee.striker.layout import kind_of
 from vision.reports import Answer, Proposal, Question
 from vision.striker import wording as say
-from vision.striker.keepers import guards_at, keepers
+from vision.striker.keepers import guards_at, hidden_since_before, keepers
 from vision.striker.moment import Event, Moment, actions_of
 from vision.striker.places import evidence
 from vision.striker.slots import Age
@@ -125,8 +125,13 @@ def _ask_about_shot(now: Moment) -> Question | None:
     role = now.rules.layout.square(state.ball).role(state.attacker)
     if not card or not card.turned or role not in ("shoot", "long_shot"):
         return None
-    now.table.spend_cards()
     goal = now.table.goal(state.defender, role == "long_shot")
+    if (
+        any(hidden_since_before(place, card.look) for place in goal.values())
+        and now.t - card.look.to_t < GRACE_S
+    ):
+        return None
+    now.table.spend_cards()
     saved = card.face in keepers(guards_at(goal, card.look))
     kick_off = {"do": "correct", "attacker": state.defender, "ball": now.rules.layout.centre(state.defender)}
     scored = {**kick_off, "score": add_one(state.score, state.attacker).model_dump()}

@@ -12,7 +12,7 @@ from vision.striker.tabletop import Tabletop
 
 BARE_SHARE = 0.12
 """If less than this share of a piece's area differs from the empty board, no piece is there."""
-UNKNOWN_SHARE = 0.4
+UNKNOWN_SHARE = 0.35
 """So much of a piece's area differing from the empty board is a thing, not a shadow's edge."""
 SAME_LEVELS, SAME_SHARE = 14, 0.02
 """A place is as it was if less than this share of a piece's area has changed by these grey levels."""

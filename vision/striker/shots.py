@@ -76,13 +76,17 @@ def _rule(now: Moment, card: Laid, guards: dict[str, Guard]) -> Event:
 def _doubt_keeper(now: Moment, card: Laid, shot: Json, guard: Guard, short: bool) -> Question | None:
     """Asks unless the zone aimed at was plainly kept or plainly open. If `short`, a keeper is missing."""
     zone = now.goal[shot["aim"]]
-    placed = (place.look.found and place.look.to_t > now.table.ruled_t for place in now.table.zones.values())
+    placed = (
+        place.clear and place.look.found and place.look.to_t > now.table.ruled_t
+        for place in now.table.zones.values()
+    )
     wrong_goal = not shot["keepers"] and any(placed)
-    unready = short and not guard.count and (not card.turned or wrong_goal)
+    unwatched = card.look.to_t - card.look.from_t > GOAL_WAIT_S
+    unready = short and not guard.count and (not card.turned or wrong_goal or unwatched)
     answers = _saved_or_scored(now, shot)
     if len(answers) < 2 or not (unready or (not guard.sure and (guard.count or short))):
         return None
-    likely_goal = not guard.count and zone.clear and not zone.look.unknown
+    likely_goal = not guard.count and zone.clear and not zone.look.unknown and not unwatched
     seen = evidence(card.look, zone.at_mm, now.t)
     return Question(say.WAS_KEEPER_THERE, answers[::-1] if likely_goal else answers, seen)
 

@@ -15,7 +15,7 @@ DOUBTFUL_MARGIN = 0.15
 SAME_SPOT_MM, SAME_ANGLE_DEG = 1.5, 2.0
 """Two looks at a card that has not moved agree this well."""
 PICKED_UP_S = 1.0
-"""A card that is back in its slot sooner may only have been picked up and put down again."""
+"""A card that is back in its slot sooner may only have been picked up, or turned over in the hand."""
 LONG_HIDDEN_S = 1.5
 """Long enough to show a card and take it away."""
 PILE_KEPT = 4
@@ -72,6 +72,8 @@ class Slot:
         self._taken: Laid | None = None
         self._taken_t = -inf
         self._look = UNSEEN
+        self._known_t = -inf
+        """When the slot was last seen with nothing unknown in it, before its latest change."""
 
     @property
     def card(self) -> Laid | None:
@@ -90,6 +92,8 @@ class Slot:
         look, before = self.place.look, self.top
         if look is self._look:
             return
+        if not self._look.unknown:
+            self._known_t = look.from_t
         self._look = look
         self.top = self._identify(look.found[0], look) if look.found else None
         turned = self.top is not None and self.top.turned
@@ -102,18 +106,16 @@ class Slot:
             self._taken, self._taken_t, self._pile = self._pile[-1], look.to_t, []
 
     def _identify(self, sighting: Sighting, look: Look) -> Laid:
-        card = Laid(sighting, look, Age.TOUCHED if look.first else Age.NEW, look.from_t)
-        top = self._pile[-1] if self._pile else None
-        if top is None:
-            taken = self._taken if look.from_t - self._taken_t < PICKED_UP_S else None
-            if taken and taken.face == card.face and taken.age < Age.NEW:
-                card.age = Age.SHIFTED
-        elif top.face == BACK and card.face != BACK:
-            card.absent_t, card.turned = top.absent_t, True
-            self._pile.pop()
-        elif top.face == card.face or self._misread(top, card):
+        card = Laid(sighting, look, Age.TOUCHED if look.first else Age.NEW, self._known_t)
+        *under, top = self._pile or [None]
+        taken = self._taken if top is None and look.from_t - self._taken_t < PICKED_UP_S else None
+        if top and (top.face == card.face or self._misread(top, card)):
             return self._seen_again(top, card)
-        elif any(old.face == card.face and old.lies_as(sighting) for old in self._pile):
+        uncovered = any(old and old.face == card.face and old.lies_as(sighting) for old in under)
+        if (last := top or taken) and last.face == BACK and card.face != BACK:
+            card.absent_t, card.turned = last.absent_t, True
+            self._pile = self._pile[:-1]
+        if uncovered or (taken and taken.face == card.face and taken.age < Age.NEW):
             card.age = Age.SHIFTED
         return card
 
@@ -121,7 +123,7 @@ class Slot:
     def _misread(top: Laid, card: Laid) -> bool:
         """Whether two readings that differ are of one card."""
         confusable = card.face in top.faces or top.face in card.faces or not card.look.handled
-        return card.face != BACK and confusable and top.lies_as(card.sighting)
+        return BACK not in (top.face, card.face) and confusable and top.lies_as(card.sighting)
 
     @staticmethod
     def _seen_again(top: Laid, card: Laid) -> Laid:

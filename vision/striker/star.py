@@ -1,5 +1,7 @@
 """The toss and the super-point choice: shown with the star chip where the board has places for it."""
 
+from math import inf
+
 from referee.geometry import SIDES
 from vision.reports import Answer, Proposal, Question
 from vision.striker import wording as say
@@ -13,7 +15,7 @@ HARMLESS_BONUS = "restore_keepers"
 def read_toss(now: Moment) -> Event | None:
     star, shootout = now.table.star, now.state.period == "shootout"
     marked = star.on if star.in_sight and star.on in SIDES else None
-    if marked and (star.moved or (star.arrival.first and not shootout)):
+    if marked and (star.moved or (star.arrival.first and not shootout and now.table.ruled_t == -inf)):
         star.moved = False
         return Proposal({"do": "start", "team": marked}, star.evidence(now.t))
     if shootout:

@@ -1,6 +1,7 @@
 """The pieces on a Card Striker board, as last seen."""
 
 from collections.abc import Mapping
+from itertools import chain
 from math import inf
 from typing import Any, TypeVar
 
@@ -10,7 +11,7 @@ from referee.striker.layout import StrikerLayout
 from referee.striker.state import StrikerState
 from vision.striker.chips import Chip
 from vision.striker.places import Place
-from vision.striker.slots import Slot
+from vision.striker.slots import Age, Slot
 
 SUPER_SHOT = "card:super_shot"
 CHIP_MM = 24.0
@@ -68,6 +69,16 @@ class Tabletop:
 
     def goal(self, side: Side, long: bool) -> dict[str, Place]:
         return {zone: place for (*goal, zone), place in self.zones.items() if goal == [side, long]}
+
+    def wanted(self, state: StrikerState) -> list[Place]:
+        """The places worth reading now, the most urgent first. Goals matter only around a shot."""
+        slots = self.slots.values()
+        shooting = state.awaiting in ("shot", "long_shot") or any(
+            slot.top and not slot.top.is_play_card and slot.top.age == Age.NEW for slot in slots
+        )
+        for_shot = [*self.zones.values(), *filter(None, [self.super_shot])] if shooting else []
+        ball, *other_chips = (chip.places.values() for chip in self.chips)
+        return [*(slot.place for slot in slots), *ball, *for_shot, *chain(*other_chips)]
 
     def follow(self, t: float, state: StrikerState) -> None:
         self.ball.follow(t, state.ball)

@@ -36,7 +36,7 @@ class StrikerWatcher(Watcher):
         """Cards that were tapped in before they were seen. When they are laid, they are not a new turn."""
 
     def watch(self, scene: Scene, match: Match[Any]) -> Report:
-        self._lookout.update(scene)
+        self._lookout.update(scene, self._table.wanted(match.state))
         self._table.follow(scene.t, match.state)
         now = Moment(scene.t, self._table, match)
         if self._expected and not match.same_as(self._expected):
@@ -77,6 +77,8 @@ class StrikerWatcher(Watcher):
             stay = action == {"do": "ball", "to": now.state.ball}
             if action["do"] == "ball" and not stay:
                 self._table.ruled_t = max(self._table.ruled_t, self._table.ball.arrival.to_t)
+            elif action["do"] == "start":
+                self._table.ball.moved = False
             elif action["do"] in ("cards", "shoot"):
                 self._table.ruled_t, self._tapped = now.t, None
 

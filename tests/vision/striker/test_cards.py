@@ -56,7 +56,7 @@ def test_a_late_card_lets_the_attack_succeed():
 
 def test_a_card_that_is_only_a_little_late_is_a_question_and_no_fault():
     game, table = watched([time(1)])
-    table.show("pass", "pass", late_s=1.15)
+    table.show("pass", "pass", late_s=1.05)
     seen = game.run()
     assert asked(seen) == ["was_it_late"] and seen.questions[0].evidence
     assert seen.calls == ["turnover"]
