@@ -35,7 +35,7 @@ def demo(game: str, port: int, host: str, data: Path | None, classroom: bool) ->
         if classroom:
             from touchline.classroom_demo import run_classroom_demo
 
-            run_classroom_demo(port, folder)
+            run_classroom_demo(port, folder, host, game)
             return
         lifetime = Lifetime()
         settings = load_settings(folder)
