@@ -17,6 +17,8 @@ import numpy as np
 from device.simulator.conditions import Conditions
 from device.simulator.games import GAMES
 from referee.board import load_board
+from referee.inputs import InputError
+from referee.match import Match
 from tests.device.simulator.scoring import Scorecard, Scorer
 from tests.device.simulator.watched import write_sheet
 from touchline import options
@@ -137,6 +139,11 @@ def write_failure(row, seed, t, path):
 def main(boards, styles, seed, matches, plays, processes, margin_mm, rule_settings, quiet, sheet_t, out):
     """Referee simulated matches through pixels, and score the calls against the truth."""
     rows = [Row(board, style, rule_settings, margin_mm) for board, style in product(boards, styles)]
+    try:
+        for board in boards:
+            Match.on(load_board(board), rule_settings)
+    except InputError as error:
+        raise click.ClickException(str(error)) from None
     if sheet_t is not None:
         write_failure(rows[0], seed, sheet_t, out)
         return

@@ -100,7 +100,7 @@ class Artwork:
             return float(np.sqrt(abs(inner - outer)).sum())
 
         angles = np.arange(-45, 45) if size_mm[0] == size_mm[1] else np.arange(-90, 90)
-        scores = np.array([contrast(angle) for angle in angles])
+        scores = np.array([contrast(float(angle)) for angle in angles])
         near_best = (scores >= 0.97 * scores.max()) & (abs(angles - angles[scores.argmax()]) <= 4)
         return float(angles[near_best].mean())
 
