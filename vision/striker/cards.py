@@ -63,8 +63,8 @@ class PlayCards:
     def _rule(self, now: Moment, pair: Pair) -> Event:
         seen = _evidence(now, pair)
         behind_s = 0.0 if any(card in self._set_aside for card in pair.values()) else _behind_s(now, pair)
-        late = {"late": True} if behind_s > LATE_S else {}
-        readings = [
+        late = {"late": True} if behind_s > LATE_S and _is_new(now, pair[now.state.attacker]) else {}
+        readings: list[Json] = [
             {"do": "cards", "home": home, "away": away, **late}
             for home, away in product(*(pair[side].faces for side in SIDES))
         ]
@@ -78,9 +78,9 @@ class PlayCards:
         best = legal[0]
         if len(legal) > 1:
             return Question(say.WHICH_CARDS, tuple(Answer(say.cards(a), (a,)) for a in legal), seen)
-        if AT_ONCE_S < behind_s <= LATE_S and kind_of(best["home"]) == kind_of(best["away"]):
-            answers = (Answer(say.AT_ONCE, (best,)), Answer(say.LATE, ({**best, "late": True},)))
-            return Question(say.WAS_IT_LATE, answers, seen)
+        matters = behind_s > LATE_S or kind_of(best["home"]) == kind_of(best["away"])
+        if behind_s > AT_ONCE_S and matters and not late:
+            return _ask_if_late(best, seen)
         return Proposal(best, seen)
 
     def _insisted_on(self, now: Moment, pair: Pair) -> Question | None:
@@ -107,13 +107,23 @@ def _evidence(now: Moment, pair: Pair) -> Evidence:
 
 def _behind_s(now: Moment, pair: Pair) -> float:
     """For how long the attacker's card was seen face up while the defender's was seen to be missing."""
-    attack, defence = pair[now.state.attacker], pair[now.state.defender]
-    return defence.absent_t - attack.look.to_t if attack.age == Age.NEW else 0.0
+    return pair[now.state.defender].absent_t - pair[now.state.attacker].look.to_t
+
+
+def _ask_if_late(action: Json, seen: Evidence) -> Question:
+    answers = (Answer(say.AT_ONCE, (action,)), Answer(say.LATE, ({**action, "late": True},)))
+    return Question(say.WAS_IT_LATE, answers, seen)
 
 
 def _together(pair: Pair) -> bool:
     first, second = sorted(pair.values(), key=lambda card: card.look.to_t)
     return second.look.from_t - first.look.to_t < TOGETHER_S
+
+
+def _is_new(now: Moment, card: Laid) -> bool:
+    """Last turn's face in another position is its twin, if it came after the clock was moved on."""
+    after_clock = now.clock_went_on and now.table.time.arrival.to_t < card.look.to_t
+    return card.age == Age.NEW or (card.age == Age.SHIFTED and after_clock)
 
 
 def _are_new(now: Moment, pair: Pair) -> bool:
@@ -123,8 +133,8 @@ def _are_new(now: Moment, pair: Pair) -> bool:
     if older.age < Age.SHIFTED or not now.allows(_action(pair)):
         return False
     if newer.age == Age.NEW:
-        return _together(pair) or older.look.to_t > newer.look.to_t
-    return _together(pair) and now.clock_went_on and now.table.time.arrival.to_t < older.look.from_t
+        return _is_new(now, older) or _together(pair) or older.look.to_t > newer.look.to_t
+    return _is_new(now, older) and _is_new(now, newer)
 
 
 def _played_out(now: Moment, shown_t: float) -> bool:
@@ -137,7 +147,8 @@ def _played_out(now: Moment, shown_t: float) -> bool:
 def _ask_if_twins(now: Moment, pair: Pair) -> Question | None:
     """A card that looks like last turn's may be a second one of its kind, laid on top."""
     newest = max(pair.values(), key=lambda card: (card.age, card.look.to_t))
-    waited = newest.age == Age.NEW and _together(pair) and now.t - newest.look.to_t > TWIN_WAIT_S
+    handled = _together(pair) or min(card.age for card in pair.values()) == Age.SHIFTED
+    waited = newest.age == Age.NEW and handled and now.t - newest.look.to_t > TWIN_WAIT_S
     shown_t = min(card.look.to_t for card in pair.values())
     likely = newest.age > Age.TOUCHED or now.clock_went_on or newest.look.first
     if not (waited or (likely and _played_out(now, shown_t))) or not now.allows(action := _action(pair)):

@@ -111,7 +111,6 @@ class Lookout:
         if scene.interrupted:
             moving[:] = hands[:] = True
         if scene.relit:
-            self._reader.forget()
             moving[:] = True
         for index in np.flatnonzero(moving | hands):
             self._watches[index].disturb(bool(moving[index]), bool(hands[index]), scene.t, self._last_t)

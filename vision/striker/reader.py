@@ -3,6 +3,7 @@
 from math import dist
 
 import cv2
+import numpy as np
 
 from vision.reports import Image
 from vision.scene import Scene
@@ -14,8 +15,10 @@ BARE_SHARE = 0.12
 """If less than this share of a piece's area differs from the empty board, no piece is there."""
 UNKNOWN_SHARE = 0.35
 """So much of a piece's area differing from the empty board is a thing, not a shadow's edge."""
-SAME_LEVELS, SAME_SHARE = 14, 0.02
-"""A place is as it was if less than this share of a piece's area has changed by these grey levels."""
+SAME_SHARE = 0.02
+"""A place is as it was if less than this share of a piece's area has changed."""
+SAME_LEVELS, SAME_CONTRAST = 10, 0.1
+"""A cell has changed if it differs by these grey levels, and by this share of the place's brightness."""
 LEAST_CARD_CONFIDENCE = 0.5
 """Below this only an outline was found, which all cards share."""
 
@@ -26,10 +29,6 @@ class Reader:
         self._groups = {place: group for group in table.groups for place in group}
         self._last_read: dict[Place, tuple[Image, tuple[Sighting, ...]]] = {}
 
-    def forget(self) -> None:
-        """Earlier pictures can no longer be compared with new ones."""
-        self._last_read.clear()
-
     def at_a_glance(self, scene: Scene, place: Place) -> tuple[Sighting, ...] | None:
         """What lies on a place that is bare, or as it was when last read. Otherwise None."""
         cells = scene.grid.around(place.at_mm, place.reach_mm)
@@ -39,8 +38,7 @@ class Reader:
         if place not in self._last_read:
             return None
         picture, found = self._last_read[place]
-        changed = cv2.absdiff(scene.picture[cells], picture).max(axis=2) > SAME_LEVELS
-        return found if changed.sum() < SAME_SHARE * piece_cells else None
+        return found if _count_changed(picture, scene.picture[cells]) < SAME_SHARE * piece_cells else None
 
     def closely(self, scene: Scene, place: Place) -> tuple[Sighting, ...]:
         (x, y), reach = place.at_mm, place.reach_mm
@@ -55,6 +53,13 @@ class Reader:
         if place.for_cards:
             return nearest is place and sighting.confidence >= LEAST_CARD_CONFIDENCE
         return nearest is place and dist(sighting.at_mm, place.at_mm) <= place.reach_mm
+
+
+def _count_changed(before: Image, now: Image) -> int:
+    """How many cells differ, once a change of light has been taken out."""
+    gain = (np.array(cv2.mean(now)[:3]) + 1) / (np.array(cv2.mean(before)[:3]) + 1)
+    difference = cv2.absdiff(now, cv2.transform(before, np.diag(gain)))
+    return int(np.count_nonzero(difference.max(axis=2) > max(SAME_LEVELS, SAME_CONTRAST * now.mean())))
 
 
 def is_occupied(scene: Scene, place: Place) -> bool:

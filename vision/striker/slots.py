@@ -107,11 +107,11 @@ class Slot:
 
     def _identify(self, sighting: Sighting, look: Look) -> Laid:
         card = Laid(sighting, look, Age.TOUCHED if look.first else Age.NEW, self._known_t)
-        *under, top = self._pile or [None]
+        top = self._pile[-1] if self._pile else None
         taken = self._taken if top is None and look.from_t - self._taken_t < PICKED_UP_S else None
         if top and (top.face == card.face or self._misread(top, card)):
             return self._seen_again(top, card)
-        uncovered = any(old and old.face == card.face and old.lies_as(sighting) for old in under)
+        uncovered = any(old.face == card.face and old.lies_as(sighting) for old in self._pile[:-1])
         if (last := top or taken) and last.face == BACK and card.face != BACK:
             card.absent_t, card.turned = last.absent_t, True
             self._pile = self._pile[:-1]
