@@ -9,7 +9,7 @@ import cv2
 
 from referee.board import Piece
 from referee.geometry import Box, Point
-from vision.reports import Image
+from vision.locating.view import Array
 from vision.scene import Scene, masks
 from vision.sighting import Sighter, Sighting
 
@@ -23,6 +23,8 @@ TRY_EVERY_S = 0.15
 """A close look is costly: a patch that is no die is given this many, until it moves."""
 QUIET_S = 1.5
 """A tray in which nothing has moved for this long is left alone."""
+UNMOVED_MM = 1.5
+UNTURNED_DEG = 8.0
 MOVED_MM = 5.0
 BUMPED_MM = 20.0
 """A die that has moved further was rolled, even if it shows the same colour. A bumped board slides it."""
@@ -73,7 +75,7 @@ class Die:
         self.taken_t: float | None = None
         """When it was seen to have left that place."""
         self._filled = 0.0
-        self._look: Image
+        self._look: Array
         self._bare_t = self._stirred_t = self._tried_t = self._read_t = -inf
         self._tries: Counter[float] = Counter()
         """By the time at which the patch last moved."""
@@ -161,13 +163,23 @@ class Die:
         else:
             moved_mm = dist(sighting.at_mm, before.at_mm)
             slid = self._blind and sighting.kind == before.kind and moved_mm < BUMPED_MM
-            rolled = self.taken_t is not None or (moved_mm > MOVED_MM and not slid)
+            rolled = (moved_mm > MOVED_MM and not slid) or (
+                self.taken_t is not None and not _alike(before, sighting)
+            )
         roll = Roll(sighting, self.taken_t or scene.t - 1, self._bare_t, scene.t, not self._blind)
         self.lying, self.taken_t, self._read_t, self._blind = sighting, None, scene.t, False
         self._filled = self._filling(scene, sighting)
         self._look = scene.picture[scene.grid.around(_shown_at(scene, sighting), self._side_mm / 2)].copy()
         self._tries.clear()
         return roll if rolled else None
+
+
+def _alike(before: Sighting, after: Sighting) -> bool:
+    """No roll ends on the same face, in the same place and at the same angle."""
+    turn_deg = abs((after.angle_deg - before.angle_deg + 45) % 90 - 45)
+    return (
+        after.kind == before.kind and dist(after.at_mm, before.at_mm) < UNMOVED_MM and turn_deg < UNTURNED_DEG
+    )
 
 
 def _shown_at(scene: Scene, sighting: Sighting) -> Point:

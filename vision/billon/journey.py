@@ -89,6 +89,17 @@ class Journey:
         x, y = (sum(fix.at_mm[axis] for fix in later) / len(later) for axis in (0, 1))
         return Fix(stay[-1].t, (x, y), stay[-1].score, stay[-1].held)
 
+    def heading_for(self, t: float) -> Point | None:
+        """Where the puck will be at its present speed, if that is known."""
+        if self._stay[1:]:
+            return self.last.at_mm
+        if len(self._fixes) < 2 or t - self._fixes[-2].t > SAME_FLIGHT_S:
+            return None
+        before, last = self._fixes[-2], self._fixes[-1]
+        ahead = (t - last.t) / (last.t - before.t)
+        x, y = (now + ahead * (now - then) for then, now in zip(before.at_mm, last.at_mm, strict=True))
+        return x, y
+
     def add(self, fix: Fix | None, under_arm: bool) -> None:
         """Takes this frame's fix. `under_arm`: an arm lay at that place a moment ago."""
         if fix is None:
@@ -134,7 +145,7 @@ class Journey:
             return Move(How.FLICKED, self.start, rest or flight.last, flight, at_rest=rest is not None)
         if rest and flight and self._slid_to(flight, rest):
             return Move(How.FLICKED, self.start, rest, flight)
-        if rest and not flight and not self.from_off_table and self._darted_to(rest):
+        if rest and not self._is_sure and not self.from_off_table and self._darted_to(rest):
             return Move(How.FLICKED, self.start, rest, Flight((self.start, self.last)))
         if flight and self._has_vanished(flight, scene, radius_mm):
             return Move(How.VANISHED, self.start, flight.last, flight, False, self._hidden)
@@ -163,16 +174,21 @@ class Journey:
         return self._is_sure and not any(fix.held for fix in after) and max(gaps, default=0) < SAME_FLIGHT_S
 
     def _darted_to(self, rest: Fix) -> bool:
-        """A short flick never gets clear of the finger, but it is over sooner than a push."""
+        """A flick may never get clear of the hand. It still starts more sharply than a push, and ends sooner."""
         way_mm = dist(self.start.at_mm, rest.at_mm)
-        moving = [fix for fix in self._fixes if dist(fix.at_mm, rest.at_mm) > 2 * REST_MM]
-        arrived_t = next((fix.t for fix in self._fixes if not moving or fix.t > moving[-1].t), rest.t)
-        first = self._fixes[0]
-        slide_s = sqrt(2 * way_mm / LEAST_BRAKING_MM_S2) + min(first.t - self.start.t, SAME_FLIGHT_S / 2)
-        sudden = len(moving) < 3 or speed_mm_s(moving[0], moving[1]) > 1.1 * speed_mm_s(
-            moving[-2], moving[-1]
-        )
-        return SHORTEST_MM < way_mm < FOLLOW_THROUGH_MM and arrived_t - self.start.t < slide_s and sudden
+        fixes = [fix for fix in self._fixes if dist(fix.at_mm, self.start.at_mm) > OFF_LINE_MM]
+        moving = [fix for fix in fixes if dist(fix.at_mm, rest.at_mm) > 2 * REST_MM]
+        if way_mm < SHORTEST_MM or not fixes or self.interrupted:
+            return False
+        left_t = max((fix.t for fix in self._fixes if fix.t < fixes[0].t), default=self.start.t)
+        arrived_t = next((fix.t for fix in fixes if not moving or fix.t > moving[-1].t), rest.t)
+        frame_s = min(fixes[0].t - left_t, SAME_FLIGHT_S / 2)
+        if arrived_t - left_t > sqrt(2 * way_mm / LEAST_BRAKING_MM_S2) + frame_s:
+            return False
+        speeds = [speed_mm_s(*step) for step in pairwise(moving)]
+        if len(speeds) < 2:
+            return way_mm < FOLLOW_THROUGH_MM
+        return speeds[0] > max(0.9 * max(speeds), 1.2 * speeds[-1]) and fixes[0].t - left_t < SAME_FLIGHT_S
 
     def _only_fix_is(self, rest: Fix) -> bool:
         assert self.flight

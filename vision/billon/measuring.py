@@ -10,7 +10,7 @@ from vision.sighting import Sighter
 
 ERROR_PX = 1.1
 ERROR_OF_HEIGHT = 0.1
-"""The least error: so much of a pixel, and this share of the puck's height, whose wall may or may not show."""
+"""The least error: this many pixels, and this share of the height of the puck's wall."""
 CLEAR_SCORE = 0.9
 FAINTNESS_MM = 3.5
 """What the grid adds for each point by which a fix's score falls short of a clear one."""
@@ -36,7 +36,7 @@ class Ruler:
         return Place(fix.at_mm, self._least_error_mm + FAINTNESS_MM * max(CLEAR_SCORE - fix.score, 0.1))
 
     def closely(self, fix: Fix) -> Place:
-        """By its outline in the camera's own pixels. It costs a few frames' time, so it is for close calls."""
+        """By its outline in the camera's own pixels. That is costly, so it is for close calls."""
         scene = self.scene
         seen = self.sighter.near(scene.frame.pixels, scene.view, fix.at_mm, SECOND_LOOK_MM, ["puck"])
         if seen is None:

@@ -6,14 +6,11 @@ from typing import Self
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from referee.geometry import Point
-from vision.reports import Image
+from vision.locating.view import Array
 from vision.scene import Scene, masks
 from vision.scene.grid import Cells
-
-Floats = NDArray[np.float32]
 
 SIZES = np.geomspace(0.62, 1.5, 10)
 """The sizes tried for a puck, as shares of the board's stated one: from a small coin to a large button."""
@@ -44,12 +41,12 @@ class Spot:
 
 
 class Puck:
-    def __init__(self, colour: Floats, radius_mm: float) -> None:
+    def __init__(self, colour: Array, radius_mm: float) -> None:
         self.colour = colour
         """With the light divided out."""
         self.radius_mm = radius_mm
-        self._lit_by: Floats | None = None
-        self._lit: Image
+        self._lit_by: Array | None = None
+        self._lit: Array
 
     @classmethod
     def learn(cls, scene: Scene, near_mm: Point, reach_mm: float, diameter_mm: float) -> Self | None:
@@ -69,19 +66,27 @@ class Puck:
         """The same puck, in the colour that it shows there."""
         return Puck(colour_at(scene, at_mm, self.radius_mm), self.radius_mm)
 
-    def near(self, scene: Scene, backdrop: Image, at_mm: Point, reach_mm: float) -> Spot:
+    def near(self, scene: Scene, backdrop: Array, at_mm: Point, reach_mm: float) -> Spot:
         """The likeliest place within reach. `backdrop` is the table without the puck."""
         cells = _window(scene, at_mm, reach_mm + self.radius_mm)
         return _best_disc(
             scene, self._evidence(scene, backdrop, cells), cells, self.radius_mm, at_mm, reach_mm
         )
 
-    def anywhere(self, scene: Scene, backdrop: Image) -> list[Spot]:
-        """A few likely places, found on every other cell and then looked at closely."""
-        pictures = (scene.picture, backdrop, self._look(scene))
-        sparse = (
-            cv2.resize(each, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_NEAREST) for each in pictures
+    def anywhere(self, scene: Scene, backdrop: Array, new: Array) -> list[Spot]:
+        """A few likely places in the mask `new`, found on every other cell and then looked at closely."""
+        left, top, width, height = cv2.boundingRect(new)
+        if min(width, height) < 3:
+            return []
+        pad = round(self.radius_mm / scene.grid.cell_mm)
+        left, top, right, bottom = (
+            max(left - pad, 0),
+            max(top - pad, 0),
+            left + width + pad,
+            top + height + pad,
         )
+        parts = (each[top:bottom, left:right] for each in (scene.picture, backdrop, self._look(scene)))
+        sparse = (cv2.resize(part, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_NEAREST) for part in parts)
         likeness = np.maximum(_evidence(*sparse), 0)
         inner = 2 * round(0.42 * self.radius_mm / scene.grid.cell_mm - 0.5) + 1
         outer = 2 * inner + 1
@@ -89,20 +94,22 @@ class Puck:
         spots = []
         least = ROUGHLY
         for _ in range(CANDIDATES):
-            _, height, _, (column, row) = cv2.minMaxLoc(rough)
-            least = max(least, height / 2)
-            if height < least:
+            _, peak, _, (column, row) = cv2.minMaxLoc(rough)
+            least = max(least, peak / 2)
+            if peak < least:
                 break
             spots.append(
-                self.near(scene, backdrop, scene.grid.to_mm((2 * column, 2 * row)), self.radius_mm / 2)
+                self.near(
+                    scene, backdrop, scene.grid.to_mm((left + 2 * column, top + 2 * row)), self.radius_mm / 2
+                )
             )
             cv2.circle(rough, (column, row), inner, (0,), cv2.FILLED)
         return spots
 
-    def _evidence(self, scene: Scene, backdrop: Image, cells: Cells) -> Floats:
+    def _evidence(self, scene: Scene, backdrop: Array, cells: Cells) -> Array:
         return _evidence(scene.picture[cells], backdrop[cells], self._look(scene)[cells])
 
-    def _look(self, scene: Scene) -> Image:
+    def _look(self, scene: Scene) -> Array:
         """The logarithm of the colour that the puck would show in each cell."""
         if self._lit_by is not scene.light:
             self._lit_by = scene.light
@@ -110,27 +117,27 @@ class Puck:
         return self._lit
 
 
-def _evidence(picture: Image, backdrop: Image, look: Image) -> Floats:
+def _evidence(picture: Array, backdrop: Array, look: Array) -> Array:
     """For each cell: 1 if it has the puck's colour, -1 if the backdrop's, 0 if both or neither."""
     seen = masks.logarithm(picture)
     from_backdrop, from_puck = _distance(seen, masks.logarithm(backdrop)), _distance(seen, look)
-    evidence: Floats = (from_backdrop - from_puck) / (from_backdrop + from_puck + COLOUR_NOISE)
+    evidence: Array = (from_backdrop - from_puck) / (from_backdrop + from_puck + COLOUR_NOISE)
     return evidence
 
 
-def _distance(logarithm: Image, other: Image) -> Floats:
+def _distance(logarithm: Array, other: Array) -> Array:
     ratios = cv2.subtract(logarithm, other, dtype=cv2.CV_32F)
     opponents = cv2.transform(ratios, _TO_OPPONENTS)
     return np.sqrt(cv2.transform(opponents * opponents, _SUM))
 
 
-def colour_at(scene: Scene, at_mm: Point, radius_mm: float) -> Floats:
+def colour_at(scene: Scene, at_mm: Point, radius_mm: float) -> Array:
     """The colour of a disc, with the light divided out."""
     cells = scene.grid.around(at_mm, radius_mm)
     face = scene.picture[cells][scene.grid.distances_mm(cells, at_mm) < 0.8 * radius_mm]
     if not len(face):
         face = scene.picture[cells][0]  # Just off the grid.
-    colour: Floats = (np.median(face, axis=0) / scene.light[cells][0, 0]).astype(np.float32)
+    colour: Array = (np.median(face, axis=0) / scene.light[cells][0, 0]).astype(np.float32)
     return colour
 
 
@@ -139,7 +146,7 @@ def _window(scene: Scene, at_mm: Point, radius_mm: float) -> Cells:
 
 
 def _best_disc(
-    scene: Scene, evidence: Floats, cells: Cells, radius_mm: float, near_mm: Point, reach_mm: float
+    scene: Scene, evidence: Array, cells: Cells, radius_mm: float, near_mm: Point, reach_mm: float
 ) -> Spot:
     grid = scene.grid
     disc, outline, sectors = _stencils(round(radius_mm / grid.cell_mm, 1))
@@ -156,7 +163,7 @@ def _best_disc(
     return Spot(grid.to_mm((cells[1].start + column_row[0], cells[0].start + column_row[1])), score)
 
 
-def _summit(line: Floats, index: int) -> float:
+def _summit(line: Array, index: int) -> float:
     """Where between its neighbours a peak really lies."""
     if not 0 < index < len(line) - 1:
         return 0.0
@@ -166,7 +173,7 @@ def _summit(line: Floats, index: int) -> float:
 
 
 @cache
-def _stencils(radius_cells: float) -> tuple[Floats, Floats, Floats]:
+def _stencils(radius_cells: float) -> tuple[Array, Array, Array]:
     """Weights for the disc, for the disc against its surroundings, and for each eighth of the ring."""
     reach = int(radius_cells + RING_CELLS[1] + 0.5)
     down, across = np.mgrid[-reach : reach + 1, -reach : reach + 1]

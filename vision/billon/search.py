@@ -10,11 +10,13 @@ from referee.geometry import Point, inside
 from vision.billon.flight import beyond_mm
 from vision.billon.journey import SAME_FLIGHT_S, Journey
 from vision.billon.puck import Puck, Spot, colour_at
-from vision.reports import Image
+from vision.locating.view import Array
 from vision.scene import Scene
 
 FOUND = 0.3
 """The score at which something is taken for the puck anywhere."""
+PLAIN = 0.42
+"""The score at which nothing else need be looked at."""
 EXPECTED = 0.14
 """The score that is enough where the puck is known to be, or to be heading."""
 OTHER_COLOUR = 0.55
@@ -25,13 +27,16 @@ TOUCH_SHARE = 0.07
 """A hand that fills this share of the ring round the puck is touching it."""
 
 
-def search(scene: Scene, puck: Puck, backdrop: Image, journey: Journey, layout: BillonLayout) -> Spot | None:
+def search(scene: Scene, puck: Puck, backdrop: Array, journey: Journey, layout: BillonLayout) -> Spot | None:
     """The likeliest place: by colour and shape, else by where it was heading, else by shape, else a blur."""
-    spots = [spot for spot in puck.anywhere(scene, backdrop) if spot.score > FOUND]
+    if spot := _next_on_its_way(scene, puck, backdrop, journey):
+        return spot
+    new = scene.unlike(backdrop)
+    spots = [spot for spot in puck.anywhere(scene, backdrop, new) if spot.score > FOUND]
     if layout.die_tray_mm and not journey.flight:
         spots = [spot for spot in spots if not inside(spot.at_mm, layout.die_tray_mm)]
     if not spots and not journey.from_off_table:
-        patches = _loose_patches(scene, puck, backdrop)
+        patches = _loose_patches(scene, puck, new & scene.differs)
         on_pitch = [at_mm for at_mm in patches if beyond_mm(at_mm, layout.pitch_mm) < puck.radius_mm]
         spots = _in_other_colour(scene, puck, backdrop, on_pitch) or _ahead(scene, puck, backdrop, journey)
         if not spots and scene.t - journey.start.t < SAME_FLIGHT_S:
@@ -52,10 +57,18 @@ def is_held(scene: Scene, at_mm: Point, radius_mm: float, before_mm: Point) -> b
     return bool(np.count_nonzero(touching & ring) > TOUCH_SHARE * np.count_nonzero(ring))
 
 
-def _loose_patches(scene: Scene, puck: Puck, backdrop: Image) -> list[Point]:
+def _next_on_its_way(scene: Scene, puck: Puck, backdrop: Array, journey: Journey) -> Spot | None:
+    """A puck that was plainly seen a moment ago is looked for only where it was heading."""
+    heading_mm = journey.heading_for(scene.t)
+    if heading_mm is None or journey.last.score < PLAIN:
+        return None
+    spot = puck.near(scene, backdrop, heading_mm, puck.radius_mm)
+    return spot if spot.score > PLAIN else None
+
+
+def _loose_patches(scene: Scene, puck: Puck, new: Array) -> list[Point]:
     """The middles of new patches of about the puck's size."""
     area_cells = pi * (puck.radius_mm / scene.grid.cell_mm) ** 2
-    new = scene.unlike(backdrop) & scene.differs
     middles = []
     for outline in cv2.findContours(new, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         if PATCH_AREAS[0] < cv2.contourArea(outline) / area_cells < PATCH_AREAS[1]:
@@ -66,7 +79,7 @@ def _loose_patches(scene: Scene, puck: Puck, backdrop: Image) -> list[Point]:
     return middles[:3]
 
 
-def _in_other_colour(scene: Scene, puck: Puck, backdrop: Image, places_mm: list[Point]) -> list[Spot]:
+def _in_other_colour(scene: Scene, puck: Puck, backdrop: Array, places_mm: list[Point]) -> list[Spot]:
     spots = (
         Puck(colour_at(scene, at_mm, puck.radius_mm), puck.radius_mm).near(
             scene, backdrop, at_mm, puck.radius_mm
@@ -77,7 +90,7 @@ def _in_other_colour(scene: Scene, puck: Puck, backdrop: Image, places_mm: list[
     return [spot for spot in spots if spot.score > OTHER_COLOUR]
 
 
-def _ahead(scene: Scene, puck: Puck, backdrop: Image, journey: Journey) -> list[Spot]:
+def _ahead(scene: Scene, puck: Puck, backdrop: Array, journey: Journey) -> list[Spot]:
     """A faint puck, such as a black one in a black hole, where its slide should have brought it."""
     if not journey.flight:
         return []

@@ -4,14 +4,11 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from vision.locating import Locator
-from vision.reports import Image
+from vision.locating.view import Array
 from vision.scene import masks
 from vision.scene.grid import Grid
-
-Floats = NDArray[np.float32]
 
 STRIDE = 4
 """The light is fitted on every fourth cell each way."""
@@ -28,10 +25,10 @@ TOLERANCE_LEVELS = 5
 
 @dataclass(frozen=True)
 class Bare:
-    picture: Image
-    light: Floats
+    picture: Array
+    light: Array
     """How much brighter each cell is lit, channel by channel, than in the reference."""
-    showing: Image
+    showing: Array
     """A mask of the cells of the board with nothing on them."""
 
 
@@ -49,7 +46,7 @@ class Reference:
         )
         self._thinned_terms = _thinned(self._terms).copy()
 
-    def fitted_to(self, picture: Image) -> Bare:
+    def fitted_to(self, picture: Array) -> Bare:
         """Keeps `picture` where it shows the board, and paints the relit reference over the rest."""
         board = self._grid.board
         inks, coarse_light = self._fit(_thinned(picture[board]).astype(np.float32))
@@ -60,9 +57,10 @@ class Reference:
         bare[board] = cv2.copyTo(predicted, hidden, picture[board].copy())
         showing[board] = ~hidden
         margin = board[0].start
-        return Bare(bare, cv2.copyMakeBorder(light, *[margin] * 4, cv2.BORDER_REPLICATE), showing)
+        light = cv2.copyMakeBorder(light, margin, margin, margin, margin, cv2.BORDER_REPLICATE)
+        return Bare(bare, light, showing)
 
-    def _fit(self, seen: Floats) -> tuple[Floats, Floats]:
+    def _fit(self, seen: Array) -> tuple[Array, Array]:
         """A map of the reference's colours, for ink and camera, and a smooth field of light."""
         seen = seen + 1
         colours = self._thinned_terms[..., :3] + 1
@@ -79,7 +77,7 @@ class Reference:
             colours = np.maximum(_printed(self._thinned_terms, inks), 1)
         return inks, light
 
-    def _inks(self, unlit: Floats, weights: Floats) -> Floats:
+    def _inks(self, unlit: Array, weights: Array) -> Array:
         terms = self._thinned_terms.reshape(-1, TERMS).astype(np.float64)
         weighted = terms * weights.reshape(-1, 1)
         prior = 10 * float(weights.sum()) + 1  # A board of one colour leaves the others as they are.
@@ -88,20 +86,20 @@ class Reference:
         return np.linalg.solve(left, right).astype(np.float32)
 
 
-def _printed(terms: Floats, inks: Floats) -> Floats:
+def _printed(terms: Array, inks: Array) -> Array:
     return cv2.transform(terms, inks.T.copy())
 
 
-def _thinned(picture: NDArray[np.generic]) -> NDArray[np.generic]:
+def _thinned(picture: Array) -> Array:
     return picture[STRIDE // 2 :: STRIDE, STRIDE // 2 :: STRIDE]
 
 
-def _blurred(field: Floats, sigma: float) -> Floats:
+def _blurred(field: Array, sigma: float) -> Array:
     side = 2 * round(1.2 * sigma) + 1
     return cv2.blur(cv2.blur(field, (side, side)), (side, side))
 
 
-def _outside_range(picture: Image, predicted: Image) -> Image:
+def _outside_range(picture: Array, predicted: Array) -> Array:
     """A mask of the cells that are unlike every predicted cell beside them."""
     low = cv2.erode(predicted, masks.SQUARE)
     high = cv2.dilate(predicted, masks.SQUARE)

@@ -2,9 +2,8 @@
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from vision.reports import Image
+from vision.locating.view import Array
 
 BANDS = 32
 """Strips of sensor rows, each with its own gain: a rolling shutter shows two to four waves a frame."""
@@ -21,7 +20,7 @@ _LEVELS = np.linspace(-0.5, BANDS - 0.5, 256)
 
 
 class Flicker:
-    def __init__(self, camera_rows: NDArray[np.float32]) -> None:
+    def __init__(self, camera_rows: Array) -> None:
         levels = np.rint(255 * (camera_rows - camera_rows.min()) / max(float(np.ptp(camera_rows)), 1))
         self._levels = levels.astype(np.uint8)
         band_of_cell = levels.ravel() * BANDS // 256
@@ -35,7 +34,7 @@ class Flicker:
         """How far the room's mean light has moved from the background's, as a logarithm."""
         return float(np.abs(self._mean).max())
 
-    def evened(self, raw: Image, background: Image, hidden: Image) -> Image:
+    def evened(self, raw: Array, background: Array, hidden: Array) -> Array:
         """`raw` in the light of `background`, judged by the cells that are not in the mask `hidden`."""
         now, before = (picture.reshape(-1, 3).take(self._probes, 0) for picture in (raw, background))
         ratios = np.log((before + np.float32(1)) / (now + np.float32(1)))
@@ -52,7 +51,7 @@ class Flicker:
             gains = self._mean
         return self._apply(raw, gains)
 
-    def catch_up(self, background: Image) -> Image:
+    def catch_up(self, background: Array) -> Array:
         """`background` in the room's mean light, from which drift is then measured afresh."""
         caught_up = self._apply(background, -self._mean)
         self.forget()
@@ -61,7 +60,7 @@ class Flicker:
     def forget(self) -> None:
         self._mean = np.zeros((BANDS, 3))
 
-    def _apply(self, picture: Image, gains: NDArray[np.float64]) -> Image:
+    def _apply(self, picture: Array, gains: Array) -> Array:
         tint = gains[0] - gains[0, 1]
         if np.abs(gains[:, 1]).max() > NEGLIGIBLE:
             table = np.exp(np.interp(_LEVELS, np.arange(BANDS), gains[:, 1]))

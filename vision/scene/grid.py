@@ -3,9 +3,9 @@
 from math import ceil, floor, sqrt
 
 import numpy as np
-from numpy.typing import NDArray
 
 from referee.geometry import Box, Point
+from vision.locating.view import Array
 
 Cells = tuple[slice, slice]
 """Rows and columns."""
@@ -48,11 +48,11 @@ class Grid:
         x, y = at_mm
         return self.within((x - radius_mm, y - radius_mm, x + radius_mm, y + radius_mm))
 
-    def distances_mm(self, cells: Cells, at_mm: Point) -> NDArray[np.float64]:
+    def distances_mm(self, cells: Cells, at_mm: Point) -> Array:
         """How far each of `cells` is from a place."""
         column, row = self.to_cell(at_mm)
         rows, columns = (np.arange(span.start, span.stop) for span in cells)
-        distances: NDArray[np.float64] = np.hypot(rows[:, None] - row, columns - column) * self.cell_mm
+        distances: Array = np.hypot(rows[:, None] - row, columns - column) * self.cell_mm
         return distances
 
 

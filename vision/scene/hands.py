@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from vision.reports import Image
+from vision.locating.view import Array
 from vision.scene import masks
 from vision.scene.grid import Cells
 
@@ -18,7 +17,7 @@ REST_S = 8.0
 """A hand that has not stirred for this long is a thing that was left on the table."""
 
 
-def find_arms(changed: Image, moved_t: NDArray[np.float64], t: float, cell_mm: float) -> Image:
+def find_arms(changed: Array, moved_t: Array, t: float, cell_mm: float) -> Array:
     """A mask of the changes that reach in from outside: arms, their shadows, and whatever these touch."""
     arms = np.zeros_like(changed)
     for outline, cells, at_edge in _blobs(cv2.dilate(changed, masks.SQUARE), FINGERTIP_MM2 / cell_mm**2):
@@ -27,7 +26,7 @@ def find_arms(changed: Image, moved_t: NDArray[np.float64], t: float, cell_mm: f
     return arms
 
 
-def find_hands(arms: Image, changed: Image, picture: Image, background: Image, cell_mm: float) -> Image:
+def find_hands(arms: Array, changed: Array, picture: Array, background: Array, cell_mm: float) -> Array:
     """A mask of the solid part of `arms`."""
     hands = np.zeros_like(arms)
     left, top, width, height = cv2.boundingRect(arms)
@@ -43,7 +42,7 @@ def find_hands(arms: Image, changed: Image, picture: Image, background: Image, c
     return hands
 
 
-def _blobs(mask: Image, least_cells: float) -> Iterator[tuple[NDArray[np.int32], Cells, bool]]:
+def _blobs(mask: Array, least_cells: float) -> Iterator[tuple[Array, Cells, bool]]:
     """Each blob's outline and bounding cells, and whether it touches the edge."""
     for outline in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         if cv2.contourArea(outline) >= least_cells:

@@ -2,9 +2,8 @@
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from vision.reports import Image
+from vision.locating.view import Array
 
 COUNT = 48
 RADIUS_CELLS = 5
@@ -20,7 +19,7 @@ IN_PLACE_SHARE = 0.2
 class Landmarks:
     """Small patches of the board's print. Each is fitted, to first order, for gain and shift."""
 
-    def __init__(self, picture: Image, bare: Image) -> None:
+    def __init__(self, picture: Array, bare: Array) -> None:
         """`bare` masks the cells where `picture` shows the board itself."""
         grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
         self.bare_share = cv2.countNonZero(bare) / bare.size
@@ -36,14 +35,14 @@ class Landmarks:
         basis = np.stack([self._centred(plane) for plane in (smooth, across, down)], axis=2)
         self._basis = basis.transpose(0, 2, 1).copy()
         self._solver = np.linalg.pinv(basis)
-        self.in_place: NDArray[np.bool_] = np.ones(len(self.cells), bool)
+        self.in_place: Array = np.ones(len(self.cells), bool)
         """Which landmarks the last check saw where they belong."""
 
-    def share_in(self, mask: Image) -> float:
+    def share_in(self, mask: Array) -> float:
         """The share of the landmarks that a mask touches."""
         return int(np.count_nonzero(mask.take(self._patches).max(axis=1))) / max(len(self.cells), 1)
 
-    def hold(self, picture: Image) -> bool:
+    def hold(self, picture: Array) -> bool:
         """Whether the board is where it was."""
         patches = self._centred(cv2.blur(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), (3, 3)))[..., None]
         fit = (self._solver @ patches)[..., 0]
@@ -54,7 +53,7 @@ class Landmarks:
         in_place = int(self.in_place.sum())
         return in_place > IN_PLACE_SHARE * len(seen) and 2 * in_place > int(seen.sum())
 
-    def _centred(self, plane: NDArray[np.generic]) -> NDArray[np.float32]:
+    def _centred(self, plane: Array) -> Array:
         patches = plane.take(self._patches).astype(np.float32)
-        centred: NDArray[np.float32] = patches - patches.mean(axis=1, keepdims=True)
+        centred: Array = patches - patches.mean(axis=1, keepdims=True)
         return centred

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.reports import Image
+from vision.locating.view import Array
 
 BLACK_LEVEL = 24
 """Added before taking ratios, so that noise in black print does not pass for colour."""
@@ -19,26 +19,26 @@ SQUARE = np.ones((3, 3), np.uint8)
 _LOGARITHM = np.rint(LOG_STEPS * np.log1p(np.arange(256) / BLACK_LEVEL)).astype(np.uint8)
 
 
-def logarithm(picture: Image) -> Image:
+def logarithm(picture: Array) -> Array:
     return cv2.LUT(picture, _LOGARITHM)
 
 
-def largest_channel(picture: Image) -> Image:
+def largest_channel(picture: Array) -> Array:
     blue, green, red = cv2.split(picture)
     return cv2.max(cv2.max(blue, green), red)
 
 
-def unlike(picture: Image, other: Image, tolerance: Image) -> Image:
+def unlike(picture: Array, other: Array, tolerance: Array) -> Array:
     """A mask of the cells where any channel differs by more than the cell's tolerance."""
     return cv2.compare(largest_channel(cv2.absdiff(picture, other)), tolerance, cv2.CMP_GT)
 
 
-def despeckled(mask: Image) -> Image:
+def despeckled(mask: Array) -> Array:
     """The mask without lone cells and hairlines, which noise and a trembling stand make."""
     return cv2.medianBlur(mask, 3)
 
 
-def shaded(picture: Image, background: Image) -> Image:
+def shaded(picture: Array, background: Array) -> Array:
     """A mask of the cells that could be the background in other light."""
     blue, green, red = cv2.split(cv2.subtract(logarithm(picture), logarithm(background), dtype=cv2.CV_16S))
     tint = cv2.subtract(cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red))

@@ -7,9 +7,10 @@ import numpy as np
 
 from referee.geometry import Point
 from vision.locating import View
-from vision.reports import Frame, Image
+from vision.locating.view import Array
+from vision.reports import Frame
 from vision.scene import masks
-from vision.scene.bare import Floats, Reference
+from vision.scene.bare import Reference
 from vision.scene.flicker import Flicker
 from vision.scene.grid import Grid
 from vision.scene.hands import find_arms, find_hands
@@ -27,7 +28,7 @@ LEARN_EVERY_S = 0.1
 GLANCE_LEVELS = 5
 GLANCE_NOISE = 3.0
 EXAMINE_EVERY_S = 0.25
-"""A frame is passed over if a glance differs by less than these levels and this much noise, but not for longer."""
+"""For this long, frames are passed over while a glance differs by less than these levels and this noise."""
 HOLD_EVERY_S = 0.4
 SHAKEN_SHARE = 0.3
 """The landmarks are checked this often, and at once if this share of them moves."""
@@ -70,6 +71,7 @@ class Scene:
         """Hands and arms with their shadows, and whatever these touch."""
         self.hands = self._nothing
         self.moved_t = np.full(grid.shape, frame.t)
+        self._differs: Array | None = None
         self._noise = 2.0
         self._stirred_t = self._learnt_t = frame.t
         self._examined_t, self._held_t = frame.t, -inf
@@ -83,18 +85,18 @@ class Scene:
         return self.frame.t
 
     @property
-    def empty(self) -> Image:
+    def empty(self) -> Array:
         """The board with nothing on it, in the light of `picture`."""
         return self._bare.picture
 
     @property
-    def differs(self) -> Image:
+    def differs(self) -> Array:
         """What is unlike the empty board."""
         if self._differs is None:
             self._differs = self.unlike(self.empty)
         return self._differs
 
-    def unlike(self, other: Image) -> Image:
+    def unlike(self, other: Array) -> Array:
         return masks.despeckled(masks.unlike(self.picture, other, self._tolerance))
 
     def covered(self, at_mm: Point, radius_mm: float) -> bool:
@@ -108,7 +110,7 @@ class Scene:
         return float(self.differs[self.grid.around(at_mm, radius_mm)].mean()) / 255
 
     @property
-    def light(self) -> Floats:
+    def light(self) -> Array:
         """A colour divided by this is the same anywhere on the board, in any light."""
         return self._bare.light
 
@@ -140,13 +142,13 @@ class Scene:
             self._learn(before)
         return True
 
-    def _is_as_it_was(self, frame: Frame, glance: Image) -> bool:
+    def _is_as_it_was(self, frame: Frame, glance: Array) -> bool:
         """Most frames show nothing new, and cost no more than this."""
         if self._fresh or self._stirred_t == self._examined_t or frame.t - self._examined_t > EXAMINE_EVERY_S:
             return False
         return cv2.norm(glance, self._glance, cv2.NORM_INF) < GLANCE_LEVELS + GLANCE_NOISE * self._noise
 
-    def _is_in_place(self, frame: Frame, raw: Image, moving: Image) -> bool:
+    def _is_in_place(self, frame: Frame, raw: Array, moving: Array) -> bool:
         if frame.t - self._held_t < HOLD_EVERY_S and self._landmarks.share_in(moving) < SHAKEN_SHARE:
             return True
         held = self._landmarks.hold(raw)
@@ -169,15 +171,15 @@ class Scene:
     def _refit(self) -> None:
         self._bare = self._reference.fitted_to(self.settled)
         self._refitted_t = self.t
-        self._differs: Image | None = None
+        self._differs = None
         self._set_tolerance()
 
     def _set_tolerance(self) -> None:
         grey = cv2.cvtColor(self.settled, cv2.COLOR_BGR2GRAY)
         least = CONTRAST_LEVELS + NOISE_MULTIPLE * self._noise
-        self._tolerance = cv2.convertScaleAbs(grey, alpha=CONTRAST_SHARE, beta=least)
+        self._tolerance: Array = cv2.convertScaleAbs(grey, alpha=CONTRAST_SHARE, beta=least)
 
-    def _find_changes(self, moving: Image) -> None:
+    def _find_changes(self, moving: Array) -> None:
         self.moving, self._differs = moving, None
         if cv2.countNonZero(self.moving):
             np.copyto(self.moved_t, self.t, where=self.moving > 0)
@@ -186,7 +188,7 @@ class Scene:
         if cv2.countNonZero(self.changed):
             self.changed = self.changed & self.differs
 
-    def _light_has_moved(self, raw: Image) -> bool:
+    def _light_has_moved(self, raw: Array) -> bool:
         if self._flicker.drift > GREAT_DRIFT:
             return True
         landmarks = self._landmarks
@@ -195,7 +197,7 @@ class Scene:
             return False
         return landmarks.hold(raw) and bool((changed & landmarks.in_place).mean() > RELIT_SHARE)
 
-    def _relight(self, raw: Image) -> None:
+    def _relight(self, raw: Array) -> None:
         self.picture, self.settled, self.relit = raw, raw.copy(), True
         self._flicker.forget()
         self._refit()
@@ -209,8 +211,8 @@ class Scene:
             self.arms = find_arms(self.changed, self.moved_t, self.t, cell_mm)
             self.hands = find_hands(self.arms, self.changed, self.picture, self.settled, cell_mm)
 
-    def _learn(self, before: Image) -> None:
-        """Settled things join the background at once; the rest of it follows slowly, and so loses its noise."""
+    def _learn(self, before: Array) -> None:
+        """Settled things join the background at once; the rest follows slowly, which averages its noise."""
         self._learnt_t = self.t
         still = (self.moved_t < self.t - SETTLE_S).view(np.uint8)
         free = still & ~cv2.dilate(self.arms, masks.SQUARE, iterations=2)

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from referee.messages import Message
-from vision.reports import Image
+from vision.locating.view import Array
 
 NOT_IN_VIEW = Message("board_not_in_view", "The camera cannot see the board.")
 TOO_DARK = Message("too_dark_to_watch", "It is too dark for the camera. Turn on a light.")
@@ -17,24 +17,24 @@ BLANK_LEVELS = 0.5
 _THUMBNAIL = (32, 18)
 
 
-def is_blank(pixels: Image) -> bool:
+def is_blank(pixels: Array) -> bool:
     """Whether the picture is a smooth blur, as through a hand or a cloth."""
     thumbnail = _thumbnail(pixels)
     return float(np.abs(thumbnail - cv2.blur(thumbnail, (3, 3))).mean()) < BLANK_LEVELS
 
 
-def is_dark(picture: Image) -> bool:
+def is_dark(picture: Array) -> bool:
     levels = np.sort(picture[::16, ::16].max(axis=2), axis=None)
     return bool(levels[-len(levels) // 10] < DARK_LEVEL)
 
 
-def why_unseen(pixels: Image) -> Message:
+def why_unseen(pixels: Array) -> Message:
     """The likeliest reason that the board is not found in a picture."""
     if is_blank(pixels):
         return LENS_COVERED
     return TOO_DARK if is_dark(pixels) else NOT_IN_VIEW
 
 
-def _thumbnail(pixels: Image) -> Image:
+def _thumbnail(pixels: Array) -> Array:
     sparse = cv2.resize(pixels, (8 * _THUMBNAIL[0], 8 * _THUMBNAIL[1]), interpolation=cv2.INTER_NEAREST)
     return cv2.resize(sparse[..., 1].astype(np.float32), _THUMBNAIL, interpolation=cv2.INTER_AREA)
