@@ -30,7 +30,6 @@ BOARD_FOLDER = "board"
 CODEC = "MJPG"
 """The cheapest to write of those that every build of OpenCV has."""
 BACKLOG_FRAMES = 12
-"""A slow card drops frames from the film, never from the match."""
 SPARE_BYTES = 300 << 20
 """Filming stops while the journal still has room, and the film can still be packed."""
 RATE_FRAMES = 6
@@ -52,17 +51,21 @@ class Recording:
         lookout: Lookout,
         limit_s: float,
         then: Callable[[], None] | None = None,
+        patience_s: float = 0,
     ) -> None:
-        """`then` runs, on the recording's thread, once everything has been saved."""
+        """`then` runs, on the recording's thread, once everything has been saved.
+
+        The referee waits up to `patience_s` for a slow disk, after which the film goes without that frame.
+        """
         self.folder = folder
         self.problem: InputError | None = None
-        self.dropped_frames = 0
         self._table, self._limit_s, self._then = table, limit_s, then
+        self._patience_s = patience_s
         self._frames: queue.Queue[Frame] = queue.Queue(BACKLOG_FRAMES)
         self._times_s: list[float] = []
         self._first_t: float | None = None
         self._now_s = 0.0
-        self._made_folder = False
+        self._made_folder = self._past_the_end = False
         self._rulings: list[Json] = []
         self._stop = threading.Event()
         self._began = table.snapshot
@@ -90,16 +93,19 @@ class Recording:
     def _take(self, seen: Seen) -> None:
         if self._first_t is None:
             self._first_t = seen.frame.t
-        self._now_s = round(seen.frame.t - self._first_t, 6)
-        if self._now_s > self._limit_s:
+        now_s = round(seen.frame.t - self._first_t, 6)
+        if now_s > self._limit_s or self._stop.is_set():
+            self._past_the_end = True
             self.stop()
-        elif not self._paused and not self._stop.is_set():  # In a pause the referee takes no notice either.
-            try:
-                self._frames.put_nowait(Frame(seen.frame.pixels, self._now_s))
-            except queue.Full:
-                self.dropped_frames += 1
+            return
+        self._now_s = now_s
+        if not self._paused:  # In a pause the referee takes no notice either.
+            with suppress(queue.Full):
+                self._frames.put(Frame(seen.frame.pixels, now_s), timeout=self._patience_s)
 
     def _note(self, update: Update) -> None:
+        if self._past_the_end:
+            return
         if update.snapshot.match_id != self._began.match_id:
             self.stop()
             return

@@ -24,6 +24,8 @@ from touchline.lifetime import Lifetime
 from touchline.printing import ruling_line
 
 FIRST_PICTURE_S = 10
+DISK_PATIENCE_S = 5
+"""A slow disk lowers the frame rate, so that the film has exactly the frames that were ruled on."""
 POLL_S = 0.1
 
 
@@ -60,7 +62,7 @@ def record(
         raise InputError(NO_FRAMES)
     with eye, TableLoop(table) as loop, Panel(table, settings.pins):
         lookout = Lookout(eye, table, loop)
-        recording = Recording(folder, table, lookout, seconds)
+        recording = Recording(folder, table, lookout, seconds, patience_s=DISK_PATIENCE_S)
         table.subscribe(lambda update: _print(update, recording.length_s))
         table.tap({"do": "start", "team": "home"})
         gives_up_at = time.monotonic() + FIRST_PICTURE_S
@@ -72,8 +74,6 @@ def record(
         recording.wait()
     if recording.problem:
         raise recording.problem
-    if recording.dropped_frames:
-        click.echo(f"The disk was too slow for {recording.dropped_frames} frames, so the calls may differ.")
     again = ["touchline", "watch", str(folder / FILM), "--board", str(folder / BOARD_FOLDER / BOARD_FILE)]
     click.echo(f"Saved {recording.length_s:.0f} s. To see the calls made again: {shlex.join(again)}")
 

@@ -24,8 +24,8 @@ def roll_and_flick():
     table.wait(1.5)
     table.roll("red")
     x, y = board.layout.centre_mm
-    table.flick((x + 25, y))
-    table.wait(1)
+    table.flick((x + 60, y))
+    table.wait(0.3)
     return list(table.frames())
 
 
