@@ -1,5 +1,6 @@
 """The edge of a board in a picture, and the edge of the pitch on the board."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import cv2
@@ -17,7 +18,8 @@ EDGE_STRENGTHS = (14, 24, 40, 70)
 """A pale board on a pale table needs the first; a grained table needs the last."""
 LINE_SHARE = 0.55
 """A touchline runs along at least this much of the board."""
-RIM_MM = 5
+LINE_MM = 6
+CLEAR_OF_HOLE_MM = 22
 SURROUNDINGS_MM = 25
 
 
@@ -58,22 +60,24 @@ def _quadrilaterals(edge_mask: NDArray[Any]) -> list[NDArray[Any]]:
     return quads
 
 
-def suggest_pitch(flat: Image, px_per_mm: float) -> Box:
-    """The outermost long lines on a board seen from above."""
+def suggest_pitch(flat: Image, px_per_mm: float, holes_mm: Sequence[Point]) -> Box:
+    """The first long lines outside the holes, on a board seen from above."""
     lines = edges(flat, EDGE_STRENGTHS[-1])
-    (left, right), (top, bottom) = (_outer_lines(along, px_per_mm) for along in (lines.T, lines))
+    holes = np.array(holes_mm or [np.divide(flat.shape[1::-1], 2 * px_per_mm)])
+    left, right = _lines_around(lines.T, px_per_mm, holes[:, 0])
+    top, bottom = _lines_around(lines, px_per_mm, holes[:, 1])
     return left, top, right, bottom
 
 
-def _outer_lines(edge_mask: NDArray[Any], px_per_mm: float) -> tuple[float, float]:
+def _lines_around(edge_mask: NDArray[Any], px_per_mm: float, holes_mm: NDArray[Any]) -> tuple[float, float]:
     band = np.ones((round(3 * px_per_mm) | 1, 1), np.uint8)
     covered = (cv2.dilate(np.ascontiguousarray(edge_mask), band) > 0).mean(axis=1)
     length_mm = len(covered) / px_per_mm
     rows_mm = np.flatnonzero(covered > LINE_SHARE) / px_per_mm
-    rows_mm = rows_mm[(rows_mm > RIM_MM) & (rows_mm < length_mm - RIM_MM)]
-    near, far = rows_mm[rows_mm < length_mm / 3], rows_mm[rows_mm > length_mm * 2 / 3]
-    first = near[near < near[0] + RIM_MM].mean() if len(near) else length_mm * 0.05
-    last = far[far > far[-1] - RIM_MM].mean() if len(far) else length_mm * 0.95
+    near = rows_mm[rows_mm < min(holes_mm.min() - CLEAR_OF_HOLE_MM, length_mm / 3)]
+    far = rows_mm[rows_mm > max(holes_mm.max() + CLEAR_OF_HOLE_MM, length_mm * 2 / 3)]
+    first = near[near > near[-1] - LINE_MM].mean() if len(near) else length_mm * 0.05
+    last = far[far < far[0] + LINE_MM].mean() if len(far) else length_mm * 0.95
     return round(float(first), 1), round(float(last), 1)
 
 

@@ -52,6 +52,14 @@ def find_spots(flat: Image, px_per_mm: float) -> list[Spot]:
     return sorted(spots, key=lambda spot: spot.at_mm)
 
 
+def likely_holes(spots: list[Spot]) -> list[Point]:
+    """The round spots of the size that takes up the most room: not letters, and not one centre circle."""
+    discs = [spot for spot in spots if spot.round]
+    groups = [[spot for spot in discs if 0.8 < spot.diameter_mm / one.diameter_mm < 1.25] for one in discs]
+    best = max(groups, key=lambda group: sum(spot.diameter_mm**2 for spot in group), default=[])
+    return [spot.at_mm for spot in best]
+
+
 def _closed_shapes(flat: Image, px_per_mm: float, strength: float) -> Iterator[tuple[Point, float, bool]]:
     walls = cv2.dilate(edges(flat, strength), np.ones((WALL_PX, WALL_PX), np.uint8))
     for contour in cv2.findContours(~walls, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:

@@ -17,7 +17,7 @@ from vision.advice import advise
 from vision.locating import View, view_of_photo
 from vision.locating.aligning import is_plausible
 from vision.teaching.outline import suggest_corners, suggest_pitch
-from vision.teaching.spots import find_spots
+from vision.teaching.spots import find_spots, likely_holes
 from web.base.downloads import download
 from web.base.guard import accepts, read_body
 from web.base.languages import say
@@ -68,10 +68,11 @@ def teach_api(box: Box, bench: Workbench) -> Blueprint:
             raise InputError(CROSSED_CORNERS)
         px_per_mm = FLAT_SIDE_PX / max(outline.size_mm)
         flat = view_of_photo(pixels, corners_px, outline.size_mm).rectify(pixels, px_per_mm)
+        spots = find_spots(flat, px_per_mm)
         return {
             "picture": data_uri(pictures.encode_jpeg(flat)),
-            "spots": [asdict(spot) for spot in find_spots(flat, px_per_mm)],
-            "pitch_mm": suggest_pitch(flat, px_per_mm),
+            "spots": [asdict(spot) for spot in spots],
+            "pitch_mm": suggest_pitch(flat, px_per_mm, likely_holes(spots)),
         }
 
     @api.post("/validate")

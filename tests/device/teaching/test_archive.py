@@ -47,7 +47,10 @@ def test_a_folder_packed_by_hand_is_a_board_too(shelf):
         (zipped(FILES | {"board.png": b"junk"}), "is not a picture"),
         (zipped(FILES | {"board.toml": b"format = 2"}), "newer Touchline"),
         (zipped(FILES | {"large": bytes(41 << 20)}), "kit.zip: holds more than"),
-        (zipped(FILES | {"board.toml": FILES["board.toml"].replace(b"board.png", b"../../x.png")}), "is missing"),
+        (
+            zipped(FILES | {"board.toml": FILES["board.toml"].replace(b"board.png", b"../../x.png")}),
+            "is missing",
+        ),
     ],
     ids=["junk", "no board", "no picture", "bad picture", "newer", "large", "outside"],
 )

@@ -6,7 +6,7 @@ import pytest
 
 from vision.locating import View
 from vision.teaching.outline import suggest_corners, suggest_pitch, without_surroundings
-from vision.teaching.spots import find_spots
+from vision.teaching.spots import find_spots, likely_holes
 
 SIZE_MM = (400, 280)
 CORNERS_PX = np.array([(210, 90), (1080, 60), (1130, 660), (170, 640)], np.float32)
@@ -60,7 +60,10 @@ def test_drawn_holes_are_found_with_their_colour_and_size(ground, filled):
 def test_the_corners_and_the_pitch_are_found():
     sheet = drawing((235, 238, 240), filled=True)
     assert np.abs(suggest_corners(on_a_table(sheet)) - CORNERS_PX).max() < 6
-    assert suggest_pitch(sheet, 2) == pytest.approx((20, 25, 380, 250), abs=1)
+    cv2.line(sheet, (0, 535), (800, 535), (60, 60, 60), 3)
+    assert suggest_pitch(sheet, 2, likely_holes(find_spots(sheet, 2))) == pytest.approx(
+        (20, 25, 380, 250), abs=1
+    )
 
 
 def test_a_blank_picture_still_gets_corners_to_drag():

@@ -45,7 +45,6 @@ export function cornersStep(lesson) {
   const { amount, button, choices } = controlsFor(lesson);
   const corners = draft.photo.corners_px;
   const sizeBefore = String(draft.size_mm);
-  const paper = () => Object.keys(PAPERS).find((name) => String(PAPERS[name]) === String(draft.size_mm));
 
   return {
     title: _("Its corners"),
@@ -57,7 +56,7 @@ export function cornersStep(lesson) {
     marks: () => [frame(corners), corners.map((at, n) => ({ at, label: _("Corner %(n)s", { n: n + 1 }), text: n + 1 }))],
     controls: () => [
       button([icon("again"), _("Turn the numbers")], () => corners.push(corners.shift())),
-      choices(_("Size of the board"), Object.keys(PAPERS).map((name) => [name, name]), paper(), (name) => (draft.size_mm = [...PAPERS[name]])),
+      choices(_("Size of the board"), Object.keys(PAPERS).map((name) => [name, name]), null, (name) => (draft.size_mm = [...PAPERS[name]])),
       amount(_("From 1 to 2, in mm"), draft.size_mm[0], SIDE_MM, (mm) => (draft.size_mm[0] = mm)),
       amount(_("From 2 to 3, in mm"), draft.size_mm[1], SIDE_MM, (mm) => (draft.size_mm[1] = mm)),
     ],

@@ -63,7 +63,7 @@ export function piecesStep(lesson) {
     at: shown.at_px,
     label: about(owner).label,
     size: owner.size_mm?.map((mm) => mm * pxPerMm),
-    radius: (owner.diameter_mm * pxPerMm) / 2,
+    radius: owner.diameter_mm && (owner.diameter_mm * pxPerMm) / 2,
     chosen: shown === sample,
     onTap: () => ([piece, sample] = [owner, shown]),
   });

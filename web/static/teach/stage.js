@@ -4,6 +4,7 @@
 // list is drawn as it is. `at` is an [x, y] that dragging changes in place, in the picture's own units.
 
 import { fill, svg } from "/static/base/dom.js";
+import { distance } from "./parts.js";
 
 const DRAG_PX = 6; // A finger wobbles this much in a tap.
 const FINGER_PX = 22;
@@ -49,7 +50,9 @@ export class Stage {
     const [width, height] = mark.size ?? Array(2).fill(2 * (mark.radius ?? 9 * unitsPerPx));
     const shape = (name) =>
       svg("rect", { class: name, x: -width / 2, y: -height / 2, width, height, rx: mark.size ? 2 : width });
-    const small = height < 2.4 * TEXT_PX * unitsPerPx;
+    const textSize = TEXT_PX * unitsPerPx;
+    const lines = [mark.text ?? mark.label.split(/ (?=\S{4})/)].flat();
+    const middle = height < 2.4 * textSize ? -height / 2 - (0.3 + lines.length / 2) * textSize : 0; // A small mark's name goes above it.
     return svg(
       "g",
       {
@@ -64,7 +67,7 @@ export class Stage {
       svg("circle", { class: "grip", r: FINGER_PX * unitsPerPx }),
       shape("halo"),
       shape("rim"),
-      svg("text", { "font-size": TEXT_PX * unitsPerPx, y: small ? -height / 2 - 11 * unitsPerPx : 0 }, mark.text ?? mark.label),
+      lines.map((line, row) => svg("text", { "font-size": textSize, y: middle + (row - (lines.length - 1) / 2) * textSize }, line)),
     );
   }
 
@@ -88,8 +91,9 @@ export class Stage {
       const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.root.getScreenCTM().inverse());
       return [Math.round(x * 10) / 10, Math.round(y * 10) / 10];
     };
-    const mark = this.marks[down.target.closest(".mark")?.dataset.mark];
     const from = place(down);
+    const under = document.elementsFromPoint(down.clientX, down.clientY).map((node) => this.marks[node.closest(".mark")?.dataset.mark]);
+    const [mark] = under.filter(Boolean).sort((a, b) => distance(a.at, from) - distance(b.at, from));
     const grip = mark?.at.map((value, axis) => value - from[axis]);
     let dragged = false;
     this.root.setPointerCapture(down.pointerId);

@@ -25,13 +25,16 @@ export const title = _("Billon");
 
 export function suggest({ spots, pitch_mm }, [width, height]) {
   const [left, top, right, bottom] = pitch_mm;
-  const centre = between([left, top], [right, bottom], 0.5);
+  const middle = between([left, top], [right, bottom], 0.5);
+  const circle = spots.find((spot) => spot.round && distance(spot.at_mm, middle) < spot.diameter_mm / 2);
+  const centre = [...(circle?.at_mm ?? middle)];
   const onPitch = ({ at_mm: [x, y] }) => x > left && x < right && y > top && y < bottom;
-  const round = spots.filter((spot) => spot.round && onPitch(spot) && distance(spot.at_mm, centre) > 10);
+  const round = spots.filter((spot) => spot.round && onPitch(spot) && spot !== circle);
   const size = median(alike(round).map((spot) => spot.diameter_mm)) ?? 40;
   const end = (x) => {
     const expected = between([x, centre[1]], centre, size / (right - left) + 0.03);
-    const goal = nearest(round.filter((spot) => distance(spot.at_mm, expected) < size), expected);
+    const within = (reach) => round.filter((spot) => distance(spot.at_mm, expected) < reach);
+    const goal = nearest(within(width / 4).filter((spot) => spot.colour === "green"), expected) ?? nearest(within(size), expected);
     const goal_mm = [...(goal?.at_mm ?? expected)];
     const marks = { six_metre_mm: between(goal_mm, centre, 0.2), penalty_mm: between(goal_mm, centre, 0.4) };
     return { goal_mm, goal_diameter_mm: goal?.diameter_mm ?? size, ...marks };
@@ -152,8 +155,8 @@ function dieStep(lesson) {
     help: _("Which colours can be rolled?"),
     enter: lesson.showFlat,
     controls: () => [
-      el("div", { class: "row" }, [...new Set([...holeColours(layout), "green"])].map((colour) =>
-        tick(swatch(colour), layout.die.includes(colour), (on) => allow(colour, on)))),
+      [...new Set([...holeColours(layout), "green"])].map((colour) =>
+        tick(swatch(colour), layout.die.includes(colour), (on) => allow(colour, on))),
       choices(_("Our die has"), [[false, _("Colours")], [true, _("Dots")]], Boolean(layout.pips), usePips),
       layout.pips?.map(pip),
     ],

@@ -16,18 +16,19 @@ const CHIP = { diameter_mm: 24, height_mm: 2 };
 
 const spaced = (from, to, turns) => Array.from({ length: turns + 1 }, (_space, n) => between(from, to, n / turns));
 
-/** The longest row of spots of one size, if it is long enough to be a track. */
-function findTrack(spots) {
+/** The long rows of spots of one size. The likeliest to be the time track, from 0 to 12, comes first. */
+function findTracks(spots) {
   const rowOf = (one) => alike(spots.filter((spot) => Math.abs(spot.at_mm[1] - one.at_mm[1]) < 4));
-  const row = spots.map(rowOf).sort((a, b) => b.length - a.length)[0] ?? [];
-  return row.length > 8 ? row : [];
+  const unlikeness = (row) => Math.abs(row.length - 13);
+  return spots.map(rowOf).filter((row) => row.length > 8).sort((a, b) => unlikeness(a) - unlikeness(b));
 }
 
 export const title = _("Card Striker");
 
 export function suggest({ spots }, [width, height]) {
-  const track = findTrack(spots);
-  const rest = spots.filter((spot) => !track.includes(spot));
+  const tracks = findTracks(spots);
+  const track = tracks[0] ?? [];
+  const rest = spots.filter((spot) => !tracks.flat().includes(spot));
   const found = alike(rest.some((spot) => spot.round) ? rest.filter((spot) => spot.round) : rest);
   const middleY = median(found.map((spot) => spot.at_mm[1])) ?? height / 2;
   const spotNear = (at, within) => {
@@ -56,8 +57,8 @@ export function suggest({ spots }, [width, height]) {
 
 function squareMark(layout, square, more) {
   const sides = Object.keys(SIDES).filter((side) => square[side]);
-  const text = [...new Set(sides.map((side) => ROLES[square[side]]))].join(" / ");
-  const label = `${_("Square %(id)s", { id: square.id })} ${text}`.trim();
+  const text = [...new Set(sides.map((side) => ROLES[square[side]]))];
+  const label = `${_("Square %(id)s", { id: square.id })} ${text.join(", ")}`.trim();
   return { at: square.at_mm, radius: layout.square_diameter_mm / 2, label, text, side: sides.length === 1 && sides[0], ...more };
 }
 
