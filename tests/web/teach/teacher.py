@@ -46,7 +46,8 @@ class Teacher:
 
     def on_screen(self, at):
         script = """([x, y]) => {
-            const point = new DOMPoint(x, y).matrixTransform(document.querySelector("#stage > svg").getScreenCTM());
+            const toScreen = document.querySelector("#stage > svg").getScreenCTM();
+            const point = new DOMPoint(x, y).matrixTransform(toScreen);
             return [point.x, point.y];
         }"""
         return self.page.evaluate(script, list(at))
@@ -55,7 +56,10 @@ class Teacher:
         self.page.mouse.click(*self.on_screen(at))
 
     def marks(self):
-        script = "marks => marks.map(m => [m.ariaLabel, m.transform.baseVal[0].matrix]).map(([l, t]) => [l, [t.e, t.f]])"
+        script = """marks => marks.map((mark) => {
+            const { e, f } = mark.transform.baseVal[0].matrix;
+            return [mark.ariaLabel, [e, f]];
+        })"""
         return self.page.locator(".mark").evaluate_all(script)
 
     def drag(self, label, to, nth=0):
