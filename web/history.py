@@ -95,7 +95,7 @@ def timeline(entries: Iterable[Entry]) -> list[Json]:
     standing: list[Json] = []
     for entry in entries:
         calls = [call | {"why": translate(call["why"])} for call in entry.ruling["calls"]]
-        line = entry.as_json() | {"calls": calls, "stands": False}
+        line: Json = entry.as_json() | {"calls": calls, "stands": False}
         lines.append(line)
         if entry.refused:
             continue

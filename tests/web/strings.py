@@ -1,4 +1,4 @@
-"""Finds every sentence for users in the project. `python -m tests.web.strings` lists the untranslated ones."""
+"""Finds every sentence for users. `python -m tests.web.strings` lists the untranslated ones."""
 
 import re
 from collections import defaultdict

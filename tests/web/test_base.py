@@ -32,7 +32,7 @@ def app(keys):
     app.add_url_rule("/open", "open", public(lambda: {}))
     app.add_url_rule("/shut", "shut", lambda: {})
     app.add_url_rule("/count", "count", lambda: read_body(Count).model_dump(), methods=["POST"])
-    upload = accepts(1 << 20)(lambda: {"n": len(request.get_data())})
+    upload = accepts(3 << 20)(lambda: {"n": len(request.get_data())})
     app.add_url_rule("/upload", "upload", upload, methods=["POST"])
     return app
 
@@ -121,7 +121,7 @@ def test_each_view_has_its_size_limit(app, keys):
     client = client_of(app, keys.pin)
     assert "64 kB" in client.post("/count", data=b" " * 100_000).json["error"]["text"]
     assert client.post("/upload", data=b" " * 100_000).json == {"n": 100_000}
-    assert client.post("/upload", data=b" " * 2_000_000).status_code == 413
+    assert client.post("/upload", data=b" " * 4_000_000).status_code == 413
 
 
 def test_a_box_and_a_hub_keep_their_cookies_apart(app, keys):
@@ -172,6 +172,18 @@ def test_streams_share_one_rendering_are_capped_and_end_with_the_server(app):
     for stream in streams:
         with closing(stream):
             assert not any(line.startswith(b'data: {"') for line in stream)
+
+
+def test_a_huge_body_is_refused_before_it_is_sent_unless_it_is_an_upload():
+    app = make_app("box", None)
+    upload = accepts(3 << 20)(lambda: {"n": len(request.get_data())})
+    app.add_url_rule("/upload", "upload", upload, methods=["POST"])
+    with serve(app, "127.0.0.1", 0) as port:
+        for path, body, status in (("/api/unlock", None, 413), ("/upload", b" " * 2_000_000, 200)):
+            with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=30)) as connection:
+                headers = {"Content-Length": "2000000", "Content-Type": "application/json"}
+                connection.request("POST", path, body, headers)
+                assert connection.getresponse().status == status
 
 
 def test_a_busy_port_is_a_clear_error(app):

@@ -15,7 +15,8 @@ def tap_pitch(page, x_mm, y_mm, within="#pitch", **options):
     pitch = page.locator(f"{within} .pitch.picking")
     position = pitch.evaluate(
         """(svg, [x, y]) => {
-            const point = new DOMPoint(x, y).matrixTransform(svg.getScreenCTM()), box = svg.getBoundingClientRect();
+            const point = new DOMPoint(x, y).matrixTransform(svg.getScreenCTM());
+            const box = svg.getBoundingClientRect();
             return {x: point.x - box.x, y: point.y - box.y};
         }""",
         [x_mm, y_mm],
@@ -256,7 +257,10 @@ def test_the_overlay_is_transparent_and_live(site, screen):
 LISTEN = """
     window.heard = [];
     const start = OscillatorNode.prototype.start;
-    OscillatorNode.prototype.start = function (when) { heard.push(this.frequency.value); start.call(this, when); };
+    OscillatorNode.prototype.start = function (when) {
+        heard.push(this.frequency.value);
+        start.call(this, when);
+    };
     // Chromium without a desktop has no voices.
     speechSynthesis.getVoices = () => [{localService: true, lang: "en-GB"}];
     window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };

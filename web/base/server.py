@@ -1,5 +1,6 @@
 """Runs an app on waitress, in this process."""
 
+import copy
 import socket
 import threading
 from collections.abc import Iterator
@@ -8,6 +9,9 @@ from typing import Any
 
 from flask import Flask
 from waitress import create_server, wasyncore
+from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
+from werkzeug.exceptions import HTTPException
 
 from referee.inputs import InputError
 from referee.messages import Message
@@ -18,6 +22,8 @@ CONNECTION_LIMIT = 700
 """A browser keeps up to six connections open."""
 UPLOAD_LIMIT_BYTES = 256 << 20
 """Over any view's own limit. waitress spools a large body to a temporary file."""
+ORDINARY_LIMIT_BYTES = 1 << 20
+"""Where no upload is expected. Up to here the app still gets the request, and explains its own limit."""
 STOP_S = 0.4
 
 
@@ -42,6 +48,7 @@ def serve(app: Flask, host: str, port: int) -> Iterator[int]:
         asyncore_use_poll=True,
         ident="Touchline",
     )
+    server.channel_class = _channel_for(app)
     thread = threading.Thread(target=server.run, name="web", daemon=True)
     thread.start()
     try:
@@ -51,3 +58,28 @@ def serve(app: Flask, host: str, port: int) -> Iterator[int]:
         server.task_dispatcher.shutdown(timeout=STOP_S)
         server.trigger.pull_trigger(lambda: wasyncore.close_all(channels))
         thread.join(STOP_S)
+
+
+def _channel_for(app: Flask) -> type:
+    """waitress reads a whole body before the app sees it, so a huge one has to be refused by its headers."""
+
+    def takes_uploads(path: str, method: str) -> bool:
+        try:
+            endpoint, _ = app.url_map.bind("").match(path, method)
+        except HTTPException:
+            return False
+        return hasattr(app.view_functions[endpoint], "limit_bytes")
+
+    class Parser(HTTPRequestParser):  # type: ignore[misc]
+        adj: Any
+
+        def parse_header(self, header_plus: bytes) -> None:
+            super().parse_header(header_plus)
+            if self.body_rcv and not takes_uploads(self.path, self.command):
+                self.adj = copy.copy(self.adj)
+                self.adj.max_request_body_size = ORDINARY_LIMIT_BYTES
+
+    class Channel(HTTPChannel):  # type: ignore[misc]
+        parser_class = Parser
+
+    return Channel

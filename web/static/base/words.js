@@ -7,3 +7,6 @@ export const language = document.documentElement.lang;
 export function _(text, values = {}) {
   return (window.translations[text] ?? text).replace(/%\((\w+)\)s/g, (_whole, name) => values[name]);
 }
+
+/** A text's width in letters, of which a Japanese character takes two. */
+export const widthOf = (text) => text.replace(/[^\u0000-\u2fff]/gu, "..").length;

@@ -3,7 +3,7 @@
 import { api } from "../base/api.js";
 import { $, el, fill, minutesAndSeconds, svg } from "../base/dom.js";
 import { _ } from "../base/words.js";
-import { distinct, wordFor } from "../play/calls.js";
+import { distinct, reasonFor, wordFor } from "../play/calls.js";
 import { viewOf } from "../play/games.js";
 import { Score } from "../play/score.js";
 import { SIDES, teamBadge } from "../play/sides.js";
@@ -58,7 +58,7 @@ function drawTimeline({ entries, setup }, view) {
         .map((call) => {
           const score = call.call === "goal" && el("strong", {}, `${state.score.home} – ${state.score.away}`);
           const heading = el("p", { class: "row" }, el("strong", {}, wordFor(call)), teamBadge(setup.teams, call.side), score);
-          return line(heading, call.call !== "kick_off" && el("p", { class: "muted" }, call.why));
+          return line(heading, el("p", { class: "muted" }, reasonFor(call)));
         }),
     ];
   });

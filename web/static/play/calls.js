@@ -34,4 +34,6 @@ export const wordFor = (call) => WORDS[call.call] ?? call.call;
 /** A call that only follows from the one before, such as the turnover after a foul, adds nothing to read. */
 export const distinct = (calls) => calls.filter((call, n) => call.rule !== calls[n - 1]?.rule);
 
+export const reasonFor = (call) => (call.call === "kick_off" ? null : call.why);
+
 export const spoken = (call, teams) => `${wordFor(call)} ${SIDES.includes(call.side) ? teamName(teams, call.side) : ""}`;

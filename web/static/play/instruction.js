@@ -1,7 +1,7 @@
 // The one thing to do next, as a picture and a sentence.
 
 import { el, fill } from "../base/dom.js";
-import { _ } from "../base/words.js";
+import { _, widthOf } from "../base/words.js";
 import { SIDES, teamName } from "./sides.js";
 import { WHITE, disc, group, label, picture, shape, shirt } from "./shapes.js";
 
@@ -38,7 +38,7 @@ export function drawStep(root, { tone, who, text, coach, drawing }, view) {
       "div",
       {},
       who && el("p", { class: "who" }, SIDES.includes(tone) && picture(shirt(tone)), who),
-      el("p", { class: `what ${text.length > 44 || coach ? "long" : ""}` }, text),
+      el("p", { class: `what ${widthOf(text) > 44 || coach ? "long" : ""}` }, text),
       coach && el("p", { class: "coach" }, _("Coach: %(tip)s", { tip: coach })),
     ),
   );

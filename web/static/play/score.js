@@ -1,7 +1,7 @@
 // The score bar, shared by the scoreboard, the overlay and the match report.
 
 import { el, fill, minutesAndSeconds } from "../base/dom.js";
-import { _ } from "../base/words.js";
+import { _, widthOf } from "../base/words.js";
 import { whenChanged } from "./buttons.js";
 import { SIDES, teamName } from "./sides.js";
 import { picture, shirt } from "./shapes.js";
@@ -71,9 +71,6 @@ export class Score {
     this.#clock.classList.toggle("ending", Boolean(limit_s) && running && limit_s - now_s <= LAST_MINUTE_S);
   }
 }
-
-/** In letters, of which a Japanese character takes two. */
-const widthOf = (text) => text.replace(/[^\u0000-\u2fff]/gu, "..").length;
 
 function tally(state, side) {
   const kicks = state.kicks.filter((kick) => kick.side === side).slice(-KICKS_SHOWN);

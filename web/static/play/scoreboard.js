@@ -4,7 +4,7 @@ import { $, el, fill, icon, minutesAndSeconds } from "../base/dom.js";
 import { _ } from "../base/words.js";
 import { announce } from "./announcer.js";
 import { button, whenChanged } from "./buttons.js";
-import { distinct, wordFor } from "./calls.js";
+import { distinct, reasonFor, wordFor } from "./calls.js";
 import { Controls } from "./controls.js";
 import { drawStep, nextStep } from "./instruction.js";
 import { followTable } from "./live.js";
@@ -44,7 +44,7 @@ const drawWarnings = whenChanged((trouble, warning) =>
 
 const drawCall = whenChanged((last, goals, teams) => {
   const line = (call) =>
-    el("div", { class: call.call }, el("p", { class: "row" }, el("strong", {}, wordFor(call)), teamBadge(teams, call.side)), el("p", {}, call.why));
+    el("div", { class: call.call }, el("p", { class: "row" }, el("strong", {}, wordFor(call)), teamBadge(teams, call.side)), el("p", {}, reasonFor(call)));
   const shown = last && !last.calls.some(({ call }) => call === "refused") && game.view.describe(last.action);
   const replays = [
     !goals.some((goal) => goal.replay === last?.replay) && replayButton(last?.replay, [icon("again"), _("Replay")], "slight"),

@@ -82,7 +82,7 @@ export function shot({ action, calls }, before, layout) {
   if (action.do !== "flick") return null;
   const to = action.rest_mm ?? action.out_mm;
   const { goal_mm, goal_diameter_mm } = layout.ends[other(before.attacker)];
-  const near = Math.hypot(to[0] - goal_mm[0], to[1] - goal_mm[1]) < 1.5 * goal_diameter_mm;
+  const near = Math.hypot(to[0] - goal_mm[0], to[1] - goal_mm[1]) < goal_diameter_mm;
   const inAHole = calls.some(({ call }) => call === "success");
   return near && !inAHole ? { from: before.ball, to } : null;
 }
