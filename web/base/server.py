@@ -75,7 +75,7 @@ def _channel_for(app: Flask) -> type:
 
         def parse_header(self, header_plus: bytes) -> None:
             super().parse_header(header_plus)
-            if self.body_rcv and not takes_uploads(self.path, self.command):
+            if self.body_rcv is not None and not takes_uploads(self.path, self.command):
                 self.adj = copy.copy(self.adj)
                 self.adj.max_request_body_size = ORDINARY_LIMIT_BYTES
 
