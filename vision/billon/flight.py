@@ -98,12 +98,7 @@ class Flight:
         return self.length_mm + to_go_mm, OFF_LINE_MM + doubt * to_go_mm
 
     def could_end_at(self, at_mm: Point) -> bool:
-        stop_mm, error_mm = self.stop_mm()
-        along_mm = dist(at_mm, self.start.at_mm)
-        if not self._is_on_line(at_mm) or along_mm < self.length_mm - OFF_LINE_MM:
-            return False
-        # One fix gives no speed: the puck may have been struck at any time since it was last at rest.
-        return not self.is_sure or along_mm < stop_mm + 2 * error_mm
+        return self._is_on_line(at_mm) and dist(at_mm, self.start.at_mm) > self.length_mm - OFF_LINE_MM
 
     def _is_a_slide(self, fixes: Sequence[Fix]) -> bool:
         """A flicked puck leaves the hand at once, and is fastest at the start. A hand gathers speed."""

@@ -22,6 +22,8 @@ from vision.scene import Scene
 REST_S = 0.12
 REST_MM = 1.0
 """A puck that stays within this distance for this long is at rest."""
+HELD_REST_MM = 2.0
+"""A finger against its rim makes a puck seem to tremble."""
 SLIDE_REST_S = 0.055
 """Enough after a slide that was seen slowing down: friction leaves no creep."""
 OUT_MM = 4.0
@@ -105,7 +107,7 @@ class Journey:
         if fix is None:
             self._stay = []
             return
-        if self._stay and dist(fix.at_mm, self._stay[0].at_mm) < REST_MM:
+        if self._stay and dist(fix.at_mm, self._stay[0].at_mm) < (HELD_REST_MM if fix.held else REST_MM):
             self._stay = [self._stay[0], *self._stay[1:][-6:], fix]
             return
         self._stay = [fix]
@@ -174,10 +176,10 @@ class Journey:
         return self._is_sure and not any(fix.held for fix in after) and max(gaps, default=0) < SAME_FLIGHT_S
 
     def _darted_to(self, rest: Fix) -> bool:
-        """A flick may never get clear of the hand. It still starts more sharply than a push, and ends sooner."""
+        """A flick may never get clear of the hand. It still starts and ends sooner than a push."""
         way_mm = dist(self.start.at_mm, rest.at_mm)
         fixes = [fix for fix in self._fixes if dist(fix.at_mm, self.start.at_mm) > OFF_LINE_MM]
-        moving = [fix for fix in fixes if dist(fix.at_mm, rest.at_mm) > 2 * REST_MM]
+        moving = [fix for fix in fixes if dist(fix.at_mm, rest.at_mm) > HELD_REST_MM]
         if way_mm < SHORTEST_MM or not fixes or self.interrupted:
             return False
         left_t = max((fix.t for fix in self._fixes if fix.t < fixes[0].t), default=self.start.t)

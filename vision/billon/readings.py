@@ -28,8 +28,7 @@ def judge(move: Move, match: Match[Any], ruler: Ruler) -> Proposal | Question:
         return _decide(wording.WHICH_LINE, flicks, move, OFF_LINE_MM, layout)
     if move.flight and move.how is How.VANISHED:
         return _judge_unseen_stop(move, move.flight, match)
-    for measure in (ruler.roughly, ruler.closely):
-        place = measure(move.end)
+    for place in ruler.measures(move.end):
         ends_mm = _about(place.at_mm, place.error_mm)
         flicks = _ruled_differently((flick_to(at_mm, move.start.at_mm, layout) for at_mm in ends_mm), match)
         if len(flicks) == 1:

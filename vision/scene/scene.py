@@ -32,7 +32,7 @@ EXAMINE_EVERY_S = 0.25
 HOLD_EVERY_S = 0.4
 SHAKEN_SHARE = 0.3
 """The landmarks are checked this often, and at once if this share of them moves."""
-REFIT_EVERY_S = 3.0
+REFIT_EVERY_S = 8.0
 """How often the picture of the empty board is brought up to date, while things change."""
 GAP_S = 0.35
 """A whole flick fits into a longer gap between frames."""
