@@ -17,6 +17,8 @@ from vision.striker.tabletop import Tabletop
 
 SETTLE_S = 0.15
 """Still and free of hands for this long, a place is read."""
+SHADED_SETTLE_S = 1.0
+"""The same for the ball in an arm's shadow, where a finger of the board's own colour may be holding it."""
 HELD_S = 0.5
 """A card or a keeper that lies still for this long is read even with a finger on it."""
 HAND_GAP_MM = 8.0
@@ -39,6 +41,7 @@ class Watch:
     held: bool = False
     """It was read under the hand that still rests there."""
     retries: int = 0
+    settle_s: float = SETTLE_S
 
     def disturb(self, moving: bool, hand: bool, t: float, last_t: float) -> None:
         if moving:
@@ -48,7 +51,7 @@ class Watch:
             self.place.hidden_t = last_t if self.place.clear else self.place.hidden_t
 
     def is_free(self, t: float) -> bool:
-        return t - max(self.moved_t, self.hand_t) >= SETTLE_S
+        return t - max(self.moved_t, self.hand_t) >= self.settle_s
 
     def wants_close_look(self, t: float) -> bool:
         """Whether it is worth one though it has not come free: it was unreadable, or lies under a finger."""
@@ -82,6 +85,7 @@ class Lookout:
         places = [place for group in table.groups for place in group if place.kinds]
         self._watches = [Watch(place, place.for_cards or place in table.zones.values()) for place in places]
         self._watch_of = {watch.place: watch for watch in self._watches}
+        self._squares = [n for n, place in enumerate(places) if place in table.ball.places.values()]
         self._boxes: tuple[NDArray[np.intp], NDArray[np.intp]] | None = None
         self._last_t = -inf
 
@@ -108,6 +112,9 @@ class Lookout:
         speck = SPECK_MM2 / scene.grid.cell_mm**2
         moving = _counts(scene.moving, self._boxes[0]) > speck
         hands = _counts(scene.hands, self._boxes[1]) > speck
+        shaded = _counts(scene.arms, self._boxes[0]) > speck
+        for index in self._squares:
+            self._watches[index].settle_s = SHADED_SETTLE_S if shaded[index] else SETTLE_S
         if scene.interrupted:
             moving[:] = hands[:] = True
         if scene.relit:

@@ -7,6 +7,7 @@ import numpy as np
 
 from vision.reports import Image
 from vision.scene import Scene
+from vision.scene.grid import Cells
 from vision.sighting import Sighter, Sighting
 from vision.striker.places import Place
 from vision.striker.tabletop import Tabletop
@@ -19,8 +20,10 @@ SAME_SHARE = 0.02
 """A place is as it was if less than this share of a piece's area has changed."""
 SAME_LEVELS, SAME_CONTRAST = 10, 0.1
 """A cell has changed if it differs by these grey levels, and by this share of the place's brightness."""
-LEAST_CARD_CONFIDENCE = 0.5
-"""Below this only an outline was found, which all cards share."""
+LEAST_CONFIDENCE, LEAST_MARGIN = 0.5, 0.3
+"""Below both, only an outline was found, which all cards share."""
+NEAT_REACH = 0.25
+"""Most cards lie within this share of their width from the slot's middle, which is quicker to search."""
 
 
 class Reader:
@@ -31,7 +34,7 @@ class Reader:
 
     def at_a_glance(self, scene: Scene, place: Place) -> tuple[Sighting, ...] | None:
         """What lies on a place that is bare, or as it was when last read. Otherwise None."""
-        cells = scene.grid.around(place.at_mm, place.reach_mm)
+        cells = _cells(scene, place)
         piece_cells = (place.width_mm / scene.grid.cell_mm) ** 2
         if cv2.countNonZero(scene.differs[cells]) < BARE_SHARE * piece_cells:
             return ()
@@ -41,18 +44,28 @@ class Reader:
         return found if _count_changed(picture, scene.picture[cells]) < SAME_SHARE * piece_cells else None
 
     def closely(self, scene: Scene, place: Place) -> tuple[Sighting, ...]:
-        (x, y), reach = place.at_mm, place.reach_mm
-        box_mm = (x - reach, y - reach, x + reach, y + reach)
-        sightings = self._sighter.within(scene.frame.pixels, scene.view, box_mm, place.kinds)
-        found = tuple(sighting for sighting in sightings if self._is_on(place, sighting))
-        self._last_read[place] = scene.picture[scene.grid.around(place.at_mm, reach)].copy(), found
+        found = self._within(scene, place, NEAT_REACH * place.width_mm) if place.for_cards else ()
+        found = found or self._within(scene, place, place.reach_mm)
+        self._last_read[place] = scene.picture[_cells(scene, place)].copy(), found
         return found
 
+    def _within(self, scene: Scene, place: Place, reach_mm: float) -> tuple[Sighting, ...]:
+        x, y = place.at_mm
+        box_mm = (x - reach_mm, y - reach_mm, x + reach_mm, y + reach_mm)
+        sightings = self._sighter.within(scene.frame.pixels, scene.view, box_mm, place.kinds)
+        return tuple(sighting for sighting in sightings if self._is_on(place, sighting))
+
     def _is_on(self, place: Place, sighting: Sighting) -> bool:
-        nearest = min(self._groups[place], key=lambda other: dist(other.at_mm, sighting.at_mm))
+        if min(self._groups[place], key=lambda other: dist(other.at_mm, sighting.at_mm)) is not place:
+            return False
         if place.for_cards:
-            return nearest is place and sighting.confidence >= LEAST_CARD_CONFIDENCE
-        return nearest is place and dist(sighting.at_mm, place.at_mm) <= place.reach_mm
+            return sighting.confidence >= LEAST_CONFIDENCE or sighting.margin >= LEAST_MARGIN
+        return dist(sighting.at_mm, place.at_mm) <= place.reach_mm
+
+
+def _cells(scene: Scene, place: Place) -> Cells:
+    """Enough to show a good part of any piece within reach, and little of its neighbours."""
+    return scene.grid.around(place.at_mm, place.reach_mm * (0.75 if place.for_cards else 1))
 
 
 def _count_changed(before: Image, now: Image) -> int:

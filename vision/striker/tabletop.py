@@ -18,7 +18,7 @@ CHIP_MM = 24.0
 """Stands in for a piece that the board was taught without."""
 CHIP_REACH = 0.85
 """How far a chip may lie from the middle of a space, in its own diameters: it still touches the space."""
-CARD_REACH = 0.55
+CARD_REACH = 0.8
 """How far a card may lie from the middle of its slot, in its own widths."""
 
 K = TypeVar("K")

@@ -40,8 +40,15 @@ def taught_board():
     return board.model_copy(update={"layout": board.layout.model_copy(update=bare)})
 
 
+@cache
+def board_with_slots_side_by_side():
+    board = load_board("striker")
+    slots = board.layout.card_slots_mm.having("away", (89, 167))
+    return board.model_copy(update={"layout": board.layout.model_copy(update={"card_slots_mm": slots})})
+
+
 def watched(before=(), board="striker", **options):
-    game = Watched(board, Conditions(fps=15, size_px=(960, 540)), before, **options)
+    game = Watched(board, Conditions(fps=15, size_px=(854, 480)), before, **options)
     return game, game.table
 
 

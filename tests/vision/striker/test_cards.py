@@ -1,6 +1,15 @@
 from dataclasses import replace
 
-from tests.vision.striker.games import asked, ball, cards, hinted, labels, time, watched
+from tests.vision.striker.games import (
+    asked,
+    ball,
+    board_with_slots_side_by_side,
+    cards,
+    hinted,
+    labels,
+    time,
+    watched,
+)
 
 
 def test_a_turn_is_called_from_clock_to_ball_and_no_card_is_reported():
@@ -24,6 +33,12 @@ def test_crooked_cards_are_read():
     assert seen.calls == ["turnover"]
 
 
+def test_touching_cards_are_read():
+    game, table = watched([time(1)], board_with_slots_side_by_side())
+    table.show("dribble", "super_pass", touching=True)
+    assert game.run(0.5).actions == [cards("dribble", "super_pass")]
+
+
 def test_cards_left_out_are_not_counted_again_and_new_ones_on_top_are():
     game, table = watched([time(1)])
     table.show("feint", "pass")
@@ -38,12 +53,12 @@ def test_cards_left_out_are_not_counted_again_and_new_ones_on_top_are():
     assert not seen.questions
 
 
-def test_the_same_pair_laid_on_top_of_itself_is_a_new_turn():
+def test_the_same_pair_laid_on_top_of_itself_is_a_new_turn_and_can_be_late():
     game, table = watched([time(1)])
     table.show("feint", "pass")
     table.move_time()
-    table.show("feint", "pass", crooked_deg=25)
-    assert game.run().actions == [cards("feint", "pass"), time(2), cards("feint", "pass")]
+    table.show("feint", "pass", crooked_deg=25, late_s=1.8)
+    assert game.run().actions == [cards("feint", "pass"), time(2), cards("feint", "pass", late=True)]
 
 
 def test_a_late_card_lets_the_attack_succeed():
@@ -68,6 +83,16 @@ def test_cards_laid_face_down_and_turned_one_after_the_other_are_not_late():
     seen = game.run()
     assert seen.actions == [cards("dribble", "dribble")]
     assert not seen.questions
+
+
+def test_a_face_down_card_that_is_picked_up_to_be_turned_is_not_late():
+    game, table = watched([time(1)])
+    back = table.drop(table.layout.card_slots_mm.away, "card:back")
+    table.drop(table.layout.card_slots_mm.home, "card:pass")
+    table.wait(0.6)
+    table.take(back)
+    table.drop(table.layout.card_slots_mm.away, "card:pass")
+    assert game.run(0.5).actions == [cards("pass", "pass")]
 
 
 def test_a_card_that_was_played_before_is_refused_and_can_be_changed():

@@ -66,6 +66,18 @@ def test_something_unknown_in_the_goal_is_a_question_and_no_goal():
     assert labels(seen.questions[0]) == ["it_was_saved", "it_was_a_goal"]
 
 
+def test_a_shot_waits_for_an_arm_to_leave_the_goal():
+    game, table = watched(AT_SHOT)
+    table.lay_shot("left")
+    table.place_keepers("left")
+    with table.meanwhile():
+        table.cover(table.layout.goals_mm.away.left, 1.5)
+    table.wait(0.3)
+    table.turn_shot()
+    seen = game.run(2)
+    assert seen.calls == ["save"] and not seen.questions
+
+
 def test_too_many_keepers_are_pointed_out_before_the_turn_and_refused_after():
     game, table = watched(WITH_SUPER_SHOT)
     table.lay_shot("left", super_shot=True)

@@ -5,6 +5,8 @@ def test_the_star_shows_the_toss():
     game, table = watched(start=None)
     table.toss("away")
     assert game.run().actions == [{"do": "start", "team": "away"}]
+    game.tap({"do": "undo"})
+    assert game.run(0.3).actions == []
 
 
 def test_the_star_shows_the_bonus():
