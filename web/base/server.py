@@ -1,6 +1,7 @@
 """Runs an app on waitress, in this process."""
 
 import copy
+import logging
 import socket
 import threading
 from collections.abc import Iterator
@@ -35,6 +36,7 @@ def serve(app: Flask, host: str, port: int) -> Iterator[int]:
     except OSError as error:
         values = {"port": port, "detail": error.strerror}
         raise InputError(Message("port_busy", "cannot serve on port %(port)s (%(detail)s)", values)) from None
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It warns whenever a request has to wait.
     streams = app.extensions["streams"]
     channels: dict[int, Any] = {}
     server = create_server(
