@@ -99,9 +99,9 @@ class Film:
 def _open(path: Path) -> cv2.VideoCapture:
     if not (os.access(path, os.R_OK) and path.is_file()):
         raise InputError(Message("no_film", "is not a file that can be opened"), path)
-    # The decoder's own complaints would bury our one line. Both are read when the first film is opened.
+    # The decoder's own complaints would bury our one line. It reads this when the first film is opened.
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-    cv2.setLogLevel(0)
+    getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # It moved after OpenCV 4.11.
     # An absolute path cannot be taken for an address.
     capture = cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
     if capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(cv2.CAP_PROP_FRAME_HEIGHT) > LARGEST_FRAME_PX:

@@ -27,7 +27,7 @@ from vision.reports import Frame
 MEAN_SHARE = 0.25
 PEAK_MB = 300
 GROWTH_MB = 10
-"""The targets: the mean as a share of the ArUco baseline's, peak memory, and its rise after the first match."""
+"""The targets: the mean as a share of ArUco's, peak memory, and its rise after the first match."""
 COLUMNS = ("Footage", "Frames", "Touchline", "ArUco", "HSV tracker", "Share of ArUco", "Delay", "Peak memory")
 
 ARUCO = cv2.aruco.ArucoDetector(cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_50))
@@ -80,7 +80,7 @@ def referee(path, board, observer, from_t=0):
 
 
 def delays_s(path, called):
-    """Against the true rulings, if they lie beside the film. Plays that only a later one reveals have none."""
+    """Against the true rulings, if they lie beside the film. Implied plays have none."""
     truth = path.with_suffix(".jsonl")
     plays = map(json.loads, truth.read_text().splitlines()) if truth.exists() else ()
     for play in plays:

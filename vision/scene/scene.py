@@ -215,7 +215,7 @@ class Scene:
         """Settled things join the background at once; the rest follows slowly, which averages its noise."""
         self._learnt_t = self.t
         still = (self.moved_t < self.t - SETTLE_S).view(np.uint8)
-        free = still & ~cv2.dilate(self.arms, masks.SQUARE, iterations=2)
+        free = cv2.subtract(still, cv2.dilate(self.arms, masks.SQUARE, iterations=2))
         blend = cv2.addWeighted(self.settled, 0.7, self.picture, 0.3, 0)
         cv2.copyTo(self.picture, cv2.dilate(self._unsettled, masks.SQUARE), blend)
         cv2.copyTo(blend, free, self.settled)
