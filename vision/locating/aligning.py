@@ -19,6 +19,8 @@ MARGIN_CELLS = 1
 """Looked at beyond the board, since its edge tells one square of a grid from the next."""
 FAINT = 3.0
 """Grey levels of local contrast that may be mere noise."""
+BOLD = 10.0
+"""Grey levels of local contrast that any light would show again."""
 DETAILED = 0.2
 """The mean square of evened detail that makes a cell worth matching."""
 ALIKE = 0.6
@@ -37,11 +39,11 @@ class Fit:
     """Mean correlation over the detailed cells. It ranks views that are all plausible."""
 
 
-def detail_of(grey: Array) -> Array:
+def detail_of(grey: Array, faint: float = FAINT) -> Array:
     """Fine detail at even contrast, whatever the light."""
     smooth = cv2.GaussianBlur(grey.astype(np.float32), (5, 5), 0.9)
     detail = smooth - cv2.blur(smooth, (9, 9))
-    return np.asarray(detail / cv2.sqrt(cv2.blur(detail * detail, (13, 13)) + FAINT**2))
+    return np.asarray(detail / cv2.sqrt(cv2.blur(detail * detail, (13, 13)) + faint**2))
 
 
 def _by_cell(values: Array) -> Array:
@@ -59,12 +61,16 @@ class Level:
         start = (size - counts * cell_mm) / 2
         self.box_mm = (*start, *(size - start))
         centres = (np.dstack(np.meshgrid(*map(np.arange, counts))).reshape(-1, 2) + 0.5) * cell_mm + start
-        self.detail = detail_of(view.rectify(grey, self.px_per_mm, self.box_mm))
+        flat = view.rectify(grey, self.px_per_mm, self.box_mm)
+        self.detail = detail_of(flat)
         self.slopes = [cv2.Sobel(self.detail, -1, dx, 1 - dx, scale=1 / 8) for dx in (1, 0)]
         energy = _by_cell(self.detail**2)
         on_board = ((centres > 0) & (centres < size)).all(1)
         self.cells = np.flatnonzero((energy > DETAILED) & view.shows(view.to_px(centres)))
         self.detailed_share = float(on_board[self.cells].sum() / max(1, on_board.sum()))
+        self.bold_share = (
+            float((_by_cell(detail_of(flat, BOLD) ** 2)[on_board] > DETAILED).mean()) if on_board.any() else 0
+        )
         self.on_board, self.centres_mm, self.energy = (a[self.cells] for a in (on_board, centres, energy))
         across, down = self.slopes
         self.tensor = [

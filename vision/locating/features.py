@@ -1,20 +1,19 @@
 """Rough views from matched features, for a board without markers."""
 
 from collections.abc import Iterator
-from functools import cached_property
 
 import cv2
 import numpy as np
 
 from vision.locating.view import Array, View
 
-QUICK_PX = 560
-THOROUGH_PX = 1100
+QUICK_PX = 512
+THOROUGH_PX = 960
 """The longer side of the picture that is searched. SIFT's time and memory grow with its square."""
 BOARD_PX = 480
 MARGIN = 0.06
 """Of the board's length, taken from the reference beyond its edge."""
-MOST_FEATURES = 1200
+MOST_FEATURES = 1000
 RIVALS = 3
 """Matches kept for each feature, since boards repeat themselves."""
 CLEAR_MATCH = 0.85
@@ -25,6 +24,7 @@ MOST_VIEWS = 3
 class FeatureFinder:
     def __init__(self, grey: Array, view: View) -> None:
         self._grey, self._view = grey, view
+        self._known = self._learn()
 
     def views(self, grey: Array, thorough: bool) -> Iterator[View]:
         """Views on which many matches agree. A symmetric board gives one for each way round."""
@@ -51,9 +51,8 @@ class FeatureFinder:
             )
             on_board, seen = on_board[~agreed], seen[~agreed]
 
-    @cached_property
-    def _known(self) -> tuple[Array, Array]:
-        """The reference's features, in millimetres and pixels' worth of looks."""
+    def _learn(self) -> tuple[Array, Array]:
+        """The reference's features, placed in millimetres."""
         width, height = self._view.size_mm
         length = max(width, height)
         margin, px_per_mm = MARGIN * length, BOARD_PX / length

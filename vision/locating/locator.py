@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain, islice, product
 
 import cv2
 import numpy as np
@@ -14,6 +15,7 @@ from vision.locating.aligning import Aligner, Fit, is_plausible
 from vision.locating.features import FeatureFinder
 from vision.locating.lens import view_of_photo
 from vision.locating.markers import MarkerFinder
+from vision.locating.sheets import SheetFinder
 from vision.locating.view import Array, View
 from vision.pictures import read_picture
 from vision.reports import Image
@@ -24,7 +26,16 @@ CERTAIN = 0.85
 """With this much seen, no other way round can fit better, and the search stops."""
 FEATURELESS = 0.04
 """With detail on less than this share of it, a board cannot be located by its looks."""
+PLAIN = 0.1
+"""With bold detail on less than this share of it, a board that is not found is taken not to have moved."""
+DOUBTFUL = 0.6
+"""With less seen, a thorough search goes on looking for a better view."""
+QUICK_SHEET_VIEWS = 4
+JOSTLE = 0.03
+"""A share of the board's length."""
+MOST_JOSTLED = 8
 SURE_MARKERS = 3
+"""So many markers locate a board whatever else shows."""
 CLEARLY_BETTER = 0.02
 """The likeness by which a view must beat an earlier one, so that ties go to an unmoved camera."""
 
@@ -42,6 +53,7 @@ class Locator:
         self._aligner = Aligner(grey, self.reference_view)
         self._markers = MarkerFinder(board, grey, self.reference_view)
         self._features = FeatureFinder(grey, self.reference_view)
+        self._sheets = SheetFinder(self.reference, self.reference_view)
         self.featureless = self._aligner.levels[-1].detailed_share < FEATURELESS
 
     def empty(self, px_per_mm: float, box_mm: Box | None = None) -> Image:
@@ -51,10 +63,17 @@ class Locator:
     def locate(self, pixels: Image, thorough: bool = False) -> View | None:
         """The board, wherever it lies. A thorough search takes several times as long where a quick one fails."""
         grey = _grey(pixels)
-        for closely in (False, True) if thorough else (False,):
-            if view := self._by_markers(grey, closely) or self._by_looks(grey, closely):
-                return view
-        return self.unmoved(grey) if self.featureless else None
+        if self.featureless:
+            return self._by_markers(grey, thorough) or self.unmoved(grey)
+        view = self._by_markers(grey, False) or self._best(grey, self._guesses(grey))
+        if thorough and not view:
+            view = self._by_markers(grey, True)
+        if thorough and (not view or view.agreement < DOUBTFUL):
+            more = chain(self._features.views(grey, True), self._sheets.views(pixels))
+            view = self._best(grey, chain(filter(None, [view]), more)) or view
+        if not view and not thorough and not self._markers.listed:
+            view = self._best(grey, islice(self._sheets.views(pixels), QUICK_SHEET_VIEWS))
+        return view or self._probably_unmoved(grey)
 
     def refine(self, pixels: Image, view: View) -> View | None:
         """The board after a knock of a few millimetres, or None if it is no longer about there."""
@@ -75,16 +94,34 @@ class Locator:
         for view, count in self._markers.views(grey, thorough):
             if refined := self._best(grey, [view]):
                 return refined
+            if thorough and is_plausible(view) and (refined := self._best(grey, self._jostled(grey, view))):
+                return refined
             if count >= SURE_MARKERS and (self._markers.listed or self.featureless) and is_plausible(view):
                 return self._aligner.measure(grey, view).view
         return None
 
-    def _by_looks(self, grey: Array, thorough: bool) -> View | None:
-        def guesses() -> Iterator[View]:
-            yield from filter(None, [self.unmoved(grey)])
-            yield from self._features.views(grey, thorough)
+    def _jostled(self, grey: Array, view: View) -> list[View]:
+        """The likeliest views near one that is well out, as when markers lie loose beside the board."""
+        size = np.array(view.size_mm)
+        fits = []
+        for zoom, across, down in product((-1, 0, 1), repeat=3):
+            scale = 1 + 2 * JOSTLE * zoom
+            shift = size * ((1 - scale) / 2 + JOSTLE * np.array([across, down]))
+            moved = view.homography @ np.array([[scale, 0, shift[0]], [0, scale, shift[1]], [0, 0, 1]])
+            fits.append(self._aligner.shift(grey, replace(view, homography=moved), 0))
+        return [fit.view for fit in sorted(fits, key=lambda fit: -fit.likeness)[:MOST_JOSTLED]]
 
-        return None if self.featureless else self._best(grey, guesses())
+    def _guesses(self, grey: Array) -> Iterator[View]:
+        yield from filter(None, [self.unmoved(grey)])
+        yield from self._features.views(grey, thorough=False)
+
+    def _probably_unmoved(self, grey: Array) -> View | None:
+        """For a board with little to know it by, or a picture that is blurred or shows little of it."""
+        view = self.unmoved(grey)
+        if not view or self._aligner.levels[-1].bold_share < PLAIN:
+            return view
+        coarse, fine = (self._aligner.measure(grey, view, level).view for level in (1, 2))
+        return fine if fine.agreement >= FOUND / 2 or coarse.agreement >= 1.5 * FOUND else None
 
     def _best(self, grey: Array, guesses: Iterable[View]) -> View | None:
         best: Fit | None = None

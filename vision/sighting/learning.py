@@ -2,9 +2,13 @@
 
 from math import pi
 
+import cv2
 import numpy as np
 
+from referee.board import Board
 from referee.geometry import Point
+from vision.locating import Locator
+from vision.reports import Image
 from vision.sighting import outlines
 from vision.sighting.edges import Edges
 from vision.sighting.looks import Look
@@ -18,7 +22,8 @@ OTHER_SIZES = (0.7, 0.8, 0.9, 1.1, 1.2, 1.35)
 CLEARLY_OUTLINED = 0.62
 FAINTLY_OUTLINED = 0.25
 """Shares of the outline. Under the second, the sample's place is taken as given."""
-CLEARLY_BETTER = 1.2
+CLEARLY_BETTER = 1.3
+WITH_SHADOW = 1.35
 
 
 def learn(kind: str, shape: Shape, picture: Picture, at_mm: Point) -> Look:
@@ -30,7 +35,10 @@ def learn(kind: str, shape: Shape, picture: Picture, at_mm: Point) -> Look:
     score, pose, size = _best_outline(shape, edges, 1.0)
     if score < CLEARLY_OUTLINED:
         other = max((_best_outline(shape, edges, size) for size in OTHER_SIZES), key=lambda best: best[0])
-        if other[0] > CLEARLY_BETTER * score and outlines.trace(window, *other[1:]).clear.mean() > 0.5:
+        if (
+            other[0] > max(CLEARLY_BETTER * score, 0.8 * CLEARLY_OUTLINED)
+            and outlines.trace(window, *other[1:]).clear.mean() > 0.5
+        ):
             score, pose, size = other
     pose = (
         outlines.fit(window, pose, size)[0]
@@ -40,6 +48,24 @@ def learn(kind: str, shape: Shape, picture: Picture, at_mm: Point) -> Look:
     x, y = window.to_mm(np.array([pose.x, pose.y])).tolist()
     window = picture.window(shape.scaled(size), (x, y, x, y))
     return Look.cut(kind, window, window.pose_at((x, y)).moved(0, 0, pose.angle))
+
+
+def without_samples(board: Board, locator: Locator) -> Image:
+    """The reference photo, with any samples that were taken from that very photo painted out."""
+    mask = np.zeros(locator.reference.shape[:2], np.uint8)
+    for piece in board.pieces:
+        shape = Shape.of(piece)
+        radius_px = WITH_SHADOW * shape.reach_px / shape.px_per_mm * locator.reference_view.px_per_mm
+        for sample in piece.samples:
+            if board.photo and sample.file == board.photo.file:
+                cv2.circle(
+                    mask, np.clip(sample.at_px, -1e6, 1e6).astype(int).tolist(), round(radius_px), 255, -1
+                )
+    return (
+        np.asarray(cv2.inpaint(locator.reference, mask, 3, cv2.INPAINT_TELEA))
+        if mask.any()
+        else locator.reference
+    )
 
 
 def _best_outline(shape: Shape, edges: Edges, size: float) -> tuple[float, Pose, float]:

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from referee.geometry import Box
-from vision.locating import Locator, View
+from vision.locating import View
 from vision.locating.view import Array, sample
 from vision.reports import Image
 
@@ -60,13 +60,13 @@ def crop(picture: Array, start: Array, step: Array, size: tuple[int, int]) -> Ar
 
 
 class LightMeter:
-    def __init__(self, locator: Locator) -> None:
-        size_mm = np.array(locator.reference_view.size_mm)
+    def __init__(self, reference: Image, view: View) -> None:
+        size_mm = np.array(view.size_mm)
         self._counts = np.maximum(np.round(CELLS * size_mm / size_mm.max()), 2).astype(int)
         self._cells_per_mm = self._counts / size_mm
         points = np.dstack(np.meshgrid(*map(np.arange, self._counts * POINTS)))
         self._points_mm = (points + 0.5) / POINTS / self._cells_per_mm
-        self._empty = self._by_cell(locator.empty(3 * POINTS * self._cells_per_mm.max()))
+        self._empty = self._by_cell(view.rectify(reference, 3 * POINTS * self._cells_per_mm.max()))
         effects = _effects(self._empty)
         self._effects, self._step_effects = effects.reshape(-1, 3 * len(DOUBTS)), _steps(effects)
         self._empty_steps = _steps(self._empty)

@@ -17,8 +17,11 @@ EDGE_SHARE = 0.11
 """Of the step between a piece and the board: what an edge of that piece must reach."""
 ASKEW = 1.5
 """An edge counts for half where it leaves the outline by the angle of this cotangent, 34 degrees."""
+DEEPEST_SHADE = 0.4
 SAME_COLOUR = 0.14
 """Two colours are alike within this share of their brightness."""
+EDGED = 0.45
+IN_SHADOW = 0.5
 SIZES = (0.88, 0.94, 1.0, 1.06, 1.12)
 
 
@@ -30,8 +33,10 @@ class Outline:
     size: float
     """As a share of the shape's."""
     edged: Array
-    camouflaged: Array
-    """The board there has the piece's own colour, so no edge is to be expected."""
+    owed: Array
+    """How much a missing edge counts: not at all where the board has the piece's colour, little in its shadow."""
+    printed: Array
+    """The empty board has an edge there too."""
     clear: Array
     """Outside the piece the board shows, in shade or not."""
     outside_mm: Array
@@ -46,7 +51,7 @@ def length(colours: Array) -> Array:
 def unlike_shade(seen: Array, empty: Array) -> Array:
     """The colour distance from the empty board, however deep a shadow lies on it."""
     ones = np.ones(3, np.float32)
-    shade = np.clip(((seen * empty) @ ones) / ((empty * empty) @ ones + 1), 0.45, 1.15)
+    shade = np.clip(((seen * empty) @ ones) / ((empty * empty) @ ones + 1), DEEPEST_SHADE, 1.15)
     return length(seen - shade[..., None] * empty)
 
 
@@ -56,12 +61,17 @@ def trace(window: Window, pose: Pose, size: float = 1.0) -> Outline:
     inside, behind = rays.seen[:, RAY_PX - 3], rays.empty[:, RAY_PX + 2]
     outside, board = rays.seen[:, -2], rays.empty[:, -2]
     strength = rays.edges[:, RAY_PX - 2 : RAY_PX + 1].max(1)
+    clear = unlike_shade(outside, board) < SAME_COLOUR * length(board) + 12
+    under = rays.empty[:, RAY_PX - 3]
+    is_shadow = (unlike_shade(inside, under) < SAME_COLOUR * length(under) / 2).mean() > 0.5
+    camouflaged = length(inside - behind) < 3 * rays.needed
     return Outline(
         pose,
         size,
-        edged=strength >= 0.5,
-        camouflaged=length(inside - behind) < 2 * rays.needed,
-        clear=unlike_shade(outside, board) < SAME_COLOUR * length(board) + 12,
+        edged=strength >= EDGED,
+        owed=np.where(clear, np.where(camouflaged, 0, 1 if is_shadow else IN_SHADOW), 1),
+        printed=length(behind - under) > 4 * FAINTEST_EDGE,
+        clear=clear,
         outside_mm=window.to_mm(rays.points[:, RAY_PX + 3]),
         sharpness=float(rays.edges[:, RAY_PX - 1].mean()),
     )

@@ -13,7 +13,7 @@ from referee.messages import Message
 from vision.locating import Locator, View
 from vision.pictures import read_picture
 from vision.reports import Image
-from vision.sighting.learning import learn
+from vision.sighting.learning import learn, without_samples
 from vision.sighting.looks import Look
 from vision.sighting.pips import PipFinder
 from vision.sighting.shapes import Shape
@@ -39,7 +39,7 @@ class Sighter:
     def __init__(self, board: Board, locator: Locator | None = None) -> None:
         self._board = board
         self._locator = locator or Locator(board)
-        self._backdrop = Backdrop(self._locator)
+        self._backdrop = Backdrop(without_samples(board, self._locator), self._locator.reference_view)
         self._taught = self._learn_samples()
         self._pip_kinds = [f"die:{colour}" for colour in getattr(board.layout, "pips", None) or ()]
         self._learnt: dict[str, Look] = {}

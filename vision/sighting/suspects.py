@@ -19,6 +19,8 @@ LEAST_EDGED = 0.3
 """However much of the rest is excused by neighbours or by a board of its own colour."""
 LEAST_CLEAR = 0.3
 """The share of its surroundings that must be board or other pieces. A knuckle or a nail has hand all round."""
+WHOLE = 0.9
+"""An outline so complete that it stands whatever is round it, such as glare."""
 OVERLAP = 0.22
 """The share of one face that may lie within another's before they are taken for one thing."""
 COST_FLOOR = 0.03
@@ -55,6 +57,7 @@ class Suspect:
     outline: Outline | None = None
     """Given where the face alone does not prove that this is a piece."""
     outlined: float = OUTLINED
+    least_edged: float = LEAST_EDGED
 
     @cached_property
     def at_mm(self) -> Point:
@@ -97,11 +100,11 @@ class Suspect:
         touched = np.zeros(len(outside), bool)
         for other in neighbours:
             touched |= other.hides(outside, slack_px=1)
-        expected = outline.edged | ~(touched | (outline.camouflaged & outline.clear))
+        edged, missing = outline.edged.mean(), (outline.owed * ~(outline.edged | touched)).mean()
         return bool(
-            outline.edged.mean() >= LEAST_EDGED
-            and outline.edged.sum() >= self.outlined * expected.sum()
-            and (outline.clear | touched).mean() >= LEAST_CLEAR
+            edged >= self.least_edged
+            and edged >= self.outlined * (edged + missing)
+            and (edged >= WHOLE or (outline.clear | touched).mean() >= LEAST_CLEAR)
         )
 
     def sighting(self, rivals: dict[str, float]) -> Sighting:

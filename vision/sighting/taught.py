@@ -11,7 +11,7 @@ from vision.sighting.edges import Edges, peaks
 from vision.sighting.looks import Album, Likeness, Look, unexplained_by_board
 from vision.sighting.search import Search
 from vision.sighting.shapes import Pose
-from vision.sighting.suspects import OUTLINED, Suspect
+from vision.sighting.suspects import LEAST_EDGED, OUTLINED, Suspect
 from vision.sighting.windows import Picture, Window
 
 PATTERNED = 9.0
@@ -87,13 +87,16 @@ class TaughtFinder:
             return None
         unexplained = unexplained_by_board(window, pose)
         explains = like.misfit < BETTER_THAN_EMPTY * unexplained
-        if not explains and (unexplained < CHANGED or look.contrast >= BOLD):
+        if not explains and (look.contrast >= BOLD or like.misfit > unexplained + 2 * CHANGED):
             return None
         outline = outlines.trace(window, pose, size)
+        if not explains and unexplained < CHANGED and (outline.edged & ~outline.printed).mean() < LEAST_EDGED:
+            return None
         # The less its colour speaks for it, the more its outline must.
-        outlined = min(OUTLINED + 0.06 * max(like.colour_strays - 1.5, 0) + 0.12 * (not explains), 0.9)
-        confidence = (float(outline.edged.mean()) + outline.sharpness) / 2 * (1 - min(like.cost, 2) / 4)
-        return Suspect(look.kind, window, like.pose, confidence, like.cost, like.rivals, outline, outlined)
+        doubt = 0.06 * max(like.colour_strays - 1.5, 0) + 0.12 * (not explains)
+        confidence = (float(outline.edged.mean()) + outline.sharpness) / 2 / (1 + 0.7 * like.cost)
+        demands = (min(OUTLINED + doubt, 0.9), min(LEAST_EDGED + 2 * doubt, 0.75))
+        return Suspect(look.kind, window, like.pose, confidence, like.cost, like.rivals, outline, *demands)
 
 
 def _accounts_for(suspect: Suspect, pose: Pose) -> bool:

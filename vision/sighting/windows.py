@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from referee.geometry import Box, Point
-from vision.locating import Locator, View
+from vision.locating import View
 from vision.locating.view import Array
 from vision.reports import Image
 from vision.sighting.light import Light, LightMeter, crop
@@ -45,9 +45,9 @@ class Window:
 class Backdrop:
     """Cuts windows out of pictures of one board."""
 
-    def __init__(self, locator: Locator) -> None:
-        self._locator = locator
-        self._meter = LightMeter(locator)
+    def __init__(self, reference: Image, view: View) -> None:
+        self._reference, self._view = reference, view
+        self._meter = LightMeter(reference, view)
         self._empties: dict[float, Image] = {}
 
     def picture(self, pixels: Image, view: View) -> "Picture":
@@ -55,16 +55,17 @@ class Backdrop:
 
     def empty(self, px_per_mm: float, box_mm: Array, size_px: tuple[int, int]) -> Array:
         # A few scales serve all pieces, however many sizes are learnt.
-        scale = min(float(2 ** (np.ceil(2 * np.log2(px_per_mm)) / 2)), 2000 / max(self._size_mm))
+        scale = min(float(2 ** (np.ceil(2 * np.log2(px_per_mm)) / 2)), 2000 / max(self._view.size_mm))
         if scale not in self._empties:
-            whole = (-BEYOND_MM, -BEYOND_MM, self._size_mm[0] + BEYOND_MM, self._size_mm[1] + BEYOND_MM)
-            self._empties[scale] = self._locator.empty(scale, whole)
+            whole = (
+                -BEYOND_MM,
+                -BEYOND_MM,
+                self._view.size_mm[0] + BEYOND_MM,
+                self._view.size_mm[1] + BEYOND_MM,
+            )
+            self._empties[scale] = self._view.rectify(self._reference, scale, whole)
         start, end = (box_mm + BEYOND_MM) * scale
         return crop(self._empties[scale], start, (end - start) / size_px, size_px).astype(np.float32)
-
-    @property
-    def _size_mm(self) -> Point:
-        return self._locator.reference_view.size_mm
 
 
 @dataclass(frozen=True, eq=False)
