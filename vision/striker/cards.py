@@ -27,8 +27,6 @@ Pair = dict[Side, Laid]
 
 class PlayCards:
     def __init__(self) -> None:
-        self.hands_unsure = False
-        """Cards have been guessed, so the referee may be wrong about what is left in the hands."""
         self._set_aside: dict[Laid, str] = {}
         """A pair that was refused or taken back, with its faces. It waits for one card to be changed."""
 
@@ -70,8 +68,8 @@ class PlayCards:
         ]
         legal = [action for action in readings if now.allows(action)]
         if not legal:
-            if self.hands_unsure and now.allows(REFILL, readings[0]):
-                self.hands_unsure = False
+            if now.table.cards_guessed and now.allows(REFILL, readings[0]):
+                now.table.cards_guessed = False
                 answers = (Answer(say.ACCEPT_TABLE, (REFILL, readings[0])), Answer(say.TAKE_CARD_BACK))
                 return Question(say.CARD_PLAYED_BEFORE, answers, seen)
             return Proposal(readings[0], seen)

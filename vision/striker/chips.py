@@ -14,6 +14,8 @@ PUT_DOWN_MM = 3.0
 """A handled chip that has shifted further was put down again; less is measuring error."""
 BETWEEN_MM = 4.0
 """A chip that is not this much nearer to one place than to the next lies between them."""
+IN_HAND_S = 2.5
+"""A chip may be in someone's hand for this long before it counts as lost."""
 SEARCH_S = 1.5
 """How often a missing chip is looked for again where nothing has moved."""
 
@@ -47,6 +49,10 @@ class Chip(Generic[K]):
     @property
     def maybe_on(self) -> tuple[K, ...]:
         return () if self.on is None else (self.on, *self.or_on)
+
+    def is_lost(self, t: float) -> bool:
+        missing = self.missing_t is not None and t - self.missing_t > IN_HAND_S
+        return missing and all(place.clear for place in self.places.values())
 
     def moved_since(self, t: float) -> bool:
         return self.in_sight and not self.arrival.first and self.arrival.to_t > t

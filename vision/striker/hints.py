@@ -13,7 +13,7 @@ from vision.striker.moment import Moment
 from vision.striker.slots import BACK
 
 PATIENCE_S = 2.5
-"""A chip may be in someone's hand, or a card unreadable, for this long before anything is said."""
+"""A card may be unreadable for this long before anything is said: it is still being tried."""
 
 
 def find_hint(now: Moment, cards_refused: bool) -> Hint | None:
@@ -22,6 +22,9 @@ def find_hint(now: Moment, cards_refused: bool) -> Hint | None:
         return None
     if cards_refused:
         return Hint(book.NOT_IN_HAND)
+    star = now.table.star
+    if now.state.awaiting == "bonus" and now.state.super_shot and star.in_sight and star.on == "super_shot":
+        return Hint(book.SUPER_SHOT_TAKEN, star.kind, from_mm=star.at_mm)
     if now.state.period == "shootout":
         return _keepers(now) or _unreadable_card(now)
     return _keepers(now) or _unreadable_card(now) or _ball(now) or _clock(now) or _score(now)
@@ -31,14 +34,9 @@ def _belongs(chip: Chip[Any], name: object, message: Message) -> Hint:
     return Hint(message, chip.kind, chip.places[name].at_mm, chip.at_mm if chip.missing_t is None else None)
 
 
-def _is_lost(now: Moment, chip: Chip[Any]) -> bool:
-    missing = chip.missing_t is not None and now.t - chip.missing_t > PATIENCE_S
-    return missing and all(place.clear for place in chip.places.values())
-
-
 def _ball(now: Moment) -> Hint | None:
     ball, state = now.table.ball, now.state
-    if _is_lost(now, ball):
+    if ball.is_lost(now.t):
         return _belongs(
             ball, state.ball, say.BALL_ON_A_SQUARE if state.awaiting == "ball" else say.BALL_BELONGS
         )
@@ -55,13 +53,13 @@ def _clock(now: Moment) -> Hint | None:
         return None
     between_turns = state.awaiting == "cards"
     in_play = min(state.turn + between_turns, now.rules.turns)
-    if clock.on is not None and not _is_lost(now, clock):
+    if clock.on is not None and not clock.is_lost(now.t):
         may_be_next = state.awaiting != "shot" and not between_turns and clock.on == state.turn + 1
         if state.turn <= clock.on <= in_play or (may_be_next and clock.moved_since(now.table.ruled_t)):
             return None
         if clock.on < state.turn and not between_turns:
             return None
-    elif not _is_lost(now, clock):
+    elif not clock.is_lost(now.t):
         return None
     put_right = state.time_chip == state.turn != clock.on
     space = state.turn if put_right else in_play

@@ -119,7 +119,7 @@ class Lookout:
             moving[:] = hands[:] = True
         if scene.relit:
             moving[:] = True
-        for index in np.flatnonzero(moving | hands):
+        for index in np.flatnonzero(moving | hands).tolist():
             self._watches[index].disturb(bool(moving[index]), bool(hands[index]), scene.t, self._last_t)
 
     def _cells(self, scene: Scene, gap_mm: float) -> NDArray[np.intp]:

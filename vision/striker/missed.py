@@ -21,8 +21,6 @@ class Reconciler:
     """Its methods are for the time between turns, while the referee awaits cards."""
 
     def __init__(self) -> None:
-        self.guessed_cards = False
-        """An answer has held cards that nobody saw."""
         self._asked_t = -inf
         self._left_off: str | None = None
         """Where the players moved the ball out of turn. If they play on from there, they mean it."""
@@ -38,7 +36,7 @@ class Reconciler:
             return self._ask_about_ball(now, played_on=True)
         ahead = now.clock_went_on and (now.table.time.on or 0) > now.state.turn + 1
         if ahead and self._cards_were_lost(now) and (answers := _turns_without_a_move(now)):
-            self._asked_t, self.guessed_cards = now.t, True
+            self._asked_t, now.table.cards_guessed = now.t, True
             return Question(say.TURN_UNSEEN, (*answers, Answer(say.NO_TURN)), now.since_last_play())
         return None
 
@@ -64,7 +62,7 @@ class Reconciler:
         answers = (accept, Answer(say.PUT_IT_BACK))
         if turn and not played_on:
             now.table.spend_cards()
-        self.guessed_cards |= bool(turn)
+        now.table.cards_guessed |= bool(turn)
         self._asked_t, ball.moved = now.t, False
         self._left_off = None if played_on or turn else ball.on
         return Question(

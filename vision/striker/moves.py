@@ -23,7 +23,7 @@ def read_clock(now: Moment) -> Proposal | None:
 def read_move(now: Moment) -> Event | None:
     ball = now.table.ball
     if not ball.in_sight:
-        return None
+        return _ask_if_it_stays(now) if now.next_cards_shown and ball.is_lost(now.t) else None
     if not ball.moved or _is_set_for_kick_off(now):
         return _read_stay(now)
     squares = [square for square in ball.maybe_on if square in now.rules.reach(now.state)]
@@ -75,9 +75,13 @@ def _read_stay(now: Moment) -> Event | None:
     if now.gave_up_on(stay):
         if any(look.handled and look.to_t > now.table.ruled_t for look in ball.places[now.state.ball].looks):
             return Proposal(stay, now.since_last_play())
-        answers = (Answer(say.IT_STAYS, (stay,)), Answer(say.NOT_MOVED_YET))
-        return Question(say.DOES_BALL_STAY, answers, now.since_last_play())
+        return _ask_if_it_stays(now)
     return None
+
+
+def _ask_if_it_stays(now: Moment) -> Question:
+    answers = (Answer(say.IT_STAYS, (_move(now.state.ball),)), Answer(say.NOT_MOVED_YET))
+    return Question(say.DOES_BALL_STAY, answers, now.since_last_play())
 
 
 def _clock_is_plainly_short(now: Moment) -> bool:

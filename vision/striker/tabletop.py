@@ -58,6 +58,8 @@ class Tabletop:
 
         self.ruled_t = -inf
         """When the last play that the referee ruled on was made. The time chip's moves do not count."""
+        self.cards_guessed = False
+        """Cards that nobody saw have been entered, so the referee may be wrong about the hands."""
 
     @property
     def chips(self) -> tuple[Chip[Any], ...]:

@@ -56,8 +56,6 @@ class StrikerWatcher(Watcher):
             case "start":
                 return read_toss(now)
             case "cards":
-                self._cards.hands_unsure |= self._missed.guessed_cards
-                self._missed.guessed_cards = False
                 missed = self._missed
                 return (
                     read_clock(now) or missed.before_cards(now) or self._cards.read(now) or missed.read(now)
@@ -92,7 +90,8 @@ class StrikerWatcher(Watcher):
             self._table.ruled_t = now.t
         if now.state.awaiting == "start" or now.rules is not expected.rules:
             self._table.spend_cards()
-            self._table.ball.moved = False
+            self._table.ball.moved = self._table.cards_guessed = False
+            self._missed, self._tapped = Reconciler(), None
         elif added.count("cards") > undone.count("cards"):
             self._tapped = next(action for action in reversed(theirs) if action["do"] == "cards")
             if now.play_cards(Age.SHIFTED):

@@ -67,6 +67,16 @@ def test_an_illegal_move_that_is_played_on_from_is_reconciled():
     assert (game.match.state.ball, game.match.state.awaiting) == ("c3", "cards")
 
 
+def test_a_ball_that_has_left_the_board_does_not_hold_up_the_next_turn():
+    game, table = watched(TO_DRIBBLE)
+    table.take(table.ball)
+    assert game.run(2.6).hint.say.code == "ball_on_a_square"
+    table.show("feint", "dribble")
+    seen = game.run(0.5)
+    assert asked(seen) == ["does_ball_stay"]
+    assert seen.actions == [ball("c2"), cards("feint", "dribble")]
+
+
 def test_a_missed_shot_is_asked_about_and_the_score_chip_gives_the_guess():
     game, table = watched(AT_SHOT)
     with unseen(game):

@@ -1,4 +1,4 @@
-from tests.vision.striker.games import AT_SUPER_POINT, asked, cards, taught_board, time, watched
+from tests.vision.striker.games import AT_SUPER_POINT, asked, ball, cards, taught_board, time, watched
 
 
 def test_the_star_shows_the_toss():
@@ -14,6 +14,22 @@ def test_the_star_shows_the_bonus():
     table.bonus("drop_keeper")
     table.tidy()
     assert game.run().actions == [{"do": "bonus", "pick": "drop_keeper"}]
+
+
+def test_a_super_shot_that_is_taken_already_is_refused_and_another_bonus_can_be_chosen():
+    away_and_back = [
+        time(3),
+        cards("super_dribble", "pass"),
+        ball("c1"),
+        cards("dribble", "feint"),
+        ball("d1"),
+    ]
+    game, table = watched([*AT_SUPER_POINT, {"do": "bonus", "pick": "super_shot"}, *away_and_back])
+    table.bonus("super_shot")
+    seen = game.run(0.5)
+    assert seen.calls == ["refused"] and seen.hint.say.code == "super_shot_taken"
+    table.bonus("drop_keeper")
+    assert game.run(0.5).calls == ["bonus"]
 
 
 def test_a_tapped_bonus_is_followed():
