@@ -11,7 +11,6 @@ from device.table import Stale, Table
 from referee.inputs import Json
 from referee.match import Match
 
-TICK_S = 0.2
 AMBITION = 0.6
 """How often they take a goal that is there to be had. At 1, a shoot-out would never end."""
 
@@ -35,14 +34,14 @@ class Pupils:
 
     def _run(self) -> None:
         due_at = [time.monotonic() + self._pace_s * self._random.random() for _ in self._tables]
-        while not self._stop.wait(min(TICK_S, max(0.0, min(due_at) - time.monotonic()))):
+        while not self._stop.wait(max(0.0, min(due_at) - time.monotonic())):
             for number, table in enumerate(self._tables):
-                table.tick()
                 if due_at[number] <= time.monotonic():
                     self._play(table)
                     due_at[number] = time.monotonic() + self._pace_s * self._random.uniform(0.5, 1.5)
 
     def _play(self, table: Table) -> None:
+        table.tick()
         now = table.snapshot
         if not (now.paused or now.match.over) and (now.match.depth or now.setup.fixture):
             with suppress(Stale):

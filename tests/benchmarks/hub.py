@@ -34,7 +34,7 @@ NOISE = 1.1
 """The CPU time for each table may be this much over that of the smallest room."""
 
 
-def call_away(broker, names, folder, calls, go, made):
+def call_away(broker, names, folder, calls, go, made, done):
     """Each call is a correction to a new score, by which it is known when it arrives."""
     with ExitStack() as stack:
         tables, times = {}, {}
@@ -51,21 +51,22 @@ def call_away(broker, names, folder, calls, go, made):
             time.sleep(max(0, began + at_s - time.monotonic()))
             times[name, goals] = time.monotonic()
             assert not tables[name].tap({"do": "correct", "score": {"home": goals, "away": goals}}).refused
-        time.sleep(0.5)
         made.put(times)
+        done.wait()
 
 
 def watch(port, events):
     with closing(HTTPConnection("127.0.0.1", port)) as connection, suppress(OSError, HTTPException):
         connection.request("GET", "/api/events")
         for line in connection.getresponse():
-            events.append((time.monotonic(), line))
+            if line.startswith(b'data: {"tables"'):
+                events.append((time.monotonic(), line.removeprefix(b"data:")))
 
 
 def arrivals(events):
     seen, shown = {}, {}
     for at, line in events:
-        for table in json.loads(line[5:]).get("tables", ()) if line.startswith(b"data:") else ():
+        for table in json.loads(line)["tables"]:
             name, goals = table["name"], table.get("score", {}).get("home", 0)
             seen |= {(name, n + 1): at for n in range(shown.get(name, 0), goals)}
             shown[name] = goals
@@ -81,11 +82,11 @@ def measure(count, calls, folder):
     """The delays in milliseconds, and the share of one core that the hub took."""
     names, events, made_at = [f"Table {number}" for number in range(count)], [], {}
     context = multiprocessing.get_context("spawn")
-    go, made = context.Event(), context.Queue()
+    go, made, done = context.Event(), context.Queue(), context.Event()
     with Mosquitto(folder) as mosquitto, HubProcess(folder / "hub", mosquitto.broker) as hub:
         hub.start()
         groups = [names[first : first + TABLES_A_PROCESS] for first in range(0, count, TABLES_A_PROCESS)]
-        jobs = [(mosquitto.broker, group, folder, calls, go, made) for group in groups]
+        jobs = [(mosquitto.broker, group, folder, calls, go, made, done) for group in groups]
         workers = [context.Process(target=call_away, args=job, daemon=True) for job in jobs]
         for worker in workers:
             worker.start()
@@ -97,6 +98,8 @@ def measure(count, calls, folder):
         for _ in workers:
             made_at |= made.get(timeout=300)
         load = (cpu_s(hub.process) - began_cpu_s) / (time.monotonic() - began_s)
+        until(lambda: len(arrivals(events[-1:])) == count * calls, 300)
+        done.set()
         for worker in workers:
             worker.join()
     seen = arrivals(events)

@@ -18,10 +18,9 @@ def create_hub_app(
     hub: Hub, link: HubLink, keys: Keys | None, join_code: str = "", urls: Callable[[], Sequence[str]] = tuple
 ) -> Flask:
     """`urls` gives the addresses at which tablets can reach the hub. Without `keys` there is no PIN."""
-    app = make_app("hub", keys)
+    app = make_app("hub", keys, urls=urls)
     tablets = Tablets(hub)
-    joining = joining_pages(hub, link.broker, join_code, urls)
-    for pages in (room_pages(hub, link), tournament_pages(hub), joining):
+    for pages in (room_pages(hub, link), tournament_pages(hub), joining_pages(hub, link.broker, join_code)):
         app.register_blueprint(pages)
     app.register_blueprint(table_pages(tablets.seat, tablets.may_control), url_prefix="/tables/<table_id>")
     return app

@@ -2,12 +2,11 @@
 
 import secrets
 import threading
-from collections.abc import Callable, Sequence
 from typing import Annotated
 from urllib.parse import urlsplit
 from weakref import WeakKeyDictionary
 
-from flask import Blueprint, g, redirect, render_template, request, session, url_for
+from flask import Blueprint, g, redirect, render_template, session, url_for
 from flask.typing import ResponseReturnValue
 from pydantic import Field
 
@@ -61,21 +60,22 @@ class Tablets:
         raise Denied(404, TABLE_GONE)
 
 
-def joining_pages(hub: Hub, broker: Broker, join_code: str, urls: Callable[[], Sequence[str]]) -> Blueprint:
+def joining_pages(hub: Hub, broker: Broker, join_code: str) -> Blueprint:
     pages = Blueprint("joining", __name__)
     add_to_menu(pages, "add", Message("add_tables", "Add tables"), "qr", 40)
 
+    def hub_address(page_url: str) -> str:
+        """To the hub its broker may be on loopback, but to a table it is then at the hub's address."""
+        outside = Broker(urlsplit(page_url).hostname or "", broker.port) if broker.is_loopback else broker
+        return str(outside).removesuffix(f":{MQTT_PORT}")
+
     @pages.get("/add")
     def add() -> ResponseReturnValue:
-        here = next(iter(urls()), request.host_url)
-        # To the hub its broker is on loopback, but to a table it is at the hub's address.
-        outside = Broker(urlsplit(here).hostname or "", broker.port) if broker.is_loopback else broker
         return render_template(
             "hub/add.html",
             tables=hub.overview.tables,
-            here=here,
             room_for=MOST_HOSTED - len(hub.hosted),
-            hub_address=str(outside).removesuffix(f":{MQTT_PORT}"),
+            hub_address=hub_address,
             join_code=join_code,
         )
 

@@ -5,7 +5,8 @@ import { $ } from "../base/dom.js";
 import { tableCards } from "./cards.js";
 import { countdown, redrawn } from "./live.js";
 
-const SMALLEST_PX = 9;
+const SMALLEST_PX = 8;
+const SHRINK = 0.93;
 const LARGEST_SHARE = 1 / 16; // Of the screen's height.
 
 const showCards = tableCards($("#cards"));
@@ -14,14 +15,11 @@ const showLeaders = redrawn($("#leaders"), "/tournament/leaders", fitAll);
 let fittedFor;
 
 function fit(part) {
-  let [fits, overflows] = [SMALLEST_PX, innerHeight * LARGEST_SHARE];
-  while (overflows - fits > 0.5) {
-    const size = (fits + overflows) / 2;
+  // Step by step, since a smaller size can gain a column: whether it fits is not monotonic.
+  for (let size = innerHeight * LARGEST_SHARE; size > SMALLEST_PX; size *= SHRINK) {
     part.style.fontSize = `${size}px`;
-    if (part.scrollHeight > part.clientHeight || part.scrollWidth > part.clientWidth) overflows = size;
-    else fits = size;
+    if (part.scrollHeight <= part.clientHeight && part.scrollWidth <= part.clientWidth) return;
   }
-  part.style.fontSize = `${fits}px`;
 }
 
 function fitAll() {

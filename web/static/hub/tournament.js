@@ -28,6 +28,7 @@ document.addEventListener("click", ({ target }) => {
       if (field) field.value = value;
     }
   }
+  for (const side of ["home", "away"]) $(`#${side}-name`).textContent = fields[`${side}_name`];
   $("#again").hidden = !("begun" in opener.dataset);
   offerShootout();
 });
