@@ -1,5 +1,7 @@
 """How a command that serves pages runs until it is told to stop."""
 
+import atexit
+import gc
 import logging
 import signal
 import threading
@@ -10,6 +12,7 @@ class Lifetime:
 
     def __init__(self) -> None:
         logging.basicConfig(level=logging.INFO, format="%(message)s")
+        atexit.register(gc.freeze)  # The interpreter's last collections would take a Pi seconds.
         self.over = False
         self._woken = threading.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
