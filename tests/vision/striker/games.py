@@ -50,15 +50,3 @@ def board_with_slots_side_by_side():
 def watched(before=(), board="striker", **options):
     game = Watched(board, Conditions(fps=15, size_px=(854, 480)), before, **options)
     return game, game.table
-
-
-def asked(seen):
-    return [question.ask.code for question in seen.questions]
-
-
-def hinted(seen):
-    return [hint.say.code for hint in seen.hints]
-
-
-def labels(question):
-    return [answer.label.code for answer in question.answers]

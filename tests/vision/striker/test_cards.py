@@ -1,15 +1,7 @@
 from dataclasses import replace
 
-from tests.vision.striker.games import (
-    asked,
-    ball,
-    board_with_slots_side_by_side,
-    cards,
-    hinted,
-    labels,
-    time,
-    watched,
-)
+from tests.vision.seen import asked, hinted, labels
+from tests.vision.striker.games import ball, board_with_slots_side_by_side, cards, time, watched
 
 
 def test_a_turn_is_called_from_clock_to_ball_and_no_card_is_reported():

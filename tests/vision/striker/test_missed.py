@@ -1,6 +1,7 @@
 from contextlib import contextmanager
 
-from tests.vision.striker.games import AT_SHOT, TO_DRIBBLE, asked, ball, cards, labels, time, watched
+from tests.vision.seen import asked, labels
+from tests.vision.striker.games import AT_SHOT, TO_DRIBBLE, ball, cards, time, watched
 
 
 @contextmanager

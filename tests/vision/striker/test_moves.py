@@ -1,6 +1,7 @@
 from math import dist
 
-from tests.vision.striker.games import TO_DRIBBLE, asked, ball, cards, labels, time, watched
+from tests.vision.seen import asked, labels
+from tests.vision.striker.games import TO_DRIBBLE, ball, cards, time, watched
 
 FORGETFUL = [cards("dribble", "pass")]
 

@@ -1,12 +1,11 @@
+from tests.vision.seen import asked, labels
 from tests.vision.striker.games import (
     AT_LONG_SHOT,
     AT_SHOOTOUT,
     AT_SHOT,
     AT_SUPER_POINT,
-    asked,
     ball,
     cards,
-    labels,
     shoot,
     taught_board,
     time,

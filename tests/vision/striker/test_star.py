@@ -1,4 +1,5 @@
-from tests.vision.striker.games import AT_SUPER_POINT, asked, ball, cards, taught_board, time, watched
+from tests.vision.seen import asked
+from tests.vision.striker.games import AT_SUPER_POINT, ball, cards, taught_board, time, watched
 
 
 def test_the_star_shows_the_toss():
