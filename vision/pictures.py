@@ -1,5 +1,6 @@
 """Reading and writing still pictures."""
 
+import warnings
 from io import BytesIO
 from pathlib import Path
 
@@ -30,8 +31,9 @@ def decode_picture(data: bytes, *where: object) -> Image:
     too_large = Message("too_many_pixels", "has more than %(most)s megapixels", {"most": LIMIT_MEGAPIXELS})
     try:
         # Only the header is read here, so that a small file cannot unpack into gigabytes.
-        width, height = PIL.Image.open(BytesIO(data), formats=FORMATS).size
-    except PIL.Image.DecompressionBombError:
+        with warnings.catch_warnings(action="error", category=PIL.Image.DecompressionBombWarning):
+            width, height = PIL.Image.open(BytesIO(data), formats=FORMATS).size
+    except (PIL.Image.DecompressionBombError, PIL.Image.DecompressionBombWarning):
         raise InputError(too_large, *where) from None
     except (OSError, ValueError):
         raise InputError(unreadable, *where) from None

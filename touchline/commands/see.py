@@ -37,7 +37,9 @@ def see(photos: tuple[Path, ...], board_name: str, draw: Path | None, as_json: b
                 )
             )
         else:
-            click.echo(f"{photo}: {'board found' if view else 'no board'}")
+            click.echo(f"{photo}: {'board found' if view else 'no board found'}")
+            for piece in sorted(pieces, key=lambda piece: (piece.kind, piece.at_mm)):
+                click.echo(f"  {piece.kind} at ({piece.at_mm[0]:.0f}, {piece.at_mm[1]:.0f}) mm")
         if draw:
             write_picture(draw / f"{photo.stem}-seen.jpg", overlay.draw(pixels, view, pieces))
 
