@@ -17,6 +17,8 @@ from vision.sighting.windows import Window
 HALF_EDGE = 11.0
 """The colour distance across two pixels that counts as half an edge."""
 OUTLINE_WIDTH_PX = 0.9
+WORTH_TRACING = 0.4
+"""The share of an outline that earns a place a close look."""
 
 
 class Edges:

@@ -19,11 +19,15 @@ OFF_CENTRE = 0.3
 """How far from a piece's middle its sample may be given, as a share of its width."""
 OTHER_SIZES = (0.7, 0.8, 0.9, 1.1, 1.2, 1.35)
 """Tried where no outline of the stated size is there."""
-CLEARLY_OUTLINED = 0.62
-FAINTLY_OUTLINED = 0.25
+CLEARLY_OUTLINED = 0.55
+FAINTLY_OUTLINED = 0.22
 """Shares of the outline. Under the second, the sample's place is taken as given."""
 CLEARLY_BETTER = 1.3
+"""How much better another size must fit to overrule the stated one."""
+NEARER_IS_LIKELIER = 0.25
+"""The handicap of the farthest outline, which may be made of the edges of samples laid side by side."""
 WITH_SHADOW = 1.35
+"""How far a piece and its shadow reach, as a share of its own reach."""
 
 
 def learn(kind: str, shape: Shape, picture: Picture, at_mm: Point) -> Look:
@@ -74,6 +78,6 @@ def _best_outline(shape: Shape, edges: Edges, size: float) -> tuple[float, Pose,
     angles = (np.arange(count) - count // 2) / count * 2 * pi / len(shape.turns)
     scores = np.array([edges.scores(size, float(angle)) for angle in angles])
     down, across = (np.linspace(-1, 1, length) for length in scores.shape[1:])
-    scores *= 1 - 0.15 * (across**2 + down[:, None] ** 2) ** 2
+    scores *= 1 - NEARER_IS_LIKELIER * np.sqrt(np.hypot(across, down[:, None]))
     turn, row, column = np.unravel_index(scores.argmax(), scores.shape)
     return float(scores.max()), edges.pose(int(row), int(column), float(angles[turn])), size

@@ -25,6 +25,10 @@ PLAIN_MISFIT = 11.0
 COVERED = 0.25
 """The share of a face that may lie under something else."""
 COLOUR_WEIGHT = 0.02
+"""What a squared standard deviation of mean colour adds to a look's cost."""
+BOLD_PRINT = 20.0
+SHOWS_THROUGH = 0.78
+"""Where print of that contrast shows with this correlation, nothing lies on it, whatever the ink's colour."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -198,7 +202,14 @@ def unexplained_by_board(window: Window, pose: Pose, size: float = 1.0) -> float
     boards = sample(window.empty, points + nudges)
     board = boards[np.abs(boards - face).reshape(len(nudges), -1).sum(1).argmin()]
     pattern, printed = centred(face), centred(board)
-    gain = np.clip(pattern @ printed / (printed @ printed + 1), 0.5, 1.4)
-    misfit = pattern - gain * printed
+    shared, power = float(pattern @ printed), float(printed @ printed) + 1
+    is_bold = power > BOLD_PRINT**2 * len(printed)
+    if (
+        is_bold
+        and 0.2 < shared / power < 1.6
+        and shared > SHOWS_THROUGH * np.sqrt(power * (pattern @ pattern))
+    ):
+        return 0.0
+    misfit = pattern - np.clip(shared / power, 0.5, 1.4) * printed
     off = mean_colour(face) - mean_colour(board)
     return float(np.sqrt(misfit @ misfit / len(misfit) + 0.25 * (off @ off) / 3))

@@ -18,10 +18,13 @@ EDGE_SHARE = 0.11
 ASKEW = 1.5
 """An edge counts for half where it leaves the outline by the angle of this cotangent, 34 degrees."""
 DEEPEST_SHADE = 0.4
+"""The share of the board's brightness that a shadow leaves."""
 SAME_COLOUR = 0.14
 """Two colours are alike within this share of their brightness."""
 EDGED = 0.45
+"""The strength, from 0 to 1, at which a ray has found an edge."""
 IN_SHADOW = 0.5
+"""What a missing edge counts for where only the board or its own shadow lies beyond it."""
 SIZES = (0.88, 0.94, 1.0, 1.06, 1.12)
 
 

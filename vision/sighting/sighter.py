@@ -25,6 +25,7 @@ from vision.sighting.windows import Backdrop, Picture
 OFF_BOARD_MM = 40
 """How far beyond the board's edge a piece is still looked for."""
 LEAN_MM = 15
+"""How far past the edge the top of a piece may show that stands on the board."""
 TALL = 0.35
 """A draughtsman's height as a share of its diameter."""
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from referee.geometry import Box
 from vision.sighting import outlines
-from vision.sighting.edges import Edges, peaks
+from vision.sighting.edges import WORTH_TRACING, Edges, peaks
 from vision.sighting.looks import Album, Likeness, Look, unexplained_by_board
 from vision.sighting.search import Search
 from vision.sighting.shapes import Pose
@@ -21,6 +21,7 @@ SAME_PATTERN = 0.8
 """The correlation that proves a piece without its outline."""
 SIMILAR_PATTERN = 0.55
 UNLIKE = 0.45
+"""Correlations over which a pattern is worth settling again, and under which it is something else."""
 PATTERN_STRAYS = 6.0
 PLAIN_STRAYS = 4.5
 """Standard deviations by which the mean colour may differ, with and without a pattern to go by."""
@@ -30,8 +31,6 @@ BETTER_THAN_EMPTY = 0.75
 """A piece should leave at most this share of what the empty board leaves unexplained."""
 CHANGED = 9.0
 """Grey levels of difference from the empty board that are not the light's doing."""
-WORTH_TRACING = 0.4
-"""The share of an outline that earns a plain piece a close look, whatever its colour."""
 MOST_PLACES = 300
 
 
@@ -95,7 +94,8 @@ class TaughtFinder:
         # The less its colour speaks for it, the more its outline must.
         doubt = 0.06 * max(like.colour_strays - 1.5, 0) + 0.12 * (not explains)
         confidence = (float(outline.edged.mean()) + outline.sharpness) / 2 / (1 + 0.7 * like.cost)
-        demands = (min(OUTLINED + doubt, 0.9), min(LEAST_EDGED + 2 * doubt, 0.75))
+        least_edged = LEAST_EDGED + 2 * doubt + 0.25 * (look.contrast >= BOLD)
+        demands = (min(OUTLINED + doubt, 0.9), min(least_edged, 0.75))
         return Suspect(look.kind, window, like.pose, confidence, like.cost, like.rivals, outline, *demands)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from referee.geometry import Box
 from vision.locating.view import Array, sample
 from vision.sighting import outlines
-from vision.sighting.edges import Edges, peaks
+from vision.sighting.edges import WORTH_TRACING, Edges, peaks
 from vision.sighting.looks import unexplained_by_board
 from vision.sighting.shapes import Pose, Shape
 from vision.sighting.suspects import Suspect
@@ -18,9 +18,10 @@ SIZES = (0.68, 0.78, 0.89, 1.0, 1.12, 1.25, 1.38)
 """As shares of the stated diameter: for 22 mm, from 14 to 33 mm with the outline's own leeway."""
 CHANGED = 22.0
 """The colour distance from the empty board at which a spot is half taken to be covered."""
-WORTH_TRACING = 0.4
 LEAST_COVERED = 0.5
 LEAST_UNEXPLAINED = 8.0
+"""The share of a face, and the grey levels, by which it must differ from the empty board."""
+LEAST_EDGED = 0.6
 OUTLINED = 0.84
 """Stricter than for a taught piece, since nothing else tells a disc from a sweet or an eraser."""
 LEAST_CLEAR = 0.5
@@ -54,7 +55,11 @@ class DiscFinder:
         outline = outlines.trace(window, pose, size)
         face = pose.place(self._shape.probes * size)
         covered = float(changed(sample(window.seen, face), sample(window.empty, face)).mean())
-        if covered < LEAST_COVERED or outline.edged.mean() < 0.6 or outline.clear.mean() < LEAST_CLEAR:
+        if (
+            covered < LEAST_COVERED
+            or outline.edged.mean() < LEAST_EDGED
+            or outline.clear.mean() < LEAST_CLEAR
+        ):
             return None
         if unexplained_by_board(window, pose, size) < LEAST_UNEXPLAINED:
             return None
