@@ -73,6 +73,7 @@ class Table:
             self._ticked_s = self._clock.elapsed_s
         else:
             self._begin(MatchSetup())
+        self._change = _Change()  # Nobody is listening yet.
         self.watched = self._board, self._match
 
     @property
@@ -112,7 +113,6 @@ class Table:
         """Raises InputError, and changes nothing, for an unknown board or a bad rule setting."""
         with self._changing(version):
             self._begin(setup)
-            self._change.cues.append("new_match")
 
     def tap(self, action: Json, version: int | None = None, source: str = "tap") -> Ruling[Any]:
         """Rules on an action. Raises Stale if `version` is given and is no longer the match's."""
@@ -138,7 +138,8 @@ class Table:
         """The box's main button: starts, pauses, resumes, or after the end sets up the rematch."""
         with self._lock:
             if self._match.over:
-                self.new_match(self._setup.rematch())
+                with self._changing():
+                    self._begin(self._setup.rematch(), self._board)  # The board may have left the shelf.
             elif self._paused:
                 self.resume()
             elif self._match.state.awaiting == "start":
@@ -243,6 +244,7 @@ class Table:
         board = board or self._shelf.get(setup.board)
         self._open(secrets.token_hex(8), setup, board, Match.on(board, setup.rules))
         self._journal.begin(self._id, setup, board)
+        self._change.cues.append("new_match")
 
     def _open(self, match_id: str, setup: MatchSetup, board: Board, match: Match[Any]) -> None:
         self._id, self._setup, self._board, self._match = match_id, setup, board, match
