@@ -32,6 +32,8 @@ ANY_COIN = Piece(kind="puck", diameter_mm=22, height_mm=2)
 DOUBTFUL_MARGIN = 0.15
 BLINK_S = 1.5
 """A puck that moved while the camera was blind for less than this was most likely flicked."""
+DIE_HIDDEN_S = 1.5
+"""How long a flicking hand may hide a rolled die before anyone is told to roll first."""
 DIE_MISSING_S = 6.0
 
 Event = Proposal | Question
@@ -165,7 +167,7 @@ class BillonWatcher(Watcher):
     def _hint(self, scene: Scene, match: Match[Any]) -> Hint | None:
         state, tracker = match.state, self._tracker
         taken_t = self._die.taken_t if self._die else None
-        die_is_awaited = self._waiting_flick and taken_t and scene.arms.any()
+        die_is_awaited = self._waiting_flick and taken_t and scene.t - self._quiet_t < DIE_HIDDEN_S
         if match.over or tracker.in_flight or die_is_awaited:
             return None
         rest, seen = tracker.rest, tracker.seen
