@@ -89,7 +89,8 @@ def delays_s(path, called):
             yield from [max(lag, 0) for lag in lags if -EARLY_S <= lag <= LATE_S][:1]
 
 
-def time_film(path, board, baseline_every):
+def time_film(path, board_name, baseline_every):
+    board = load_board(board_name)
     timed = Timed(Observer(board), baseline_every)
     called, _ = referee(path, board, timed)
     return f"{path.parent.name}/{path.stem}", dict(timed.ms), list(delays_s(path, called)), peak_mb()
@@ -102,9 +103,9 @@ def time_simulated(game, seconds, baseline_every):
     return f"simulated {game}", dict(timed.ms), card.delays_s, peak_mb()
 
 
-def peaks_over(path, board, matches):
+def peaks_over(path, board_name, matches):
     """Peak memory after each showing of the film to one Observer."""
-    peaks, t = [], 0
+    board, peaks, t = load_board(board_name), [], 0
     with Observer(board) as observer:
         for _ in range(matches):
             _, t = referee(path, board, observer, t + 1)
@@ -144,7 +145,7 @@ def show(cells):
 @click.option("--matches", default=0, help="Instead, follow memory over this many showings of each film.")
 def main(films, board_name, seconds, baseline_every, matches):
     """Time the referee on FILMS, or on simulated footage. Exits 1 if a target is missed."""
-    boards = {path: load_board(board_name or path.parent / "board.toml") for path in films}
+    boards = {path: board_name or path.parent / "board.toml" for path in films}
     if matches and not films:
         raise click.UsageError("--matches needs a film, since the simulator's own memory would count.")
     met = []

@@ -23,15 +23,14 @@ TRY_EVERY_S = 0.15
 """A close look is costly: a patch that is no die is given this many, until it moves."""
 QUIET_S = 1.5
 """A tray in which nothing has moved for this long is left alone."""
-UNMOVED_MM = 1.5
-UNTURNED_DEG = 8.0
 MOVED_MM = 5.0
 BUMPED_MM = 20.0
 """A die that has moved further was rolled, even if it shows the same colour. A bumped board slides it."""
 USUAL_SIDE_MM = 16.0
 NARROWEST_MM = 9.0
 """A die shows wider than this, even a white one by its spots alone."""
-SAME_LOOK_LEVELS = 6
+SAME_LOOK = 0.9
+"""The correlation, in any light, of a die with itself while nobody has touched it."""
 SLACK_MM = 6.0
 PLAINLY_THERE = 0.3
 """A die must make this share of its place unlike the tray, for its absence to show."""
@@ -119,11 +118,14 @@ class Die:
         """An arm that passes over the tray is no reason for a close look."""
         if self.lying is None or self.taken_t is not None or self._blind:
             return False
-        shown_mm = _shown_at(scene, self.lying)
-        cells = scene.grid.around(shown_mm, self._side_mm / 2)
-        face = scene.picture[cells]
-        unchanged = face.shape == self._look.shape and cv2.absdiff(face, self._look).mean() < SAME_LOOK_LEVELS
-        return bool(unchanged) or scene.covered(shown_mm, 0)
+        return scene.covered(_shown_at(scene, self.lying), 0) or self._looks_as_it_did(scene, self.lying)
+
+    def _looks_as_it_did(self, scene: Scene, die: Sighting) -> bool:
+        place = scene.picture[
+            scene.grid.around(_shown_at(scene, die), self._side_mm / 2 + scene.grid.cell_mm)
+        ]
+        fits = place.shape[0] >= self._look.shape[0] and place.shape[1] >= self._look.shape[1]
+        return fits and bool(cv2.matchTemplate(place, self._look, cv2.TM_CCOEFF_NORMED).max() > SAME_LOOK)
 
     def _filling(self, scene: Scene, die: Sighting) -> float:
         return scene.occupied(_shown_at(scene, die), self._side_mm / 3)
@@ -161,25 +163,15 @@ class Die:
         if before is None:
             rolled = self._none_at_first  # The die that lies there at first has not been rolled.
         else:
-            moved_mm = dist(sighting.at_mm, before.at_mm)
-            slid = self._blind and sighting.kind == before.kind and moved_mm < BUMPED_MM
-            rolled = (moved_mm > MOVED_MM and not slid) or (
-                self.taken_t is not None and not _alike(before, sighting)
-            )
+            least_mm = BUMPED_MM if self._blind and sighting.kind == before.kind else MOVED_MM
+            left = self.taken_t is not None or dist(sighting.at_mm, before.at_mm) > least_mm
+            rolled = left and not (sighting.kind == before.kind and self._looks_as_it_did(scene, before))
         roll = Roll(sighting, self.taken_t or scene.t - 1, self._bare_t, scene.t, not self._blind)
         self.lying, self.taken_t, self._read_t, self._blind = sighting, None, scene.t, False
         self._filled = self._filling(scene, sighting)
         self._look = scene.picture[scene.grid.around(_shown_at(scene, sighting), self._side_mm / 2)].copy()
         self._tries.clear()
         return roll if rolled else None
-
-
-def _alike(before: Sighting, after: Sighting) -> bool:
-    """No roll ends on the same face, in the same place and at the same angle."""
-    turn_deg = abs((after.angle_deg - before.angle_deg + 45) % 90 - 45)
-    return (
-        after.kind == before.kind and dist(after.at_mm, before.at_mm) < UNMOVED_MM and turn_deg < UNTURNED_DEG
-    )
 
 
 def _shown_at(scene: Scene, sighting: Sighting) -> Point:

@@ -36,6 +36,8 @@ SAME_FLIGHT_S = 0.16
 """Two frames of the slowest camera: a shorter gap hides nothing that a hand could do."""
 LEAST_BRAKING_MM_S2 = 1500.0
 """Friction of 0.15: a smooth counter on varnish."""
+WITHIN_REACH_MM = 70.0
+"""Any longer flick gets clear of the hand that made it."""
 MOST_FIXES = 90
 
 
@@ -176,11 +178,11 @@ class Journey:
         return self._is_sure and not any(fix.held for fix in after) and max(gaps, default=0) < SAME_FLIGHT_S
 
     def _darted_to(self, rest: Fix) -> bool:
-        """A flick may never get clear of the hand. It still starts and ends sooner than a push."""
+        """A short flick may never get clear of the hand. It still starts and ends sooner than a push."""
         way_mm = dist(self.start.at_mm, rest.at_mm)
         fixes = [fix for fix in self._fixes if dist(fix.at_mm, self.start.at_mm) > OFF_LINE_MM]
         moving = [fix for fix in fixes if dist(fix.at_mm, rest.at_mm) > HELD_REST_MM]
-        if way_mm < SHORTEST_MM or not fixes or self.interrupted:
+        if not SHORTEST_MM < way_mm < WITHIN_REACH_MM or not fixes or self.interrupted:
             return False
         left_t = max((fix.t for fix in self._fixes if fix.t < fixes[0].t), default=self.start.t)
         arrived_t = next((fix.t for fix in fixes if not moving or fix.t > moving[-1].t), rest.t)

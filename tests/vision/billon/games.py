@@ -29,18 +29,6 @@ def watched(before=(), start="home", settings=None, board="billon", **conditions
     return game, game.table
 
 
-def asked(seen):
-    return [question.ask.code for question in seen.questions]
-
-
-def hinted(seen):
-    return [hint.say.code for hint in seen.hints]
-
-
-def labels(question):
-    return [answer.label.code for answer in question.answers]
-
-
 def assert_called_as_played(game, seen):
     """Every scripted play was called, in order, to within 3 mm (8 on a line), with no question."""
     truths = [play.ruling for play in game.table.plays]

@@ -7,6 +7,14 @@ def test_the_die_that_lies_there_at_first_has_not_been_rolled():
     assert not game.run().actions
 
 
+def test_a_die_that_is_hidden_and_then_lit_anew_has_not_been_rolled():
+    game, table = watched(flicker_hz=60)
+    with table.meanwhile(0.8):
+        table.lamp(0.6, 1)
+    table.lean(table.die.last.at_mm, 1)
+    assert not game.run().actions
+
+
 def test_the_same_colour_twice_running_is_two_rolls():
     game, table = watched()
     table.roll("red")

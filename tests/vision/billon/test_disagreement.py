@@ -6,10 +6,9 @@ from tests.vision.billon.games import (
     OPEN_PITCH,
     RED_HOLE,
     TO_FLICK,
-    asked,
-    labels,
     watched,
 )
+from tests.vision.seen import asked, labels
 
 
 def test_a_missed_move_shows_both_places_and_the_table_can_be_accepted():

@@ -9,12 +9,10 @@ from tests.vision.billon.games import (
     RED_HOLE,
     TO_FLICK,
     TO_SHOOT,
-    asked,
     assert_called_as_played,
-    hinted,
-    labels,
     watched,
 )
+from tests.vision.seen import asked, hinted, labels
 
 
 @pytest.mark.parametrize(
