@@ -72,6 +72,7 @@ class Level:
             float((_by_cell(detail_of(flat, BOLD) ** 2)[on_board] > DETAILED).mean()) if on_board.any() else 0
         )
         self.on_board, self.centres_mm, self.energy = (a[self.cells] for a in (on_board, centres, energy))
+        self.inner = (np.abs(self.centres_mm / size - 0.5) < 0.4).all(1)
         across, down = self.slopes
         self.tensor = [
             _by_cell(a * b)[self.cells] for a, b in ((across, across), (across, down), (down, down))
@@ -156,6 +157,9 @@ class Aligner:
         if not level.on_board.any():
             return Fit(replace(view, agreement=0.0), 0.0)
         agreement = float((likeness[level.on_board] > ALIKE).mean())
+        if level.inner.mean() > 0.25:
+            # Any sheet of the same shape has the same edges.
+            agreement = min(agreement, 2 * float((likeness[level.inner] > ALIKE).mean()))
         return Fit(replace(view, agreement=agreement), float(np.clip(likeness, 0, 1).mean()))
 
 

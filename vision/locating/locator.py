@@ -22,7 +22,9 @@ from vision.reports import Image
 
 FOUND = 0.3
 """The share of the board's detail that must be seen. The rest may be under hands, pieces or glare."""
-CERTAIN = 0.85
+ALIGNED = 0.85
+"""With this much seen, a view needs only the finest correction."""
+CERTAIN = 0.96
 """With this much seen, no other way round can fit better, and the search stops."""
 FEATURELESS = 0.04
 """With detail on less than this share of it, a board cannot be located by its looks."""
@@ -64,7 +66,7 @@ class Locator:
         """The board, wherever it lies. A thorough search takes several times as long where a quick one fails."""
         grey = _grey(pixels)
         if self.featureless:
-            return self._by_markers(grey, thorough) or self.unmoved(grey)
+            return self._by_markers(grey, thorough) or self._sheets.moved(pixels) or self.unmoved(grey)
         view = self._by_markers(grey, False) or self._best(grey, self._guesses(grey))
         if thorough and not view:
             view = self._by_markers(grey, True)
@@ -113,7 +115,12 @@ class Locator:
 
     def _guesses(self, grey: Array) -> Iterator[View]:
         yield from filter(None, [self.unmoved(grey)])
-        yield from self._features.views(grey, thorough=False)
+        for n, view in enumerate(self._features.views(grey, thorough=False)):
+            yield view
+            if not n:
+                width, height = view.size_mm
+                half_turn = np.array([[-1, 0, width], [0, -1, height], [0, 0, 1]])
+                yield replace(view, homography=view.homography @ half_turn)
 
     def _probably_unmoved(self, grey: Array) -> View | None:
         """For a board with little to know it by, or a picture that is blurred or shows little of it."""
@@ -136,7 +143,7 @@ class Locator:
     def _align(self, grey: Array, guess: View) -> Fit | None:
         aligner = self._aligner
         fit = aligner.measure(grey, guess, 1)
-        if fit.view.agreement < CERTAIN:
+        if fit.view.agreement < ALIGNED:
             # The coarsest level reaches farthest, but a fine grid is lost on it and may be led astray.
             starts = (guess, aligner.shift(grey, guess, 0, steps=8).view)
             fit = max((aligner.shift(grey, start, 1) for start in starts), key=lambda fit: fit.likeness)

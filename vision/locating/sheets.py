@@ -14,7 +14,11 @@ LEAST_SHARE = 0.03
 """Of the picture."""
 FOUR_SIDED = 0.93
 """The share of a region's hull that its four corners must span."""
+LEAST_STEP = 6
+"""Grey levels across most of an outline. Less is the gradual fall of the light."""
 MOST_OUTLINES = 4
+MOVED = 0.015
+"""The share of the picture by which an outline may seem to shift though nothing has moved."""
 NEAR_CORNER = 0.14
 """An outline in the reference is the board's if its corners are within this share of the board's length."""
 
@@ -34,14 +38,35 @@ class SheetFinder:
                     homography = cv2.getPerspectiveTransform(known_mm.astype(np.float32), corners)
                     yield View.from_homography(homography, self._view.size_mm, size_px)
 
+    def moved(self, pixels: Image) -> View | None:
+        """A blank board by its outline alone, if the reference shows that outline and it has clearly moved."""
+        if not self._seen_mm:
+            return None
+        view = next(self.views(pixels), None)
+        if (
+            not view
+            or not 0.6
+            < view.px_per_mm / view.size_px[0] / (self._view.px_per_mm / self._view.size_px[0])
+            < 1.6
+        ):
+            return None
+        shift = view.outline_px() / view.size_px - self._view.outline_px() / self._view.size_px
+        return view if np.abs(shift).max() > MOVED else None
+
     @cached_property
-    def _known_mm(self) -> list[Array]:
-        """The board as its file bounds it, and its real edge if that lies a little way off."""
+    def _seen_mm(self) -> list[Array]:
+        """The outlines in the reference that run near the board's edge."""
         own, length = corners_of((0, 0, *self._view.size_mm)), max(self._view.size_mm)
         seen = (
             np.roll(self._view.to_mm(quad), n, 0) for quad in _outlines(self._reference) for n in range(4)
         )
-        return [*[quad for quad in seen if 0.01 < np.abs(quad - own).max() / length < NEAR_CORNER][:1], own]
+        return [quad for quad in seen if np.abs(quad - own).max() < NEAR_CORNER * length]
+
+    @cached_property
+    def _known_mm(self) -> list[Array]:
+        """The board's real edge, if that lies a little way off, and the board as its file bounds it."""
+        own, length = corners_of((0, 0, *self._view.size_mm)), max(self._view.size_mm)
+        return [*(quad for quad in self._seen_mm[:1] if np.abs(quad - own).max() > 0.01 * length), own]
 
 
 def _outlines(pixels: Image) -> list[Array]:
@@ -50,11 +75,12 @@ def _outlines(pixels: Image) -> list[Array]:
     small = cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     found = []
     for channel in cv2.split(cv2.cvtColor(cv2.medianBlur(small, 5), cv2.COLOR_BGR2Lab)):
+        steps = cv2.morphologyEx(channel, cv2.MORPH_GRADIENT, np.ones((5, 5)))
         for level in np.linspace(*np.percentile(channel, (2, 98)), 9)[1:-1]:
             for mask in (channel > level, channel <= level):
                 solid = cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_OPEN, np.ones((5, 5)))
-                contours = cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
-                found += filter(None, (_four_sided(contour, channel.shape) for contour in contours))
+                contours = cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
+                found += filter(None, (_four_sided(contour, steps) for contour in contours))
     distinct: list[Array] = []
     for _, quad in sorted(found, key=lambda entry: -entry[0]):
         if all(np.linalg.norm(quad[:, None] - other, axis=2).min(1).max() > 6 for other in distinct):
@@ -62,10 +88,13 @@ def _outlines(pixels: Image) -> list[Array]:
     return [(quad + 0.5) / scale - 0.5 for quad in distinct]
 
 
-def _four_sided(contour: Array, shape: tuple[int, ...]) -> tuple[float, Array] | None:
+def _four_sided(contour: Array, steps: Array) -> tuple[float, Array] | None:
     """How exactly a contour is four-sided, and its corners."""
     area = cv2.contourArea(contour)
-    if not LEAST_SHARE < area / np.prod(shape) < 0.95:
+    if (
+        not LEAST_SHARE < area / steps.size < 0.95
+        or np.percentile(steps[contour[:, 0, 1], contour[:, 0, 0]], 30) < LEAST_STEP
+    ):
         return None
     hull = cv2.convexHull(contour)
     quad = cv2.approxPolyN(hull, 4).reshape(-1, 2).astype(np.float32)

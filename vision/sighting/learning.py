@@ -8,6 +8,7 @@ import numpy as np
 from referee.board import Board
 from referee.geometry import Point
 from vision.locating import Locator
+from vision.locating.view import Array
 from vision.reports import Image
 from vision.sighting import outlines
 from vision.sighting.edges import Edges
@@ -17,13 +18,12 @@ from vision.sighting.windows import Picture
 
 OFF_CENTRE = 0.3
 """How far from a piece's middle its sample may be given, as a share of its width."""
-OTHER_SIZES = (0.7, 0.8, 0.9, 1.1, 1.2, 1.35)
+OTHER_SIZES = (0.7, 0.78, 0.87, 0.93, 1.08, 1.17, 1.27, 1.38)
 """Tried where no outline of the stated size is there."""
-CLEARLY_OUTLINED = 0.55
+CLEARLY_OUTLINED = 0.76
 FAINTLY_OUTLINED = 0.22
 """Shares of the outline. Under the second, the sample's place is taken as given."""
-CLEARLY_BETTER = 1.3
-"""How much better another size must fit to overrule the stated one."""
+CLEARLY_BETTER = 1.6
 NEARER_IS_LIKELIER = 0.25
 """The handicap of the farthest outline, which may be made of the edges of samples laid side by side."""
 WITH_SHADOW = 1.35
@@ -36,14 +36,18 @@ def learn(kind: str, shape: Shape, picture: Picture, at_mm: Point) -> Look:
     (x, y), off_mm = at_mm, OFF_CENTRE * float(np.sqrt(np.prod(shape.size_mm)))
     edges = Edges(window, (x - off_mm, y - off_mm, x + off_mm, y + off_mm), max(OTHER_SIZES))
     given = window.pose_at(at_mm)
-    score, pose, size = _best_outline(shape, edges, 1.0)
+    count = 1 if shape.is_disc else 2 * round(shape.reach_px * 1.2 / len(shape.turns))
+    angles = (np.arange(count) - count // 2) / count * 2 * pi / len(shape.turns)
+    score, pose, size = _best_outline(edges, 1.0, angles)
     if score < CLEARLY_OUTLINED:
-        other = max((_best_outline(shape, edges, size) for size in OTHER_SIZES), key=lambda best: best[0])
-        if (
-            other[0] > max(CLEARLY_BETTER * score, 0.8 * CLEARLY_OUTLINED)
-            and outlines.trace(window, *other[1:]).clear.mean() > 0.5
-        ):
-            score, pose, size = other
+        nearby = angles[np.argsort(np.abs(np.sin(2 * (angles - pose.angle))))[:6]]
+        others = sorted(
+            (_best_outline(edges, size, nearby) for size in OTHER_SIZES), key=lambda best: -best[0]
+        )
+        better = (other for other in others if other[0] > _needed(shape, score, other[2]))
+        # A border printed on the piece has no board outside it.
+        outer = (other for other in better if outlines.trace(window, *other[1:]).clear.mean() > 0.5)
+        score, pose, size = next(outer, (score, pose, size))
     pose = (
         outlines.fit(window, pose, size)[0]
         if score > FAINTLY_OUTLINED
@@ -52,6 +56,12 @@ def learn(kind: str, shape: Shape, picture: Picture, at_mm: Point) -> Look:
     x, y = window.to_mm(np.array([pose.x, pose.y])).tolist()
     window = picture.window(shape.scaled(size), (x, y, x, y))
     return Look.cut(kind, window, window.pose_at((x, y)).moved(0, 0, pose.angle))
+
+
+def _needed(shape: Shape, stated_score: float, size: float) -> float:
+    """How well another size must fit. Shadows and printed rings are round, and artwork has inner edges."""
+    is_likely = size > 1 and not shape.is_disc
+    return max(stated_score * (1.1 if is_likely else CLEARLY_BETTER), 2 * FAINTLY_OUTLINED)
 
 
 def without_samples(board: Board, locator: Locator) -> Image:
@@ -72,10 +82,8 @@ def without_samples(board: Board, locator: Locator) -> Image:
     )
 
 
-def _best_outline(shape: Shape, edges: Edges, size: float) -> tuple[float, Pose, float]:
+def _best_outline(edges: Edges, size: float, angles: Array) -> tuple[float, Pose, float]:
     """Of outlines that fit equally well, the one nearest the middle of the box."""
-    count = 1 if shape.is_disc else 2 * round(shape.reach_px * 1.2 / len(shape.turns))
-    angles = (np.arange(count) - count // 2) / count * 2 * pi / len(shape.turns)
     scores = np.array([edges.scores(size, float(angle)) for angle in angles])
     down, across = (np.linspace(-1, 1, length) for length in scores.shape[1:])
     scores *= 1 - NEARER_IS_LIKELIER * np.sqrt(np.hypot(across, down[:, None]))

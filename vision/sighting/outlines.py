@@ -25,6 +25,8 @@ EDGED = 0.45
 """The strength, from 0 to 1, at which a ray has found an edge."""
 IN_SHADOW = 0.5
 """What a missing edge counts for where only the board or its own shadow lies beyond it."""
+RUNNING_ON = 2.5
+"""And where the piece's own colour runs on, as a finger does from its tip."""
 SIZES = (0.88, 0.94, 1.0, 1.06, 1.12)
 
 
@@ -67,12 +69,18 @@ def trace(window: Window, pose: Pose, size: float = 1.0) -> Outline:
     clear = unlike_shade(outside, board) < SAME_COLOUR * length(board) + 12
     under = rays.empty[:, RAY_PX - 3]
     is_shadow = (unlike_shade(inside, under) < SAME_COLOUR * length(under) / 2).mean() > 0.5
+    beyond = rays.seen[:, [RAY_PX + 2, -2]] - inside[:, None]
+    bulges, runs_on = length(beyond).T < SAME_COLOUR * length(inside) + FAINTEST_EDGE
     camouflaged = length(inside - behind) < 3 * rays.needed
     return Outline(
         pose,
         size,
         edged=strength >= EDGED,
-        owed=np.where(clear, np.where(camouflaged, 0, 1 if is_shadow else IN_SHADOW), 1),
+        owed=np.where(
+            clear,
+            np.where(camouflaged, 0, np.where(bulges | is_shadow, 1, IN_SHADOW)),
+            np.where(runs_on, RUNNING_ON, 1),
+        ),
         printed=length(behind - under) > 4 * FAINTEST_EDGE,
         clear=clear,
         outside_mm=window.to_mm(rays.points[:, RAY_PX + 3]),

@@ -97,7 +97,7 @@ class Suspect:
         if not (outline := self.outline):
             return True
         outside = self.window.view.behind(outline.outside_mm, self.window.shape.height_mm)
-        touched = np.zeros(len(outside), bool)
+        touched = self.hides(outside)
         for other in neighbours:
             touched |= other.hides(outside, slack_px=1)
         edged, missing = outline.edged.mean(), (outline.owed * ~(outline.edged | touched)).mean()
