@@ -1,0 +1,103 @@
+"""The kit from its PDF to sightings, with the pucks and dice that a family finds in a drawer."""
+
+from dataclasses import replace
+from functools import cache
+
+import cv2
+import numpy as np
+import pytest
+
+from referee.board import load_board
+from tests.vision.printouts import as_printed, lay_out, score, taped_board
+from tests.vision.snapshots import Camera, Laid, disc, pip_face, plain, with_hand
+from vision.locating import Locator
+from vision.sighting import Sighter
+
+BILLON = load_board("billon")
+CAMERA = Camera(BILLON.size_mm, (1280, 720), tilt_deg=20, spin_deg=5, barrel=0.03, gains=(0.6, 0.8, 1))
+COPPER = (60, 110, 170)
+
+
+@cache
+def eyes(game):
+    locator = Locator(load_board(game))
+    return locator, Sighter(load_board(game), locator)
+
+
+def billon_picture(pieces):
+    locator, _ = eyes("billon")
+    pixels = CAMERA.shoot(locator.reference, pieces)
+    return pixels, locator.locate(pixels)
+
+
+@pytest.mark.parametrize("game", ["billon", "striker"])
+@pytest.mark.parametrize(
+    ("paper", "askew_mm", "spin"), [("a3", (0, 0), 4), ("a4", (2, -2), 186), ("letter", (2, 2), -7)]
+)
+def test_the_printed_kit_is_read(game, paper, askew_mm, spin):
+    locator, sighter = eyes(game)
+    pieces = lay_out(game, paper, np.random.default_rng(abs(spin)))
+    pixels = replace(CAMERA, spin_deg=spin).shoot(taped_board(game, paper, askew_mm), pieces)
+    seen = sighter.see(pixels, locator.locate(pixels))
+    assert len(pieces) >= 5
+    laid = [(piece.kind, as_printed(piece.at_mm, BILLON.size_mm, askew_mm)) for piece in pieces]
+    assert score(laid, seen) == ([], [])
+
+
+def test_any_disc_is_a_puck_but_no_finger_or_eraser():
+    button = plain((200, 90, 40), 64)
+    for at in ((24, 24), (40, 24), (24, 40), (40, 40)):
+        cv2.circle(button, at, 4, (30, 30, 30), -1)
+    pucks = [
+        disc("puck", COPPER, (120, 60), 15, 2),
+        disc("puck", (150, 150, 150), (243, 110), 30, 2),
+        Laid("puck", button, (22, 22), True, 2, (300, 60)),
+    ]
+    pixels, view = billon_picture([*pucks, Laid("", plain((170, 150, 240)), (26, 18), False, 8, (100, 140))])
+    seen = eyes("billon")[1].see(with_hand(pixels, (700, 420), (150, 175, 225), 36), view)
+    assert score([(puck.kind, puck.at_mm) for puck in pucks], seen, within_mm=1.5) == ([], [])
+
+
+def test_once_the_puck_is_learnt_other_discs_are_not_it():
+    sighter = Sighter(BILLON, eyes("billon")[0])
+    centre = BILLON.layout.centre_mm
+    assert sighter.learn("puck", *billon_picture([]), centre) is None
+    assert sighter.learn("puck", *billon_picture([disc("puck", COPPER, centre, 19, 2)]), centre)
+    later = billon_picture(
+        [disc("puck", COPPER, (250, 170), 19, 2), disc("sweet", (200, 60, 30), (100, 50), 19, 2)]
+    )
+    assert score([("puck", (250, 170))], sighter.see(*later)) == ([], [])
+    sighter.forget("puck")
+    assert len(sighter.see(*later)) == 2
+
+
+@pytest.mark.parametrize(
+    ("colour", "pip", "side_mm"), [((245, 245, 245), (20, 20, 20), 16), ((40, 40, 190), (240, 240, 240), 13)]
+)
+def test_an_ordinary_die_shows_the_colour_that_its_pips_stand_for(colour, pip, side_mm):
+    layout = BILLON.layout
+    kinds = [f"die:{name}" for name in layout.pips]
+    dice = [
+        Laid(
+            kind,
+            pip_face(n, colour, pip),
+            (side_mm, side_mm),
+            False,
+            side_mm,
+            (10 + 53 * n, 150),
+            23 * n,
+            pip_face(n % 6 + 1, colour, pip),
+        )
+        for n, kind in enumerate(kinds, 1)
+    ]
+    seen = eyes("billon")[1].see(*billon_picture(dice))
+    assert score([(die.kind, die.at_mm) for die in dice], seen) == ([], [])
+
+
+def test_the_large_red_pip_of_a_japanese_die_is_a_one():
+    face = pip_face(1, pip=(40, 40, 210), radius=20)
+    pixels, view = billon_picture([Laid("", face, (16, 16), False, 16, (90, 230), 30, pip_face(3))])
+    kinds = [f"die:{name}" for name in BILLON.layout.pips]
+    assert [
+        die.kind for die in eyes("billon")[1].within(pixels, view, BILLON.layout.die_tray_mm, kinds)
+    ] == kinds[:1]
