@@ -79,7 +79,7 @@ def cpu_s(process):
 
 
 def measure(count, calls, folder):
-    """The delays in milliseconds, and the share of one core that the hub took."""
+    """The delays in milliseconds, and the hub's CPU seconds until the last call had arrived."""
     names, events, made_at = [f"Table {number}" for number in range(count)], [], {}
     context = multiprocessing.get_context("spawn")
     go, made, done = context.Event(), context.Queue(), context.Event()
@@ -93,34 +93,32 @@ def measure(count, calls, folder):
         until(lambda: sum(table["online"] for table in hub.tables()) == count, 300)
         threading.Thread(target=watch, args=(hub.port, events), daemon=True).start()
         until(lambda: events)
-        began_s, began_cpu_s = time.monotonic(), cpu_s(hub.process)
+        began_cpu_s = cpu_s(hub.process)
         go.set()
         for _ in workers:
             made_at |= made.get(timeout=300)
-        load = (cpu_s(hub.process) - began_cpu_s) / (time.monotonic() - began_s)
         until(lambda: len(arrivals(events[-1:])) == count * calls, 300)
+        spent_s = cpu_s(hub.process) - began_cpu_s
         done.set()
         for worker in workers:
             worker.join()
     seen = arrivals(events)
-    return [1000 * (seen[call] - at) for call, at in made_at.items()], load
+    return [1000 * (seen[call] - at) for call, at in made_at.items()], spent_s
 
 
 @click.command()
 @click.option("--tables", "counts", type=int, multiple=True, default=(30, 100, 300), show_default=True)
 @click.option("--calls", type=click.IntRange(1, 99), default=15, show_default=True, help="At each table.")
 def main(counts, calls):
-    click.echo("tables   calls   median ms   95th ms   hub CPU %   CPU ms a call")
+    click.echo("tables   calls   median ms   95th ms   hub CPU ms a call")
     late, costs = False, []
     for count in sorted(counts):
         with tempfile.TemporaryDirectory() as folder:
-            delays, load = measure(count, calls, Path(folder))
+            delays, spent_s = measure(count, calls, Path(folder))
         median, slow = statistics.median(delays), statistics.quantiles(delays, n=20)[-1]
-        costs.append(1000 * load * CALL_EVERY_S / count)
+        costs.append(1000 * spent_s / len(delays))
         late |= count <= 30 and slow >= DELAY_TARGET_MS
-        click.echo(
-            f"{count:6} {len(delays):7} {median:11.0f} {slow:9.0f} {100 * load:11.1f} {costs[-1]:15.2f}"
-        )
+        click.echo(f"{count:6} {len(delays):7} {median:11.0f} {slow:9.0f} {costs[-1]:19.2f}")
     if late or max(costs) > NOISE * costs[0]:
         raise click.ClickException("The delay is over its target, or the cost grows faster than the tables.")
 
