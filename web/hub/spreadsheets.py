@@ -53,5 +53,5 @@ def results(sheet: Sheet, translate: Translate) -> Rows:
         if not fixture.bye:
             result, table = fixture.result, sheet.booking(fixture).table
             tallies = (result.score, result.shootout) if result else ()
-            goals = [each for tally in tallies for each in (tally.home, tally.away)] or [None] * 4
+            goals = tuple(each for tally in tallies for each in (tally.home, tally.away)) or ("",) * 4
             yield [fixture.round, name(fixture.home), name(fixture.away), *goals, name(fixture.winner), table]
