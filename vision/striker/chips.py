@@ -1,7 +1,7 @@
 """Follows one chip from place to place. Only where the hand leaves it counts."""
 
 from collections.abc import Mapping
-from math import dist
+from math import dist, inf
 from typing import Generic, TypeVar
 
 from referee.geometry import Point
@@ -40,7 +40,7 @@ class Chip(Generic[K]):
         self.or_on: tuple[K, ...] = ()
         """Where else it may be: it lies between two places, or has a double."""
         self._strays: set[K] = set()
-        self._searched_t = 0.0
+        self._searched_t = -inf
 
     @property
     def in_sight(self) -> bool:
@@ -69,14 +69,15 @@ class Chip(Generic[K]):
         others = [name for name in holding if name != own and name not in self._strays]
         others = [name for name in others if self.places[name].clear]
         if own is not None and not self.places[own].clear:
-            if others and self.on is not None and self.places[own].hidden_s(t) > HIDDEN_S:
+            waited_s = min((t - self.places[name].look.to_t for name in others), default=0)
+            if self.on is not None and min(waited_s, self.places[own].hidden_s(t)) > HIDDEN_S:
                 self._arrive(others, own)
         elif own is not None and own in holding:
             self._stay(own, others)
         elif others:
             self._arrive(others)
         else:
-            self._search(t)
+            self._search(t, expected=belongs is not None)
 
     def _stay(self, own: K, others: list[K]) -> None:
         place = self.places[own]
@@ -107,10 +108,12 @@ class Chip(Generic[K]):
             if other != name and dist(at_mm, place.at_mm) < limit_mm
         )
 
-    def _search(self, t: float) -> None:
+    def _search(self, t: float, expected: bool) -> None:
+        """Has places that seemed bare looked at closely: first where a hand has just been, later all."""
         if self.missing_t is None:
-            self.missing_t = self._searched_t = t
-        elif self.on is not None and t - self._searched_t > max(SEARCH_S, (t - self.missing_t) / 2):
-            self._searched_t = t
+            self.missing_t, self._searched_t = t, -inf
+        due = t - self._searched_t > max(SEARCH_S, (t - self.missing_t) / 2)
+        if expected and due and all(place.clear for place in self.places.values()):
             for place in self.places.values():
-                place.recheck = True
+                place.recheck = self._searched_t > -inf or place.look.to_t > self.missing_t - SEARCH_S
+            self._searched_t = t

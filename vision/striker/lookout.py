@@ -21,6 +21,8 @@ SHADED_SETTLE_S = 1.0
 """The same for the ball in an arm's shadow, where a finger of the board's own colour may be holding it."""
 HELD_S = 0.5
 """A card or a keeper that lies still for this long is read even with a finger on it."""
+UNSEEN_HAND_S = 0.8
+"""A hand may have come and gone in a longer gap. In a shorter one, pieces shift only with a bump."""
 HAND_GAP_MM = 8.0
 """A hand this close to a chip has not left it: the outline of a hand may lack its fingertips."""
 SPECK_MM2 = 20.0
@@ -44,11 +46,14 @@ class Watch:
     settle_s: float = SETTLE_S
 
     def disturb(self, moving: bool, hand: bool, t: float, last_t: float) -> None:
+        """A chip that is handled before its place was ever read was not there from the start."""
         if moving:
             self.moved_t, self.held, self.retries = t, False, 0
         if not self.held:
             self.hand_t = t if hand else self.hand_t
-            self.place.hidden_t = last_t if self.place.clear else self.place.hidden_t
+            overtaken = hand and self.place.hidden_t == -inf and not self.place.for_cards
+            if self.place.clear or overtaken:
+                self.place.hidden_t = last_t
 
     def is_free(self, t: float) -> bool:
         return t - max(self.moved_t, self.hand_t) >= self.settle_s
@@ -115,10 +120,8 @@ class Lookout:
         shaded = _counts(scene.arms, self._boxes[0]) > speck
         for index in self._squares:
             self._watches[index].settle_s = SHADED_SETTLE_S if shaded[index] else SETTLE_S
-        if scene.interrupted:
-            moving[:] = hands[:] = True
-        if scene.relit:
-            moving[:] = True
+        moving |= scene.interrupted or scene.relit
+        hands |= scene.t - self._last_t > UNSEEN_HAND_S
         for index in np.flatnonzero(moving | hands).tolist():
             self._watches[index].disturb(bool(moving[index]), bool(hands[index]), scene.t, self._last_t)
 

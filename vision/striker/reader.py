@@ -30,13 +30,15 @@ class Reader:
     def __init__(self, table: Tabletop, sighter: Sighter) -> None:
         self._sighter = sighter
         self._groups = {place: group for group in table.groups for place in group}
+        self._goals = set(table.zones.values())
+        """Never taken for bare at a glance: a faint keeper that is overlooked would make a goal."""
         self._last_read: dict[Place, tuple[Image, tuple[Sighting, ...]]] = {}
 
     def at_a_glance(self, scene: Scene, place: Place) -> tuple[Sighting, ...] | None:
         """What lies on a place that is bare, or as it was when last read. Otherwise None."""
         cells = _cells(scene, place)
         piece_cells = (place.width_mm / scene.grid.cell_mm) ** 2
-        if cv2.countNonZero(scene.differs[cells]) < BARE_SHARE * piece_cells:
+        if place not in self._goals and cv2.countNonZero(scene.differs[cells]) < BARE_SHARE * piece_cells:
             return ()
         if place not in self._last_read:
             return None

@@ -31,12 +31,15 @@ def test_touching_cards_are_read():
     assert game.run(0.5).actions == [cards("dribble", "super_pass")]
 
 
-def test_cards_left_out_are_not_counted_again_and_new_ones_on_top_are():
+def test_cards_left_out_are_not_counted_again_after_a_bump_and_new_ones_on_top_are():
     game, table = watched([time(1)])
     table.show("feint", "pass")
     table.cover(table.layout.card_slots_mm.home, 0.5)
-    table.knock()
     table.move_time()
+    table.wait(0.5)
+    for _, card in table.cards:
+        card.glide(table.t, 0.2, at_mm=(card.last.at_mm[0] + 3, card.last.at_mm[1] + 2))
+    table.bump()
     assert game.run().actions == [cards("feint", "pass"), time(2)]
     table.show("dribble", "dribble")
     table.clear_cards()
