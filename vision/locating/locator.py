@@ -63,7 +63,7 @@ class Locator:
         return self.reference_view.rectify(self.reference, px_per_mm, box_mm)
 
     def locate(self, pixels: Image, thorough: bool = False) -> View | None:
-        """The board, wherever it lies. A thorough search takes several times as long where a quick one fails."""
+        """The board, wherever it lies. A thorough search tries much harder where a quick one fails."""
         grey = _grey(pixels)
         if self.featureless:
             return self._by_markers(grey, thorough) or self._sheets.moved(pixels) or self.unmoved(grey)

@@ -39,7 +39,7 @@ class SheetFinder:
                     yield View.from_homography(homography, self._view.size_mm, size_px)
 
     def moved(self, pixels: Image) -> View | None:
-        """A blank board by its outline alone, if the reference shows that outline and it has clearly moved."""
+        """A blank board by its outline alone, if the reference shows that and it has clearly moved."""
         if not self._seen_mm:
             return None
         view = next(self.views(pixels), None)
@@ -73,10 +73,11 @@ def _outlines(pixels: Image) -> list[Array]:
     """The corners, clockwise, of the four-sided regions of one brightness or tint; the most exact first."""
     scale = WORKING_PX / max(pixels.shape)
     small = cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    found = []
+    found: list[tuple[float, Array]] = []
     for channel in cv2.split(cv2.cvtColor(cv2.medianBlur(small, 5), cv2.COLOR_BGR2Lab)):
         steps = cv2.morphologyEx(channel, cv2.MORPH_GRADIENT, np.ones((5, 5)))
-        for level in np.linspace(*np.percentile(channel, (2, 98)), 9)[1:-1]:
+        darkest, lightest = np.percentile(channel, (2, 98)).tolist()
+        for level in np.linspace(darkest, lightest, 9)[1:-1]:
             for mask in (channel > level, channel <= level):
                 solid = cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_OPEN, np.ones((5, 5)))
                 contours = cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]

@@ -73,7 +73,7 @@ def without_samples(board: Board, locator: Locator) -> Image:
         for sample in piece.samples:
             if board.photo and sample.file == board.photo.file:
                 cv2.circle(
-                    mask, np.clip(sample.at_px, -1e6, 1e6).astype(int).tolist(), round(radius_px), 255, -1
+                    mask, np.clip(sample.at_px, -1e6, 1e6).astype(int).tolist(), round(radius_px), (255,), -1
                 )
     return (
         np.asarray(cv2.inpaint(locator.reference, mask, 3, cv2.INPAINT_TELEA))

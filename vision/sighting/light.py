@@ -21,7 +21,7 @@ WHITE = 255.0
 POINTS = 4
 """Pixels read across each cell."""
 DOUBTS = np.array([0.5, 0.2, 0.2, 0.2, 0.12, 20, 5, 5, 5])
-"""How far these usually change: exposure, each colour's gain, saturation, black level, each colour's black."""
+"""Usual changes of exposure, each colour's gain, saturation, black level, each colour's black."""
 MODEL_DOUBT = 1.5
 """Grey levels by which the fitted light is wrong for the board as a whole."""
 SAME_LIGHT = (1.5, 6.0)

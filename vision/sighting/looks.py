@@ -17,7 +17,7 @@ HUE_DOUBT = 0.055
 NOISE = 6.0
 """How far a face's mean colour strays after the light is evened: as shares of it, and in grey levels."""
 EVENING_DOUBT = 0.4
-"""The share of a correction of the light that may not hold for a piece: the board may shine where it does not."""
+"""The share of a correction that may not hold for a piece, since the board may shine where it does not."""
 CONTRASTS = (0.55, 1.4)
 """How much weaker or stronger than in its sample a pattern may show."""
 PLAIN_MISFIT = 11.0

@@ -39,7 +39,7 @@ class Outline:
     """As a share of the shape's."""
     edged: Array
     owed: Array
-    """How much a missing edge counts: not at all where the board has the piece's colour, little in its shadow."""
+    """What a missing edge counts for: nothing where the board has the piece's own colour."""
     printed: Array
     """The empty board has an edge there too."""
     clear: Array
@@ -70,7 +70,7 @@ def trace(window: Window, pose: Pose, size: float = 1.0) -> Outline:
     under = rays.empty[:, RAY_PX - 3]
     is_shadow = (unlike_shade(inside, under) < SAME_COLOUR * length(under) / 2).mean() > 0.5
     beyond = rays.seen[:, [RAY_PX + 2, -2]] - inside[:, None]
-    bulges, runs_on = length(beyond).T < SAME_COLOUR * length(inside) + FAINTEST_EDGE
+    bulges, runs_on = length(beyond.transpose(1, 0, 2)) < SAME_COLOUR * length(inside) + FAINTEST_EDGE
     camouflaged = length(inside - behind) < 3 * rays.needed
     return Outline(
         pose,

@@ -51,7 +51,7 @@ class PipFinder:
                     yield die
 
     def _examine(self, window: Window, pips: Array, pose: Pose, spacing: float) -> Suspect | None:
-        """The die, if these pips lie on a plain square face. A lone pip has no spacing, and tells no angle."""
+        """The die, if these pips lie on a plain square face. A lone pip has no spacing and no angle."""
         half = float(DIE.half_px[0])
         sizes = [size for size in SIZES if not spacing or SPREADS[0] <= spacing / (size * half) <= SPREADS[1]]
         if not sizes or not _is_plain_between(window, pips, pose, sizes[0]):

@@ -18,7 +18,7 @@ UNCHANGED = 4.0
 COLOUR_WEIGHT = 0.15
 """Of the mean colour against the pattern, since shade and glare change it more."""
 PROMISING = 0.7
-"""A place is worth a look if a piece leaves less than this share of what the empty board leaves unexplained."""
+"""A look must leave less than this share of what the empty board leaves unexplained."""
 BATCH = 1500
 """Places compared at once, which bounds the memory."""
 

@@ -80,7 +80,7 @@ class Sighter:
     def learn(
         self, kind: str, pixels: Image, view: View, at_mm: Point, reach_mm: float = 15
     ) -> Sighting | None:
-        """Takes the disc near this spot as the look of a kind that has no samples. None if no disc is there."""
+        """Takes the disc near this spot, if there is one, as the look of a kind without samples."""
         before = self._learnt.get(kind)
         self.forget(kind)
         found = self.near(pixels, view, at_mm, reach_mm, [kind])

@@ -18,7 +18,7 @@ OUTLINED = 0.72
 LEAST_EDGED = 0.3
 """However much of the rest is excused by neighbours or by a board of its own colour."""
 LEAST_CLEAR = 0.3
-"""The share of its surroundings that must be board or other pieces. A knuckle or a nail has hand all round."""
+"""The share of its surroundings that must be board or other pieces. A knuckle has hand all round."""
 WHOLE = 0.9
 """An outline so complete that it stands whatever is round it, such as glare."""
 OVERLAP = 0.22
