@@ -1,6 +1,6 @@
 """Learning a piece's look from a sample, which a finger has pointed at and a parent has measured."""
 
-from math import pi
+from math import hypot, pi
 
 import cv2
 import numpy as np
@@ -26,6 +26,8 @@ FAINTLY_OUTLINED = 0.22
 CLEARLY_BETTER = 1.6
 NEARER_IS_LIKELIER = 0.25
 """The handicap of the farthest outline, which may be made of the edges of samples laid side by side."""
+FINE_PX = 1.2
+"""A finer fit that moves the outline farther than this has slipped to a neighbour's edge."""
 WITH_SHADOW = 1.35
 """How far a piece and its shadow reach, as a share of its own reach."""
 
@@ -48,11 +50,11 @@ def learn(kind: str, shape: Shape, picture: Picture, at_mm: Point) -> Look:
         # A border printed on the piece has no board outside it.
         outer = (other for other in better if outlines.trace(window, *other[1:]).clear.mean() > 0.5)
         score, pose, size = next(outer, (score, pose, size))
-    pose = (
-        outlines.fit(window, pose, size)[0]
-        if score > FAINTLY_OUTLINED
-        else Pose(given.x, given.y, pose.angle)
-    )
+    if score <= FAINTLY_OUTLINED:
+        pose = Pose(given.x, given.y, pose.angle)
+    else:
+        fitted = outlines.fit(window, pose, size)[0]
+        pose = fitted if hypot(fitted.x - pose.x, fitted.y - pose.y) < FINE_PX else pose
     x, y = window.to_mm(np.array([pose.x, pose.y])).tolist()
     window = picture.window(shape.scaled(size), (x, y, x, y))
     return Look.cut(kind, window, window.pose_at((x, y)).moved(0, 0, pose.angle))

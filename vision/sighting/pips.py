@@ -11,7 +11,7 @@ from referee.geometry import Box
 from vision.locating.view import Array, sample
 from vision.sighting import outlines
 from vision.sighting.edges import Edges
-from vision.sighting.looks import unexplained_by_board
+from vision.sighting.looks import centred, unexplained_by_board
 from vision.sighting.shapes import Pose, Shape, turning
 from vision.sighting.suspects import Suspect
 from vision.sighting.windows import Picture, Window
@@ -29,6 +29,8 @@ SPREADS = (0.42, 0.68)
 OFF_PLACE = 0.36
 """How far from its place a pip may be, in pip spacings."""
 LEAST_SQUARE = 0.33
+SHOWS_THROUGH = 0.55
+"""The correlation with the empty board at which a face is only print."""
 OUTLINED = 0.6
 """Two of a top face's edges may meet sides of its own colour."""
 PLACES = np.array([(-1, -1), (1, 1), (0, 0), (1, -1), (-1, 1), (-1, 0), (1, 0), (0, -1), (0, 1)], np.float32)
@@ -66,16 +68,14 @@ class PipFinder:
         )
         if square < LEAST_SQUARE or not _is_plain_between(window, pips, Pose(pose.x, pose.y, angle), size):
             return None
-        if unexplained_by_board(window, Pose(pose.x, pose.y, angle), size) < 0.5 * _spread(
-            window, pose, size
-        ):
+        if _is_printed(window, Pose(pose.x, pose.y, angle), size):
             return None
         fitted = outlines.fit(window, Pose(pose.x, pose.y, angle), size)[0]
         outline = outlines.trace(window, fitted, size)
         confidence = 0.4 + 0.03 * len(pips) + 0.25 * float(outline.edged.mean())
-        centred = Pose(pose.x, pose.y, fitted.angle)
+        middle = Pose(pose.x, pose.y, fitted.angle)
         kind = self._kinds[len(pips) - 1]
-        return Suspect(kind, window, centred, confidence, outline=outline, outlined=OUTLINED)
+        return Suspect(kind, window, middle, confidence, outline=outline, outlined=OUTLINED)
 
 
 def _pips(window: Window) -> Iterator[Array]:
@@ -123,8 +123,12 @@ def _faces(pips: Array) -> Iterator[tuple[list[int], Pose, float]]:
             yield members.tolist(), pose, spacing
 
 
-def _spread(window: Window, pose: Pose, size: float) -> float:
-    return float(sample(window.seen, pose.place(DIE.probes * size)).std(0).mean())
+def _is_printed(window: Window, pose: Pose, size: float) -> bool:
+    """Whether the board's own print explains this face, if only as much of it as glare has left."""
+    points = pose.place(DIE.probes * size)
+    seen, printed = (centred(sample(picture, points)) for picture in (window.seen, window.empty))
+    alike = seen @ printed > SHOWS_THROUGH * np.sqrt((seen @ seen) * (printed @ printed))
+    return bool(alike or unexplained_by_board(window, pose, size) < 0.5 * seen.std())
 
 
 def _is_plain_between(window: Window, pips: Array, pose: Pose, size: float) -> bool:

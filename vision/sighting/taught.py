@@ -19,6 +19,8 @@ BOLD = 18.0
 """Contrasts, in grey levels, from which a face can be known by its pattern, and must be."""
 SAME_PATTERN = 0.8
 """The correlation that proves a piece without its outline."""
+SURE_PATTERN = 0.87
+"""Under this, the colour must be twice as close."""
 SIMILAR_PATTERN = 0.55
 UNLIKE = 0.45
 """Correlations over which a pattern is worth settling again, and under which it is something else."""
@@ -111,6 +113,8 @@ def _proven(window: Window, like: Likeness) -> Suspect | None:
         or like.look.contrast < PATTERNED
         or like.colour_strays > PATTERN_STRAYS
     ):
+        return None
+    if like.correlation < SURE_PATTERN and like.colour_strays > PATTERN_STRAYS / 2:
         return None
     if like.misfit > BETTER_THAN_EMPTY * unexplained_by_board(window, like.pose):
         return None
