@@ -19,6 +19,8 @@ COLOUR_WEIGHT = 0.15
 """Of the mean colour against the pattern, since shade and glare change it more."""
 PROMISING = 0.7
 """A look must leave less than this share of what the empty board leaves unexplained."""
+PROMISING_BOX = 0.95
+"""Looser, since a card's fine artwork fits less well between coarse cells."""
 BATCH = 1500
 """Places compared at once, which bounds the memory."""
 
@@ -60,6 +62,7 @@ class Search:
         self._powers = (weighted * patterns).sum((2, 3)) + 1
         self._patterns = np.ascontiguousarray(weighted.reshape(count * len(looks), -1).T)
         self._looks = looks
+        self._promising = PROMISING if shape.is_disc else PROMISING_BOX
 
     def _soft(self, look: Look, points: Array) -> Array:
         """The look as the coarse picture shows it, with nothing of the board that its sample lay on."""
@@ -83,7 +86,9 @@ class Search:
             at = rows[start : start + BATCH], columns[start : start + BATCH]
             costs[at], choices[at] = self._best_looks(seen, *at)
         shares = (costs + 3 * UNCHANGED**2) / (change + 1)
-        rows, columns = np.nonzero((shares <= cv2.erode(shares, np.ones((3, 3)))) & (shares < PROMISING))
+        rows, columns = np.nonzero(
+            (shares <= cv2.erode(shares, np.ones((3, 3)))) & (shares < self._promising)
+        )
         found = []
         for n in np.argsort(shares[rows, columns])[:most]:
             turn, look = divmod(int(choices[rows[n], columns[n]]), len(self._looks))
