@@ -134,7 +134,9 @@ class Die:
         """What has moved in the tray since the die was last read, and is no hand."""
         grid = scene.grid
         rows, columns = cells = grid.within(self._box_mm)
-        stirred = cv2.dilate((scene.moved_t[cells] > self._read_t).view("uint8"), masks.SQUARE, iterations=2)
+        stirred: Array = cv2.dilate(
+            (scene.moved_t[cells] > self._read_t).view("uint8"), masks.SQUARE, iterations=2
+        )
         shadows = scene.arms[cells] & masks.shaded(scene.picture[cells], scene.empty[cells])
         things = scene.differs[cells] & ~(scene.hands[cells] | shadows) & stirred
         things = cv2.morphologyEx(things, cv2.MORPH_CLOSE, masks.SQUARE)

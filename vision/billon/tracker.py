@@ -11,6 +11,7 @@ from vision.billon.flight import LONGEST_GAP_S, Fix
 from vision.billon.journey import Journey, Move
 from vision.billon.puck import Puck, Spot
 from vision.billon.search import EXPECTED, FOUND, is_held, search
+from vision.locating.view import Array
 from vision.scene import Scene
 
 ON_THE_SPOT_MM = 22.0
@@ -36,7 +37,7 @@ class Tracker:
         """Where and when the puck was last seen at rest, unless it has since left the table."""
         self.seen: Fix | None = None
         self._journey: Journey | None = None
-        self._backdrop = np.zeros((), np.uint8)
+        self._backdrop: Array = np.zeros((), np.uint8)
         """The table without the puck, as it was when the puck last lay still. Strays are a part of it."""
         self._arms_before = self._backdrop
         self._spot_checked_t = -SPOT_EVERY_S

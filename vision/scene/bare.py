@@ -55,7 +55,7 @@ class Reference:
         hidden = cv2.dilate(_outside_range(picture[board], predicted), masks.SQUARE, iterations=2)
         bare, showing = picture.copy(), np.zeros(self._grid.shape, np.uint8)
         bare[board] = cv2.copyTo(predicted, hidden, picture[board].copy())
-        showing[board] = ~hidden
+        showing[board] = cv2.bitwise_not(hidden)
         margin = board[0].start
         light = cv2.copyMakeBorder(light, margin, margin, margin, margin, cv2.BORDER_REPLICATE)
         return Bare(bare, light, showing)

@@ -31,7 +31,7 @@ class Landmarks:
         steps = np.arange(-RADIUS_CELLS, RADIUS_CELLS + 1)
         self._patches = self.cells[:, None] + (steps[:, None] * grey.shape[1] + steps).ravel()
         smooth = cv2.blur(grey, (3, 3)).astype(np.float32)
-        down, across = np.gradient(smooth)
+        down, across = np.array(np.gradient(smooth))
         basis = np.stack([self._centred(plane) for plane in (smooth, across, down)], axis=2)
         self._basis = basis.transpose(0, 2, 1).copy()
         self._solver = np.linalg.pinv(basis)
