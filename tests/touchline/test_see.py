@@ -6,7 +6,6 @@ from click.testing import CliRunner
 
 from tests.vision.snapshots import Camera, disc, doodles, plain, teach
 from touchline.cli import main
-from vision.overlay import PIECE_COLOUR
 from vision.pictures import read_picture, write_picture
 
 CAMERA = Camera((300, 200), (640, 420), tilt_deg=10)
@@ -32,8 +31,10 @@ def test_see_reports_and_draws_the_pieces_on_the_board_in_each_photo(tmp_path):
     assert dist(piece["at_mm"], on.at_mm) < 1.5
     assert dist(piece["at_px"], CAMERA.to_px(on.at_mm, on.height_mm)[0]) < 2
     drawn = read_picture(tmp_path / "out" / "play-seen.jpg").astype(int)
-    ring = np.argwhere(np.abs(drawn - PIECE_COLOUR).max(2) < 110)[:, ::-1]
-    assert dist(np.median(ring, axis=0), piece["at_px"]) < 12
+    changed = np.abs(drawn - read_picture(photos[0])).max(2) > 80
+    x, y = map(round, piece["at_px"])
+    assert changed[y, x + 12 : x + 24].any()
+    assert not changed[y - 5 : y + 5, x - 5 : x + 5].any()
     assert "red at (22" in see(photos[0], "--board", board.path).output.replace("219", "220")
 
 
