@@ -63,7 +63,7 @@ def _quadrilaterals(edge_mask: NDArray[Any]) -> list[NDArray[Any]]:
 def suggest_pitch(flat: Image, px_per_mm: float, holes_mm: Sequence[Point]) -> Box:
     """The first long lines outside the holes, on a board seen from above."""
     lines = edges(flat, EDGE_STRENGTHS[-1])
-    holes = np.array(holes_mm or [np.divide(flat.shape[1::-1], 2 * px_per_mm)])
+    holes = np.array(holes_mm or [(flat.shape[1] / 2 / px_per_mm, flat.shape[0] / 2 / px_per_mm)])
     left, right = _lines_around(lines.T, px_per_mm, holes[:, 0])
     top, bottom = _lines_around(lines, px_per_mm, holes[:, 1])
     return left, top, right, bottom

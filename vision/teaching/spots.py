@@ -62,7 +62,7 @@ def likely_holes(spots: list[Spot]) -> list[Point]:
 
 def _closed_shapes(flat: Image, px_per_mm: float, strength: float) -> Iterator[tuple[Point, float, bool]]:
     walls = cv2.dilate(edges(flat, strength), np.ones((WALL_PX, WALL_PX), np.uint8))
-    for contour in cv2.findContours(~walls, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+    for contour in cv2.findContours(cv2.bitwise_not(walls), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         hull = cv2.convexHull(contour)
         area = cv2.contourArea(hull)
         seen_from_outside = cv2.contourArea(contour, oriented=True) > 0
