@@ -138,7 +138,7 @@ class Die:
             (scene.moved_t[cells] > self._read_t).view("uint8"), masks.SQUARE, iterations=2
         )
         shadows = scene.arms[cells] & masks.shaded(scene.picture[cells], scene.empty[cells])
-        things = scene.differs[cells] & ~(scene.hands[cells] | shadows) & stirred
+        things: Array = scene.differs[cells] & ~(scene.hands[cells] | shadows) & stirred
         things = cv2.morphologyEx(things, cv2.MORPH_CLOSE, masks.SQUARE)
         corner = columns.start, rows.start
         for outline in cv2.findContours(things, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE, offset=corner)[0]:

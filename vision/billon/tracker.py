@@ -39,7 +39,7 @@ class Tracker:
         self._journey: Journey | None = None
         self._backdrop: Array = np.zeros((), np.uint8)
         """The table without the puck, as it was when the puck last lay still. Strays are a part of it."""
-        self._arms_before = self._backdrop
+        self._hands_before: Array = self._backdrop
         self._spot_checked_t = -SPOT_EVERY_S
         self._checked_spot_mm: Point | None = None
 
@@ -55,11 +55,11 @@ class Tracker:
     def follow(self, scene: Scene, spot_mm: Point, kick_off: bool) -> Move | None:
         """The move that ends in this frame, if any. `spot_mm` is where the referee has the puck."""
         if scene.relit:
-            self._backdrop, self._arms_before = scene.empty, scene.hands
+            self._backdrop, self._hands_before = scene.empty, scene.hands
         move = self._track(scene, self.puck, spot_mm) if self.puck else None
         if not move and not self.in_flight:
             self._examine_spot(scene, spot_mm, kick_off)
-        self._arms_before = scene.hands
+        self._hands_before = scene.hands
         return move
 
     def _track(self, scene: Scene, puck: Puck, spot_mm: Point) -> Move | None:
@@ -128,7 +128,7 @@ class Tracker:
         return Fix(scene.t, self._true_place(scene, spot.at_mm), spot.score, held)
 
     def _was_under_a_hand(self, scene: Scene, fix: Fix) -> bool:
-        return bool(self._arms_before[scene.grid.around(self._shown_at(scene, fix.at_mm), 0)].any())
+        return bool(self._hands_before[scene.grid.around(self._shown_at(scene, fix.at_mm), 0)].any())
 
     def _examine_spot(self, scene: Scene, spot_mm: Point, kick_off: bool) -> None:
         """Whatever disc lies on the referee's spot is the puck: that is how it is learnt, and found again."""
