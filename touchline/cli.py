@@ -1,5 +1,6 @@
 """The `touchline` command."""
 
+import os
 from importlib import import_module
 from pkgutil import iter_modules
 from typing import Any
@@ -8,6 +9,9 @@ import click
 
 from referee.inputs import InputError
 from touchline import commands
+
+# Before NumPy loads: the matrices here are tiny, and OpenBLAS's idle threads would spin on every core.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 class Commands(click.Group):
