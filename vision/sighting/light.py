@@ -149,7 +149,8 @@ def _local(seen: Array, expected: Array) -> tuple[Array, Array]:
     pairs = ((expected, expected), (expected, pale), (pale, pale), (expected, miss), (pale, miss))
     products = np.dstack([*(_dot(a, b) for a, b in pairs), np.ones(seen.shape[:2], np.float32)])
     unexplained = (UNEXPLAINED * float(expected.mean()) + 4) ** 2 * 3
-    shade = glare = np.zeros(seen.shape[:2], np.float32)
+    glare: Array = np.zeros(seen.shape[:2], np.float32)
+    shade = glare
     left = miss
     for width, lenience in LOCAL_STEPS:
         weights = 1 / (1 + _dot(left, left) / (unexplained * lenience)) ** 3
