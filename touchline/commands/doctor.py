@@ -47,7 +47,8 @@ MARKS = {"good": ("ok", "green"), "warn": ("warn", "yellow"), "bad": ("FAIL", "r
 @options.as_json
 def doctor(camera: str | None, board_name: str | None, data: Path, no_input: bool, as_json: bool) -> None:
     """Check the box and name each cure. Exits with 1 if a check fails."""
-    logging.getLogger("device").setLevel(logging.ERROR)  # Its warnings are among the findings.
+    logging.disable(logging.WARNING)  # The warnings are among the findings.
+    click.get_current_context().call_on_close(lambda: logging.disable(logging.NOTSET))
     failed = False
     for finding in _examine(data, camera, board_name, sys.stdin.isatty() and not (no_input or as_json)):
         click.echo(json.dumps(finding.as_json()) if as_json else _lines(finding))
