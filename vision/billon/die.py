@@ -79,7 +79,8 @@ class Die:
         self._tries: Counter[float] = Counter()
         """By the time at which the patch last moved."""
         self._blind = False
-        self._none_at_first = False
+        self._at_first: Array | None = None
+        """The table as it lay when no die could be read in the quiet tray."""
 
     def watch(self, scene: Scene) -> Roll | None:
         """The roll that ends in this frame, if any."""
@@ -90,7 +91,8 @@ class Die:
             self._read_t = -inf if scene.interrupted else self._read_t
             self._notice_absence(scene)
         if scene.t - self._stirred_t > QUIET_S:
-            self._none_at_first |= self.lying is None and not scene.arms[cells].any()
+            if self._at_first is None and self.lying is None and not scene.arms[cells].any():
+                self._at_first = scene.picture.copy()
             self._tries.clear()
             return None
         if self._read_t > self._stirred_t + SETTLE_S or scene.t - self._tried_t < TRY_EVERY_S:
@@ -107,7 +109,7 @@ class Die:
 
     def forget(self) -> None:
         """However the die lies when it is next seen, that is no roll."""
-        self.lying, self.taken_t, self._none_at_first = None, None, False
+        self.lying = self.taken_t = self._at_first = None
 
     def _notice_absence(self, scene: Scene) -> None:
         if self.lying and self.taken_t is None and not scene.interrupted and self._filled > PLAINLY_THERE:
@@ -118,14 +120,19 @@ class Die:
         """An arm that passes over the tray is no reason for a close look."""
         if self.lying is None or self.taken_t is not None or self._blind:
             return False
-        return scene.covered(_shown_at(scene, self.lying), 0) or self._looks_as_it_did(scene, self.lying)
+        return scene.covered(_shown_at(scene, self.lying), 0) or self._looks_like(
+            self._look, scene, self.lying
+        )
 
-    def _looks_as_it_did(self, scene: Scene, die: Sighting) -> bool:
+    def _look_of(self, picture: Array, scene: Scene, die: Sighting) -> Array:
+        return picture[scene.grid.around(_shown_at(scene, die), self._side_mm / 2)].copy()
+
+    def _looks_like(self, look: Array, scene: Scene, die: Sighting) -> bool:
         place = scene.picture[
             scene.grid.around(_shown_at(scene, die), self._side_mm / 2 + scene.grid.cell_mm)
         ]
-        fits = place.shape[0] >= self._look.shape[0] and place.shape[1] >= self._look.shape[1]
-        return fits and bool(cv2.matchTemplate(place, self._look, cv2.TM_CCOEFF_NORMED).max() > SAME_LOOK)
+        fits = place.shape[0] >= look.shape[0] and place.shape[1] >= look.shape[1]
+        return fits and bool(cv2.matchTemplate(place, look, cv2.TM_CCOEFF_NORMED).max() > SAME_LOOK)
 
     def _filling(self, scene: Scene, die: Sighting) -> float:
         return scene.occupied(_shown_at(scene, die), self._side_mm / 3)
@@ -163,15 +170,20 @@ class Die:
     def _settled(self, scene: Scene, sighting: Sighting) -> Roll | None:
         before = self.lying
         if before is None:
-            rolled = self._none_at_first  # The die that lies there at first has not been rolled.
+            # The die that lies there at first has not been rolled, even if it took a while to be read.
+            rolled = self._at_first is not None and not self._looks_like(
+                self._look_of(self._at_first, scene, sighting), scene, sighting
+            )
         else:
             least_mm = BUMPED_MM if self._blind and sighting.kind == before.kind else MOVED_MM
             left = self.taken_t is not None or dist(sighting.at_mm, before.at_mm) > least_mm
-            rolled = left and not (sighting.kind == before.kind and self._looks_as_it_did(scene, before))
+            rolled = left and not (
+                sighting.kind == before.kind and self._looks_like(self._look, scene, before)
+            )
         roll = Roll(sighting, self.taken_t or scene.t - 1, self._bare_t, scene.t, not self._blind)
         self.lying, self.taken_t, self._read_t, self._blind = sighting, None, scene.t, False
         self._filled = self._filling(scene, sighting)
-        self._look = scene.picture[scene.grid.around(_shown_at(scene, sighting), self._side_mm / 2)].copy()
+        self._look = self._look_of(scene.picture, scene, sighting)
         self._tries.clear()
         return roll if rolled else None
 
