@@ -45,7 +45,8 @@ def draw_piece(pose: Pose, travel_mm: Point, lens: Lens, light: Light, floor: in
     middle, moved = lens.project(np.add(pose.at_mm, [(0, 0), travel_mm]), pose.top_mm)
     penumbra_px = 1 + 2 * round(0.1 * pose.top_mm * lens.px_per_mm)
     rect = bounds(np.vstack([body, shadow]), abs(moved - middle) + penumbra_px + 3)
-    if not overlap(rect, (0, 0, *lens.size_px)):
+    level_with_the_lens = max(rect[2] - rect[0], rect[3] - rect[1]) > max(lens.size_px)  # After a blast.
+    if level_with_the_lens or not overlap(rect, (0, 0, *lens.size_px)):
         return []
     corner, shape = np.array(rect[:2]), (rect[3] - rect[1], rect[2] - rect[0])
 
