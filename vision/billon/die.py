@@ -82,8 +82,8 @@ class Die:
         self._at_first: Array | None = None
         """The table as it lay when no die could be read in the quiet tray."""
 
-    def watch(self, scene: Scene) -> Roll | None:
-        """The roll that ends in this frame, if any."""
+    def watch(self, scene: Scene, puck_mm: Point | None) -> Roll | None:
+        """The roll that ends in this frame, if any. A puck beside the tray is never taken for the die."""
         cells = scene.grid.within(self._box_mm)
         if scene.interrupted or scene.moving[cells].any():
             self._stirred_t = scene.t
@@ -105,7 +105,9 @@ class Die:
         still = [patch for patch in patches if scene.t - patch.moved_t >= SETTLE_S]
         patch = min(still, key=lambda p: (self._tries[p.moved_t], -p.size_mm[0] * p.size_mm[1]), default=None)
         sighting = self._read(scene, patch) if patch and self._tries[patch.moved_t] < TRIES else None
-        return self._settled(scene, sighting) if sighting else None
+        if sighting is None or (puck_mm and dist(sighting.at_mm, puck_mm) < self._side_mm / 2):
+            return None
+        return self._settled(scene, sighting)
 
     def forget(self) -> None:
         """However the die lies when it is next seen, that is no roll."""

@@ -125,7 +125,9 @@ class BillonWatcher(Watcher):
         return does_it_count(match, move, ruler, playing_on=self._flicks_astray > 1)
 
     def _read_die(self, scene: Scene, match: Match[Any]) -> Event | None:
-        roll = (self._die.watch(scene) if self._die else None) or self._early_roll
+        rest = self._tracker.rest if self._tracker.lies_still else None
+        roll = self._die.watch(scene, rest.at_mm if rest else None) if self._die else None
+        roll = roll or self._early_roll
         # The next player may roll before an arm has let the last flick be seen.
         self._early_roll = roll if match.state.awaiting == "flick" and self._tracker.in_flight else None
         if roll is None or match.state.awaiting != "roll":

@@ -62,3 +62,10 @@ def test_a_die_that_is_taken_away_is_asked_for():
     game, table = watched([roll("red"), flick(RED_HOLE)])
     table.take(table.die)
     assert game.run(6.5).hint.say.code == "die_unseen"
+
+
+def test_a_button_on_the_touchline_beside_the_tray_is_not_the_die():
+    out = [roll("red"), {"do": "flick", "out_mm": [120, 199]}]
+    game, table = watched(out, puck="button", brightness=0.5, seed=5015, size_px=(1280, 720))
+    table.roll("green")
+    assert game.run(0.5).actions == [roll("green")]
