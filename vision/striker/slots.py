@@ -88,6 +88,11 @@ class Slot:
         if self.top:
             self.top.age = Age.SPENT
 
+    def discard(self) -> None:
+        """Both slots were cleared, so a play card that looks like the last one is its twin."""
+        if self._taken and self._taken.is_play_card and self._taken.age < Age.NEW:
+            self._taken = None
+
     def follow(self) -> None:
         look, before = self.place.look, self.top
         if look is self._look:

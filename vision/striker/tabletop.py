@@ -89,6 +89,9 @@ class Tabletop:
         for side in SIDES:
             self.scores[side].follow(t)
             self.slots[side].follow()
+        if all(slot.empty for slot in self.slots.values()):
+            for slot in self.slots.values():
+                slot.discard()
         if self.ball.on == state.ball and not self.ball.or_on:
             self.ball.moved = False
 

@@ -135,3 +135,11 @@ def test_a_card_that_cannot_be_read_is_pointed_out():
     seen = game.run(3.5)
     assert hinted(seen) == ["card_unreadable"]
     assert not seen.actions
+
+
+def test_the_same_pair_straight_after_both_slots_were_cleared_is_a_new_turn():
+    game, table = watched([time(1)])
+    table.show("pass", "pass")
+    table.clear_cards()
+    table.show("pass", "pass")
+    assert game.run().actions == [cards("pass", "pass")] * 2
