@@ -9,6 +9,7 @@ from vision.locating import Locator
 from vision.locating.view import Array
 from vision.scene import masks
 from vision.scene.grid import Grid
+from vision.sighting.light import local_light
 
 STRIDE = 4
 """The light is fitted on every fourth cell each way."""
@@ -47,11 +48,14 @@ class Reference:
         self._thinned_terms = _thinned(self._terms).copy()
 
     def fitted_to(self, picture: Array) -> Bare:
-        """Keeps `picture` where it shows the board, and paints the relit reference over the rest."""
+        """Keeps `picture` where it shows the board, and paints the reference, lit alike, over the rest."""
         board = self._grid.board
-        inks, coarse_light = self._fit(_thinned(picture[board]).astype(np.float32))
-        light = cv2.resize(coarse_light, self._terms.shape[1::-1])
-        predicted = cv2.multiply(_printed(self._terms, inks), light, dtype=cv2.CV_8U)
+        seen, size = _thinned(picture[board]).astype(np.float32), self._terms.shape[1::-1]
+        inks, coarse_light = self._fit(seen)
+        light = cv2.resize(coarse_light, size)
+        gain, glare = local_light(seen, _printed(self._thinned_terms, inks) * coarse_light)
+        lit = _printed(self._terms, inks) * cv2.resize(coarse_light * gain, size)
+        predicted = cv2.add(lit, cv2.resize(glare, size), dtype=cv2.CV_8U)
         hidden = cv2.dilate(_outside_range(picture[board], predicted), masks.SQUARE, iterations=2)
         bare, showing = picture.copy(), np.zeros(self._grid.shape, np.uint8)
         bare[board] = cv2.copyTo(predicted, hidden, picture[board].copy())

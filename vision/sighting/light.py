@@ -89,7 +89,7 @@ class LightMeter:
 
     def _fit(self, seen: Array) -> Light:
         mix, black = self._overall(seen)
-        gain, offset = _local(seen, cv2.transform(self._empty, np.c_[mix, black]))
+        gain, offset = local_light(seen, cv2.transform(self._empty, np.c_[mix, black]))
         gain = 1 / np.maximum(gain, LEAST_GAIN)
         return Light(gain, -offset * gain - black.astype(np.float32), np.linalg.inv(mix), self._cells_per_mm)
 
@@ -143,7 +143,7 @@ def _dot(a: Array, b: Array) -> Array:
     return np.asarray((a * b) @ np.ones(3, np.float32))
 
 
-def _local(seen: Array, expected: Array) -> tuple[Array, Array]:
+def local_light(seen: Array, expected: Array) -> tuple[Array, Array]:
     """Fields such that seen = gain * expected + offset: shade scales a colour, and glare whitens it."""
     miss, pale = seen - expected, WHITE - expected
     pairs = ((expected, expected), (expected, pale), (pale, pale), (expected, miss), (pale, miss))
