@@ -30,6 +30,26 @@ def test_a_moved_board_is_found_again_within_a_second(upset):
     assert_called_as_played(game, game.run(0.3))
 
 
+@pytest.mark.parametrize("seed", [3, 5, 6])
+def test_an_arm_that_was_there_when_the_board_was_found_leaves_no_ghost_over_the_die(seed):
+    game, table = watched(seed=seed)
+    with table.meanwhile():
+        table.cover((70, 222), 1.5)
+    table.wait(0.7)
+    table.bump()
+    table.wait(2.5)
+    table.roll("red")
+    assert_called_as_played(game, game.run(0.4))
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_glare_is_no_thing_on_the_board(seed):
+    game, _ = watched(seed=seed, glare=0.35)
+    game.run(0)
+    scene = game.observer._scene
+    assert scene.differs[scene.grid.board].mean() / 255 < 0.05
+
+
 @pytest.mark.parametrize(
     ("brightness", "warmth", "seconds"), [(0.45, 1, 0.05), (1.15, -0.7, 0.05), (0.5, -0.5, 1.5)]
 )

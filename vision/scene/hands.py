@@ -15,6 +15,7 @@ LARGER_THAN_A_CHIP_MM2 = 1000
 """In an arm's shadow, a solid thing this large is taken for a part of the hand."""
 REST_S = 8.0
 """A hand that has not stirred for this long is a thing that was left on the table."""
+STILL_SHARE = 0.9
 
 
 def find_arms(changed: Array, moved_t: Array, t: float, cell_mm: float) -> Array:
@@ -40,6 +41,13 @@ def find_hands(arms: Array, changed: Array, picture: Array, background: Array, c
         if at_edge or cv2.contourArea(outline) * cell_mm**2 > LARGER_THAN_A_CHIP_MM2:
             cv2.drawContours(hands, [outline], 0, (255,), cv2.FILLED)
     return hands
+
+
+def still_arms(arms: Array, still: Array, cell_mm: float) -> Iterator[Array]:
+    """A mask of each of the `arms` that hardly stirs. `still` is 1 where nothing has moved lately."""
+    for outline, cells, _ in _blobs(arms, FINGERTIP_MM2 / cell_mm**2):
+        if cv2.mean(still[cells], arms[cells])[0] > STILL_SHARE:
+            yield cv2.drawContours(np.zeros_like(arms), [outline], 0, (255,), cv2.FILLED)
 
 
 def _blobs(mask: Array, least_cells: float) -> Iterator[tuple[Array, Cells, bool]]:

@@ -20,6 +20,8 @@ class Rectifier:
         pixels = view.grid_px(1 / grid.cell_mm, grid.box_mm)
         self.camera_rows: Array = pixels[..., 1].clip(0, height - 1)
         """The row of the sensor that sees each cell."""
+        self.in_picture: Array = np.asarray(((pixels >= 0) & (pixels < (width, height))).all(axis=2))
+        """Whether the camera sees each cell. The others repeat the picture's edge."""
         span_px = float(np.median(np.linalg.norm(np.diff(pixels, axis=1), axis=2)))
         self._halvings = max(0, int(np.ceil(np.log2(span_px / PIXELS_A_CELL))))
         self._glance_scale = min(1, 1 / (GLANCE_CELLS * span_px))

@@ -12,8 +12,9 @@ from vision.reports import Frame
 from vision.scene import masks
 from vision.scene.bare import Reference
 from vision.scene.flicker import Flicker
+from vision.scene.ghosts import ghosts_among
 from vision.scene.grid import Grid
-from vision.scene.hands import find_arms, find_hands
+from vision.scene.hands import find_arms, find_hands, still_arms
 from vision.scene.landmarks import Landmarks
 from vision.scene.rectifier import Rectifier
 from vision.scene.trouble import is_dark
@@ -34,6 +35,8 @@ SHAKEN_SHARE = 0.3
 """The landmarks are checked this often, and at once if this share of them moves."""
 REFIT_EVERY_S = 8.0
 """How often the picture of the empty board is brought up to date, while things change."""
+GHOSTS_EVERY_S = 0.5
+"""How often an arm that lies still is checked for being only in the background."""
 GAP_S = 0.35
 """A whole flick fits into a longer gap between frames."""
 RELIT_SHARE = 0.25
@@ -74,7 +77,8 @@ class Scene:
         self._differs: Array | None = None
         self._noise = 2.0
         self._stirred_t = self._learnt_t = frame.t
-        self._examined_t, self._held_t = frame.t, -inf
+        self._examined_t = frame.t
+        self._held_t = self._ghosts_sought_t = -inf
         self._glance = self._rectify.glance(frame.pixels)
         self._fresh = self._relit = True
         self._refit()
@@ -114,6 +118,10 @@ class Scene:
         """A colour divided by this is the same anywhere on the board, in any light."""
         return self._bare.light
 
+    @property
+    def in_picture(self) -> Array:
+        return self._rectify.in_picture
+
     def advance(self, frame: Frame) -> bool:
         """Takes in the next frame, unless it is too dark or the board is not where it was found."""
         if frame.pixels.shape != self._rectify.frame_shape:
@@ -139,6 +147,7 @@ class Scene:
             self._relight(raw)
         self._find_hands()
         if self.t - self._learnt_t >= LEARN_EVERY_S:
+            self._lay_ghosts()
             self._learn(before)
         return True
 
@@ -210,6 +219,22 @@ class Scene:
             cell_mm = self.grid.cell_mm
             self.arms = find_arms(self.changed, self.moved_t, self.t, cell_mm)
             self.hands = find_hands(self.arms, self.changed, self.picture, self.settled, cell_mm)
+
+    def _lay_ghosts(self) -> None:
+        if self.t - self._ghosts_sought_t < GHOSTS_EVERY_S or not cv2.countNonZero(self.arms):
+            return
+        still = (self.moved_t < self.t - SETTLE_S).view(np.uint8)
+        suspects = list(still_arms(self.arms, still, self.grid.cell_mm))
+        if not suspects:
+            return
+        self._ghosts_sought_t = self.t
+        ghosts = ghosts_among(suspects, self.picture, self.settled, self._bare, self._reference)
+        for ghost in ghosts:
+            cv2.copyTo(self.picture, ghost, self.settled)
+        if ghosts:
+            self._refit()
+            self._find_changes(self.moving)
+            self._find_hands()
 
     def _learn(self, before: Array) -> None:
         """Settled things join the background at once; the rest follows slowly, which averages its noise."""
