@@ -38,6 +38,8 @@ LEAST_BRAKING_MM_S2 = 1500.0
 """Friction of 0.15: a smooth counter on varnish."""
 WITHIN_REACH_MM = 70.0
 """Any longer flick gets clear of the hand that made it."""
+PRESSED_SHARE = 0.6
+"""A finger on top of the puck leaves less than this share of its score; one against its rim, more."""
 MOST_FIXES = 90
 
 
@@ -47,6 +49,8 @@ class How(Enum):
     VANISHED = auto()
     """It slid freely, and was taken or lost before it was seen at rest."""
     CARRIED = auto()
+    JABBED = auto()
+    """It moved as briskly as a short flick, but a finger lay on it wherever it was seen."""
     UNSEEN = auto()
     """It lies somewhere else, and nothing shows how it got there."""
 
@@ -113,29 +117,31 @@ class Journey:
             self._stay = [self._stay[0], *self._stay[1:][-6:], fix]
             return
         self._stay = [fix]
-        self._handled = fix.held or under_arm
+        only_let_go = self._handled and dist(fix.at_mm, self.last.at_mm) < OFF_LINE_MM
+        self._handled = fix.held or under_arm or only_let_go
         self._fixes.append(fix)
         if fix.held or self.from_off_table:
             return
         if self.flight and self._has_run_out(self.flight, fix.t):
-            self.sequel = self._sequel_to(self.flight)
+            sequel = self._sequel_to(self.flight)
+            self.sequel = sequel if sequel._is_sure else None
         else:
             self.flight = Flight.among(self.start, self._fixes) or (self.flight if self._is_sure else None)
 
     def _has_run_out(self, flight: Flight, t: float) -> bool:
         since_s = t - flight.last.t
-        nearly_stopped = self._is_sure and flight.stop_mm()[0] - flight.length_mm < OFF_LINE_MM
-        return self._is_sure and since_s > (SAME_FLIGHT_S if nearly_stopped else LONGEST_GAP_S)
+        return self._is_sure and since_s > (SAME_FLIGHT_S if _had_all_but_stopped(flight) else LONGEST_GAP_S)
 
-    def _sequel_to(self, flight: Flight) -> "Journey | None":
-        """A second flick, from where the first must have stopped."""
+    def _sequel_to(self, flight: Flight) -> "Journey":
+        """A second move, from where the first must have stopped."""
         stop = Fix(flight.last.t, flight.point_at(flight.stop_mm()[0]), 0)
         later = [fix for fix in self._fixes if fix.t > stop.t]
         start = next((fix for fix in later[::-1] if dist(fix.at_mm, stop.at_mm) < OFF_LINE_MM), stop)
         sequel = Journey(start, self._pitch_mm)
         sequel._fixes.extend(fix for fix in later if fix.t > start.t)
+        sequel._stay = self._stay
         sequel.flight = Flight.among(start, sequel._fixes)
-        return sequel if sequel._is_sure else None
+        return sequel
 
     def outcome(self, scene: Scene, radius_mm: float) -> Move | None:
         """The move, once it is over."""
@@ -150,8 +156,11 @@ class Journey:
         if rest and flight and self._slid_to(flight, rest):
             return Move(How.FLICKED, self.start, rest, flight)
         if rest and not self._is_sure and not self.from_off_table and self._darted_to(rest):
-            return Move(How.FLICKED, self.start, rest, Flight((self.start, self.last)))
+            how = How.JABBED if self._was_pressed else How.FLICKED
+            return Move(how, self.start, rest, Flight((self.start, self.last)))
         if flight and self._has_vanished(flight, scene, radius_mm):
+            if rest and not rest.held and _had_all_but_stopped(flight):
+                self.sequel = self._sequel_to(flight)  # It was moved again, under the hand that chased it.
             return Move(How.VANISHED, self.start, flight.last, flight, False, self._hidden)
         if rest and not rest.held and not (flight and self._is_sure):
             return self._without_flight(rest, scene, radius_mm)
@@ -160,6 +169,11 @@ class Journey:
     @property
     def _is_sure(self) -> bool:
         return self.flight is not None and self.flight.is_sure
+
+    @property
+    def _was_pressed(self) -> bool:
+        away = [fix for fix in self._fixes if dist(fix.at_mm, self.start.at_mm) > OFF_LINE_MM]
+        return all(fix.held and fix.score < PRESSED_SHARE * self.start.score for fix in away)
 
     def _is_out(self, flight: Flight, t: float) -> bool:
         outside = [fix for fix in flight.fixes[1:] if beyond_mm(fix.at_mm, self._pitch_mm) > OUT_MM]
@@ -220,6 +234,10 @@ class Journey:
         seen_moving = sum(dist(fix.at_mm, rest.at_mm) > SHORTEST_MM for fix in self._fixes) > 2
         by_hand = not self.interrupted and (self._handled or seen_moving)
         return Move(How.CARRIED if by_hand else How.UNSEEN, self.start, rest)
+
+
+def _had_all_but_stopped(flight: Flight) -> bool:
+    return flight.is_sure and flight.stop_mm()[0] - flight.length_mm < OFF_LINE_MM
 
 
 def path_of(move: Move) -> tuple[Point, ...]:

@@ -48,7 +48,7 @@ def _decide(
 def _judge_unseen_stop(move: Move, flight: Flight, match: Match[Any]) -> Proposal | Question:
     """A goal that was not seen is always asked about; any other stop, unless the slide leaves no doubt."""
     layout: BillonLayout = match.rules.layout
-    flicks = _ruled_differently(_unseen_ends(flight, layout), match)
+    flicks = _ruled_differently(_unseen_ends(flight, move.hidden, layout), match)
     at_mm, error_mm = _place(flicks[0]), flight.stop_mm()[1]
     evidence = evidence_of(move, at_mm, error_mm)
     if flight.is_sure and len(flicks) == 1 and error_mm < 2 * OFF_LINE_MM and not layout.goal_at(at_mm):
@@ -99,8 +99,11 @@ def _crossings(flight: Flight, layout: BillonLayout, ruler: Ruler) -> Iterator[J
         yield {"do": "flick", "out_mm": rounded(crossing(flight.start.at_mm, at_mm, layout.pitch_mm))}
 
 
-def _unseen_ends(flight: Flight, layout: BillonLayout) -> Iterator[Json]:
+def _unseen_ends(flight: Flight, hidden: bool, layout: BillonLayout) -> Iterator[Json]:
     stop_mm, error_mm = flight.stop_mm()
+    out = {"do": "flick", "out_mm": rounded(crossing(flight.start.at_mm, flight.last.at_mm, layout.pitch_mm))}
+    if not (flight.is_sure or hidden):
+        yield out  # One fix says little of its speed, and it is nowhere on the pitch.
     for share in (0, -0.25, 0.25, -0.5, 0.5, -1, 1):
         along_mm = max(stop_mm + share * error_mm, flight.length_mm)
         aside_mm = OFF_LINE_MM / 2 * along_mm / flight.length_mm

@@ -25,6 +25,8 @@ PATCH_AREAS = (0.5, 8.0)
 """The size of a puck with its shadow or its blur, as a share of its own."""
 TOUCH_SHARE = 0.07
 """A hand that fills this share of the ring round the puck is touching it."""
+HAND_REACH_MM = 70.0
+"""So far round a flicked puck's place, there is more of the hand behind it than finger beyond it."""
 
 
 def search(scene: Scene, puck: Puck, backdrop: Array, journey: Journey, layout: BillonLayout) -> Spot | None:
@@ -51,7 +53,7 @@ def is_held(scene: Scene, at_mm: Point, radius_mm: float, before_mm: Point) -> b
     if not scene.arms[cells].any():
         return False
     beyond_rim = (grid.distances_mm(cells, at_mm) - radius_mm) / grid.cell_mm
-    ring = (beyond_rim > 1.5) & (beyond_rim < 4)
+    ring = (beyond_rim > 1.5) & (beyond_rim < 4) & scene.in_picture[cells]
     wake = grid.distances_mm(cells, before_mm) < radius_mm + 2 * grid.cell_mm
     touching = (scene.hands[cells] > 0) | ((scene.moving[cells] & scene.arms[cells] > 0) & ~wake)
     return bool(np.count_nonzero(touching & ring) > TOUCH_SHARE * np.count_nonzero(ring))
@@ -60,7 +62,8 @@ def is_held(scene: Scene, at_mm: Point, radius_mm: float, before_mm: Point) -> b
 def _next_on_its_way(scene: Scene, puck: Puck, backdrop: Array, journey: Journey) -> Spot | None:
     """A puck that was plainly seen a moment ago is looked for only where it was heading."""
     heading_mm = journey.heading_for(scene.t)
-    if heading_mm is None or journey.last.score < PLAIN:
+    strayed = journey.flight is not None and journey.last.held  # A sleeve over a marker can look like it.
+    if heading_mm is None or journey.last.score < PLAIN or strayed:
         return None
     spot = puck.near(scene, backdrop, heading_mm, puck.radius_mm)
     return spot if spot.score > PLAIN else None
@@ -106,5 +109,19 @@ def _blurs(scene: Scene, puck: Puck, places_mm: list[Point], start_mm: Point) ->
     return [
         Spot(at_mm, EXPECTED, blurred=True)
         for at_mm in places_mm
-        if scene.still_s(at_mm, puck.radius_mm / 2) == 0 and dist(at_mm, start_mm) > 2 * puck.radius_mm
+        if scene.still_s(at_mm, puck.radius_mm / 2) == 0
+        and dist(at_mm, start_mm) > 2 * puck.radius_mm
+        and _is_ahead_of_the_hand(scene, start_mm, at_mm)
     ]
+
+
+def _is_ahead_of_the_hand(scene: Scene, start_mm: Point, at_mm: Point) -> bool:
+    """A flick sends the puck away from the hand. A patch on the hand's side is a part of the arm."""
+    rows, columns = cells = scene.grid.around(start_mm, HAND_REACH_MM)
+    hand = cv2.moments(scene.hands[cells])
+    if not hand["m00"]:
+        return True
+    hand_mm = scene.grid.to_mm(
+        (columns.start + hand["m10"] / hand["m00"], rows.start + hand["m01"] / hand["m00"])
+    )
+    return bool(np.subtract(at_mm, start_mm) @ np.subtract(start_mm, hand_mm) > 0)

@@ -93,6 +93,15 @@ def test_a_puck_moved_by_hand_has_to_go_back(cheat):
     assert not seen.hint
 
 
+@pytest.mark.parametrize(("seed", "fps"), [(0, 15), (4, 15), (9, 30)])
+def test_a_push_as_brisk_as_a_short_flick_is_no_flick(seed, fps):
+    game, table = watched(TO_FLICK, seed=seed, fps=fps)
+    table.push((222, 116))
+    seen = game.run(0.5)
+    assert not seen.actions
+    assert seen.hint.to_mm == CENTRE
+
+
 def test_a_puck_put_back_a_little_off_the_touchline_is_no_flick_and_no_out():
     game, table = watched(TO_FLICK)
     table.flick_out((230, 9))
@@ -108,6 +117,16 @@ def test_two_quick_flicks_are_two():
     game, table = watched(TO_FLICK)
     table.double_flick(OPEN_PITCH, GOAL)
     assert_called_as_played(game, game.run(0.3))
+
+
+@pytest.mark.parametrize("seed", [0, 2])
+def test_a_second_flick_that_an_arm_hides_is_asked_about(seed):
+    game, table = watched(TO_FLICK, "away", seed=seed, fps=20)
+    table.double_flick((137, 82), (142, 108))
+    with table.meanwhile(table.plays[0].t - 0.2 - table.t):
+        table.cover((142, 100), 0.2)
+    seen = game.run(1.5)
+    assert (seen.calls, asked(seen)) == (["flick_spent", "turnover"], ["puck_elsewhere"])
 
 
 def test_a_flick_too_short_to_leave_the_finger_counts():
