@@ -63,10 +63,16 @@ class Moment:
         return self.table.goal(self.state.defender, long=self.state.awaiting == "long_shot")
 
     @property
-    def super_shot_laid(self) -> bool:
-        slot, state = self.table.super_shot, self.state
+    def super_shot_slot(self) -> Place | None:
+        """Where the attacker may lay the Super Shot, if it has one to lay."""
+        state = self.state
         may = state.super_shot == state.attacker and state.period != "shootout"
-        return may and slot is not None and bool(slot.look.found)
+        return self.table.super_shot if may else None
+
+    @property
+    def super_shot_laid(self) -> bool:
+        slot = self.super_shot_slot
+        return slot is not None and bool(slot.look.found)
 
     @property
     def cards_cleared(self) -> bool:

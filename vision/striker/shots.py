@@ -33,7 +33,7 @@ class Shots:
                 return _skipped(now)
             guards = {zone: Guard(len(place.look.found), sure=True) for zone, place in goal.items()}
         else:
-            needed = [*goal.values(), *filter(None, [now.table.super_shot])]
+            needed = [*goal.values(), *filter(None, [now.super_shot_slot])]
             hidden = any(hidden_since_before(place, card.look) for place in needed)
             if hidden and now.t - card.look.to_t < GOAL_WAIT_S:
                 return None

@@ -88,6 +88,18 @@ def test_too_many_keepers_are_pointed_out_before_the_turn_and_refused_after():
     assert game.run(0.5).actions == [shoot("left", "left", super=True)]
 
 
+def test_a_shot_does_not_wait_for_the_slot_of_a_super_shot_that_nobody_holds():
+    game, table = watched(AT_SHOT)
+    table.lay_shot("right")
+    table.place_keepers("left", "centre")
+    with table.meanwhile():
+        finger = table.reach(table.layout.super_shot_slot_mm, "point", from_deg=180)
+        table.move_hand(finger, table.near(finger.last.at_mm, 4), finger.last.lift_mm, 5)
+    table.wait(0.6)
+    table.turn_shot()
+    assert game.run(0.8).actions == [shoot("right", "left", "centre")]
+
+
 def test_without_its_slot_the_super_shot_is_asked_about():
     game, table = watched(WITH_SUPER_SHOT, taught_board())
     table.shoot("left", ["right"])
