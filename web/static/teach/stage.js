@@ -9,6 +9,8 @@ import { distance } from "./parts.js";
 const DRAG_PX = 6; // A finger wobbles this much in a tap.
 const FINGER_PX = 22;
 const TEXT_PX = 14;
+const SMALL_TEXT_PX = 11;
+const NARROWEST = 0.55; // Of a name's own width.
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export class Stage {
@@ -43,16 +45,34 @@ export class Stage {
     const focused = [...this.layer.children].indexOf(document.activeElement);
     const unitsPerPx = 1 / this.root.getScreenCTM().a;
     fill(this.layer, this.marks.map((mark, n) => (mark.at ? this.#mark(mark, n, unitsPerPx) : mark)));
+    this.#fitNames();
     this.layer.children[focused]?.focus({ preventScroll: true });
+  }
+
+  /** Narrows a name that would run into that of the mark beside it. */
+  #fitNames() {
+    const texts = [...this.layer.querySelectorAll(".mark text")].map((text) => [text, text.getBBox()]);
+    for (const [text, { width, height }] of texts) {
+      const { at } = this.marks[text.parentNode.dataset.mark];
+      const beside = this.marks.filter((other) => other.at && other.at !== at && Math.abs(other.at[1] - at[1]) < height);
+      const room = Math.max(0.9 * Math.min(...beside.map((other) => Math.abs(other.at[0] - at[0]))), NARROWEST * width);
+      if (room >= width) continue;
+      text.setAttribute("textLength", room);
+      text.setAttribute("lengthAdjust", "spacingAndGlyphs");
+    }
   }
 
   #mark(mark, n, unitsPerPx) {
     const [width, height] = mark.size ?? Array(2).fill(2 * (mark.radius ?? 9 * unitsPerPx));
     const shape = (name) =>
       svg("rect", { class: name, x: -width / 2, y: -height / 2, width, height, rx: mark.size ? 2 : width });
-    const textSize = TEXT_PX * unitsPerPx;
+    const fullSize = TEXT_PX * unitsPerPx;
+    const small = height < 2.4 * fullSize;
+    const fits = mark.radius && "text" in mark; // A number or a sign.
+    const above = small && !fits && this.#isClearAbove(mark, height + 2 * fullSize);
+    const textSize = small && !above ? SMALL_TEXT_PX * unitsPerPx : fullSize;
     const lines = [mark.text ?? mark.label.split(/ (?=\S{4})/)].flat();
-    const middle = height < 2.4 * textSize ? -height / 2 - (0.3 + lines.length / 2) * textSize : 0; // A small mark's name goes above it.
+    const middle = above ? -height / 2 - (0.3 + lines.length / 2) * textSize : 0;
     return svg(
       "g",
       {
@@ -69,6 +89,11 @@ export class Stage {
       shape("rim"),
       lines.map((line, row) => svg("text", { "font-size": textSize, y: middle + (row - (lines.length - 1) / 2) * textSize }, line)),
     );
+  }
+
+  /** A small mark's name goes above it, unless it would be taken for that of another mark. */
+  #isClearAbove({ at: [x, y] }, reach) {
+    return !this.marks.some(({ at }) => at && Math.abs(at[0] - x) < reach / 2 && y - at[1] > reach / 8 && y - at[1] < reach);
   }
 
   #key(event, mark, unitsPerPx) {

@@ -6,6 +6,7 @@ import { accepted, alike, between, controlsFor, distance, median, nearest, remov
 
 const SIDES = { home: _("Home"), away: _("Away") };
 const ROLES = { centre: _("Kick-off"), shoot: _("Shoot"), long_shot: _("Long shot"), super_point: _("Super point") };
+const SIGNS = { centre: "●", shoot: "■", long_shot: "▲", super_point: "★" }; // The names are wider than the squares.
 const ZONES = { left: _("Left"), centre: _("Centre"), right: _("Right") };
 const LONG_ZONES = { long_left: _("Long, left"), long_right: _("Long, right") };
 const CARDS = {
@@ -57,8 +58,9 @@ export function suggest({ spots }, [width, height]) {
 
 function squareMark(layout, square, more) {
   const sides = Object.keys(SIDES).filter((side) => square[side]);
-  const text = [...new Set(sides.map((side) => ROLES[square[side]]))];
-  const label = `${_("Square %(id)s", { id: square.id })} ${text.join(", ")}`.trim();
+  const roles = [...new Set(sides.map((side) => square[side]))];
+  const label = `${_("Square %(id)s", { id: square.id })} ${roles.map((role) => ROLES[role]).join(", ")}`.trim();
+  const text = roles.map((role) => SIGNS[role]).join("");
   return { at: square.at_mm, radius: layout.square_diameter_mm / 2, label, text, side: sides.length === 1 && sides[0], ...more };
 }
 
@@ -79,8 +81,9 @@ function squaresStep(lesson) {
     chosen = null;
   }
 
+  const signed = ([role, name]) => [role, [el("span", { "aria-hidden": true }, SIGNS[role]), el("span", {}, name)]];
   const roles = (side, legend) =>
-    choices(legend, [[undefined, _("Plain")], ...Object.entries(ROLES)], chosen[side], (role) => (chosen[side] = role));
+    choices(legend, [[undefined, _("Plain")], ...Object.entries(ROLES).map(signed)], chosen[side], (role) => (chosen[side] = role));
 
   return {
     title: _("The squares"),
