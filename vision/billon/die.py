@@ -26,6 +26,8 @@ QUIET_S = 1.5
 MOVED_MM = 5.0
 BUMPED_MM = 20.0
 """A die that has moved further was rolled, even if it shows the same colour. A bumped board slides it."""
+SAME_PLACE_MM = 2.0
+"""Two readings of one die agree this well, even if the camera was knocked between them."""
 USUAL_SIDE_MM = 16.0
 NARROWEST_MM = 9.0
 """A die shows wider than this, even a white one by its spots alone."""
@@ -178,10 +180,11 @@ class Die:
             )
         else:
             least_mm = BUMPED_MM if self._blind and sighting.kind == before.kind else MOVED_MM
-            left = self.taken_t is not None or dist(sighting.at_mm, before.at_mm) > least_mm
-            rolled = left and not (
-                sighting.kind == before.kind and self._looks_like(self._look, scene, before)
-            )
+            moved_mm = dist(sighting.at_mm, before.at_mm)
+            left = self.taken_t is not None or moved_mm > least_mm
+            same_place = self._blind and moved_mm < SAME_PLACE_MM
+            as_it_was = same_place or self._looks_like(self._look, scene, before)
+            rolled = left and not (sighting.kind == before.kind and as_it_was)
         roll = Roll(sighting, self.taken_t or scene.t - 1, self._bare_t, scene.t, not self._blind)
         self.lying, self.taken_t, self._read_t, self._blind = sighting, None, scene.t, False
         self._filled = self._filling(scene, sighting)
