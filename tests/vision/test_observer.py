@@ -30,7 +30,7 @@ def test_a_moved_board_is_found_again_within_a_second(upset):
     assert_called_as_played(game, game.run(0.3))
 
 
-@pytest.mark.parametrize("seed", [3, 5, 6])
+@pytest.mark.parametrize("seed", [3, 5, 14])
 def test_an_arm_that_was_there_when_the_board_was_found_leaves_no_ghost_over_the_die(seed):
     game, table = watched(seed=seed)
     with table.meanwhile():
@@ -39,6 +39,19 @@ def test_an_arm_that_was_there_when_the_board_was_found_leaves_no_ghost_over_the
     table.bump()
     table.wait(2.5)
     table.roll("red")
+    assert_called_as_played(game, game.run(0.4))
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_head_that_knocked_the_camera_leaves_no_ghost_and_rolls_no_die(seed):
+    game, table = watched(seed=seed, flicker_hz=50, fps=30)
+    with table.meanwhile():
+        table.lean((260, 125), 1.5)
+    table.wait(0.7)
+    table.knock()
+    table.wait(2.5)
+    table.roll("red")
+    table.flick(RED_HOLE)
     assert_called_as_played(game, game.run(0.4))
 
 

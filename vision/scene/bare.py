@@ -32,6 +32,11 @@ class Bare:
     showing: Array
     """A mask of the cells of the board with nothing on them."""
 
+    @property
+    def share(self) -> float:
+        """Of all cells, those that are `showing`."""
+        return cv2.countNonZero(self.showing) / self.showing.size
+
 
 class Reference:
     """The board's reference picture on the grid."""

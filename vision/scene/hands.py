@@ -43,11 +43,12 @@ def find_hands(arms: Array, changed: Array, picture: Array, background: Array, c
     return hands
 
 
-def still_arms(arms: Array, still: Array, cell_mm: float) -> Iterator[Array]:
-    """A mask of each of the `arms` that hardly stirs. `still` is 1 where nothing has moved lately."""
-    for outline, cells, _ in _blobs(arms, FINGERTIP_MM2 / cell_mm**2):
-        if cv2.mean(still[cells], arms[cells])[0] > STILL_SHARE:
-            yield cv2.drawContours(np.zeros_like(arms), [outline], 0, (255,), cv2.FILLED)
+def has_still_arm(arms: Array, moved_t: Array, since_t: float, cell_mm: float) -> bool:
+    """Whether one of the `arms` has hardly stirred since then."""
+    return any(
+        cv2.mean((moved_t[cells] < since_t).view(np.uint8), arms[cells])[0] > STILL_SHARE
+        for _, cells, _ in _blobs(arms, FINGERTIP_MM2 / cell_mm**2)
+    )
 
 
 def _blobs(mask: Array, least_cells: float) -> Iterator[tuple[Array, Cells, bool]]:

@@ -12,9 +12,8 @@ from vision.reports import Frame
 from vision.scene import masks
 from vision.scene.bare import Reference
 from vision.scene.flicker import Flicker
-from vision.scene.ghosts import ghosts_among
 from vision.scene.grid import Grid
-from vision.scene.hands import find_arms, find_hands, still_arms
+from vision.scene.hands import find_arms, find_hands, has_still_arm
 from vision.scene.landmarks import Landmarks
 from vision.scene.rectifier import Rectifier
 from vision.scene.trouble import is_dark
@@ -36,7 +35,12 @@ SHAKEN_SHARE = 0.3
 REFIT_EVERY_S = 8.0
 """How often the picture of the empty board is brought up to date, while things change."""
 GHOSTS_EVERY_S = 0.5
-"""How often an arm that lies still is checked for being only in the background."""
+YOUNG_S = 8.0
+"""The background is checked for ghosts this often, while it is this young or an arm lies still."""
+GHOST_SHARE = 0.02
+"""It has one if this much more of the board shows in the picture."""
+SAME_SHARE = 0.003
+"""A still arm that hides no more of the board than this is a young background's shadow or margin."""
 GAP_S = 0.35
 """A whole flick fits into a longer gap between frames."""
 RELIT_SHARE = 0.25
@@ -76,7 +80,7 @@ class Scene:
         self.moved_t = np.full(grid.shape, frame.t)
         self._differs: Array | None = None
         self._noise = 2.0
-        self._stirred_t = self._learnt_t = frame.t
+        self._stirred_t = self._learnt_t = self._taken_t = frame.t
         self._examined_t = frame.t
         self._held_t = self._ghosts_sought_t = -inf
         self._glance = self._rectify.glance(frame.pixels)
@@ -147,8 +151,9 @@ class Scene:
             self._relight(raw)
         self._find_hands()
         if self.t - self._learnt_t >= LEARN_EVERY_S:
-            self._lay_ghosts()
             self._learn(before)
+            if self._has_a_ghost(raw):
+                self._start_afresh(raw)
         return True
 
     def _is_as_it_was(self, frame: Frame, glance: Array) -> bool:
@@ -174,7 +179,7 @@ class Scene:
             self._refit()
         elif self._stirred_t >= self._refitted_t and self.t - self._refitted_t > REFIT_EVERY_S:
             self._refit()
-            if cv2.countNonZero(self._bare.showing) / self.moved_t.size > 1.1 * self._landmarks.bare_share:
+            if self._bare.share > 1.1 * self._landmarks.bare_share:
                 self._landmarks = Landmarks(self.settled, self._bare.showing)
 
     def _refit(self) -> None:
@@ -208,6 +213,7 @@ class Scene:
 
     def _relight(self, raw: Array) -> None:
         self.picture, self.settled, self.relit = raw, raw.copy(), True
+        self._taken_t = self.t
         self._flicker.forget()
         self._refit()
         cv2.copyTo(self.empty, self.hands, self.settled)
@@ -220,21 +226,22 @@ class Scene:
             self.arms = find_arms(self.changed, self.moved_t, self.t, cell_mm)
             self.hands = find_hands(self.arms, self.changed, self.picture, self.settled, cell_mm)
 
-    def _lay_ghosts(self) -> None:
-        if self.t - self._ghosts_sought_t < GHOSTS_EVERY_S or not cv2.countNonZero(self.arms):
-            return
-        still = (self.moved_t < self.t - SETTLE_S).view(np.uint8)
-        suspects = list(still_arms(self.arms, still, self.grid.cell_mm))
-        if not suspects:
-            return
+    def _has_a_ghost(self, raw: Array) -> bool:
+        """An arm that was taken into the background, and has since left, would pass for one that stays."""
+        if self.t - self._ghosts_sought_t < GHOSTS_EVERY_S:
+            return False
+        young = self.t - self._taken_t < YOUNG_S
+        still = has_still_arm(self.arms, self.moved_t, self.t - SETTLE_S, self.grid.cell_mm)
+        if not (still or (young and self._stirred_t > self._ghosts_sought_t)):
+            return False
         self._ghosts_sought_t = self.t
-        ghosts = ghosts_among(suspects, self.picture, self.settled, self._bare, self._reference)
-        for ghost in ghosts:
-            cv2.copyTo(self.picture, ghost, self.settled)
-        if ghosts:
-            self._refit()
-            self._find_changes(self.moving)
-            self._find_hands()
+        uncovered = self._reference.fitted_to(raw).share - self._bare.share
+        return uncovered > (-SAME_SHARE if still and young else GHOST_SHARE)
+
+    def _start_afresh(self, raw: Array) -> None:
+        self.arms = self.hands = self._nothing
+        self._relight(raw)
+        self._landmarks = Landmarks(self.settled, self._bare.showing)
 
     def _learn(self, before: Array) -> None:
         """Settled things join the background at once; the rest follows slowly, which averages its noise."""
