@@ -42,6 +42,17 @@ def test_an_arm_that_was_there_when_the_board_was_found_leaves_no_ghost_over_the
     assert_called_as_played(game, game.run(0.4))
 
 
+def test_the_first_roll_counts_though_an_arm_lay_over_the_tray_when_watching_began():
+    game, table = watched(seed=14)
+    table.t = 0
+    with table.meanwhile():
+        table.drop_out(0.7)
+    table.cover((110, 215), 1.5)
+    table.wait(1)
+    table.roll("red")
+    assert_called_as_played(game, game.run(0.4))
+
+
 @pytest.mark.parametrize("seed", [1, 2])
 def test_a_head_that_knocked_the_camera_leaves_no_ghost_and_rolls_no_die(seed):
     game, table = watched(seed=seed, flicker_hz=50, fps=30)

@@ -62,6 +62,11 @@ class Patch:
     size_mm: Point
     moved_t: float
 
+    @property
+    def key(self) -> tuple[float, int]:
+        """The same from frame to frame, and another for a patch that is beside it."""
+        return self.moved_t, round(self.at_mm[0] / BUMPED_MM)
+
 
 class Die:
     def __init__(self, sighter: Sighter, tray_mm: Box, faces: list[Piece], colours: set[str]) -> None:
@@ -78,8 +83,7 @@ class Die:
         self._filled = 0.0
         self._look: Array
         self._bare_t = self._stirred_t = self._tried_t = self._read_t = -inf
-        self._tries: Counter[float] = Counter()
-        """By the time at which the patch last moved."""
+        self._tries: Counter[tuple[float, int]] = Counter()
         self._blind = False
         self._at_first: Array | None = None
         """The table as it lay when no die could be read in the quiet tray."""
@@ -87,6 +91,9 @@ class Die:
     def watch(self, scene: Scene, puck_mm: Point | None) -> Roll | None:
         """The roll that ends in this frame, if any. A puck beside the tray is never taken for the die."""
         cells = scene.grid.within(self._box_mm)
+        if scene.relit:
+            self._stirred_t = scene.t
+            self._tries.clear()
         if scene.interrupted or scene.moving[cells].any():
             self._stirred_t = scene.t
             self._blind |= scene.interrupted
@@ -105,8 +112,8 @@ class Die:
         if not patches and not scene.arms[cells].any():
             self._bare_t = scene.t
         still = [patch for patch in patches if scene.t - patch.moved_t >= SETTLE_S]
-        patch = min(still, key=lambda p: (self._tries[p.moved_t], -p.size_mm[0] * p.size_mm[1]), default=None)
-        sighting = self._read(scene, patch) if patch and self._tries[patch.moved_t] < TRIES else None
+        patch = min(still, key=lambda p: (self._tries[p.key], -p.size_mm[0] * p.size_mm[1]), default=None)
+        sighting = self._read(scene, patch) if patch and self._tries[patch.key] < TRIES else None
         if sighting is None or (puck_mm and dist(sighting.at_mm, puck_mm) < self._side_mm / 2):
             return None
         return self._settled(scene, sighting)
@@ -160,7 +167,7 @@ class Die:
                 yield Patch(at_mm, (width * grid.cell_mm, height * grid.cell_mm), round(moved_t, 3))
 
     def _read(self, scene: Scene, patch: Patch) -> Sighting | None:
-        self._tries[patch.moved_t] += 1
+        self._tries[patch.key] += 1
         self._tried_t = scene.t
         x, y = scene.view.to_mm(scene.view.to_px(patch.at_mm), self._side_mm / 2).tolist()
         across, down = (max(side - self._side_mm, 0) / 2 + SLACK_MM for side in patch.size_mm)
