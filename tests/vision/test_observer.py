@@ -53,6 +53,16 @@ def test_the_first_roll_counts_though_an_arm_lay_over_the_tray_when_watching_beg
     assert_called_as_played(game, game.run(0.4))
 
 
+def test_a_finger_that_rests_on_the_board_does_not_hold_up_play():
+    game, table = watched()
+    with table.meanwhile():
+        table.reach((109, 22), "point", from_deg=270)
+    table.wait(0.8)
+    table.roll("red")
+    table.flick(RED_HOLE)
+    assert_called_as_played(game, game.run(0.4))
+
+
 @pytest.mark.parametrize("seed", [1, 2])
 def test_a_head_that_knocked_the_camera_leaves_no_ghost_and_rolls_no_die(seed):
     game, table = watched(seed=seed, flicker_hz=50, fps=30)

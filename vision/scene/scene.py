@@ -236,7 +236,8 @@ class Scene:
             return False
         self._ghosts_sought_t = self.t
         uncovered = self._reference.fitted_to(raw).share - self._bare.share
-        return uncovered > (-SAME_SHARE if still and young else GHOST_SHARE)
+        nothing_moves = still and self.t - self._stirred_t > SETTLE_S
+        return uncovered > (-SAME_SHARE if young and nothing_moves else GHOST_SHARE)
 
     def _start_afresh(self, raw: Array) -> None:
         self.arms = self.hands = self._nothing
