@@ -101,7 +101,7 @@ def cells(row, card):
         load_board(row.board).name,
         row.style,
         plays,
-        *(f"{n} ({n / plays:.1%})" if n else 0 for n in shares),
+        *(f"{n} ({n / plays:.2%})" if n else 0 for n in shares),
         *(
             counts[name]
             for name in ("invented", "false goals and fouls", "asked between plays", "false hint")
