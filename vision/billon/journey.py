@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import pairwise
 from math import dist, sqrt
+from statistics import median
 
 from referee.geometry import Box, Point
 from vision.billon.flight import (
@@ -38,7 +39,7 @@ LEAST_BRAKING_MM_S2 = 1500.0
 """Friction of 0.15: a smooth counter on varnish."""
 WITHIN_REACH_MM = 70.0
 """Any longer flick gets clear of the hand that made it."""
-PRESSED_SHARE = 0.6
+PRESSED_SHARE = 0.66
 """A finger on top of the puck leaves less than this share of its score; one against its rim, more."""
 MOST_FIXES = 90
 
@@ -173,7 +174,8 @@ class Journey:
     @property
     def _was_pressed(self) -> bool:
         away = [fix for fix in self._fixes if dist(fix.at_mm, self.start.at_mm) > OFF_LINE_MM]
-        return all(fix.held and fix.score < PRESSED_SHARE * self.start.score for fix in away)
+        dimmed = median(fix.score for fix in away) < PRESSED_SHARE * self.start.score
+        return dimmed and all(fix.held for fix in away)
 
     def _is_out(self, flight: Flight, t: float) -> bool:
         outside = [fix for fix in flight.fixes[1:] if beyond_mm(fix.at_mm, self._pitch_mm) > OUT_MM]
@@ -203,9 +205,10 @@ class Journey:
         frame_s = min(fixes[0].t - left_t, SAME_FLIGHT_S / 2)
         if arrived_t - left_t > sqrt(2 * way_mm / LEAST_BRAKING_MM_S2) + frame_s:
             return False
-        speeds = [speed_mm_s(*step) for step in pairwise(moving)]
-        if len(speeds) < 2:
+        if len(moving) < 3:
             return way_mm < FOLLOW_THROUGH_MM
+        free_arrival = [fix for fix in fixes if fix.t == arrived_t and not fix.held]
+        speeds = [speed_mm_s(*step) for step in pairwise(moving + free_arrival)]
         return speeds[0] > max(0.9 * max(speeds), 1.2 * speeds[-1]) and fixes[0].t - left_t < SAME_FLIGHT_S
 
     def _only_fix_is(self, rest: Fix) -> bool:

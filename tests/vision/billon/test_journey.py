@@ -1,0 +1,31 @@
+"""Moves too short to get clear of the hand, as the tracker measured them in simulated matches."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from vision.billon.flight import Fix
+from vision.billon.journey import How, Journey
+
+PITCH_MM = (31, 9, 361, 199)
+HELD, FREE = True, False
+
+
+def moved(frame_s, start, *steps):
+    """How the puck moved. A step is a frame's place, score and touch, and the last one lasts."""
+    journey = Journey(Fix(0, *start), PITCH_MM)
+    for n, step in enumerate([*steps, *[steps[-1]] * 6], 1):
+        journey.add(step and Fix(n * frame_s, *step), under_arm=True)
+    return journey.outcome(SimpleNamespace(t=n * frame_s), 11).how
+
+
+def test_a_short_flick_that_slows_only_once_it_is_free_is_a_flick():
+    steps = [((345.5, 25), 0.5, HELD), ((343.6, 29.8), 0.82, HELD), ((342, 34), 0.83, HELD)]
+    assert moved(1 / 30, ((348, 17.7), 0.82), *steps, ((341, 37), 0.82, FREE)) is How.FLICKED
+
+
+@pytest.mark.parametrize("last_score", [0.42, 0.74], ids=["pressed to the end", "the finger lifts"])
+def test_a_brisk_move_under_a_finger_is_no_flick(last_score):
+    steps = [((290, 75), 0.31, HELD), None, ((269, 60), 0.3, HELD), ((258, 52), 0.34, HELD)]
+    steps += [((249, 47), 0.39, HELD), ((246, 44), last_score, HELD)]
+    assert moved(1 / 20, ((294.6, 80), 0.69), *steps) is How.JABBED
