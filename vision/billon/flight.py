@@ -36,6 +36,8 @@ class Fix:
     score: float
     held: bool = False
     """A hand touches it."""
+    blurred: bool = False
+    """It has neither the puck's shape nor its colour, only its size."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,10 @@ class Flight:
     def is_sure(self) -> bool:
         """One stray fix makes a flight, but not two."""
         return len(self.fixes) > 2
+
+    @property
+    def is_all_blur(self) -> bool:
+        return all(fix.blurred for fix in self.fixes[1:])
 
     @property
     def length_mm(self) -> float:

@@ -152,6 +152,8 @@ class Journey:
             return Move(
                 How.FLICKED if seen else How.VANISHED, self.start, self.sequel.start, flight, hidden=True
             )
+        if flight and flight.is_all_blur and not rest and self._start_is_hidden(scene, radius_mm):
+            return None
         if flight and self._is_out(flight, scene.t):
             return Move(How.FLICKED, self.start, rest or flight.last, flight, at_rest=rest is not None)
         if rest and flight and self._slid_to(flight, rest):
@@ -215,8 +217,12 @@ class Journey:
         assert self.flight
         return not self._is_sure and dist(self.flight.last.at_mm, rest.at_mm) < OFF_LINE_MM
 
+    def _start_is_hidden(self, scene: Scene, radius_mm: float) -> bool:
+        """Then the puck may still lie there, and what was seen to fly be the edge of a sleeve."""
+        return scene.occupied(self.start.at_mm, radius_mm / 2) > 0.5
+
     def _has_vanished(self, flight: Flight, scene: Scene, radius_mm: float) -> bool:
-        if not self._is_sure and (self._stay or scene.occupied(self.start.at_mm, radius_mm / 2) > 0.5):
+        if not self._is_sure and (self._stay or self._start_is_hidden(scene, radius_mm)):
             self._hidden_t = scene.t
             return False
         stop_mm, error_mm = flight.stop_mm()

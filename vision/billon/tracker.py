@@ -125,7 +125,7 @@ class Tracker:
             return None
         before_mm = self._shown_at(scene, last.at_mm)
         held = not spot.blurred and is_held(scene, spot.at_mm, puck.radius_mm, before_mm)
-        return Fix(scene.t, self._true_place(scene, spot.at_mm), spot.score, held)
+        return Fix(scene.t, self._true_place(scene, spot.at_mm), spot.score, held, spot.blurred)
 
     def _was_under_a_hand(self, scene: Scene, fix: Fix) -> bool:
         return bool(self._hands_before[scene.grid.around(self._shown_at(scene, fix.at_mm), 0)].any())

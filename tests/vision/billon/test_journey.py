@@ -1,4 +1,4 @@
-"""Moves too short to get clear of the hand, as the tracker measured them in simulated matches."""
+"""Moves that are hard to tell apart, as the tracker measured them in simulated matches."""
 
 from types import SimpleNamespace
 
@@ -29,3 +29,12 @@ def test_a_brisk_move_under_a_finger_is_no_flick(last_score):
     steps = [((290, 75), 0.31, HELD), None, ((269, 60), 0.3, HELD), ((258, 52), 0.34, HELD)]
     steps += [((249, 47), 0.39, HELD), ((246, 44), last_score, HELD)]
     assert moved(1 / 20, ((294.6, 80), 0.69), *steps) is How.JABBED
+
+
+def test_blurs_beyond_the_line_are_no_out_until_the_puck_is_seen_to_have_left():
+    journey = Journey(Fix(0, (196, 107), 0.83), PITCH_MM)
+    for t, at_mm in ((0.04, (309, -9)), (0.08, (318, -11))):
+        journey.add(Fix(t, at_mm, 0.14, blurred=True), under_arm=False)
+    journey.add(None, under_arm=False)
+    assert journey.outcome(SimpleNamespace(t=1, occupied=lambda *_: 1), 11) is None
+    assert journey.outcome(SimpleNamespace(t=1, occupied=lambda *_: 0), 11).how is How.FLICKED
