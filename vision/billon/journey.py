@@ -41,6 +41,8 @@ WITHIN_REACH_MM = 70.0
 """Any longer flick gets clear of the hand that made it."""
 PRESSED_SHARE = 0.66
 """A finger on top of the puck leaves less than this share of its score; one against its rim, more."""
+UNCOVERED = 0.8
+"""A puck with this score has no finger on it, though one may be beside it."""
 MOST_FIXES = 90
 
 
@@ -209,8 +211,8 @@ class Journey:
             return False
         if len(moving) < 3:
             return way_mm < FOLLOW_THROUGH_MM
-        free_arrival = [fix for fix in fixes if fix.t == arrived_t and not fix.held]
-        speeds = [speed_mm_s(*step) for step in pairwise(moving + free_arrival)]
+        arrival = [fix for fix in fixes if fix.t == arrived_t and (not fix.held or fix.score > UNCOVERED)]
+        speeds = [speed_mm_s(*step) for step in pairwise(moving + arrival)]
         return speeds[0] > max(0.9 * max(speeds), 1.2 * speeds[-1]) and fixes[0].t - left_t < SAME_FLIGHT_S
 
     def _only_fix_is(self, rest: Fix) -> bool:

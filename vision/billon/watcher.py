@@ -95,7 +95,8 @@ class BillonWatcher(Watcher):
             move.start.at_mm, match
         ):
             return None
-        if self._is_back(move.end.at_mm, match):
+        may_be_a_short_flick = move.how is How.JABBED and match.state.awaiting == "flick"
+        if self._is_back(move.end.at_mm, match) and not may_be_a_short_flick:
             return None
         may_have_gone_out = as_restart(move.end.at_mm, move.start.at_mm, self._layout) is not None
         if move.how is How.CARRIED and not (may_have_gone_out and match.state.awaiting == "flick"):
@@ -190,10 +191,12 @@ class BillonWatcher(Watcher):
         return dist(at_mm, match.state.ball) < ON_THE_SPOT_MM
 
     def _is_back(self, at_mm: Point, match: Match[Any]) -> bool:
-        """Near enough to its place, and not pushed into a hole beside it."""
+        """Near enough to its place, and not pushed into a hole or a goal beside it."""
         ball = match.state.ball
         if dist(at_mm, ball) < SHORTEST_MM:
             return True
+        if self._layout.goal_at(at_mm) and not self._layout.goal_at(ball):
+            return False
         hole = self._layout.hole_at(at_mm)
         return self._is_on_spot(at_mm, match) and (hole is None or hole.holds(ball))
 

@@ -10,6 +10,7 @@ from tests.vision.billon.games import (
     TO_FLICK,
     TO_SHOOT,
     assert_called_as_played,
+    flick,
     watched,
 )
 from tests.vision.seen import asked, hinted, labels
@@ -100,6 +101,14 @@ def test_a_push_as_brisk_as_a_short_flick_is_no_flick(seed, fps):
     seen = game.run(0.5)
     assert not seen.actions
     assert seen.hint.to_mm == CENTRE
+
+
+def test_a_puck_lifted_from_beside_the_goal_into_it_has_to_go_back():
+    game, table = watched([*TO_FLICK, flick((328, 130))])
+    table.carry((331, 112))
+    seen = game.run(0.5)
+    assert not seen.actions
+    assert seen.hint.to_mm == (328, 130)
 
 
 def test_a_puck_put_back_a_little_off_the_touchline_is_no_flick_and_no_out():

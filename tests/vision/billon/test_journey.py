@@ -19,9 +19,10 @@ def moved(frame_s, start, *steps):
     return journey.outcome(SimpleNamespace(t=n * frame_s), 11).how
 
 
-def test_a_short_flick_that_slows_only_once_it_is_free_is_a_flick():
+@pytest.mark.parametrize("touch", [FREE, HELD])
+def test_a_short_flick_that_slows_only_in_its_last_frame_is_a_flick(touch):
     steps = [((345.5, 25), 0.5, HELD), ((343.6, 29.8), 0.82, HELD), ((342, 34), 0.83, HELD)]
-    assert moved(1 / 30, ((348, 17.7), 0.82), *steps, ((341, 37), 0.82, FREE)) is How.FLICKED
+    assert moved(1 / 30, ((348, 17.7), 0.82), *steps, ((341, 37), 0.82, touch)) is How.FLICKED
 
 
 @pytest.mark.parametrize("last_score", [0.42, 0.74], ids=["pressed to the end", "the finger lifts"])
