@@ -128,7 +128,21 @@ def show_row(name, ms, delays, memory_mb):
     costs = [f"{mean[k]:.1f} / {slow[k]:.1f} ms" for k in ("touchline", "aruco", "hsv")]
     delay = "{:.2f} / {:.2f} s".format(*np.percentile(delays, (50, 95))) if delays else "-"
     show((name, len(ms["touchline"]), *costs, f"{share:.0%}", delay, f"{memory_mb:.0f} MB"))
-    return share <= MEAN_SHARE and slow["touchline"] < mean["aruco"] and memory_mb < PEAK_MB
+    return all_met(
+        name,
+        {
+            f"a mean of at most {MEAN_SHARE:.0%} of ArUco's": share <= MEAN_SHARE,
+            "a 99th percentile under ArUco's mean": slow["touchline"] < mean["aruco"],
+            f"less than {PEAK_MB} MB": memory_mb < PEAK_MB,
+        },
+    )
+
+
+def all_met(name, targets):
+    for target, met in targets.items():
+        if not met:
+            click.echo(f"{name} misses the target of {target}.", err=True)
+    return all(targets.values())
 
 
 def show(cells):
@@ -153,7 +167,8 @@ def main(films, board_name, seconds, baseline_every, matches):
         for path, board in boards.items():
             peaks = alone(peaks_over, path, board, matches)
             click.echo(f"{path.name}: peak MB after each match: {', '.join(f'{mb:.0f}' for mb in peaks)}")
-            met.append(peaks[-1] < min(PEAK_MB, peaks[0] + GROWTH_MB))
+            limit_mb = min(PEAK_MB, peaks[0] + GROWTH_MB)
+            met.append(all_met(path.name, {f"less than {limit_mb:.0f} MB": peaks[-1] < limit_mb}))
     else:
         click.echo(f"OpenCV {cv2.__version__}. CPU a frame: mean / 99th percentile. Delay: median / 95th.\n")
         show(COLUMNS)
