@@ -15,8 +15,7 @@ from pydantic import (
     model_validator,
 )
 
-from device.classroom.broker import Broker
-from device.classroom.topics import TableName
+from device.addresses import Broker, TableName
 from device.files import write_atomically
 from referee.inputs import AnyCase, InputError, Model, check_format, read_toml, validate
 from referee.messages import Message

@@ -5,56 +5,23 @@ import secrets
 import socket
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, Self
-from urllib.parse import urlsplit
+from typing import Any
 
 from paho.mqtt.client import Client, MQTTMessage
 from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 
+from device.addresses import Broker
 from device.classroom.messages import Note
 from referee.inputs import InputError
-from referee.messages import Message
 
 log = logging.getLogger(__name__)
 
-MQTT_PORT = 1883
 KEEP_ALIVE_S = 10
 """The broker publishes the last will after one and a half times this in silence."""
 LONGEST_RETRY_S = 3
 CLOSE_S = 0.5
 """A connection attempt cannot be interrupted, and must not hold up shutting down."""
-
-BAD_ADDRESS = Message("bad_broker", "The hub's address must look like 192.168.1.20 or hub.local:1883.")
-
-
-@dataclass(frozen=True)
-class Broker:
-    host: str
-    port: int = MQTT_PORT
-
-    @classmethod
-    def parse(cls, text: str) -> Self:
-        """HOST or HOST:PORT. The address of the hub's page will do too."""
-        scheme, _, address = text.strip().lower().rpartition("://")
-        try:
-            parts = urlsplit(f"//{address}")
-            host, port = parts.hostname or "", parts.port
-            host.encode("idna")
-        except ValueError:
-            raise InputError(BAD_ADDRESS) from None
-        if not host or port == 0 or not all(letter.isalnum() or letter in ".-_:" for letter in host):
-            raise InputError(BAD_ADDRESS)
-        return cls(host, MQTT_PORT if port is None or scheme.startswith("http") else port)
-
-    @property
-    def is_loopback(self) -> bool:
-        return self.host in ("localhost", "::1") or self.host.startswith("127.")
-
-    def __str__(self) -> str:
-        host = f"[{self.host}]" if ":" in self.host else self.host
-        return f"{host}:{self.port}"
 
 
 class Connection:

@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, Protocol, Self
 
+from device.addresses import table_name
 from device.classroom.competition import Competition, Sheet
 from device.classroom.dispatch import REST_S, Dispatcher
 from device.classroom.hosting import MOST_HOSTED, HostedTable
@@ -28,7 +29,7 @@ from device.classroom.messages import (
 )
 from device.classroom.roster import TOO_MANY_TABLES, Presence, Roster
 from device.classroom.store import FILE_NAME, SchoolClass, Store
-from device.classroom.topics import FromTable, table_name
+from device.classroom.topics import FromTable
 from referee.inputs import InputError
 from referee.messages import Message
 from referee.tournament.tournament import Tournament

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from typing import Self
 
+from device.addresses import Broker
 from device.classroom import topics
-from device.classroom.broker import Broker, Connection
+from device.classroom.broker import Connection
 from device.classroom.hub import Hub
 from device.classroom.messages import (
     Command,

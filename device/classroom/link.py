@@ -3,8 +3,9 @@
 import secrets
 from typing import Self
 
+from device.addresses import Broker
 from device.classroom import topics
-from device.classroom.broker import Broker, Connection
+from device.classroom.broker import Connection
 from device.classroom.envoy import Envoy
 from device.classroom.messages import Command, HubStatus, Note, Receipt, Status, read_note
 from device.journal import Journal

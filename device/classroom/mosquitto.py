@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
-from device.classroom.broker import Broker
+from device.addresses import Broker
 from referee.inputs import InputError
 from referee.messages import Message
 

@@ -1,33 +1,16 @@
 """The MQTT topics. A table's name is one level of them, whatever it holds."""
 
-import unicodedata
-from typing import Annotated, Literal
+from typing import Literal
 from urllib.parse import quote, unquote
 
-from pydantic import AfterValidator
-
+from device.addresses import BAD_NAME, table_name
 from referee.inputs import InputError
-from referee.messages import Message
-
-LONGEST_NAME = 40
 
 FromTable = Literal["status", "state", "calls", "results"]
 ToTable = Literal["commands", "receipts"]
 
 HUB_STATUS = "touchline/hub/status"
 FROM_ANY_TABLE = "touchline/tables/+/{channel}"
-
-BAD_NAME = Message("bad_table_name", "A table's name needs 1 to %(most)s letters.", {"most": LONGEST_NAME})
-
-
-def table_name(text: str) -> str:
-    name = " ".join(unicodedata.normalize("NFC", text).split())
-    if not 0 < len(name) <= LONGEST_NAME or any(unicodedata.category(each) in ("Cc", "Cs") for each in name):
-        raise InputError(BAD_NAME)
-    return name
-
-
-TableName = Annotated[str, AfterValidator(table_name)]
 
 
 def from_table(name: str, channel: FromTable) -> str:

@@ -17,7 +17,6 @@ from device.cameras.live import STARTING, LiveCamera
 from device.doctor.finding import Finding
 from device.doctor.machine import check_machine
 from device.doctor.parts import SILENT, WORKS, check_parts
-from device.doctor.rehearsal import check_simulated_cost
 from device.doctor.sight import COST, check_sight
 from device.gpio import Panel
 from device.gpio.buttons import BUTTONS
@@ -29,6 +28,7 @@ from referee.inputs import InputError
 from referee.messages import Message
 from touchline import options
 from touchline.box import running_box
+from touchline.rehearsal import check_simulated_cost
 
 SETTINGS = Message("settings", "Settings")
 WARM_UP_S = 10

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from device.access import Access
-from device.classroom.broker import Broker
+from device.addresses import Broker
 from device.classroom.hub import Hub
 from device.classroom.hub_link import HubLink
 from device.files import sole_user_of

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import click
 
+from device.addresses import Broker
 from device.backup import finish_restore
 from device.box import Box
 from device.cameras import Camera, open_camera
 from device.cameras.film import Film
-from device.classroom.broker import Broker
 from device.classroom.link import TableLink
 from device.settings import Hub, Settings, load_settings
 from device.setup import MatchSetup

@@ -10,7 +10,7 @@ from flask import Blueprint, g, redirect, render_template, session, url_for
 from flask.typing import ResponseReturnValue
 from pydantic import Field
 
-from device.classroom.broker import MQTT_PORT, Broker
+from device.addresses import MQTT_PORT, Broker
 from device.classroom.hosting import MOST_HOSTED, HostedTable
 from device.classroom.hub import Hub
 from device.shelf import Shelf

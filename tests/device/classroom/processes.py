@@ -12,7 +12,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlencode
 
-from device.classroom.broker import Broker
+from device.addresses import Broker
 from device.classroom.link import TableLink
 from device.classroom.pupils import Pupils
 from device.journal import Journal

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from device.addresses import Broker
 from device.classroom import topics
-from device.classroom.broker import Broker
 from referee.inputs import InputError
 
 
