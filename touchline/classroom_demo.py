@@ -10,15 +10,15 @@ from device.classroom.hub import Hub
 from device.classroom.hub_link import HubLink
 from device.classroom.link import TableLink
 from device.classroom.messages import MatchRules
-from device.classroom.mosquitto import LOOPBACK, Mosquitto
-from device.classroom.pupils import Pupils
 from device.files import sole_user_of
 from device.journal import Journal
 from device.table import Table
 from referee.tournament.teams import make_teams
 from referee.tournament.tournament import Tournament
 from touchline.lifetime import Lifetime
+from touchline.mosquitto import LOOPBACK, Mosquitto
 from touchline.serving import serving
+from touchline.simulator.pupils import Pupils
 from web.hub.app import create_hub_app
 
 TABLES = 6

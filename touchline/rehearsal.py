@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from device.doctor.finding import Finding
 from device.doctor.sight import check_cost
-from device.simulator.conditions import Conditions
-from device.simulator.games import tabletop
 from referee.board import load_board
 from referee.match import Match
 from referee.messages import Message
+from touchline.simulator.conditions import Conditions
+from touchline.simulator.games import tabletop
 from vision.observer import Observer
 
 COST = Message("simulated_cost", "Time for each simulated frame")

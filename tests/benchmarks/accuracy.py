@@ -14,14 +14,14 @@ import click
 import cv2
 import numpy as np
 
-from device.simulator.conditions import Conditions
-from device.simulator.games import GAMES
 from referee.board import load_board
 from referee.inputs import InputError
 from referee.match import Match
-from tests.device.simulator.scoring import Scorecard, Scorer
-from tests.device.simulator.watched import write_sheet
+from tests.touchline.simulator.scoring import Scorecard, Scorer
+from tests.touchline.simulator.watched import write_sheet
 from touchline import options
+from touchline.simulator.conditions import Conditions
+from touchline.simulator.games import GAMES
 
 PLAY_OUTCOMES = ("right", "asked", "missed", "wrong", "misplaced")
 COLUMNS = (

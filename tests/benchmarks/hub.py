@@ -20,11 +20,11 @@ from pathlib import Path
 import click
 
 from device.classroom.link import TableLink
-from device.classroom.mosquitto import Mosquitto
 from device.journal import Journal
 from device.table import Table
 from tests.device.classroom.processes import HubProcess
 from tests.device.gpio.bench import until
+from touchline.mosquitto import Mosquitto
 
 CALL_EVERY_S = 2.0
 TABLES_A_PROCESS = 75

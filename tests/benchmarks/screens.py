@@ -16,10 +16,10 @@ from tempfile import TemporaryDirectory
 import click
 import numpy as np
 
-from device.simulator.conditions import Conditions
-from device.simulator.games import tabletop
 from referee.board import load_board
 from tests.web.boxes import START, FedCamera, open_box, serving
+from touchline.simulator.conditions import Conditions
+from touchline.simulator.games import tabletop
 from vision.reports import Frame
 from web.base.languages import LANGUAGES
 

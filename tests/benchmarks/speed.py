@@ -16,11 +16,11 @@ import cv2
 import numpy as np
 
 from device.cameras.film import Film
-from device.simulator.conditions import Conditions
-from device.simulator.games import GAMES
 from referee.board import load_board
 from referee.match import Match
-from tests.device.simulator.scoring import EARLY_S, LATE_S, Scorer
+from tests.touchline.simulator.scoring import EARLY_S, LATE_S, Scorer
+from touchline.simulator.conditions import Conditions
+from touchline.simulator.games import GAMES
 from vision.observer import Observer
 from vision.reports import Frame
 

@@ -2,9 +2,9 @@ import cv2
 import numpy as np
 import pytest
 
-from device.simulator.conditions import Conditions
-from device.simulator.photos import photograph
 from referee.board import load_board
+from touchline.simulator.conditions import Conditions
+from touchline.simulator.photos import photograph
 from vision.advice import advise
 from vision.locating import View
 

@@ -5,11 +5,11 @@ from playwright.sync_api import expect
 
 from device.gpio import Panel
 from device.settings import Settings
-from device.simulator.conditions import Conditions
-from device.simulator.games import tabletop
 from tests.device.gpio.bench import heard, mock_factory, until
 from tests.web.boxes import BILLON_GOAL, START, FedCamera, open_box, serving
 from tests.web.screens import address, assert_accessible, press
+from touchline.simulator.conditions import Conditions
+from touchline.simulator.games import tabletop
 
 CONDITIONS = Conditions(fps=15, size_px=(960, 540))
 

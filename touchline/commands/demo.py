@@ -10,12 +10,12 @@ import click
 from device.settings import load_settings
 from device.setup import MatchSetup
 from device.shelf import FOLDER_NAME, Shelf
-from device.simulator.camera import DemoCamera
-from device.simulator.games import GAMES
 from device.table import Table
 from touchline import options
 from touchline.box import announcing, running_box
 from touchline.lifetime import Lifetime
+from touchline.simulator.camera import DemoCamera
+from touchline.simulator.games import GAMES
 
 
 @click.command()

@@ -6,11 +6,11 @@ from functools import cache
 
 import cv2
 
-from device.simulator.conditions import Conditions
-from device.simulator.games import tabletop
 from referee.board import load_board
 from referee.match import Match
 from tests.device.tables import START
+from touchline.simulator.conditions import Conditions
+from touchline.simulator.games import tabletop
 
 FPS = 15
 SIZE_PX = (960, 540)

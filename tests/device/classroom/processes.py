@@ -14,9 +14,9 @@ from urllib.parse import urlencode
 
 from device.addresses import Broker
 from device.classroom.link import TableLink
-from device.classroom.pupils import Pupils
 from device.journal import Journal
 from device.table import Table
+from touchline.simulator.pupils import Pupils
 
 ROOT = Path(__file__).parents[3]
 

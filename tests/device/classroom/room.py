@@ -10,13 +10,13 @@ from paho.mqtt.enums import CallbackAPIVersion
 from device.classroom.hub import Hub
 from device.classroom.hub_link import HubLink
 from device.classroom.link import TableLink
-from device.classroom.mosquitto import Mosquitto
 from device.journal import Journal
 from device.table import Table
 from referee.inputs import InputError
 from referee.tournament.teams import make_teams
 from referee.tournament.tournament import Tournament
 from tests.device.gpio.bench import until
+from touchline.mosquitto import Mosquitto
 
 
 def mosquitto(folder, *settings):

@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 from device.classroom.competition import Competition
 from device.classroom.hub import Hub
 from device.classroom.messages import MatchRules, ResultNote
-from device.classroom.pupils import Pupils
 from device.classroom.roster import SILENCE_S
 from device.classroom.store import FILE_NAME, SchoolClass, Store
 from referee.inputs import InputError
 from referee.tournament.fixtures import Result
 from tests.device.classroom.room import cup, finish
 from tests.device.gpio.bench import until
+from touchline.simulator.pupils import Pupils
 
 FORMAT_1 = Path(__file__).parents[2] / "fixtures" / "format-1" / "hub.sql"
 

@@ -7,13 +7,13 @@ import pytest
 
 from device.classroom import topics
 from device.classroom.messages import LIMIT_BYTES, MatchRules
-from device.classroom.mosquitto import Mosquitto
 from device.setup import MatchSetup
 from device.snapshot import Sight
 from referee.inputs import InputError
 from referee.messages import Message
 from tests.device.classroom.room import Room, cup, finish
 from tests.device.gpio.bench import until
+from touchline.mosquitto import Mosquitto
 
 
 def test_the_teacher_starts_pauses_mutes_and_finishes_one_table_or_all(room):
@@ -233,6 +233,6 @@ def test_deleting_the_class_leaves_no_name_on_hub_broker_or_tables(room):
 
 def test_without_mosquitto_it_says_how_to_install_it(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr("device.classroom.mosquitto.USUAL_FOLDERS", str(tmp_path))
+    monkeypatch.setattr("touchline.mosquitto.USUAL_FOLDERS", str(tmp_path))
     with pytest.raises(InputError, match="apt install mosquitto"):
         Mosquitto(tmp_path)

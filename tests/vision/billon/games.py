@@ -2,8 +2,8 @@
 
 from math import dist
 
-from device.simulator.conditions import Conditions
-from tests.device.simulator.watched import Watched
+from tests.touchline.simulator.watched import Watched
+from touchline.simulator.conditions import Conditions
 
 CENTRE, GOAL, RED_HOLE, OPEN_PITCH = (196, 104), (335, 104), (246, 42), (270, 135)
 

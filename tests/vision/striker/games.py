@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from device.simulator.conditions import Conditions
 from referee.board import load_board
-from tests.device.simulator.watched import Watched
+from tests.touchline.simulator.watched import Watched
+from touchline.simulator.conditions import Conditions
 
 
 def cards(home, away, **more):

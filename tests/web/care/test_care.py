@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 
 from device.care import Care
 from device.classroom.link import LOOKING
-from device.classroom.mosquitto import Mosquitto
 from device.gpio import Panel
 from device.recorder.recorder import Recorder
 from device.settings import Pins, load_settings
@@ -15,6 +14,7 @@ from tests.device.tables import START
 from tests.touchline.boxes import run_box
 from tests.web.screens import FixedKeys, address, assert_accessible, client_of, unlock
 from touchline.box import running_box
+from touchline.mosquitto import Mosquitto
 from web.app import create_app
 from web.base.server import serve
 from web.care import care_pages

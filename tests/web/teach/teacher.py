@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from playwright.sync_api import expect
 
-from device.simulator.conditions import Conditions
-from device.simulator.games import tabletop
-from device.simulator.photos import photograph
 from referee.board import load_board
 from referee.match import Match
 from tests.web.boxes import FedCamera, open_box, serving
 from tests.web.screens import assert_accessible
+from touchline.simulator.conditions import Conditions
+from touchline.simulator.games import tabletop
+from touchline.simulator.photos import photograph
 from vision.pictures import encode_jpeg
 
 CONDITIONS = Conditions(tilt_deg=6, spin_deg=3, fps=15)

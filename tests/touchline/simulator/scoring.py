@@ -1,0 +1,196 @@
+"""Holds the referee's calls against the truth of a simulated match. docs/accuracy.md gives the method."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from math import dist
+
+from tests.touchline.simulator.watched import Watched, thumbnail
+from touchline.simulator.games import players
+from touchline.simulator.truth import true_answer
+from vision.reports import Question
+
+EARLY_S = 1
+LATE_S = 2
+"""A call counts from this long before its play until this long after it is there to be seen."""
+IMPLIED_AT_THE_END_S = 10
+WITHIN_MM = 4
+NAG_S = 2
+"""A piece that has lain in place this long should not be asked for."""
+GRAVE = {"goal", "foul", "late"}
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something other than a right call."""
+
+    t: float
+    outcome: str
+    detail: str
+
+
+@dataclass
+class Scorecard:
+    counts: Counter = field(default_factory=Counter)
+    delays_s: list = field(default_factory=list)
+    notes: list = field(default_factory=list)
+
+
+def is_scored(ruling):
+    """The time chip is not a play, though the foul that depends on it is."""
+    return ruling.action["do"] != "time"
+
+
+def calls(ruling):
+    return {(call.call, call.side) for call in ruling.calls}
+
+
+def named(action):
+    """An action without its places, which are compared through the state."""
+    fields = {name: value for name, value in action.items() if not name.endswith("_mm")}
+    return {name: sorted(value) if isinstance(value, list) else value for name, value in fields.items()}
+
+
+def misplaces(ruling, truth):
+    """Whether it is this play that leaves the ball too far from the true place. A square has no error."""
+    ball, true_ball = ruling.match.state.ball, truth.match.state.ball
+    moved = true_ball != truth.match.previous.state.ball
+    return moved and ball != true_ball and dist(ball, true_ball) > WITHIN_MM
+
+
+def brief(ruling):
+    fields = {k: [round(x, 1) for x in v] if k.endswith("_mm") else v for k, v in ruling.action.items()}
+    return f"{' '.join(map(str, fields.values()))} {[call.call for call in ruling.calls]}"
+
+
+class Scorer:
+    def __init__(self, board, conditions, rough=False, settings=None, film_around_t=None):
+        self.game = Watched(board, conditions, settings=settings, start=None)
+        self.table = self.game.table
+        self.players = players(self.table, rough)
+        self.card = Scorecard()
+        self.film = []
+        self._film_around_t = film_around_t
+        self._due = []
+        self._plays_taken = 0
+        self._in_step = True
+        self._nagged = None
+
+    def play_match(self, until_t=float("inf")):
+        while not self.table.match.over and self.table.t < until_t:
+            self.players.play_next()
+            self._watch()
+            if not self._in_step:
+                self._put_right()
+        self._watch(LATE_S + 0.5)
+        if self._due and self._in_step:
+            self._watch(IMPLIED_AT_THE_END_S)
+        if self._due and self._in_step:
+            self._fault(self.table.t, "missed", brief(self._due.pop(0).ruling))
+        self.game.observer.close()
+        counts, referee, truth = self.card.counts, self.game.match.state, self.table.match.state
+        same_end = all(
+            getattr(referee, name) == getattr(truth, name) for name in ("score", "shootout", "winner")
+        )
+        counts.update(matches=1, untapped=int(same_end and not counts["taps"]), unscored=len(self._due))
+        return self.card
+
+    def _put_right(self):
+        """The players notice, tidy up, and set the referee to the truth, so that one error counts once."""
+        self.table.tidy()
+        self._watch(1.5)
+        self.card.counts["unscored"] += len(self._due)
+        self.game.match, self._due, self._in_step = self.table.match, [], True
+        self._watch(0.7)
+
+    def _watch(self, wait_s=0):
+        self.table.wait(wait_s)
+        new, self._plays_taken = self.table.plays[self._plays_taken :], len(self.table.plays)
+        self._due += [play for play in new if is_scored(play.ruling) and not play.tapped]
+        for frame in self.table.frames():
+            self.card.counts["frames"] += 1
+            if self._film_around_t is not None and -4 < frame.t - self._film_around_t < 0.5:
+                self.film.append((frame.t, thumbnail(frame.pixels)))
+            self.judge(self.game.observe(frame), frame.t)
+
+    def judge(self, report, t):
+        for event in report.events:
+            before = self.game.match
+            if isinstance(event, Question):
+                self.game.match = before.after(event.answers[0].actions)
+                if self._in_step:
+                    self._judge_question(event, before, t)
+            else:
+                ruling = before.play(event.action)
+                self.game.match = ruling.match
+                if self._in_step and is_scored(ruling):
+                    self._judge_call(ruling, t)
+        seen = next((play for play in self._due if not play.implied), None)
+        if self._in_step and seen and t > seen.t + seen.hidden_s + LATE_S:
+            self._due.remove(seen)
+            said = report.trouble or (report.hint and report.hint.say)
+            self._fault(t, "missed", f"{brief(seen.ruling)} of {seen.t:.2f}; saying {said and said.code}")
+        if self._in_step and report.hint:
+            self._judge_hint(report.hint, t)
+
+    def _happened(self, t):
+        return [play for play in self._due if play.t - EARLY_S <= t]
+
+    def _judge_call(self, ruling, t):
+        if ruling.refused:
+            if not any(-EARLY_S <= t - tried.t <= LATE_S for tried in self.table.refusals):
+                self._note(t, "invented", brief(ruling))
+            return
+        play = self._due.pop(0) if self._happened(t) else None
+        truth = play.ruling if play else None
+        if {call for call, _ in calls(ruling) - (calls(truth) if truth else set())} & GRAVE:
+            self.card.counts["false goals and fouls"] += 1
+        if play is None:
+            self._fault(t, "invented", brief(ruling))
+        elif named(ruling.action) != named(truth.action) or calls(ruling) != calls(truth):
+            self._fault(t, "wrong", f"{brief(ruling)} for {brief(truth)} of {play.t:.2f}")
+        elif misplaces(ruling, truth):
+            self._note(t, "misplaced", f"{brief(ruling)} for {brief(truth)} of {play.t:.2f}")
+        else:
+            self.card.counts["right"] += 1
+            self.card.delays_s += [] if play.implied else [max(t - play.t - play.hidden_s, 0)]
+
+    def _judge_question(self, question, asked_in, t):
+        """It is about as many of the plays that are due as one of its answers accounts for, or none."""
+        self.card.counts["questions"] += 1
+        happened = self._happened(t)
+        truths = [self._truth_so_far(), *(play.ruling.match for play in happened)]
+        about = f"{question.ask.code} {[answer.actions for answer in question.answers]}"
+        about += f" for {[brief(play.ruling) for play in happened]}"
+        for count in range(len(happened), -1, -1):
+            if (answer := true_answer(question, asked_in, truths[count])) is not None:
+                settled, self._due = self._due[:count], self._due[count:]
+                self.card.counts.update("right" if play.implied else "asked" for play in settled[:-1])
+                record = self._fault if answer else self._note
+                record(t, "asked" if count else "asked between plays", f"answer {answer} of {about}")
+                return
+        self._due = self._due[bool(happened) :]
+        self._fault(t, "wrong" if happened else "invented", f"no true answer to {about}")
+
+    def _truth_so_far(self):
+        return self._due[0].ruling.match.previous if self._due else self.table.match
+
+    def _judge_hint(self, hint, t):
+        piece = self.table.pieces.get(hint.piece)
+        if piece and hint.to_mm and (hint.piece, hint.to_mm) != self._nagged:
+            poses = [piece.at(t - NAG_S * share) for share in (0, 0.25, 0.5, 0.75, 1)]
+            if all(pose.present and dist(pose.at_mm, hint.to_mm) <= WITHIN_MM for pose in poses):
+                self._nagged = hint.piece, hint.to_mm
+                self._note(
+                    t, "false hint", f"{hint.say.code} {hint.piece} to {hint.to_mm} from {hint.from_mm}"
+                )
+
+    def _note(self, t, outcome, detail):
+        lately = [name for began, name in self.players.mishaps if t - 8 < began < t]
+        self.card.counts[outcome] += 1
+        self.card.notes.append(Note(t, outcome, f"{detail}; after {lately}" if lately else detail))
+
+    def _fault(self, t, outcome, detail):
+        """One that takes a tap to put right."""
+        self._note(t, outcome, detail)
+        self.card.counts["taps"] += 1
+        self._in_step = False

@@ -1,0 +1,85 @@
+"""The benchmark's scoring, held against referees whose mistakes are known."""
+
+import pytest
+
+from referee.messages import Message
+from tests.touchline.simulator.scoring import Scorer
+from touchline.simulator.conditions import Conditions
+from vision.reports import Answer, Proposal, Question, Report
+
+WHICH = Message("which", "Which?")
+CALLS_AFTER_S = 0.2
+
+
+class Oracle:
+    """Reads the truth instead of the pixels, but reports the first flick that rests as `slip` has it."""
+
+    def __init__(self, table, slip):
+        self._table, self._slip, self._told = table, slip, 0
+
+    def observe(self, frame, match):
+        plays = self._table.plays[self._told :]
+        if not plays or frame.t < plays[0].t + CALLS_AFTER_S:
+            return Report()
+        self._told += 1
+        ruling = plays[0].ruling
+        if plays[0].tapped or match.depth >= ruling.match.depth:
+            return Report()
+        if self._slip and "rest_mm" in ruling.action:
+            events, self._slip = self._slip(ruling.action), None
+            return Report(tuple(events))
+        return Report((Proposal(ruling.action),))
+
+    def close(self):
+        pass
+
+
+def scored(slip):
+    scorer = Scorer("billon", Conditions(seed=10, size_px=(160, 90), fps=5))
+    scorer.game.observer = Oracle(scorer.table, slip)
+    return scorer.play_match()
+
+
+def flick(x, y):
+    return {"do": "flick", "rest_mm": [x, y]}
+
+
+def asking(*actions):
+    return [Question(WHICH, tuple(Answer(WHICH, (action,)) for action in actions))]
+
+
+OUT = {"do": "flick", "out_mm": [200, 9]}
+
+
+def test_a_perfect_referee_scores_perfectly():
+    card = scored(None)
+    assert not card.notes
+    assert card.counts["untapped"] == 1
+    assert card.counts["right"] == len(card.delays_s) >= 8
+    assert all(CALLS_AFTER_S <= delay_s < 0.41 for delay_s in card.delays_s)
+
+
+@pytest.mark.parametrize(
+    ("slip", "outcome", "untapped"),
+    [
+        (lambda true: [], "missed", 0),
+        (lambda true: [Proposal(OUT)], "wrong", 0),
+        (lambda true: [Proposal(flick(true["rest_mm"][0], true["rest_mm"][1] + 4.5))], "misplaced", 1),
+        (lambda true: [Proposal(true), Proposal({"do": "time_up"})], "invented", 0),
+        (lambda true: asking(true, OUT), "asked", 1),
+        (lambda true: asking(OUT, true), "asked", 0),
+        (lambda true: asking(OUT), "wrong", 0),
+    ],
+)
+def test_one_slip_counts_once(slip, outcome, untapped):
+    card = scored(slip)
+    assert [note.outcome for note in card.notes] == [outcome]
+    assert card.counts["untapped"] == untapped
+
+
+def test_a_goal_that_was_not_scored_is_counted_apart():
+    scorer = Scorer("billon", Conditions(size_px=(160, 90)))
+    roll = {"do": "roll", "colour": "red"}
+    scorer.game.match = scorer.game.match.after([{"do": "start", "team": "home"}, roll, flick(280, 80)])
+    scorer.judge(Report((Proposal(flick(335, 104)),)), t=0)
+    assert scorer.card.counts["false goals and fouls"] == scorer.card.counts["invented"] == 1

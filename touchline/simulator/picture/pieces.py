@@ -1,0 +1,96 @@
+"""Draws a piece: its shadow, its sides and its top face."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import cv2
+import numpy as np
+from cv2.typing import MatLike
+
+from referee.geometry import Point
+from touchline.simulator.picture.layers import SOFTNESS_PX, Layer, bounds, overlap, smear
+from touchline.simulator.picture.lens import Floats, Lens, corners, turning
+from touchline.simulator.picture.light import Light
+from touchline.simulator.picture.sprites import Sprite
+
+SIDE_SHADE = 0.65
+SUBPIXEL_BITS = 4
+
+
+@dataclass(frozen=True)
+class Pose:
+    sprite: Sprite
+    at_mm: Point
+    angle_deg: float = 0
+    lift_mm: float = 0
+    squash: float = 1
+    """The share of its width that shows while it is turned over."""
+    present: bool = True
+
+    @property
+    def top_mm(self) -> float:
+        return self.lift_mm + self.sprite.height_mm
+
+    def place(self, points_mm: Floats) -> Floats:
+        return np.asarray(points_mm * (self.squash, 1) @ turning(self.angle_deg) + self.at_mm)
+
+
+def draw_piece(pose: Pose, travel_mm: Point, lens: Lens, light: Light, floor: int) -> list[Layer]:
+    """`travel_mm` is how far it moves during the exposure; `floor` is taken off every level."""
+    sprite, outline = pose.sprite, pose.place(pose.sprite.outline_mm)
+    heights = np.repeat((pose.lift_mm, pose.top_mm), len(outline))
+    solid = np.vstack([outline, outline])
+    body = lens.project(solid, heights)
+    shadow = lens.project(solid + np.outer(heights, light.shadow_mm(lens)))
+    middle, moved = lens.project(np.add(pose.at_mm, [(0, 0), travel_mm]), pose.top_mm)
+    penumbra_px = 1 + 2 * round(0.1 * pose.top_mm * lens.px_per_mm)
+    rect = bounds(np.vstack([body, shadow]), abs(moved - middle) + penumbra_px + 3)
+    level_with_the_lens = max(rect[2] - rect[0], rect[3] - rect[1]) > max(lens.size_px)  # After a blast.
+    if level_with_the_lens or not overlap(rect, (0, 0, *lens.size_px)):
+        return []
+    corner, shape = np.array(rect[:2]), (rect[3] - rect[1], rect[2] - rect[0])
+
+    paint: MatLike = np.zeros((*shape, 4), np.uint8)
+    shade = np.zeros(shape, np.uint8)
+    _fill(shade, shadow - corner, [255 * light.shadow_depth])
+    paint[..., 3] = cv2.blur(shade, (penumbra_px, penumbra_px))
+    _fill(paint, body - corner, [*sprite.edge_colour * SIDE_SHADE, 255])
+    top = _top_face(sprite, lens.project(pose.place(sprite.box_mm), pose.top_mm) - corner, shape, lens)
+    clear = cv2.bitwise_not(cv2.extractChannel(top, 3))
+    paint = cv2.add(cv2.multiply(paint, cv2.merge([clear] * 4), scale=1 / 255), top)
+    paint = cv2.transform(paint, _lighting(light, middle, lens, floor))
+    paint = cv2.GaussianBlur(paint, (3, 3), SOFTNESS_PX)
+    return [Layer.of(rect[0], rect[1], smear(paint, moved - middle))]
+
+
+def _lighting(light: Light, at_px: Floats, lens: Lens, floor: int) -> Floats:
+    (gain,), (added,) = light.at(at_px[None], lens)
+    matrix = np.diag([*gain, 1])
+    matrix[:3, 3] = (added - floor) / 255
+    return matrix
+
+
+def _top_face(sprite: Sprite, box_px: Floats, shape: tuple[int, int], lens: Lens) -> MatLike:
+    face = _cut_out(sprite, round(1.3 * lens.px_per_mm, 1))
+    box = corners(face.shape[1], face.shape[0]) - 0.5
+    warp = cv2.getPerspectiveTransform(box.astype(np.float32), box_px.astype(np.float32))
+    return cv2.warpPerspective(face, warp, shape[::-1])
+
+
+@lru_cache(maxsize=64)
+def _cut_out(sprite: Sprite, px_per_mm: float) -> MatLike:
+    """The face with its opacity, just finer than the camera resolves so that it does not alias."""
+    face = cv2.cvtColor(sprite.face, cv2.COLOR_BGR2BGRA)
+    if sprite.round:
+        y, x = ((np.arange(n) + 0.5) / n - 0.5 for n in face.shape[:2])
+        face[np.hypot(x, y[:, None]) > 0.5] = 0
+    width, height = (max(round(side * px_per_mm), 2) for side in sprite.size_mm)
+    return cv2.resize(face, (width, height), interpolation=cv2.INTER_AREA)
+
+
+def _fill(picture: MatLike, pixels: Floats, colour: list[float]) -> None:
+    """Fills the points' hull. OpenCV's smooth edge adds most of a pixel, which is taken off first."""
+    outwards = pixels - pixels.mean(axis=0)
+    pixels = pixels - 0.7 * outwards / np.maximum(np.hypot(*outwards.T), 1)[:, None]
+    hull = cv2.convexHull(np.round(pixels * 2**SUBPIXEL_BITS).astype(np.int32))
+    cv2.fillConvexPoly(picture, hull, colour, cv2.LINE_AA, SUBPIXEL_BITS)

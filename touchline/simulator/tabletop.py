@@ -1,0 +1,134 @@
+"""Scripts life at a table: the true match, and the mishaps that both games share.
+
+Nothing is drawn until `frames` is read.
+"""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from random import Random
+from typing import Any, Generic
+
+from referee.board import Board
+from referee.game import S
+from referee.geometry import Point, Side
+from referee.inputs import Json
+from referee.match import Match
+from touchline.simulator.conditions import Conditions
+from touchline.simulator.handling import HOVER_MM, Handling, heading
+from touchline.simulator.picture.pieces import Pose
+from touchline.simulator.stage import Hand, Stage, Thing
+from touchline.simulator.tracks import Track, ahead, sliding
+from touchline.simulator.truth import Play
+from vision.reports import Frame
+
+HEAD_MM = 150
+
+
+class Tabletop(Handling, Generic[S]):
+    ball: Thing
+
+    def __init__(self, board: Board, conditions: Conditions, match: Match[S]) -> None:
+        super().__init__(Stage(board, conditions))
+        self.match = match
+        """The truth, as far as the script has got."""
+        self.plays: list[Play] = []
+        self.refusals: list[Play] = []
+        """Tries that the rules did not allow."""
+        self.pieces: dict[str, Thing] = {}
+        """Those of which there is one, by kind."""
+        self._frame_number = 0
+        self._losses = Random(f"dropped {conditions.seed}")
+        self._connected = Track(True)
+
+    @property
+    def mover(self) -> Side:
+        return self.match.state.attacker
+
+    @abstractmethod
+    def ball_place(self) -> Point:
+        """Where the match has the ball."""
+
+    @abstractmethod
+    def tidy(self) -> None:
+        """Puts whatever is out of place where the match has it."""
+
+    def frames(self) -> Iterator[Frame]:
+        """The frames not yet taken, as far as the script has got."""
+        conditions = self.stage.conditions
+        while (t := self._frame_number / conditions.fps) < self.t:
+            self._frame_number += 1
+            if self._losses.random() >= conditions.dropped and self._connected.at(t):
+                yield Frame(self.stage.picture(t), t)
+
+    def record(
+        self, action: Json, t: float, hidden_s: float = 0, tapped: bool = False, implied: bool = False
+    ) -> None:
+        """Enters a play in the true match."""
+        ruling = self.match.play(action)
+        self.match = ruling.match
+        (self.refusals if ruling.refused else self.plays).append(Play(t, ruling, hidden_s, tapped, implied))
+
+    def put_back(self, off_mm: Point = (0, 0)) -> None:
+        """Carries the ball to where the match has it."""
+        x, y = self.ball_place()
+        self.move(self.ball, (x + off_mm[0], y + off_mm[1]))
+
+    def cover(self, at_mm: Point, seconds: float) -> None:
+        """A wrist hides the place."""
+        from_deg = self.seat_deg(at_mm)
+        person = self.people[self.mover]
+        wrist = self.stage.lens.at(self.t).above(at_mm, HOVER_MM + 25)
+        aside = ahead(wrist, from_deg + (90 if person.left_handed else -90), 17 * person.size)
+        hand = self.reach(ahead(aside, from_deg, -120 * person.size), "flat", None, from_deg, HOVER_MM)
+        self._linger(hand, seconds)
+
+    def lean(self, at_mm: Point, seconds: float) -> None:
+        """A head hides the place."""
+        crown = self.stage.lens.at(self.t).above(at_mm, HEAD_MM)
+        self._linger(self.reach(crown, "head", lift_mm=HEAD_MM), seconds)
+
+    def _linger(self, hand: Hand, seconds: float) -> None:
+        self.move_hand(hand, self.near(hand.last.at_mm, 4), hand.last.lift_mm, seconds)
+        self.withdraw(hand)
+
+    def drop(self, at_mm: Point, kind: str = "eraser") -> Thing:
+        """Leaves an `eraser`, a `sweet` or a second piece of some kind on the board."""
+        return self.bring(Pose(self.stage.sprite(kind), at_mm, self.draw.uniform(0, 360)))[0]
+
+    def knock(self, degrees: float = 1.5) -> None:
+        """The camera swings, and settles looking this far to one side."""
+        lens = self.stage.lens.at(self.t)
+        way = heading(lens.nod_deg, self.near((0, 0), degrees))
+        for swing, seconds in ((1.6, 0.07), (0.7, 0.1), (1, 0.1)):
+            self.stage.lens.glide(self.t, seconds, nod_deg=ahead(lens.nod_deg, way, swing * degrees))
+            self.wait(seconds)
+
+    def bump(self, by_mm: Point = (15, 8), turn_deg: float = 3, seconds: float = 0.2) -> None:
+        """The board slides on the table, with all that lies on it."""
+        lens = self.stage.lens.at(self.t)
+        shift = lens.board_shift_mm[0] + by_mm[0], lens.board_shift_mm[1] + by_mm[1]
+        turn = lens.board_turn_deg + turn_deg
+        self.stage.lens.glide(self.t, seconds, sliding, board_shift_mm=shift, board_turn_deg=turn)
+        self.wait(seconds)
+
+    def turn_board(self) -> None:
+        self.bump((0, 0), 180, 1.2)
+
+    def lamp(
+        self, brightness: float | None = None, warmth: float | None = None, seconds: float = 0.1
+    ) -> None:
+        """A switch, or with more `seconds` a cloud."""
+        changes: dict[str, Any] = {"brightness": brightness, "warmth": warmth}
+        self.stage.light.glide(self.t, seconds, **{k: v for k, v in changes.items() if v is not None})
+        self.wait(seconds)
+
+    def cover_lens(self, seconds: float) -> None:
+        for closed, held_s in ((1, seconds), (0, 0)):
+            self.stage.lid.glide(self.t, 0.1, closed=closed)
+            self.wait(0.1 + held_s)
+
+    def drop_out(self, seconds: float) -> None:
+        """No frames arrive."""
+        self._connected.set(self.t, False)
+        self.wait(seconds)
+        self._connected.set(self.t, True)
