@@ -24,8 +24,8 @@ from device.shelf import Shelf
 from device.systemd import Notifier
 from device.table import Table
 from touchline.serving import Urls, serving
+from web.admin import care_pages
 from web.app import create_app
-from web.care import care_pages
 
 
 @contextmanager

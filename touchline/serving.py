@@ -8,7 +8,7 @@ from flask import Flask
 
 from device.network import page_urls
 from device.systemd import Notifier
-from web.base.server import serve
+from web.common.server import serve
 
 EVERY_ADDRESS = "0.0.0.0"
 

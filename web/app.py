@@ -8,11 +8,11 @@ from flask.typing import ResponseReturnValue
 from device.box import Box
 from referee.messages import Message
 from web import kit
-from web.base.app import Urls, add_to_menu, make_app
-from web.base.guard import Keys, public
-from web.history import history_pages
-from web.pictures import picture_pages
+from web.common.app import Urls, add_to_menu, make_app
+from web.common.guard import Keys, public
+from web.history.pages import history_pages
 from web.play.pages import table_pages
+from web.play.pictures import picture_pages
 from web.play.seat import Seat
 from web.teach.pages import teach_pages
 

@@ -21,7 +21,7 @@ from tests.web.boxes import START, FedCamera, open_box, serving
 from touchline.simulator.conditions import Conditions
 from touchline.simulator.games import tabletop
 from vision.reports import Frame
-from web.base.languages import LANGUAGES
+from web.common.languages import LANGUAGES
 
 TARGET_MS = 100
 FPS = 30

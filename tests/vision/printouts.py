@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from referee.board import load_board
-from tests.vision.kit.pictures import rasterise
 from tests.vision.snapshots import Laid, plain
-from vision.kit.pdf import board_sheets, cut_outs, kit_pdf
+from tests.web.kit.pictures import rasterise
+from web.kit.pdf import board_sheets, cut_outs, kit_pdf
 
 PX_PER_MM = 4
 PUCK_COLOURS = [(60, 110, 170), (150, 150, 150), (70, 160, 200), (40, 40, 200), (35, 30, 30), (240, 240, 240)]

@@ -10,7 +10,7 @@ from device.shelf import Shelf
 from tests.web.screens import FixedKeys, address, unlock
 from touchline.box import running_box
 from web.app import create_app
-from web.base.server import serve
+from web.common.server import serve
 
 KEYS = FixedKeys()
 START = {"do": "start", "team": "home"}

@@ -9,7 +9,7 @@ from babel.messages.extract import extract_from_file
 
 from referee.board import load_board
 from referee.games import GAMES
-from web.base.languages import LANGUAGES, catalogue
+from web.common.languages import LANGUAGES, catalogue
 
 ROOT = Path(__file__).parents[2]
 PACKAGES = ("referee", "vision", "device", "web", "touchline")

@@ -4,7 +4,7 @@ import pytest
 from babel.messages.pofile import read_po
 
 from tests.web.strings import faults, sentences
-from web.base.languages import CATALOGUES
+from web.common.languages import CATALOGUES
 
 
 def test_sentences_are_found_in_python_templates_and_scripts():

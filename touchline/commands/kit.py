@@ -7,9 +7,9 @@ import click
 from referee.inputs import InputError
 from referee.messages import Message
 from touchline import options
-from vision.kit.designs import DESIGNS
-from vision.kit.pdf import PAPERS, kit_pdf
-from web.base.languages import LANGUAGES, translator
+from web.common.languages import LANGUAGES, translator
+from web.kit.designs import DESIGNS
+from web.kit.pdf import PAPERS, kit_pdf
 
 
 @click.command()

@@ -6,8 +6,8 @@ from flask import Flask
 
 from device.classroom.hub import Hub
 from device.classroom.hub_link import HubLink
-from web.base.app import make_app
-from web.base.guard import Keys
+from web.common.app import make_app
+from web.common.guard import Keys
 from web.hub.joining import Tablets, joining_pages
 from web.hub.room import room_pages
 from web.hub.tournament import tournament_pages

@@ -16,9 +16,9 @@ from device.classroom.hub import Hub
 from device.shelf import Shelf
 from referee.inputs import Model
 from referee.messages import Message
-from web.base.app import add_to_menu
-from web.base.guard import Denied, public, unlocked
-from web.base.languages import say
+from web.common.app import add_to_menu
+from web.common.guard import Denied, public, unlocked
+from web.common.languages import say
 from web.hub.forms import read_form
 from web.play.seat import Seat
 

@@ -13,9 +13,9 @@ from referee.board import load_board
 from referee.games import GAMES
 from referee.inputs import Model, validate
 from referee.messages import Message
-from web.base.app import add_to_menu
-from web.base.guard import Denied, public, read_body
-from web.base.streams import Broadcaster
+from web.common.app import add_to_menu
+from web.common.guard import Denied, public, read_body
+from web.common.streams import Broadcaster
 from web.hub.forms import read_form
 from web.hub.overview import screen_json, tables_json
 from web.play.setup import rules_from

@@ -18,10 +18,10 @@ from referee.tournament.class_list import FILE_LIMIT_BYTES, pupil_name, read_cla
 from referee.tournament.fixtures import Result
 from referee.tournament.teams import LARGEST_TEAM, make_teams
 from referee.tournament.tournament import Tournament
-from web.base.app import add_to_menu
-from web.base.downloads import csv_bytes, download
-from web.base.guard import Denied, accepts, public
-from web.base.languages import translator
+from web.common.app import add_to_menu
+from web.common.downloads import csv_bytes, download
+from web.common.guard import Denied, accepts, public
+from web.common.languages import translator
 from web.hub import spreadsheets
 from web.hub.forms import read_form
 

@@ -11,8 +11,8 @@ from device.setup import MatchSetup
 from device.table import Stale
 from referee.inputs import Json, Model
 from referee.messages import Message
-from web.base.guard import PIN_NEEDED, Denied, public, read_body, unlocked
-from web.base.languages import translator
+from web.common.guard import PIN_NEEDED, Denied, public, read_body, unlocked
+from web.common.languages import translator
 from web.play.seat import Seat
 from web.play.setup import setup_from
 

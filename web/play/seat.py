@@ -5,7 +5,7 @@ from device.snapshot import Update
 from device.table import Table
 from referee.inputs import Json
 from referee.messages import Translate
-from web.base.streams import Broadcaster
+from web.common.streams import Broadcaster
 
 NEWS_KEPT = 4
 """A screen that skips states still hears the goal among them."""

@@ -18,10 +18,10 @@ from vision.locating import View, view_of_photo
 from vision.locating.aligning import is_plausible
 from vision.teaching.outline import suggest_corners, suggest_pitch
 from vision.teaching.spots import find_spots, likely_holes
-from web.base.downloads import download
-from web.base.guard import accepts, read_body
-from web.base.languages import say
-from web.pictures import data_uri, latest_frame, preview
+from web.common.downloads import download
+from web.common.guard import accepts, read_body
+from web.common.languages import say
+from web.play.pictures import data_uri, latest_frame, preview
 
 FLAT_SIDE_PX = 1100
 DRAFT_LIMIT_BYTES = 256 << 10

@@ -8,9 +8,9 @@ from device.teaching import archive
 from device.teaching.workbench import Workbench
 from referee.games import GAMES
 from referee.messages import Message
-from web.base.app import add_to_menu
-from web.base.downloads import download
-from web.base.guard import Denied, accepts
+from web.common.app import add_to_menu
+from web.common.downloads import download
+from web.common.guard import Denied, accepts
 from web.teach.api import teach_api
 
 NO_FILE = Message("no_board_file", "Choose a board's ZIP file first.")

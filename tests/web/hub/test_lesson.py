@@ -10,7 +10,7 @@ from tests.device.classroom.room import finish
 from tests.device.gpio.bench import until
 from tests.web.screens import PHONE, FixedKeys, address, assert_accessible, unlock
 from vision.reports import Answer, Question
-from web.base.server import serve
+from web.common.server import serve
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 CLASS_LIST = f"\ufeffCM2;;\r\n\r\nN°;Élève;Sexe\r\n1;Zoé;F\r\n2;山田 花子;F\r\n;;\r\n3;{HOSTILE};M\r\n"

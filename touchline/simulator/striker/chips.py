@@ -12,7 +12,7 @@ from touchline.simulator.picture.pieces import Pose
 from touchline.simulator.picture.sprites import Sprite
 from touchline.simulator.stage import Thing
 from touchline.simulator.tabletop import Tabletop
-from vision.kit.striker.surround import BENCH_MM, STAR_REST_MM
+from web.kit.striker.surround import BENCH_MM, STAR_REST_MM
 
 CHIP_WITHIN_MM = 3
 """How far from the middle of its place a chip is put down."""

@@ -1,8 +1,8 @@
 // One past match: its score, shot map and timeline, drawn from the same JSON that the page offers to save.
 
-import { api } from "../base/api.js";
-import { $, el, fill, minutesAndSeconds, svg } from "../base/dom.js";
-import { _ } from "../base/words.js";
+import { api } from "../common/api.js";
+import { $, el, fill, minutesAndSeconds, svg } from "../common/dom.js";
+import { _ } from "../common/words.js";
 import { distinct, reasonFor, wordFor } from "../play/calls.js";
 import { viewOf } from "../play/games.js";
 import { Score } from "../play/score.js";

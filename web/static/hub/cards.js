@@ -1,7 +1,7 @@
 // One card for each table, for the teacher's page and the projector.
 
-import { el, fill, icon, minutesAndSeconds } from "../base/dom.js";
-import { _ } from "../base/words.js";
+import { el, fill, icon, minutesAndSeconds } from "../common/dom.js";
+import { _ } from "../common/words.js";
 
 /** Label, tone and icon, the most urgent first. */
 export const STATUSES = {

@@ -1,8 +1,8 @@
 // The hub's forms are sent in the background, so that a mistake loses nothing that was typed.
 // data-ask confirms first; data-then is "stay" or the page to go to, and by default the page reloads.
 
-import { api } from "../base/api.js";
-import { $, confirmed, toast } from "../base/dom.js";
+import { api } from "../common/api.js";
+import { $, confirmed, toast } from "../common/dom.js";
 
 document.addEventListener("submit", async (event) => {
   const form = event.target;

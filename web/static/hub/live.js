@@ -1,7 +1,7 @@
 // What the hub's live pages share: the countdown, and parts that the server redraws.
 
-import { $, minutesAndSeconds } from "../base/dom.js";
-import { _, language } from "../base/words.js";
+import { $, minutesAndSeconds } from "../common/dom.js";
+import { _, language } from "../common/words.js";
 
 const REDRAW_GAP_MS = 400;
 

@@ -1,7 +1,7 @@
 // Scores and standings for the wall. Nobody can scroll a wall, so each part's type shrinks until it fits.
 
-import { follow } from "../base/api.js";
-import { $ } from "../base/dom.js";
+import { follow } from "../common/api.js";
+import { $ } from "../common/dom.js";
 import { tableCards } from "./cards.js";
 import { countdown, redrawn } from "./live.js";
 

@@ -1,6 +1,6 @@
 // Shows the settings of the chosen game alone.
 
-import { $ } from "../base/dom.js";
+import { $ } from "../common/dom.js";
 
 const form = $("#rules");
 

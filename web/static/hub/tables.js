@@ -1,8 +1,8 @@
 // The teacher's page.
 
-import { api, follow } from "../base/api.js";
-import { $, confirmed, el, fill, icon } from "../base/dom.js";
-import { _ } from "../base/words.js";
+import { api, follow } from "../common/api.js";
+import { $, confirmed, el, fill, icon } from "../common/dom.js";
+import { _ } from "../common/words.js";
 import { STATUSES, badge, tableCards } from "./cards.js";
 import { countdown } from "./live.js";
 

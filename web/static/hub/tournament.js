@@ -1,7 +1,7 @@
 // The tournament page: keeps its standings live, and fills its dialogs.
 
-import { follow } from "../base/api.js";
-import { $ } from "../base/dom.js";
+import { follow } from "../common/api.js";
+import { $ } from "../common/dom.js";
 import { redrawn } from "./live.js";
 
 const showProgress = redrawn($("#progress"), "/tournament/progress");

@@ -1,7 +1,7 @@
 // Makes each piece of news heard and seen, once: sounds, speech, the screen reader and the celebration.
 
-import { $, el, fill, toast } from "../base/dom.js";
-import { _ } from "../base/words.js";
+import { $, el, fill, toast } from "../common/dom.js";
+import { _ } from "../common/words.js";
 import { distinct, spoken } from "./calls.js";
 import { teamName } from "./sides.js";
 import { football, picture } from "./shapes.js";

@@ -1,4 +1,4 @@
-import { $, el } from "../base/dom.js";
+import { $, el } from "../common/dom.js";
 
 export const button = (content, onclick, style = "") => el("button", { type: "button", class: `button ${style}`, onclick }, content);
 

@@ -1,6 +1,6 @@
 // The referee's calls, in a word or two.
 
-import { _ } from "../base/words.js";
+import { _ } from "../common/words.js";
 import { SIDES, teamName } from "./sides.js";
 
 const WORDS = {

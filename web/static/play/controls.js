@@ -1,8 +1,8 @@
 // What a screen that may run the match adds to the scoreboard: its buttons, the tap pad and taps on the pitch.
 
-import { api } from "../base/api.js";
-import { $, el, fill, icon, toast } from "../base/dom.js";
-import { _ } from "../base/words.js";
+import { api } from "../common/api.js";
+import { $, el, fill, icon, toast } from "../common/dom.js";
+import { _ } from "../common/words.js";
 import { button, keepingFocus, whenChanged } from "./buttons.js";
 import { openCorrection } from "./correction.js";
 import { SIDES, teamName } from "./sides.js";

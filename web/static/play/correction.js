@@ -1,7 +1,7 @@
 // The dialog in which the players set the score, the ball or the possession directly.
 
-import { $, confirmed, el, fill, icon } from "../base/dom.js";
-import { _ } from "../base/words.js";
+import { $, confirmed, el, fill, icon } from "../common/dom.js";
+import { _ } from "../common/words.js";
 import { button, toggle } from "./buttons.js";
 import { SIDES, teamBadge, teamName } from "./sides.js";
 

@@ -1,7 +1,7 @@
 // The one thing to do next, as a picture and a sentence.
 
-import { el, fill } from "../base/dom.js";
-import { _, widthOf } from "../base/words.js";
+import { el, fill } from "../common/dom.js";
+import { _, widthOf } from "../common/words.js";
 import { SIDES, teamName } from "./sides.js";
 import { WHITE, disc, group, label, picture, shape, shirt } from "./shapes.js";
 

@@ -1,6 +1,6 @@
 // Follows the table, and hands on each state together with its game's view and board.
 
-import { api, follow } from "../base/api.js";
+import { api, follow } from "../common/api.js";
 import { viewOf } from "./games.js";
 
 const RETRY_MS = 1000;

@@ -1,4 +1,4 @@
-import { $, fill } from "../base/dom.js";
+import { $, fill } from "../common/dom.js";
 import { spoken } from "./calls.js";
 import { followTable } from "./live.js";
 import { Score } from "./score.js";

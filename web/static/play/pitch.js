@@ -1,7 +1,7 @@
 // What every game's pitch has: grass, a ball, a ghost, and places to tap. Units are the board's millimetres.
 
-import { fill, svg } from "../base/dom.js";
-import { _ } from "../base/words.js";
+import { fill, svg } from "../common/dom.js";
+import { _ } from "../common/words.js";
 import { box, disc, shape } from "./shapes.js";
 
 const STRIPES = 10;

@@ -1,8 +1,8 @@
 // A slow-motion replay over the pitch. Its pictures span the board, so the path is drawn in millimetres.
 
-import { api } from "../base/api.js";
-import { $, el, fill, icon, svg, toast } from "../base/dom.js";
-import { _ } from "../base/words.js";
+import { api } from "../common/api.js";
+import { $, el, fill, icon, svg, toast } from "../common/dom.js";
+import { _ } from "../common/words.js";
 import { button } from "./buttons.js";
 import { disc } from "./shapes.js";
 

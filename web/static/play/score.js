@@ -1,7 +1,7 @@
 // The score bar, shared by the scoreboard, the overlay and the match report.
 
-import { el, fill, minutesAndSeconds } from "../base/dom.js";
-import { _, widthOf } from "../base/words.js";
+import { el, fill, minutesAndSeconds } from "../common/dom.js";
+import { _, widthOf } from "../common/words.js";
 import { whenChanged } from "./buttons.js";
 import { SIDES, teamName } from "./sides.js";
 import { picture, shirt } from "./shapes.js";

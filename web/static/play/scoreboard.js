@@ -1,7 +1,7 @@
 // The scoreboard page.
 
-import { $, el, fill, icon, minutesAndSeconds } from "../base/dom.js";
-import { _ } from "../base/words.js";
+import { $, el, fill, icon, minutesAndSeconds } from "../common/dom.js";
+import { _ } from "../common/words.js";
 import { announce } from "./announcer.js";
 import { button, whenChanged } from "./buttons.js";
 import { distinct, reasonFor, wordFor } from "./calls.js";

@@ -1,6 +1,6 @@
 // Small solid pictures, each about the origin and reaching about 1 from it. They match the printed kit's.
 
-import { svg } from "../base/dom.js";
+import { svg } from "../common/dom.js";
 
 const ring = (outer, inner) => [outer, inner].map((r) => `M${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`).join("");
 

@@ -1,5 +1,5 @@
-import { el } from "../base/dom.js";
-import { _ } from "../base/words.js";
+import { el } from "../common/dom.js";
+import { _ } from "../common/words.js";
 import { picture, shirt } from "./shapes.js";
 
 export const SIDES = ["home", "away"];

@@ -1,6 +1,6 @@
 // The whistle, the crowd and the spoken calls of this screen. Browsers keep silent until its first tap.
 
-import { language } from "../base/words.js";
+import { language } from "../common/words.js";
 
 const PEA_HZ = 38;
 const WHISTLE_HZ = 2700;

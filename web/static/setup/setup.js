@@ -1,8 +1,8 @@
 // The set-up form: it shows the chosen game's rules, and what the camera makes of the chosen board.
 
-import { api } from "../base/api.js";
-import { $, confirmed, el, fill, icon, svg } from "../base/dom.js";
-import { _ } from "../base/words.js";
+import { api } from "../common/api.js";
+import { $, confirmed, el, fill, icon, svg } from "../common/dom.js";
+import { _ } from "../common/words.js";
 import { whenChanged } from "../play/buttons.js";
 import { viewOf } from "../play/games.js";
 

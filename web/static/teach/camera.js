@@ -1,7 +1,7 @@
 // Getting a picture onto the box's workbench: from its camera, or from a file.
 
-import { el, icon } from "/static/base/dom.js";
-import { _ } from "/static/base/words.js";
+import { el, icon } from "/static/common/dom.js";
+import { _ } from "/static/common/words.js";
 
 const REFRESH_MS = 400;
 

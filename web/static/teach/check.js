@@ -1,8 +1,8 @@
 // The last step: what the camera now finds, live, before anything is saved.
 
-import { api } from "/static/base/api.js";
-import { el, icon } from "/static/base/dom.js";
-import { _ } from "/static/base/words.js";
+import { api } from "/static/common/api.js";
+import { el, icon } from "/static/common/dom.js";
+import { _ } from "/static/common/words.js";
 import { frame } from "./stage.js";
 
 const PAUSE_MS = 700;

@@ -1,7 +1,7 @@
 // Controls and geometry that the steps share.
 
-import { el, icon } from "/static/base/dom.js";
-import { _ } from "/static/base/words.js";
+import { el, icon } from "/static/common/dom.js";
+import { _ } from "/static/common/words.js";
 
 export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 export const between = (a, b, share) => a.map((value, axis) => Math.round((value + (b[axis] - value) * share) * 10) / 10);

@@ -1,7 +1,7 @@
 // The first two steps: a picture of the empty board, and its corners.
 
-import { el, icon } from "/static/base/dom.js";
-import { _ } from "/static/base/words.js";
+import { el, icon } from "/static/common/dom.js";
+import { _ } from "/static/common/words.js";
 import { pictureUrl, showLive, shutter } from "./camera.js";
 import { controlsFor } from "./parts.js";
 import { frame } from "./stage.js";

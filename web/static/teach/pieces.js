@@ -1,7 +1,7 @@
 // The step in which each piece is shown to the camera and tapped.
 
-import { el, icon } from "/static/base/dom.js";
-import { _ } from "/static/base/words.js";
+import { el, icon } from "/static/common/dom.js";
+import { _ } from "/static/common/words.js";
 import { pictureUrl, showLive, shutter } from "./camera.js";
 import { controlsFor, distance, remove } from "./parts.js";
 

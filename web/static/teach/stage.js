@@ -3,7 +3,7 @@
 // A mark is { at, label, text?, radius?, size?, side?, chosen?, fixed?, onTap?, onMove?, onDrop? }; anything else in the
 // list is drawn as it is. `at` is an [x, y] that dragging changes in place, in the picture's own units.
 
-import { fill, svg } from "/static/base/dom.js";
+import { fill, svg } from "/static/common/dom.js";
 import { distance } from "./parts.js";
 
 const DRAG_PX = 6; // A finger wobbles this much in a tap.

@@ -3,9 +3,9 @@
 // A step is { title, help, enter?, marks?, onTap?, controls?, leave?, stop? }. `enter` chooses the picture, `marks` and
 // `controls` are drawn again after every change, and `leave` resolves to false to stay on the step.
 
-import { api } from "/static/base/api.js";
-import { $, el, fill, icon } from "/static/base/dom.js";
-import { _ } from "/static/base/words.js";
+import { api } from "/static/common/api.js";
+import { $, el, fill, icon } from "/static/common/dom.js";
+import { _ } from "/static/common/words.js";
 import { checkStep } from "./check.js";
 import { cornersStep, photoStep } from "./photo.js";
 import { piecesStep } from "./pieces.js";

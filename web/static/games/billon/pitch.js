@@ -1,7 +1,7 @@
 // The Billon pitch. A pick gives a point, which lies outside the lines for a puck that went out.
 
-import { fill, svg } from "../../base/dom.js";
-import { _ } from "../../base/words.js";
+import { fill, svg } from "../../common/dom.js";
+import { _ } from "../../common/words.js";
 import { BasePitch, grass, grown } from "../../play/pitch.js";
 import { SIDES, other } from "../../play/sides.js";
 import { WHITE, box, disc, label, shape, shirt } from "../../play/shapes.js";

@@ -1,7 +1,7 @@
 // Billon on the screen. play/games.js lists what a view gives.
 
-import { el, icon, svg } from "../../base/dom.js";
-import { _ } from "../../base/words.js";
+import { el, icon, svg } from "../../common/dom.js";
+import { _ } from "../../common/words.js";
 import { button } from "../../play/buttons.js";
 import { holds } from "../../play/pitch.js";
 import { other } from "../../play/sides.js";

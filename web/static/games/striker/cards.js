@@ -1,7 +1,7 @@
 // Card Striker's cards, zones and bonuses, in the printed kit's colours.
 
-import { svg } from "../../base/dom.js";
-import { _ } from "../../base/words.js";
+import { svg } from "../../common/dom.js";
+import { _ } from "../../common/words.js";
 import { INK, WHITE, box, disc, shape } from "../../play/shapes.js";
 
 export const CARDS = {

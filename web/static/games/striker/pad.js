@@ -1,8 +1,8 @@
 // Playing Card Striker by taps. A choice lies face down until both are made, and every card of the deck
 // is always offered, so that the screen gives away neither a hand nor a shot.
 
-import { el, fill, icon } from "../../base/dom.js";
-import { _ } from "../../base/words.js";
+import { el, fill, icon } from "../../common/dom.js";
+import { _ } from "../../common/words.js";
 import { button, keepingFocus, toggle } from "../../play/buttons.js";
 import { SIDES, other } from "../../play/sides.js";
 import { picture, shape, shirt } from "../../play/shapes.js";

@@ -1,7 +1,7 @@
 // The Card Striker pitch. A pick gives a square's id.
 
-import { fill, svg } from "../../base/dom.js";
-import { _ } from "../../base/words.js";
+import { fill, svg } from "../../common/dom.js";
+import { _ } from "../../common/words.js";
 import { BasePitch, boundsOf, grass, grown } from "../../play/pitch.js";
 import { SIDES, other } from "../../play/sides.js";
 import { INK, WHITE, at, box, disc, football, label, shape, shirt } from "../../play/shapes.js";

@@ -1,7 +1,7 @@
 // Card Striker on the screen. play/games.js lists what a view gives.
 
-import { el, svg } from "../../base/dom.js";
-import { _ } from "../../base/words.js";
+import { el, svg } from "../../common/dom.js";
+import { _ } from "../../common/words.js";
 import { SIDES, other } from "../../play/sides.js";
 import { WHITE, at, box, football, group, picture, shape, shirt } from "../../play/shapes.js";
 import { BONUSES, CARDS, ZONES, cardBack, cardFace, keeper, superShotCard, timeChip, zoneMark } from "./cards.js";

@@ -1,7 +1,7 @@
 // Teaching a Billon board: its pitch, holes, marks and die.
 
-import { el, icon } from "/static/base/dom.js";
-import { _ } from "/static/base/words.js";
+import { el, icon } from "/static/common/dom.js";
+import { _ } from "/static/common/words.js";
 import { accepted, alike, between, controlsFor, distance, median, nearest, remove } from "../parts.js";
 import { frame } from "../stage.js";
 

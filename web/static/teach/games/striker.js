@@ -1,7 +1,7 @@
 // Teaching a Card Striker board: its squares, lines, places and deck.
 
-import { el, icon, svg } from "/static/base/dom.js";
-import { _ } from "/static/base/words.js";
+import { el, icon, svg } from "/static/common/dom.js";
+import { _ } from "/static/common/words.js";
 import { accepted, alike, between, controlsFor, distance, median, nearest, remove, snap } from "../parts.js";
 
 const SIDES = { home: _("Home"), away: _("Away") };

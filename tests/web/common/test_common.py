@@ -1,0 +1,191 @@
+import http.client
+import json
+from contextlib import closing
+
+import pytest
+from flask import request
+
+from referee.inputs import InputError, Model
+from referee.messages import Message
+from tests.web.screens import FixedKeys, client_of
+from web.common.app import make_app
+from web.common.downloads import csv_bytes
+from web.common.guard import Denied, Guesses, accepts, public, read_body
+from web.common.server import serve
+from web.common.streams import Broadcaster
+
+PAGE = {"Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,image/webp,*/*;q=0.8"}
+
+
+class Count(Model):
+    n: int
+
+
+@pytest.fixture
+def keys():
+    return FixedKeys()
+
+
+@pytest.fixture
+def app(keys):
+    app = make_app("box", keys, hosts=["pi.school.example"])
+    app.add_url_rule("/open", "open", public(lambda: {}))
+    app.add_url_rule("/shut", "shut", lambda: {})
+    app.add_url_rule("/count", "count", lambda: read_body(Count).model_dump(), methods=["POST"])
+    upload = accepts(3 << 20)(lambda: {"n": len(request.get_data())})
+    app.add_url_rule("/upload", "upload", upload, methods=["POST"])
+    return app
+
+
+def test_a_view_needs_the_pin_unless_it_is_public(app, keys):
+    client = client_of(app)
+    assert client.get("/open").status_code == 200
+    assert client.get("/shut").json["error"]["code"] == "pin_needed"
+    assert client.get("/shut", headers=PAGE).location == "/unlock?next=/shut"
+    assert client.post("/unlock", data={"pin": "２４６ ８１０", "next": "/shut"}).location == "/shut"
+    assert client.get("/shut").status_code == 200
+    client.post("/lock")
+    assert client.get("/shut").status_code == 401
+
+
+def test_a_new_pin_locks_every_screen(app, keys):
+    client = client_of(app, keys.pin)
+    keys.pin = "111111"
+    assert client.get("/shut").status_code == 401
+
+
+def test_the_pin_shows_only_until_it_is_used(app, keys):
+    keys.revealed = True
+    assert keys.pin in client_of(app).get("/unlock").text
+    client_of(app, keys.pin)
+    assert keys.pin not in client_of(app).get("/unlock").text
+
+
+def test_after_five_wrong_guesses_even_the_right_one_waits(app, keys):
+    client = client_of(app)
+    statuses = [client.post("/api/unlock", json={"pin": pin}).status_code for pin in ["1"] * 5 + [keys.pin]]
+    assert statuses == [403] * 5 + [429]
+
+
+def test_guesses_are_limited_over_all_addresses_and_forgotten_after_a_minute():
+    now = [0.0]
+    guesses = Guesses(lambda: now[0])
+    assert not any(guesses.check("1", "2", f"screen {n}") for n in range(20))
+    with pytest.raises(Denied):
+        guesses.check("2", "2", "another screen")
+    now[0] = 61
+    assert guesses.check("2", "2", "screen 1")
+
+
+@pytest.mark.parametrize("origin", ["http://other.example", "http://localhost:81", "null"])
+def test_another_site_cannot_post(app, keys, origin):
+    reply = client_of(app, keys.pin).post("/count", json={"n": 1}, headers={"Origin": origin})
+    assert reply.json["error"]["code"] == "other_site"
+
+
+def test_without_an_origin_only_json_may_be_posted(app, keys):
+    script = app.test_client()
+    assert script.post("/unlock", data={"pin": keys.pin}).status_code == 403
+    assert script.post("/api/unlock", json={"pin": keys.pin}).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("host", "status"),
+    [
+        ("pi.local:8080", 200),
+        ("10.42.0.1", 200),
+        ("[::1]:80", 200),
+        ("raspberrypi", 200),
+        ("PI.school.example", 200),
+        ("other.example", 400),
+        ("pi.local.other.example:8080", 400),
+    ],
+)
+def test_only_local_names_are_answered(app, host, status):
+    assert app.test_client().get("/open", headers={"Host": host}).status_code == status
+
+
+@pytest.mark.parametrize("target", ["//other.example", "http://other.example", "/\\other.example", "/\t/x"])
+def test_unlocking_never_leads_to_another_site(app, keys, target):
+    assert client_of(app).post("/unlock", data={"pin": keys.pin, "next": target}).location == "/"
+
+
+@pytest.mark.parametrize("body", [b"{", b"[1]", b'{"n": "x"}', b"\xff", b"[" * 50_000], ids=range(5))
+def test_a_bad_body_is_a_clear_400(app, keys, body):
+    reply = client_of(app, keys.pin).post("/count", data=body)
+    assert reply.status_code == 400
+    assert reply.json["error"]["text"]
+
+
+def test_each_view_has_its_size_limit(app, keys):
+    client = client_of(app, keys.pin)
+    assert "64 kB" in client.post("/count", data=b" " * 100_000).json["error"]["text"]
+    assert client.post("/upload", data=b" " * 100_000).json == {"n": 100_000}
+    assert client.post("/upload", data=b" " * 4_000_000).status_code == 413
+
+
+def test_a_box_and_a_hub_keep_their_cookies_apart(app, keys):
+    assert app.config["SESSION_COOKIE_NAME"] != make_app("hub", keys).config["SESSION_COOKIE_NAME"]
+
+
+def test_the_language_is_the_browsers_until_one_is_chosen(app):
+    client, french = client_of(app), {"Accept-Language": "de, fr-CA;q=0.8, en;q=0.5"}
+    assert 'lang="fr" class' in client.get("/unlock", headers=french).text
+    client.post("/language", data={"language": "ja"})
+    assert 'lang="ja" class' in client.get("/unlock", headers=french).text
+
+
+def test_spreadsheet_cells_stay_text():
+    data = csv_bytes([["=1+1", " @x", -3, "さくら", 'a,"b"']])
+    assert data.decode() == '\ufeff\'=1+1,\' @x,-3,さくら,"a,""b"""\r\n'
+
+
+def next_state(stream):
+    return next(json.loads(line[6:]) for line in stream if line.startswith(b'data: {"'))
+
+
+def test_streams_share_one_rendering_are_capped_and_end_with_the_server(app):
+    renderings = []
+
+    def render(translate):
+        renderings.append(Message("n", "n").say(translate))
+        return {"n": len(renderings)}
+
+    broadcaster = Broadcaster(render)
+    app.add_url_rule("/events", "events", public(lambda: broadcaster.response()))
+    app.extensions["streams"].limit = 3
+
+    def connect(port):
+        connection = http.client.HTTPConnection("127.0.0.1", port, timeout=30)
+        connection.request("GET", "/events")
+        return connection.getresponse()
+
+    with serve(app, "127.0.0.1", 0) as port:
+        streams = []
+        for n in (1, 2, 3):
+            streams.append(connect(port))
+            assert next_state(streams[-1]) == {"n": n}
+        with closing(connect(port)) as refused:
+            assert refused.status == 503
+        broadcaster.publish()
+        assert [next_state(stream) for stream in streams] == [{"n": 4}] * 3
+    for stream in streams:
+        with closing(stream):
+            assert not any(line.startswith(b'data: {"') for line in stream)
+
+
+def test_a_huge_body_is_refused_before_it_is_sent_unless_it_is_an_upload():
+    app = make_app("box", None)
+    upload = accepts(3 << 20)(lambda: {"n": len(request.get_data())})
+    app.add_url_rule("/upload", "upload", upload, methods=["POST"])
+    with serve(app, "127.0.0.1", 0) as port:
+        for path, body, status in (("/api/unlock", None, 413), ("/upload", b" " * 2_000_000, 200)):
+            with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=30)) as connection:
+                headers = {"Content-Length": "2000000", "Content-Type": "application/json"}
+                connection.request("POST", path, body, headers)
+                assert connection.getresponse().status == status
+
+
+def test_a_busy_port_is_a_clear_error(app):
+    with serve(app, "127.0.0.1", 0) as port, pytest.raises(InputError, match=str(port)):
+        serve(app, "127.0.0.1", port).__enter__()

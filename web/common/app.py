@@ -1,0 +1,97 @@
+"""The Flask app that the box and the hub each add their pages to."""
+
+import secrets
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from flask import Blueprint, Flask, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException
+
+from referee.inputs import InputError
+from referee.messages import Message
+from web.common import languages, unlocking
+from web.common.downloads import qr_uri
+from web.common.guard import BODY_LIMIT_BYTES, PIN_NEEDED, Denied, Guard, Keys
+from web.common.streams import Streams
+
+NOT_FOUND = Message("not_found", "There is no such page.")
+BAD_REQUEST = Message("bad_request", "Touchline did not understand that request.")
+BROKEN = Message("broken", "Something went wrong inside Touchline. Please try again.")
+
+LOOPBACK = ("localhost", "127.", "[::1]")
+
+Urls = Callable[[], Sequence[str]]
+"""Gives the addresses at which other screens can reach the site, the surest first."""
+
+
+@dataclass(frozen=True)
+class MenuItem:
+    endpoint: str
+    label: Message
+    icon: str
+    order: int
+
+
+def make_app(name: str, keys: Keys | None, hosts: Collection[str] = (), urls: Urls = tuple) -> Flask:
+    """`name` keeps the cookies of a box and a hub on one host apart. `hosts` are extra names."""
+    app = Flask("web", root_path=str(Path(__file__).parent.parent))
+    app.secret_key = keys.secret if keys else secrets.token_bytes()
+    app.config.update(
+        SESSION_COOKIE_NAME=f"touchline_{name}",
+        SESSION_COOKIE_SAMESITE="Lax",
+        MAX_CONTENT_LENGTH=BODY_LIMIT_BYTES,
+    )
+    app.extensions.update(streams=Streams(), menu=[])
+    guard = Guard(app, keys, hosts)
+    languages.install(app)
+    app.jinja_env.globals.update(guard=guard, menu=app.extensions["menu"], qr_uri=qr_uri, site=name)
+    app.jinja_env.globals.update(addresses=partial(_addresses, urls))
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.register_blueprint(unlocking.pages)
+    app.register_error_handler(Denied, _denied)
+    app.register_error_handler(InputError, _bad_input)
+    app.register_error_handler(HTTPException, _http_error)
+    return app
+
+
+def add_to_menu(blueprint: Blueprint, endpoint: str, label: Message, icon: str, order: int) -> None:
+    """Lists a page in the menu of whichever app gets the blueprint. `icon` is an id in icons.svg."""
+    item = MenuItem(f"{blueprint.name}.{endpoint}", label, icon, order)
+    blueprint.record_once(lambda state: state.app.extensions["menu"].append(item))
+
+
+def _addresses(urls: Urls) -> list[str]:
+    """With the one that this screen came by, unless that only works on the machine itself."""
+    own = [] if request.host.startswith(LOOPBACK) else [request.host_url]
+    return list(dict.fromkeys([*urls(), *own])) or [request.host_url]
+
+
+def _wants_page() -> bool:
+    return "text/html" in request.accept_mimetypes.values() and "/api/" not in request.path
+
+
+def _problem(status: int, code: str, text: str) -> ResponseReturnValue:
+    if _wants_page():
+        return render_template("problem.html", text=text), status
+    return {"error": {"code": code, "text": text}}, status
+
+
+def _denied(denied: Denied) -> ResponseReturnValue:
+    if denied.cause == PIN_NEEDED and _wants_page():
+        target = request.full_path.rstrip("?") if request.method == "GET" else "/"
+        return redirect(url_for("unlocking.unlock", next=target))
+    return _problem(denied.status, denied.cause.code, languages.say(denied.cause))
+
+
+def _bad_input(error: InputError) -> ResponseReturnValue:
+    return _problem(400, error.cause.code, error.say(languages.translator()))
+
+
+def _http_error(error: HTTPException) -> ResponseReturnValue:
+    limit = {"kb": (request.max_content_length or 0) >> 10}
+    too_large = Message("too_large", "That is too large: the limit is %(kb)s kB.", limit)
+    status = error.code or 500
+    return _denied(Denied(status, {404: NOT_FOUND, 413: too_large, 500: BROKEN}.get(status, BAD_REQUEST)))
