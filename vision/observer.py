@@ -6,12 +6,12 @@ import cv2
 
 from referee.board import Board
 from referee.match import Match
+from vision.games.watchers import WATCHERS
 from vision.locating import Locator, View
 from vision.reports import Frame, Report
 from vision.scene import Scene, trouble
 from vision.scene.search import Search
 from vision.sighting import Sighter
-from vision.watchers import WATCHERS
 
 PATIENCE_S = 1.0
 """A board that is found again within this time is not worth a word."""

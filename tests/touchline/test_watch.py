@@ -8,7 +8,7 @@ import cv2
 import pytest
 from click.testing import CliRunner
 
-from tests.vision.billon.games import RED_HOLE, watched
+from tests.vision.games.billon.games import RED_HOLE, watched
 from touchline.cli import main
 
 WATCH = [sys.executable, "-m", "touchline", "watch", "--board", "billon"]

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.vision.billon.games import RED_HOLE, TO_FLICK, assert_called_as_played, watched
+from tests.vision.games.billon.games import RED_HOLE, TO_FLICK, assert_called_as_played, watched
 from vision.locating import Locator
 from vision.observer import Observer
 from vision.reports import Frame

@@ -1,0 +1,71 @@
+from tests.vision.games.billon.games import RED_HOLE, assert_called_as_played, flick, roll, watched
+
+
+def test_the_die_that_lies_there_at_first_has_not_been_rolled():
+    game, table = watched()
+    table.cover(table.die.last.at_mm, 0.5)
+    assert not game.run().actions
+
+
+def test_a_die_that_is_hidden_and_then_lit_anew_has_not_been_rolled():
+    game, table = watched(flicker_hz=60)
+    with table.meanwhile(0.8):
+        table.lamp(0.6, 1)
+    table.lean(table.die.last.at_mm, 1)
+    assert not game.run().actions
+
+
+def test_the_same_colour_twice_running_is_two_rolls():
+    game, table = watched()
+    table.roll("red")
+    table.flick(RED_HOLE)
+    table.roll("red")
+    assert_called_as_played(game, game.run(0.4))
+
+
+def test_the_first_settled_face_stands():
+    game, table = watched()
+    table.roll("red")
+    table.wait(0.6)
+    table.fiddle("blue")
+    table.flick(RED_HOLE)
+    seen = game.run()
+    assert_called_as_played(game, seen)
+    assert game.match.state.awaiting == "roll"
+
+
+def test_an_ordinary_die_stands_for_the_colours():
+    game, table = watched(pip_die=True, size_px=(1280, 720))
+    table.roll("black")
+    assert game.run(0.5).actions == [roll("black")]
+
+
+def test_a_roll_by_button_needs_no_die():
+    game, table = watched()
+    game.run(0)
+    game.tap(roll("red"))
+    table.flick(RED_HOLE)
+    assert game.run(0.3).calls == ["success"]
+
+
+def test_the_next_roll_waits_for_a_flick_that_an_arm_still_hides():
+    game, table = watched([roll("red")])
+    with table.meanwhile():
+        table.flick(RED_HOLE, hidden_s=3.5)
+    table.wait(1.8)
+    table.roll("blue")
+    table.wait(3)
+    assert [action.get("colour") for action in game.run().actions] == [None, "blue"]
+
+
+def test_a_die_that_is_taken_away_is_asked_for():
+    game, table = watched([roll("red"), flick(RED_HOLE)])
+    table.take(table.die)
+    assert game.run(6.5).hint.say.code == "die_unseen"
+
+
+def test_a_button_on_the_touchline_beside_the_tray_is_not_the_die():
+    out = [roll("red"), {"do": "flick", "out_mm": [120, 199]}]
+    game, table = watched(out, puck="button", brightness=0.5, seed=5015, size_px=(1280, 720))
+    table.roll("green")
+    assert game.run(0.5).actions == [roll("green")]

@@ -1,0 +1,81 @@
+from math import dist
+
+from tests.vision.games.billon.games import (
+    CENTRE,
+    GOAL,
+    OPEN_PITCH,
+    RED_HOLE,
+    TO_FLICK,
+    watched,
+)
+from tests.vision.seen import asked, labels
+
+
+def test_a_missed_move_shows_both_places_and_the_table_can_be_accepted():
+    game, table = watched(TO_FLICK)
+    with table.meanwhile():
+        table.drop_out(4)
+    table.carry(OPEN_PITCH)
+    seen = game.run(3.5)
+    (question,) = seen.questions
+    assert labels(question) == ["puck_put_back", "was_a_flick", "puck_accept"]
+    assert not seen.actions
+    assert seen.hint.to_mm == CENTRE
+    assert dist(seen.hint.from_mm, OPEN_PITCH) < 3
+    game.tap(*question.answers[2].actions)
+    table.flick(GOAL)
+    assert game.run(0.3).calls == ["goal"]
+
+
+def test_an_unheeded_hint_becomes_one_question():
+    game, table = watched()
+    table.carry(OPEN_PITCH)
+    seen = game.run(8)
+    assert asked(seen) == ["puck_elsewhere"]
+    assert labels(seen.questions[0]) == ["puck_put_back", "puck_accept"]
+
+
+def test_players_who_play_on_from_the_wrong_place_are_not_left_behind():
+    game, table = watched(TO_FLICK)
+    table.carry((130, 135))
+    table.flick(OPEN_PITCH)
+    seen = game.run(0.3)
+    assert (asked(seen), seen.actions) == (["flicked_from_elsewhere"], [])
+    table.flick(RED_HOLE)
+    assert game.run(0.3).calls == ["corrected", "success"]
+
+
+def test_play_goes_on_while_a_question_is_open():
+    game, table = watched(TO_FLICK)
+    table.flick((314 - 21, 168))
+    table.roll("blue")
+    table.flick(OPEN_PITCH)
+    seen = game.run(0.3)
+    assert asked(seen) == ["close_call"]
+    assert [action["do"] for action in seen.actions].count("flick") == 2
+
+
+def test_after_an_undo_the_puck_goes_back_and_is_flicked_again():
+    game, table = watched(TO_FLICK)
+    table.flick(RED_HOLE)
+    game.run(0.3)
+    game.tap({"do": "undo"})
+    seen = game.run(0.3)
+    assert (seen.hint.to_mm, seen.actions) == (CENTRE, [])
+    table.put_back()
+    table.flick(OPEN_PITCH)
+    assert game.run(0.3).calls == ["flick_spent"]
+
+
+def test_a_puck_that_is_taken_away_is_asked_for():
+    game, table = watched(TO_FLICK)
+    table.take(table.ball)
+    seen = game.run(2)
+    assert (seen.hint.say.code, seen.actions, seen.questions) == ("puck_unseen", [], [])
+
+
+def test_nothing_is_called_after_the_end():
+    game, table = watched([*TO_FLICK, {"do": "time_up"}])
+    table.flick(RED_HOLE)
+    seen = game.run(0.3)
+    assert not (seen.actions or seen.questions or seen.hints)

@@ -1,0 +1,198 @@
+from math import dist
+
+import pytest
+
+from tests.vision.games.billon.games import (
+    CENTRE,
+    GOAL,
+    OPEN_PITCH,
+    RED_HOLE,
+    TO_FLICK,
+    TO_SHOOT,
+    assert_called_as_played,
+    flick,
+    watched,
+)
+from tests.vision.seen import asked, hinted, labels
+
+
+@pytest.mark.parametrize(
+    "conditions",
+    [
+        {"puck": "coin", "fps": 60, "seed": 1},
+        {"puck": "button", "tilt_deg": 25, "spin_deg": 100, "seed": 2},
+        {"puck": "counter", "flicker_hz": 50, "noise": 5, "brightness": 0.5, "warmth": 1, "seed": 3},
+        {"puck": "button", "flicker_hz": 60, "dropped": 0.15, "fps": 25, "glare": 0.35, "seed": 10},
+    ],
+    ids=["fast camera", "oblique", "dim and noisy", "dropped frames and glare"],
+)
+def test_any_disc_is_learnt_on_the_centre_spot_and_followed_into_the_goal(conditions):
+    game, table = watched(TO_FLICK, **conditions)
+    table.flick(OPEN_PITCH)
+    table.flick(GOAL)
+    seen = game.run(0.2)
+    assert_called_as_played(game, seen)
+    assert seen.calls == ["flick_spent", "goal"]
+    assert all(
+        0 <= called_t - play.t + 0.05 < 0.4 for called_t, play in zip(seen.times, table.plays, strict=True)
+    )
+
+
+def test_before_the_start_the_puck_is_asked_for_on_the_centre_spot():
+    game, table = watched(start=None)
+    table.carry(RED_HOLE)
+    seen = game.run(0.5)
+    assert (seen.hint.say.code, seen.hint.to_mm) == ("puck_to_centre", CENTRE)
+    table.put_back()
+    seen = game.run(0.5)
+    assert not seen.hint
+    assert not seen.actions
+
+
+@pytest.mark.parametrize("hide", ["cover", "lean"])
+def test_an_arm_or_a_head_over_the_puck_is_no_event(hide):
+    game, table = watched(TO_SHOOT)
+    getattr(table, hide)(OPEN_PITCH, 1.5)
+    seen = game.run(0.5)
+    assert not (seen.actions or seen.questions or seen.hints)
+
+
+def test_a_stop_hidden_at_the_goal_mouth_is_called_once_it_is_seen():
+    game, table = watched(TO_SHOOT)
+    table.flick(GOAL, hidden_s=1.5)
+    seen = game.run(0.5)
+    assert_called_as_played(game, seen)
+    assert seen.times[0] > table.plays[0].t + 1
+
+
+def test_a_puck_seen_at_rest_in_the_goal_may_be_snatched():
+    game, table = watched(TO_SHOOT)
+    table.flick(GOAL, snatch_after_s=0.6)
+    assert_called_as_played(game, game.run(0.5))
+
+
+def test_a_puck_snatched_before_it_is_seen_at_rest_is_a_question():
+    game, table = watched(TO_SHOOT)
+    table.flick(GOAL, snatch_after_s=0)
+    seen = game.run()
+    assert asked(seen) == ["where_stopped"]
+    assert {"in_goal", "no_flick"} <= set(labels(seen.questions[0]))
+
+
+@pytest.mark.parametrize("cheat", ["carry", "push"])
+def test_a_puck_moved_by_hand_has_to_go_back(cheat):
+    game, table = watched(TO_FLICK)
+    getattr(table, cheat)(RED_HOLE)
+    seen = game.run(0.5)
+    assert not (seen.actions or seen.questions)
+    assert (seen.hint.say.code, seen.hint.to_mm) == ("not_a_flick", CENTRE)
+    assert dist(seen.hint.from_mm, RED_HOLE) < 3
+    table.put_back()
+    table.flick(RED_HOLE)
+    seen = game.run(0.2)
+    assert_called_as_played(game, seen)
+    assert not seen.hint
+
+
+@pytest.mark.parametrize(("seed", "fps"), [(0, 15), (4, 15), (9, 30)])
+def test_a_push_as_brisk_as_a_short_flick_is_no_flick(seed, fps):
+    game, table = watched(TO_FLICK, seed=seed, fps=fps)
+    table.push((222, 116))
+    seen = game.run(0.5)
+    assert not seen.actions
+    assert seen.hint.to_mm == CENTRE
+
+
+def test_a_puck_lifted_from_beside_the_goal_into_it_has_to_go_back():
+    game, table = watched([*TO_FLICK, flick((328, 130))])
+    table.carry((331, 112))
+    seen = game.run(0.5)
+    assert not seen.actions
+    assert seen.hint.to_mm == (328, 130)
+
+
+def test_a_puck_put_back_a_little_off_the_touchline_is_no_flick_and_no_out():
+    game, table = watched(TO_FLICK)
+    table.flick_out((230, 9))
+    table.put_back((6, -7))
+    table.roll("blue")
+    table.flick(OPEN_PITCH)
+    seen = game.run(0.2)
+    assert_called_as_played(game, seen)
+    assert seen.rulings[1].match.state.ball == seen.rulings[0].match.state.ball
+
+
+def test_two_quick_flicks_are_two():
+    game, table = watched(TO_FLICK)
+    table.double_flick(OPEN_PITCH, GOAL)
+    assert_called_as_played(game, game.run(0.3))
+
+
+@pytest.mark.parametrize("seed", [0, 2])
+def test_a_second_flick_that_an_arm_hides_is_asked_about(seed):
+    game, table = watched(TO_FLICK, "away", seed=seed, fps=20)
+    table.double_flick((137, 82), (142, 108))
+    with table.meanwhile(table.plays[0].t - 0.2 - table.t):
+        table.cover((142, 100), 0.2)
+    seen = game.run(1.5)
+    assert (seen.calls, asked(seen)) == (["flick_spent", "turnover"], ["puck_elsewhere"])
+
+
+def test_a_flick_too_short_to_leave_the_finger_counts():
+    game, table = watched(TO_FLICK)
+    table.flick((208, 116))
+    assert_called_as_played(game, game.run(0.3))
+
+
+def test_a_flick_before_the_roll_has_to_go_back():
+    game, table = watched()
+    table.flick(RED_HOLE)
+    seen = game.run(0.3)
+    assert not seen.actions
+    assert hinted(seen) == ["roll_first"]
+
+
+def test_a_blast_is_out_where_its_blur_crossed_the_line():
+    game, table = watched(TO_FLICK, fps=30)
+    table.blast((300, 199))
+    seen = game.run(0.3)
+    assert seen.calls == ["out", "turnover"]
+    assert dist(seen.actions[0]["out_mm"], (300, 199)) < 12
+
+
+def test_a_blast_through_the_corner_asks_which_line():
+    game, table = watched(TO_FLICK, fps=30)
+    table.blast((361, 199))
+    seen = game.run(0.3)
+    assert asked(seen) == ["which_line"]
+    assert set(labels(seen.questions[0])) == {"over_touchline", "over_goal_line"}
+
+
+def test_a_puck_on_a_rim_is_a_question_with_its_evidence():
+    game, table = watched(TO_FLICK)
+    on_the_rim = (RED_HOLE[0] - 21, RED_HOLE[1])
+    table.flick(on_the_rim)
+    (question,) = game.run(0.3).questions
+    assert set(labels(question)) == {"in_hole", "on_pitch"}
+    evidence = question.evidence
+    assert dist(evidence.at_mm, on_the_rim) < evidence.error_mm
+    assert dist(evidence.path_mm[0], CENTRE) < 2
+    assert evidence.from_t < table.plays[0].t - 0.3 < evidence.to_t
+
+
+def test_a_rim_that_makes_no_difference_is_no_question():
+    game, table = watched(TO_SHOOT)
+    table.flick((314 - 21, 168))  # In the black hole or short of it, the last flick is a turnover.
+    seen = game.run(0.3)
+    assert (seen.calls, seen.questions) == (["turnover"], [])
+
+
+@pytest.mark.parametrize("stray", ["eraser", "sweet", "puck"])
+def test_strays_are_ignored(stray):
+    game, table = watched(TO_FLICK)
+    table.drop((150, 135), stray)
+    table.cover(CENTRE, 0.5)
+    table.flick(RED_HOLE)
+    seen = game.run(0.3)
+    assert_called_as_played(game, seen)
+    assert not seen.hints

@@ -1,0 +1,145 @@
+from dataclasses import replace
+
+from tests.vision.games.striker.games import ball, board_with_slots_side_by_side, cards, time, watched
+from tests.vision.seen import asked, hinted, labels
+
+
+def test_a_turn_is_called_from_clock_to_ball_and_no_card_is_reported():
+    game, table = watched()
+    table.move_time()
+    table.show("pass", "feint")
+    table.move_ball("d3")
+    seen = game.run()
+    assert seen.actions == [time(1), cards("pass", "feint"), ball("d3")]
+    assert not seen.questions and not seen.hints
+    table.wait(0.1)
+    report = game.observe(next(table.frames()))
+    assert set(report.pieces_mm) == {"ball", "time", "score:home", "score:away"}
+
+
+def test_crooked_cards_are_read():
+    game, table = watched([time(1)])
+    table.show("super_pass", "pass", crooked_deg=50)
+    seen = game.run()
+    assert seen.actions == [cards("super_pass", "pass")]
+    assert seen.calls == ["turnover"]
+
+
+def test_touching_cards_are_read():
+    game, table = watched([time(1)], board_with_slots_side_by_side())
+    table.show("dribble", "super_pass", touching=True)
+    assert game.run(0.5).actions == [cards("dribble", "super_pass")]
+
+
+def test_cards_left_out_are_not_counted_again_after_a_bump_and_new_ones_on_top_are():
+    game, table = watched([time(1)])
+    table.show("feint", "pass")
+    table.cover(table.layout.card_slots_mm.home, 0.5)
+    table.move_time()
+    table.wait(0.5)
+    for _, card in table.cards:
+        card.glide(table.t, 0.2, at_mm=(card.last.at_mm[0] + 3, card.last.at_mm[1] + 2))
+    table.bump()
+    assert game.run().actions == [cards("feint", "pass"), time(2)]
+    table.show("dribble", "dribble")
+    table.clear_cards()
+    seen = game.run()
+    assert seen.actions == [cards("dribble", "dribble")]
+    assert not seen.questions
+
+
+def test_the_same_pair_laid_on_top_of_itself_is_a_new_turn_and_can_be_late():
+    game, table = watched([time(1)])
+    table.show("feint", "pass")
+    table.move_time()
+    table.show("feint", "pass", crooked_deg=25, late_s=1.8)
+    assert game.run().actions == [cards("feint", "pass"), time(2), cards("feint", "pass", late=True)]
+
+
+def test_a_late_card_lets_the_attack_succeed():
+    game, table = watched([time(1)])
+    table.show("pass", "pass", late_s=2)
+    seen = game.run()
+    assert seen.actions == [cards("pass", "pass", late=True)]
+    assert seen.calls == ["late"]
+
+
+def test_a_card_that_is_only_a_little_late_is_a_question_and_no_fault():
+    game, table = watched([time(1)])
+    table.show("pass", "pass", late_s=1.05)
+    seen = game.run()
+    assert asked(seen) == ["was_it_late"] and seen.questions[0].evidence
+    assert seen.calls == ["turnover"]
+
+
+def test_cards_laid_face_down_and_turned_one_after_the_other_are_not_late():
+    game, table = watched([time(1)])
+    table.show("dribble", "dribble", face_down=True)
+    seen = game.run()
+    assert seen.actions == [cards("dribble", "dribble")]
+    assert not seen.questions
+
+
+def test_a_face_down_card_that_is_picked_up_to_be_turned_is_not_late():
+    game, table = watched([time(1)])
+    back = table.drop(table.layout.card_slots_mm.away, "card:back")
+    table.drop(table.layout.card_slots_mm.home, "card:pass")
+    table.wait(0.6)
+    table.take(back)
+    table.drop(table.layout.card_slots_mm.away, "card:pass")
+    assert game.run(0.5).actions == [cards("pass", "pass")]
+
+
+def test_a_card_that_was_played_before_is_refused_and_can_be_changed():
+    game, table = watched([time(1), cards("super_pass", "dribble"), ball("c2"), time(2)])
+    table.show("super_pass", "pass")
+    seen = game.run()
+    assert seen.calls == ["refused"] and seen.hint.say.code == "not_in_hand"
+    _, card = table.cards[0]
+    other = replace(card.last, sprite=table.stage.sprite("card:pass"))
+    table.take(card)
+    table.bring(other)
+    seen = game.run()
+    assert seen.actions == [cards("pass", "pass")]
+    assert not seen.hint
+
+
+def test_players_who_go_on_with_a_refused_card_are_asked_and_not_stuck():
+    game, table = watched([time(1), cards("super_pass", "dribble"), ball("c2"), time(2)])
+    table.show("super_pass", "feint")
+    table.move_ball("d3")
+    seen = game.run()
+    assert labels(seen.questions[0]) == ["these_cards", "no_new_cards"]
+    assert seen.actions[-2:] == [cards("super_pass", "feint"), ball("d3")]
+
+
+def test_cards_that_were_tapped_in_are_not_counted_again_when_they_are_laid():
+    game, table = watched([time(1)])
+    game.run(0)
+    game.match = game.match.play(cards("feint", "pass")).match
+    table.show("feint", "pass")
+    assert game.run().actions == []
+
+
+def test_cards_that_were_undone_are_not_called_again_while_they_lie_there():
+    game, table = watched([time(1)])
+    table.show("feint", "pass")
+    game.run()
+    game.tap({"do": "undo"})
+    assert game.run().actions == []
+
+
+def test_a_card_that_cannot_be_read_is_pointed_out():
+    game, table = watched([time(1)])
+    table.drop(table.layout.card_slots_mm.home, "card:super_shot")
+    seen = game.run(3.5)
+    assert hinted(seen) == ["card_unreadable"]
+    assert not seen.actions
+
+
+def test_the_same_pair_straight_after_both_slots_were_cleared_is_a_new_turn():
+    game, table = watched([time(1)])
+    table.show("pass", "pass")
+    table.clear_cards()
+    table.show("pass", "pass")
+    assert game.run().actions == [cards("pass", "pass")] * 2

@@ -1,5 +1,0 @@
-"""Watches Billon: reads the die, follows the puck, and tells a flick from a hand. See docs/watching.md."""
-
-from vision.billon.watcher import BillonWatcher
-
-__all__ = ["BillonWatcher"]

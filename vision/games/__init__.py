@@ -1,0 +1,1 @@
+"""One subpackage for each game: its watcher, which turns scenes into plays."""

@@ -1,0 +1,5 @@
+"""Watches Card Striker. docs/watching-striker.md says what it calls, and when it asks."""
+
+from vision.games.striker.watcher import StrikerWatcher
+
+__all__ = ["StrikerWatcher"]

@@ -1,0 +1,110 @@
+"""The ball's move and the time chip's."""
+
+from referee.geometry import other
+from referee.inputs import Json
+from vision.games.striker import wording as say
+from vision.games.striker.moment import Event, Moment
+from vision.reports import Answer, Proposal, Question
+
+CLOCK_WAIT_S = 2.0
+"""How long a move waits for a hidden time chip to show, before the players are asked about it."""
+
+
+def read_clock(now: Moment) -> Proposal | None:
+    clock = now.table.time
+    if not clock.moved or not clock.in_sight:
+        return None
+    clock.moved = False
+    action = {"do": "time", "to": clock.on}
+    news = clock.on != now.state.time_chip and now.allows(action)
+    return Proposal(action, clock.evidence(now.t)) if news else None
+
+
+def read_move(now: Moment) -> Event | None:
+    ball = now.table.ball
+    if not ball.in_sight:
+        return _ask_if_it_stays(now) if now.next_cards_shown and ball.is_lost(now.t) else None
+    if not ball.moved or _is_set_for_kick_off(now):
+        return _read_stay(now)
+    squares = [square for square in ball.maybe_on if square in now.rules.reach(now.state)]
+    squares.sort(key=lambda square: square == now.state.ball)
+    if squares in ([], [now.state.ball]):
+        ball.moved = False
+        return None if ball.on == now.state.ball else Proposal(_move(ball.on), ball.evidence(now.t))
+    if now.state.clock_is_behind and not _clock_is_plainly_short(now):
+        return _doubt_clock(now, squares[0])
+    ball.moved = False
+    if len(squares) > 1 or squares[0] != ball.on:
+        return _ask_which_square(now, squares)
+    return Proposal(_move(ball.on), ball.evidence(now.t))
+
+
+def _ask_which_square(now: Moment, legal: list[str]) -> Question:
+    ball = now.table.ball
+    first = legal[0]
+    second = next(square for square in (*legal[1:], *ball.maybe_on) if square != first)
+    answers = tuple(
+        Answer(say.square(ball.places[square].at_mm, ball.places[rival].at_mm), (_move(square),))
+        for square, rival in ((first, second), (second, first))
+    )
+    return Question(say.WHERE_IS_BALL, (*answers, Answer(say.NOT_MOVED_YET)), ball.evidence(now.t))
+
+
+def _move(square: str | None) -> Json:
+    return {"do": "ball", "to": square}
+
+
+def _is_set_for_kick_off(now: Moment) -> bool:
+    """Whether the ball, after staying put in the first half's last turn, has been carried to the centre."""
+    centre = now.rules.layout.centre(other(now.state.first_attacker))
+    last = now.state.period == "first_half" and now.table.ball.on == centre
+    no_fair_move = centre not in now.rules.reach(now.state) or now.state.clock_is_behind
+    return last and no_fair_move and now.cards_cleared and now.ends_period(_move(now.state.ball))
+
+
+def _read_stay(now: Moment) -> Event | None:
+    """A ball that stays where it is looks like a move not yet made, until the next turn begins."""
+    ball, stay = now.table.ball, _move(now.state.ball)
+    went_on = now.next_cards_shown or now.next_period_begun or (now.clock_went_on and now.cards_cleared)
+    if ball.moved or (went_on and ball.on == now.state.ball):
+        return Proposal(stay, now.since_last_play())
+    if went_on:
+        accept = Answer(say.ACCEPT_TABLE, ({"do": "correct", "ball": ball.on},))
+        answers = (accept, Answer(say.PUT_IT_BACK, (stay,)))
+        return Question(say.BALL_ELSEWHERE, answers, now.ball_against_referee())
+    if now.gave_up_on(stay):
+        if any(look.handled and look.to_t > now.table.ruled_t for look in ball.places[now.state.ball].looks):
+            return Proposal(stay, now.since_last_play())
+        return _ask_if_it_stays(now)
+    return None
+
+
+def _ask_if_it_stays(now: Moment) -> Question:
+    answers = (Answer(say.IT_STAYS, (_move(now.state.ball),)), Answer(say.NOT_MOVED_YET))
+    return Question(say.DOES_BALL_STAY, answers, now.since_last_play())
+
+
+def _clock_is_plainly_short(now: Moment) -> bool:
+    """A foul needs the time chip in sight, wholly on a space short of this turn."""
+    clock = now.table.time
+    if not clock.in_sight or clock.on is None:
+        return False
+    out_of_step = (clock.came_from or 0) - clock.on > 1 and now.state.turn - clock.on > 2
+    return max(clock.maybe_on) < now.state.turn and not out_of_step
+
+
+def _doubt_clock(now: Moment, square: str | None) -> Event | None:
+    """The referee has the time chip behind, and the table does not bear that out."""
+    clock, ball, turn = now.table.time, now.table.ball, now.state.turn
+    if clock.in_sight and (clock.on or 0) >= turn:
+        clock.moved = False
+        return Proposal({"do": "time", "to": clock.on}, clock.evidence(now.t))
+    if not clock.in_sight and now.t - ball.arrival.to_t < CLOCK_WAIT_S:
+        return None
+    ball.moved = False
+    if not now.rules.settings.clock_foul:
+        return Proposal(_move(square), ball.evidence(now.t))
+    in_time = Answer(say.CLOCK_WAS_MOVED, ({"do": "time", "to": turn}, _move(square)))
+    return Question(
+        say.WAS_CLOCK_MOVED, (in_time, Answer(say.CLOCK_FORGOTTEN, (_move(square),))), ball.evidence(now.t)
+    )

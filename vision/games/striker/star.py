@@ -1,0 +1,50 @@
+"""The toss and the super-point choice: shown with the star chip where the board has places for it."""
+
+from math import inf
+
+from referee.geometry import SIDES
+from vision.games.striker import wording as say
+from vision.games.striker.moment import Event, Moment, best_first
+from vision.games.striker.slots import BACK, Age
+from vision.reports import Answer, Proposal, Question
+
+HARMLESS_BONUS = "restore_keepers"
+"""The guess for an unseen choice: if it is wrong, no later play is refused because of it."""
+
+
+def read_toss(now: Moment) -> Event | None:
+    star, shootout = now.table.star, now.state.period == "shootout"
+    marked = star.on if star.in_sight and star.on in SIDES else None
+    if marked and (star.moved or (star.arrival.first and not shootout and now.table.ruled_t == -inf)):
+        star.moved = False
+        return Proposal({"do": "start", "team": marked}, star.evidence(now.t))
+    if shootout:
+        cards = {side: slot.card for side, slot in now.table.slots.items()}
+        laid = [s for s, card in cards.items() if card and card.age == Age.NEW and not card.is_play_card]
+        if not laid or (marked != laid[0] and all(card.face == BACK for s in laid if (card := cards[s]))):
+            return None
+        guess: str = laid[0]
+    elif now.next_cards_shown:
+        on_centre = [side for side in SIDES if now.table.ball.on == now.rules.layout.centre(side)]
+        guess = marked or (on_centre or SIDES)[0]
+    else:
+        return None
+    start = {"do": "start", "team": guess}
+    if guess == marked:
+        return Proposal(start, now.since_last_play())
+    answers = [Answer(say.SIDES[action["team"]], (action,)) for action in now.rules.choices(now.state)]
+    return Question(say.WHO_STARTS, best_first(answers, start), now.since_last_play())
+
+
+def read_bonus(now: Moment) -> Event | None:
+    star = now.table.star
+    marked = star.on if star.in_sight and star.on not in SIDES else None
+    pick = {"do": "bonus", "pick": marked}
+    if marked and star.moved and star.arrival.to_t > now.table.ball.arrival.from_t:
+        star.moved = False
+        return Proposal(pick, star.evidence(now.t))
+    guess = pick if marked and now.allows(pick) else {"do": "bonus", "pick": HARMLESS_BONUS}
+    if not now.went_on and not now.gave_up_on(guess):
+        return None
+    answers = [Answer(say.BONUSES[action["pick"]], (action,)) for action in now.rules.choices(now.state)]
+    return Question(say.WHICH_BONUS, best_first(answers, guess), now.since_last_play())

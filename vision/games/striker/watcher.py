@@ -1,0 +1,115 @@
+"""Turns what lies on a Card Striker board into the play that the referee awaits."""
+
+from typing import Any, cast
+
+from referee.board import Board
+from referee.geometry import Point
+from referee.inputs import Json
+from referee.match import Match
+from referee.striker.layout import StrikerLayout
+from referee.striker.state import StrikerState
+from vision.games.striker.cards import PlayCards
+from vision.games.striker.hints import find_hint
+from vision.games.striker.lookout import Lookout
+from vision.games.striker.missed import Reconciler, from_the_wrong_square
+from vision.games.striker.moment import Event, Moment, actions_of
+from vision.games.striker.moves import read_clock, read_move
+from vision.games.striker.shots import Shots
+from vision.games.striker.slots import Age
+from vision.games.striker.star import read_bonus, read_toss
+from vision.games.striker.tabletop import Tabletop
+from vision.reports import Report
+from vision.scene import Scene, Watcher
+from vision.sighting import Sighter
+
+
+class StrikerWatcher(Watcher):
+    """Gives at most one event a frame, so that each is read against the match that the last one left."""
+
+    def __init__(self, board: Board, sighter: Sighter) -> None:
+        super().__init__(board, sighter)
+        self._table = Tabletop(board, cast(StrikerLayout, board.layout))
+        self._lookout = Lookout(self._table, sighter)
+        self._cards, self._shots, self._missed = PlayCards(), Shots(), Reconciler()
+        self._expected: Match[StrikerState] | None = None
+        self._tapped: Json | None = None
+        """Cards that were tapped in before they were seen. When they are laid, they are not a new turn."""
+
+    def watch(self, scene: Scene, match: Match[Any]) -> Report:
+        self._lookout.update(scene, self._table.wanted(match.state))
+        self._table.follow(scene.t, match.state)
+        now = Moment(scene.t, self._table, match)
+        if self._expected and not match.same_as(self._expected):
+            self._adapt(now, self._expected)
+        self._expected = match
+        self._skip_tapped_cards(now)
+        event = self._read(now)
+        if event:
+            self._expected = match.after(actions_of(event))
+            self._note(now, self._expected.actions_since(match.depth))
+            now = Moment(scene.t, self._table, self._expected)
+        hint = find_hint(now, now.state.awaiting == "cards" and self._cards.refused(now))
+        return Report((event,) if event else (), hint, pieces_mm=self._chips_mm())
+
+    def _read(self, now: Moment) -> Event | None:
+        match now.state.awaiting:
+            case "start":
+                return read_toss(now)
+            case "cards":
+                missed = self._missed
+                return (
+                    read_clock(now) or missed.before_cards(now) or self._cards.read(now) or missed.read(now)
+                )
+            case "ball":
+                move = read_move(now)
+                return from_the_wrong_square(now, move) if move else read_clock(now)
+            case "bonus":
+                return read_bonus(now) or read_clock(now)
+            case "shot" | "long_shot":
+                return self._shots.read(now) or read_clock(now)
+        return None
+
+    def _note(self, now: Moment, actions: list[Json]) -> None:
+        """A play that was inferred from the next one leaves `ruled_t`, so that the next one still counts."""
+        for action in actions:
+            stay = action == {"do": "ball", "to": now.state.ball}
+            if action["do"] == "ball" and not stay:
+                self._table.ruled_t = max(self._table.ruled_t, self._table.ball.arrival.to_t)
+            elif action["do"] == "start":
+                self._table.ball.moved = False
+            elif action["do"] in ("cards", "shoot"):
+                self._table.ruled_t, self._tapped = now.t, None
+
+    def _adapt(self, now: Moment, expected: Match[StrikerState]) -> None:
+        """Follows a tap, an undo, another answer or a new match, so that no play is counted twice."""
+        ours, theirs = expected.actions_since(0), now.match.actions_since(0)
+        shared = next((n for n, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b), None)
+        shared = min(len(ours), len(theirs)) if shared is None else shared
+        undone, added = ([action["do"] for action in log[shared:]] for log in (ours, theirs))
+        if {*undone, *added} - {"time"}:
+            self._table.ruled_t = now.t
+        if now.state.awaiting == "start" or now.rules is not expected.rules:
+            self._table.spend_cards()
+            self._table.ball.moved = self._table.cards_guessed = False
+            self._missed, self._tapped = Reconciler(), None
+        elif added.count("cards") > undone.count("cards"):
+            self._tapped = next(action for action in reversed(theirs) if action["do"] == "cards")
+            if now.play_cards(Age.SHIFTED):
+                self._tapped = None
+            self._table.spend_cards()
+        elif added.count("shoot") > undone.count("shoot"):
+            self._table.spend_cards()
+        elif undone and now.state.awaiting == "cards" and added.count("cards") < undone.count("cards"):
+            self._cards.set_aside(now.play_cards(Age.SPENT))
+        elif "shoot" in undone and now.state.awaiting in ("shot", "long_shot"):
+            self._shots.set_aside(now)
+
+    def _skip_tapped_cards(self, now: Moment) -> None:
+        pair = now.play_cards(Age.SHIFTED) if self._tapped else {}
+        if self._tapped and pair:
+            if not now.clock_went_on and all(self._tapped[side] in card.faces for side, card in pair.items()):
+                self._table.spend_cards()
+            self._tapped = None
+
+    def _chips_mm(self) -> dict[str, Point]:
+        return {chip.kind: chip.at_mm for chip in self._table.chips if chip.at_mm and chip.missing_t is None}

@@ -1,5 +1,0 @@
-"""Watches Card Striker. docs/watching-striker.md says what it calls, and when it asks."""
-
-from vision.striker.watcher import StrikerWatcher
-
-__all__ = ["StrikerWatcher"]
