@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from device.journal import Journal
-from device.lookout import Lookout
-from device.replays import Replays
-from device.shelf import Shelf
-from device.table import Table
+from device.storage.boards.shelf import Shelf
+from device.storage.journal import Journal
+from device.table.table import Table
+from device.watching.frame_loop import Lookout
+from device.watching.replays import Replays
 
 
 @dataclass

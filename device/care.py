@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from device.box import Box
-from device.classroom.link import TableLink
+from device.classroom.member.link import TableLink
 from device.gpio import Panel
-from device.recorder.recorder import Recorder
+from device.watching.recorder.recorder import Recorder
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 import sys
 from pathlib import Path
 
-from device.access import Access
 from device.network import page_urls
-from device.settings import load_settings
+from device.storage.access import Access
+from device.storage.settings import load_settings
 from referee.inputs import InputError
 
 try:

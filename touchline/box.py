@@ -7,22 +7,22 @@ from pathlib import Path
 import cv2
 from flask import Flask
 
-from device import journal
-from device.access import Access
 from device.box import Box
 from device.cameras import Camera
 from device.care import Care
-from device.classroom.link import TableLink
-from device.files import sole_user_of
+from device.classroom.member.link import TableLink
 from device.gpio import Panel
-from device.lookout import Lookout
-from device.loop import TableLoop
-from device.recorder.recorder import Recorder
-from device.replays import Replays
-from device.settings import Settings
-from device.shelf import Shelf
+from device.storage import journal
+from device.storage.access import Access
+from device.storage.boards.shelf import Shelf
+from device.storage.files import sole_user_of
+from device.storage.settings import Settings
 from device.systemd import Notifier
-from device.table import Table
+from device.table.loop import TableLoop
+from device.table.table import Table
+from device.watching.frame_loop import Lookout
+from device.watching.recorder.recorder import Recorder
+from device.watching.replays import Replays
 from touchline.serving import Urls, serving
 from web.admin import care_pages
 from web.app import create_app

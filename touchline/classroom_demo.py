@@ -6,13 +6,13 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from device.classroom.hub import Hub
-from device.classroom.hub_link import HubLink
-from device.classroom.link import TableLink
-from device.classroom.messages import MatchRules
-from device.files import sole_user_of
-from device.journal import Journal
-from device.table import Table
+from device.classroom.hub.hub import Hub
+from device.classroom.hub.hub_link import HubLink
+from device.classroom.member.link import TableLink
+from device.classroom.protocol.messages import MatchRules
+from device.storage.files import sole_user_of
+from device.storage.journal import Journal
+from device.table.table import Table
 from referee.tournament.teams import make_teams
 from referee.tournament.tournament import Tournament
 from touchline.lifetime import Lifetime

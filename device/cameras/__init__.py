@@ -7,7 +7,7 @@ from device.cameras.film import Film
 from device.cameras.live import LiveCamera, NoCamera, Source
 from device.cameras.pi import PiSource, ribbon_camera_number
 from device.cameras.usb import UsbSource, usb_camera_numbers
-from device.settings import Settings
+from device.storage.settings import Settings
 from referee.messages import Message
 from vision.reports import Frame
 

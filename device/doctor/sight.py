@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from device.cameras.live import LOST, LiveCamera
 from device.doctor.finding import Finding
 from device.doctor.parts import HEADER_CURES, REINSTALL
-from device.lookout import Lookout, Seen
+from device.watching.frame_loop import Lookout, Seen
 from referee.messages import Message
 from vision.advice import advise
 

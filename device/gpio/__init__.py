@@ -10,16 +10,16 @@ from typing import Any, Self
 
 from gpiozero import LED, Button, Buzzer, PWMOutputDevice
 
-from device.access import Access
 from device.gpio.buttons import BOUNCE_S, BUTTONS, HOLD_S, Presses
 from device.gpio.header import NoHeader, header_factory
 from device.gpio.lights import LEDS, Lights
 from device.gpio.player import Player, Signal
-from device.settings import Pins
-from device.snapshot import Update
+from device.gpio.tunes import PIP, TUNES, face_rolled, tunes_for
+from device.storage.access import Access
+from device.storage.settings import Pins
 from device.systemd import request_power_off
-from device.table import UNDO, Stale, Table
-from device.tunes import PIP, TUNES, face_rolled, tunes_for
+from device.table.snapshot import Update
+from device.table.table import UNDO, Stale, Table
 from referee.messages import Message
 
 log = logging.getLogger(__name__)

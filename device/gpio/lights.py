@@ -3,7 +3,7 @@
 import threading
 from typing import Any
 
-from device.snapshot import Snapshot
+from device.table.snapshot import Snapshot
 from referee.geometry import SIDES
 
 LEDS = ("home_led", "away_led", "status_led")

@@ -9,7 +9,7 @@ from typing import Any
 from gpiozero import PWMOutputDevice
 
 from device.gpio.lights import Lights
-from device.tunes import Tune
+from device.gpio.tunes import Tune
 
 MOST_WAITING = 3
 """When calls come faster than they can be played, the oldest are dropped: the sound stays about now."""

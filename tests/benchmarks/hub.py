@@ -19,9 +19,9 @@ from pathlib import Path
 
 import click
 
-from device.classroom.link import TableLink
-from device.journal import Journal
-from device.table import Table
+from device.classroom.member.link import TableLink
+from device.storage.journal import Journal
+from device.table.table import Table
 from tests.device.classroom.processes import HubProcess
 from tests.device.gpio.bench import until
 from touchline.mosquitto import Mosquitto

@@ -11,9 +11,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from device.journal import Journal
-from device.setup import MatchSetup
-from device.table import Table
+from device.storage.journal import Journal
+from device.table.setup import MatchSetup
+from device.table.table import Table
 
 
 def play_for_ever(path):

@@ -1,9 +1,9 @@
 """A Table on the small Billon board, with a clock that the test moves."""
 
-from device.journal import Journal
-from device.setup import MatchSetup
-from device.shelf import Shelf
-from device.table import Table
+from device.storage.boards.shelf import Shelf
+from device.storage.journal import Journal
+from device.table.setup import MatchSetup
+from device.table.table import Table
 from tests.referee.playing import BOARDS
 
 START = {"do": "start", "team": "home"}

@@ -4,7 +4,7 @@ import socket
 import pytest
 from click.testing import CliRunner
 
-from device.files import sole_user_of
+from device.storage.files import sole_user_of
 from tests.device.tables import ROLL, START
 from tests.touchline.boxes import run_box
 from touchline.cli import main

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from device.box import Box
-from device.setup import MatchSetup
-from device.shelf import Shelf
+from device.storage.boards.shelf import Shelf
+from device.table.setup import MatchSetup
 from tests.web.screens import FixedKeys, address, unlock
 from touchline.box import running_box
 from web.app import create_app

@@ -7,10 +7,10 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from device.settings import load_settings
-from device.setup import MatchSetup
-from device.shelf import FOLDER_NAME, Shelf
-from device.table import Table
+from device.storage.boards.shelf import FOLDER_NAME, Shelf
+from device.storage.settings import load_settings
+from device.table.setup import MatchSetup
+from device.table.table import Table
 from touchline import options
 from touchline.box import announcing, running_box
 from touchline.lifetime import Lifetime

@@ -11,7 +11,6 @@ from pathlib import Path
 
 import click
 
-from device import journal
 from device.cameras import open_camera
 from device.cameras.live import STARTING, LiveCamera
 from device.doctor.finding import Finding
@@ -20,10 +19,11 @@ from device.doctor.parts import SILENT, WORKS, check_parts
 from device.doctor.sight import COST, check_sight
 from device.gpio import Panel
 from device.gpio.buttons import BUTTONS
-from device.lookout import Lookout
-from device.settings import Settings, load_settings
-from device.setup import MatchSetup
-from device.shelf import FOLDER_NAME, Shelf
+from device.storage import journal
+from device.storage.boards.shelf import FOLDER_NAME, Shelf
+from device.storage.settings import Settings, load_settings
+from device.table.setup import MatchSetup
+from device.watching.frame_loop import Lookout
 from referee.inputs import InputError
 from referee.messages import Message
 from touchline import options

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
-from device.access import Access
 from device.addresses import Broker
-from device.classroom.hub import Hub
-from device.classroom.hub_link import HubLink
-from device.files import sole_user_of
+from device.classroom.hub.hub import Hub
+from device.classroom.hub.hub_link import HubLink
+from device.storage.access import Access
+from device.storage.files import sole_user_of
 from touchline import options
 from touchline.lifetime import Lifetime
 from touchline.serving import serving

@@ -8,15 +8,15 @@ import click
 
 from device.cameras import open_camera
 from device.gpio import Panel
-from device.journal import Journal
-from device.lookout import Lookout
-from device.loop import TableLoop
-from device.recorder.recording import BOARD_FOLDER, FILM, NO_FRAMES, Recording
-from device.settings import load_settings
-from device.setup import MatchSetup
-from device.shelf import BOARD_FILE, FOLDER_NAME, Shelf
-from device.snapshot import Update
-from device.table import Table
+from device.storage.boards.shelf import BOARD_FILE, FOLDER_NAME, Shelf
+from device.storage.journal import Journal
+from device.storage.settings import load_settings
+from device.table.loop import TableLoop
+from device.table.setup import MatchSetup
+from device.table.snapshot import Update
+from device.table.table import Table
+from device.watching.frame_loop import Lookout
+from device.watching.recorder.recording import BOARD_FOLDER, FILM, NO_FRAMES, Recording
 from referee.inputs import InputError, validate
 from referee.messages import Message
 from touchline import options

@@ -7,16 +7,16 @@ from pathlib import Path
 import click
 
 from device.addresses import Broker
-from device.backup import finish_restore
 from device.box import Box
 from device.cameras import Camera, open_camera
 from device.cameras.film import Film
-from device.classroom.link import TableLink
-from device.settings import Hub, Settings, load_settings
-from device.setup import MatchSetup
-from device.shelf import FOLDER_NAME, Shelf
+from device.classroom.member.link import TableLink
+from device.storage.backup import finish_restore
+from device.storage.boards.shelf import FOLDER_NAME, Shelf
+from device.storage.settings import Hub, Settings, load_settings
 from device.systemd import Notifier
-from device.table import Table
+from device.table.setup import MatchSetup
+from device.table.table import Table
 from referee.inputs import validate
 from touchline import options
 from touchline.box import announcing, running_box

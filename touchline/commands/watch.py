@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from device.cameras.film import Film
-from device.recorder.notes import read_notes
+from device.watching.recorder.notes import read_notes
 from referee.board import load_board
 from referee.match import Match
 from touchline import options

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, Self
 
-from device.snapshot import Snapshot
-from device.table import Stale, Table
+from device.table.snapshot import Snapshot
+from device.table.table import Stale, Table
 from referee.board import Board
 from referee.inputs import InputError
 from referee.match import Match

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, Self
 
-from device.table import Stale, Table
+from device.table.table import Stale, Table
 from referee.inputs import Json
 from referee.match import Match
 

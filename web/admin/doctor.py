@@ -8,8 +8,8 @@ from device.doctor.machine import check_machine
 from device.doctor.parts import check_parts
 from device.doctor.sight import check_sight
 from device.gpio.buttons import BUTTONS
-from device.recorder.recorder import LIMIT_S
-from device.recorder.recording import NO_FRAMES
+from device.watching.recorder.recorder import LIMIT_S
+from device.watching.recorder.recording import NO_FRAMES
 from referee.inputs import InputError, Json
 from referee.messages import Message
 from web.common.app import add_to_menu

@@ -9,11 +9,11 @@ from datetime import date
 from flask import Blueprint, render_template, request, send_file
 from flask.typing import ResponseReturnValue
 
-from device import backup
 from device.cameras.usb import usb_camera_numbers
 from device.care import Care
 from device.doctor.parts import PARTS
-from device.settings import Settings, load_settings, save_settings
+from device.storage import backup
+from device.storage.settings import Settings, load_settings, save_settings
 from referee.inputs import Json, fold_keys, validate
 from referee.messages import Message
 from web.common.app import add_to_menu

@@ -7,7 +7,7 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from device.box import Box
-from device.journal import Entry, MatchRecord
+from device.storage.journal import Entry, MatchRecord
 from referee.geometry import SIDES, Side
 from referee.inputs import Json
 from referee.messages import Message

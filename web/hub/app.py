@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 from flask import Flask
 
-from device.classroom.hub import Hub
-from device.classroom.hub_link import HubLink
+from device.classroom.hub.hub import Hub
+from device.classroom.hub.hub_link import HubLink
 from web.common.app import make_app
 from web.common.guard import Keys
 from web.hub.joining import Tablets, joining_pages

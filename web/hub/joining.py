@@ -11,9 +11,9 @@ from flask.typing import ResponseReturnValue
 from pydantic import Field
 
 from device.addresses import MQTT_PORT, Broker
-from device.classroom.hosting import MOST_HOSTED, HostedTable
-from device.classroom.hub import Hub
-from device.shelf import Shelf
+from device.classroom.hub.hosting import MOST_HOSTED, HostedTable
+from device.classroom.hub.hub import Hub
+from device.storage.boards.shelf import Shelf
 from referee.inputs import Model
 from referee.messages import Message
 from web.common.app import add_to_menu

@@ -1,9 +1,9 @@
 """The room as JSON: briefly for the hub's own screens, and in full for other programs."""
 
-from device.classroom.competition import Sheet
-from device.classroom.hub import Hub, Overview
-from device.classroom.messages import TableState
-from device.classroom.roster import Presence
+from device.classroom.hub.competition import Sheet
+from device.classroom.hub.hub import Hub, Overview
+from device.classroom.hub.roster import Presence
+from device.classroom.protocol.messages import TableState
 from referee.inputs import Json
 from referee.messages import Message, Translate
 

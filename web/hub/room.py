@@ -6,9 +6,9 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 from pydantic import Field
 
-from device.classroom.hub import Hub
-from device.classroom.hub_link import HubLink
-from device.classroom.messages import MatchRules
+from device.classroom.hub.hub import Hub
+from device.classroom.hub.hub_link import HubLink
+from device.classroom.protocol.messages import MatchRules
 from referee.board import load_board
 from referee.games import GAMES
 from referee.inputs import Model, validate

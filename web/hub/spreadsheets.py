@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from device.classroom.competition import Sheet
+from device.classroom.hub.competition import Sheet
 from referee.messages import Message, Translate
 
 STANDINGS_HEADINGS = (

@@ -7,10 +7,10 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 from pydantic import Field
 
-from device.classroom.competition import Sheet
-from device.classroom.dispatch import REST_S
-from device.classroom.hub import NO_CLASS, Hub
-from device.classroom.messages import MatchRules
+from device.classroom.hub.competition import Sheet
+from device.classroom.hub.dispatch import REST_S
+from device.classroom.hub.hub import NO_CLASS, Hub
+from device.classroom.protocol.messages import MatchRules
 from referee.actions import Goals
 from referee.inputs import InputError, Model, validate
 from referee.messages import Message

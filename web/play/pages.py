@@ -7,8 +7,8 @@ from flask import Blueprint, g, render_template, request
 from flask.typing import ResponseReturnValue
 from pydantic import Field
 
-from device.setup import MatchSetup
-from device.table import Stale
+from device.table.setup import MatchSetup
+from device.table.table import Stale
 from referee.inputs import Json, Model
 from referee.messages import Message
 from web.common.guard import PIN_NEEDED, Denied, public, read_body, unlocked

@@ -10,7 +10,7 @@ from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
 
 from device.box import Box
-from device.replays import Replay
+from device.watching.replays import Replay
 from referee.board import Board
 from referee.messages import Message
 from vision.advice import advise

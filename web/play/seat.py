@@ -1,8 +1,8 @@
 """A Table as its screens see it."""
 
-from device.shelf import Shelf
-from device.snapshot import Update
-from device.table import Table
+from device.storage.boards.shelf import Shelf
+from device.table.snapshot import Update
+from device.table.table import Table
 from referee.inputs import Json
 from referee.messages import Translate
 from web.common.streams import Broadcaster

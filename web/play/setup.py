@@ -2,8 +2,8 @@
 
 from werkzeug.datastructures import MultiDict
 
-from device.setup import MatchSetup
-from device.shelf import Shelf
+from device.storage.boards.shelf import Shelf
+from device.table.setup import MatchSetup
 from referee.games import GAMES
 from referee.geometry import SIDES
 from referee.inputs import Json, validate

@@ -7,7 +7,7 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from device.box import Box
-from device.teaching.workbench import Workbench, check_draft
+from device.storage.boards.workbench import Workbench, check_draft
 from referee.board import Photo
 from referee.geometry import Length
 from referee.inputs import InputError, Json, Model

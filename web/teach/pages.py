@@ -4,8 +4,8 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from device.box import Box
-from device.teaching import archive
-from device.teaching.workbench import Workbench
+from device.storage.boards import archive
+from device.storage.boards.workbench import Workbench
 from referee.games import GAMES
 from referee.messages import Message
 from web.common.app import add_to_menu

@@ -12,7 +12,7 @@ import pytest
 from device import cameras
 from device.cameras import NONE_FOUND, open_camera, usb
 from device.cameras.live import LOST, MOST_STUCK_THREADS, STUCK, LiveCamera, Patience
-from device.settings import Settings
+from device.storage.settings import Settings
 from referee.inputs import InputError
 from tests.device.gpio.bench import until
 

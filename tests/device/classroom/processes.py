@@ -13,9 +13,9 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from device.addresses import Broker
-from device.classroom.link import TableLink
-from device.journal import Journal
-from device.table import Table
+from device.classroom.member.link import TableLink
+from device.storage.journal import Journal
+from device.table.table import Table
 from touchline.simulator.pupils import Pupils
 
 ROOT = Path(__file__).parents[3]

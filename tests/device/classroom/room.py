@@ -7,11 +7,11 @@ import pytest
 from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
 
-from device.classroom.hub import Hub
-from device.classroom.hub_link import HubLink
-from device.classroom.link import TableLink
-from device.journal import Journal
-from device.table import Table
+from device.classroom.hub.hub import Hub
+from device.classroom.hub.hub_link import HubLink
+from device.classroom.member.link import TableLink
+from device.storage.journal import Journal
+from device.table.table import Table
 from referee.inputs import InputError
 from referee.tournament.teams import make_teams
 from referee.tournament.tournament import Tournament

@@ -11,8 +11,8 @@ from device import lookout
 from device.doctor import machine, sight
 from device.doctor.parts import check_parts
 from device.gpio import Panel
-from device.settings import Pins
-from device.shelf import Shelf
+from device.storage.boards.shelf import Shelf
+from device.storage.settings import Pins
 from tests.device.cameras.played import HandFed, roll_and_flick
 from tests.device.gpio.bench import mock_factory, press, until
 from tests.device.tables import SmallTable

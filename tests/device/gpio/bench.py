@@ -5,7 +5,7 @@ from itertools import groupby
 
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
-from device.tunes import PIP, TUNES
+from device.gpio.tunes import PIP, TUNES
 
 
 class ListeningPin(MockPWMPin):

@@ -2,11 +2,11 @@ import pytest
 from gpiozero import LED
 
 from device import gpio
-from device.access import Access
 from device.gpio import Panel, header, lights
-from device.settings import Pins
-from device.snapshot import Sight
-from device.tunes import TUNES
+from device.gpio.tunes import TUNES
+from device.storage.access import Access
+from device.storage.settings import Pins
+from device.table.snapshot import Sight
 from referee.messages import Message
 from tests.device.gpio.bench import heard, mock_factory, press, until
 from tests.device.tables import FORWARD, GOAL, ROLL, START, UNDO, WIDE, SmallTable

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from device.journal import Journal
-from device.setup import MatchSetup
-from device.table import Table
+from device.storage.journal import Journal
+from device.table.setup import MatchSetup
+from device.table.table import Table
 from referee.messages import Message
 from touchline.simulator.camera import ANSWER_AFTER_S, CONDITIONS, REMATCH_AFTER_S, DemoCamera
 from touchline.simulator.games import GAMES

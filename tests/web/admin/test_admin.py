@@ -4,11 +4,11 @@ import pytest
 from playwright.sync_api import expect
 
 from device.care import Care
-from device.classroom.link import LOOKING
+from device.classroom.member.link import LOOKING
 from device.gpio import Panel
-from device.recorder.recorder import Recorder
-from device.settings import Pins, load_settings
-from device.shelf import Shelf
+from device.storage.boards.shelf import Shelf
+from device.storage.settings import Pins, load_settings
+from device.watching.recorder.recorder import Recorder
 from tests.device.gpio.bench import heard, mock_factory, press, until
 from tests.device.tables import START
 from tests.touchline.boxes import run_box

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from playwright.sync_api import expect
 
-from device.snapshot import Sight
+from device.table.snapshot import Sight
 from referee.messages import Message
 from tests.device.classroom.room import finish
 from tests.device.gpio.bench import until

@@ -4,9 +4,9 @@ import io
 import pytest
 from flask import g
 
-from device.journal import Journal
-from device.shelf import Shelf
-from device.table import Table
+from device.storage.boards.shelf import Shelf
+from device.storage.journal import Journal
+from device.table.table import Table
 from tests.web.boxes import BILLON_GOAL, BILLON_OUT, KEYS, START, open_box
 from tests.web.screens import client_of
 from web.app import create_app

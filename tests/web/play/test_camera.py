@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from device.gpio import Panel
-from device.settings import Settings
+from device.storage.settings import Settings
 from tests.device.gpio.bench import heard, mock_factory, until
 from tests.web.boxes import BILLON_GOAL, START, FedCamera, open_box, serving
 from tests.web.screens import address, assert_accessible, press

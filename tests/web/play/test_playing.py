@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from playwright.sync_api import expect
 
-from device.snapshot import Sight
+from device.table.snapshot import Sight
 from referee.messages import Message
 from tests.web.boxes import BILLON_GOAL, BILLON_OUT, START, open_box, serving
 from tests.web.screens import PHONE, address, assert_accessible, press

@@ -1,0 +1,85 @@
+"""The hub's link to the tables that have their own box, over MQTT."""
+
+from collections.abc import Iterable
+from typing import Self
+
+from device.addresses import Broker
+from device.classroom.hub.hub import Hub
+from device.classroom.protocol import topics
+from device.classroom.protocol.broker import Connection
+from device.classroom.protocol.messages import (
+    Command,
+    HubStatus,
+    Note,
+    Receipt,
+    ResultNote,
+    Status,
+    TableState,
+    class_of,
+    read_note,
+)
+from referee.messages import Message
+
+USER = "hub"
+HEARD: dict[str, type[Note]] = {"status": Status, "state": TableState, "results": ResultNote}
+
+NO_BROKER = Message(
+    "no_broker",
+    "The hub cannot reach its broker, so tables with their own box are out of touch. They play on.",
+)
+WRONG_PASSWORD = Message(
+    "wrong_hub_password", "The broker refuses the hub's password. Run the installer again with --hub."
+)
+
+
+class HubLink:
+    """Never blocks the hub, with or without a broker. Without a password it connects anonymously."""
+
+    def __init__(self, hub: Hub, broker: Broker, password: str = "") -> None:
+        self._hub, self.broker = hub, broker
+        heard = [topics.FROM_ANY_TABLE.format(channel=channel) for channel in HEARD]
+        self._connection = Connection(broker, (USER, password), heard, self._changed, self._heard)
+
+    def __enter__(self) -> Self:
+        self._hub.wire = self
+        self._connection.open(topics.HUB_STATUS, HubStatus(online=False))
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._connection.close()
+        self._hub.wire = None
+
+    @property
+    def problem(self) -> Message | None:
+        if self._connection.connected:
+            return None
+        return WRONG_PASSWORD if self._connection.refused else NO_BROKER
+
+    def tell(self, name: str, note: Command | Receipt) -> None:
+        channel: topics.ToTable = "commands" if isinstance(note, Command) else "receipts"
+        self._connection.publish(topics.to_table(name, channel), note)
+
+    def announce(self) -> None:
+        self._connection.publish(topics.HUB_STATUS, self._hub.status, retain=True)
+
+    def wipe(self, name: str, channels: Iterable[topics.FromTable]) -> None:
+        for channel in channels:
+            self._connection.publish(topics.from_table(name, channel), None, retain=True)
+
+    def mirror(self, name: str, channel: topics.FromTable, note: Note) -> None:
+        self._connection.publish(topics.from_table(name, channel), note)
+
+    def _changed(self, _connected: bool) -> None:
+        self._hub.lose_boxes()
+        self.announce()
+
+    def _heard(self, topic: str, payload: bytes, retained: bool) -> None:
+        if not payload:
+            return
+        name, channel = topics.name_and_channel(topic)
+        note = read_note(HEARD[channel], payload)
+        if isinstance(note, TableState) and class_of(note.fixture or "") in self._hub.status.deleted_classes:
+            if retained:
+                self.wipe(name, ("state",))
+        else:
+            self._hub.hear(name, note, "retained" if retained else "box")

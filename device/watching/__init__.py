@@ -1,0 +1,1 @@
+"""The frame loop, and what is made from its frames: replays and recordings."""

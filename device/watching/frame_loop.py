@@ -1,0 +1,142 @@
+"""The frame thread: camera to Observer to Table."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Self
+
+from device.cameras import Camera
+from device.table.loop import TableLoop
+from device.table.snapshot import Sight
+from device.table.table import Table
+from referee.board import Board
+from referee.inputs import InputError
+from referee.match import Match
+from referee.messages import Message
+from vision.locating import View
+from vision.observer import Observer
+from vision.reports import Frame, Report
+
+log = logging.getLogger(__name__)
+
+PIECES_EVERY_S = 0.1
+"""Moving pieces reach the screens this often. Calls and hints go at once."""
+PIECE_STEP_MM = 2
+"""Places are rounded to this, so that a piece at rest sends nothing."""
+RETRY_S = 1.0
+HICCUP_S = 0.8
+"""A shorter gap between frames is not worth a word."""
+
+NO_PICTURE = Message("no_picture", "The camera gives no picture. Play on by tapping.")
+CANNOT_WATCH = Message("cannot_watch", "The camera cannot read this board. Play on by tapping.")
+
+
+@dataclass(frozen=True)
+class Seen:
+    frame: Frame
+    board: Board
+    view: View | None
+    """Where the board is in the frame, if it has been found."""
+
+
+class Lookout:
+    """Watches whichever board the Table has. Whatever goes wrong here, taps still work."""
+
+    latest: Seen | None = None
+    """The newest frame, or None while the camera gives no picture."""
+
+    def __init__(self, camera: Camera | None, table: Table, loop: TableLoop) -> None:
+        self.camera, self._table, self._loop = camera, table, loop
+        self._followers: list[Callable[[Seen], None]] = []
+        self._board, self._expected = table.watched
+        self._observer: Observer | None = None
+        self._observer_is_due = True
+        self._sight, self._sight_sent_at = Sight(), 0.0
+        self._frame_at = float("-inf")
+        self._stop = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="frames", daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop.set()
+        self._thread.join(0.5)
+
+    def follow(self, follower: Callable[[Seen], None]) -> Callable[[], None]:
+        """Gives the follower every frame, on the frame thread: it must only queue it. Returns its stop."""
+        self._followers.append(follower)
+        return partial(self._followers.remove, follower)
+
+    def _run(self) -> None:
+        while self.camera and not self.camera.finished and not self._stop.is_set():
+            try:
+                self._look(self.camera.read())
+            except InputError as error:  # A film that is cut short.
+                log.warning("%s", error)
+                break
+            except Exception:
+                log.exception("Watching failed, and starts afresh")
+                self._observer_is_due = True
+                self._show(Sight("trouble", CANNOT_WATCH))
+                self._stop.wait(RETRY_S)
+        self.latest = None
+        self._show(Sight())
+        if self._observer:
+            self._observer.close()
+
+    def _look(self, frame: Frame | None) -> None:
+        if frame is None:
+            if time.monotonic() - self._frame_at > HICCUP_S:
+                self.latest = None
+                if self._sight.camera != "none":  # A box that never had a camera has no trouble to report.
+                    self._show(Sight("trouble", NO_PICTURE))
+            return
+        self._frame_at = time.monotonic()
+        match = self._catch_up()
+        report = self._observer.observe(frame, match) if self._observer else Report(trouble=CANNOT_WATCH)
+        if report.events:
+            self._expected = match.after(report.actions)
+            self._loop.submit(partial(self._table.propose, report.events, match))
+        self.latest = seen = Seen(frame, self._board, self._observer.view if self._observer else None)
+        for follower in list(self._followers):
+            follower(seen)
+        pieces_mm = {
+            kind: (round(x / PIECE_STEP_MM) * PIECE_STEP_MM, round(y / PIECE_STEP_MM) * PIECE_STEP_MM)
+            for kind, (x, y) in report.pieces_mm.items()
+        }
+        self._show(
+            Sight("trouble" if report.trouble else "watching", report.trouble, report.hint, dict(pieces_mm))
+        )
+
+    def _catch_up(self) -> Match[Any]:
+        """The match to watch: the Table's, or while proposals are on their way, what they will make of it."""
+        if self._loop.idle:
+            board, match = self._table.watched
+            self._observer_is_due |= board is not self._board and board != self._board
+            self._board = board
+            if not match.same_as(self._expected):
+                self._expected = match
+        if self._observer_is_due:
+            self._renew_observer()
+        return self._expected
+
+    def _renew_observer(self) -> None:
+        if self._observer:
+            self._observer.close()
+        self._observer, self._observer_is_due = None, False
+        try:
+            self._observer = Observer(self._board, live=True)
+        except InputError as error:
+            log.warning("%s", error)
+
+    def _show(self, sight: Sight) -> None:
+        only_pieces_differ = replace(sight, pieces_mm=self._sight.pieces_mm) == self._sight
+        too_soon = time.monotonic() - self._sight_sent_at < PIECES_EVERY_S
+        if sight != self._sight and not (only_pieces_differ and too_soon):
+            self._sight, self._sight_sent_at = sight, time.monotonic()
+            self._loop.submit(partial(self._table.see, sight))

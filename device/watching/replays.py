@@ -1,0 +1,127 @@
+"""Slow-motion replays: the last few seconds of the board, cropped to it, and only ever in memory."""
+
+import queue
+import threading
+from collections import deque
+from dataclasses import dataclass
+from typing import Self
+
+import cv2
+import numpy as np
+
+from device.table.snapshot import Update
+from device.watching.frame_loop import Seen
+from vision.reports import Evidence, Image
+
+WIDTH_PX = 480
+FASTEST_FPS = 32
+KEPT_FRAMES = 90
+"""Three seconds at the fastest rate: about 45 MB."""
+LEAD_IN_S = 0.4
+KEPT_REPLAYS = 16
+JPEG = (cv2.IMWRITE_JPEG_QUALITY, 80)
+
+
+@dataclass(frozen=True)
+class Replay:
+    """Each picture spans the board exactly, from above, so millimetres map straight onto it."""
+
+    times_s: tuple[float, ...]
+    """From the first picture."""
+    jpegs: tuple[bytes, ...]
+    evidence: Evidence
+
+    @property
+    def still(self) -> bytes:
+        """The picture to show with a question: the moment in doubt."""
+        return self.jpegs[-1]
+
+
+class Replays:
+    """Follows a Lookout and listens to a Table; all its work is on a thread of its own."""
+
+    def __init__(self) -> None:
+        self._inbox: queue.Queue[Seen | Update | None] = queue.Queue()
+        self._recent: deque[tuple[float, Image]] = deque(maxlen=KEPT_FRAMES)
+        self._replays: dict[str, Replay] = {}
+        self._promised: set[str] = set()
+        self._made = threading.Condition()
+        self._match_id = ""
+        self._ordinary: list[str] = []
+        self._thread = threading.Thread(target=self._run, name="replays", daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._inbox.put(None)
+        self._thread.join(0.5)
+
+    def follow(self, seen: Seen) -> None:
+        if (
+            seen.view and self._inbox.qsize() < 4
+        ):  # When behind, a replay loses frames, and nothing else does.
+            self._inbox.put(seen)
+
+    def listen(self, update: Update) -> None:
+        if update.evidence or update.snapshot.match_id != self._match_id:
+            self._promised.update(update.evidence)
+            self._inbox.put(update)
+
+    def get(self, replay_id: str) -> Replay | None:
+        """That very replay, waiting a moment if it is being made; None if it is missing."""
+        with self._made:
+            self._made.wait_for(lambda: replay_id not in self._promised, timeout=3)
+            return self._replays.get(replay_id)
+
+    def _run(self) -> None:
+        while item := self._inbox.get():
+            if isinstance(item, Seen):
+                self._keep(item)
+            else:
+                self._make(item)
+
+    def _keep(self, seen: Seen) -> None:
+        assert seen.view
+        if self._recent and 0 <= seen.frame.t - self._recent[-1][0] < 1 / FASTEST_FPS:
+            return
+        width_mm, height_mm = seen.board.size_mm
+        scale = WIDTH_PX / max(width_mm, height_mm)
+        corners_mm = np.array([(0, 0), (width_mm, 0), (width_mm, height_mm), (0, height_mm)], np.float32)
+        corners_px = np.asarray(seen.view.to_px(corners_mm), np.float32)
+        flatten = cv2.getPerspectiveTransform(corners_px, corners_mm * scale)
+        size_px = round(width_mm * scale), round(height_mm * scale)
+        self._recent.append(
+            (seen.frame.t, np.asarray(cv2.warpPerspective(seen.frame.pixels, flatten, size_px), np.uint8))
+        )
+
+    def _make(self, update: Update) -> None:
+        if update.snapshot.match_id != self._match_id:
+            self._match_id = update.snapshot.match_id
+            self._replays.clear()
+        for replay_id, evidence in update.evidence.items():
+            with self._made:
+                if replay := self._cut(evidence):
+                    self._replays[replay_id] = replay
+                self._promised.discard(replay_id)
+                self._made.notify_all()
+        # Goals and questions outlast the plays in between, of which only the latest can be disputed.
+        goals = {
+            play.replay for play in update.plays if any(call.call == "goal" for call in play.ruling.calls)
+        }
+        self._ordinary += [
+            p.replay for p in update.plays if p.source == "camera" and p.replay and p.replay not in goals
+        ]
+        for old in (*self._ordinary[:-3], *list(self._replays)[:-KEPT_REPLAYS]):
+            self._replays.pop(old, None)
+        del self._ordinary[:-3]
+
+    def _cut(self, evidence: Evidence) -> Replay | None:
+        frames = [
+            (t, picture) for t, picture in self._recent if evidence.from_t - LEAD_IN_S <= t <= evidence.to_t
+        ]
+        if not frames:
+            return None
+        jpegs = tuple(cv2.imencode(".jpg", picture, JPEG)[1].tobytes() for _, picture in frames)
+        return Replay(tuple(t - frames[0][0] for t, _ in frames), jpegs, evidence)
