@@ -7,10 +7,10 @@ from flask.typing import ResponseReturnValue
 
 from device.box import Box
 from referee.messages import Message
-from web import kit
 from web.common.app import Urls, add_to_menu, make_app
 from web.common.guard import Keys, public
 from web.history.pages import history_pages
+from web.kit import pages as kit
 from web.play.pages import table_pages
 from web.play.pictures import picture_pages
 from web.play.seat import Seat

@@ -3,7 +3,7 @@
 import secrets
 from typing import Self
 
-from device.addresses import Broker
+from device.addresses import Broker, table_name
 from device.classroom.member.member import Envoy
 from device.classroom.protocol import topics
 from device.classroom.protocol.broker import Connection
@@ -26,7 +26,7 @@ class TableLink:
     def __init__(
         self, table: Table, journal: Journal, broker: Broker, name: str, join_code: str = ""
     ) -> None:
-        self._name = name = topics.table_name(name)
+        self._name = name = table_name(name)
         self._run = secrets.token_hex(8)
         self._namesakes: set[str] = set()
         self._hub_online = False
