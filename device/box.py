@@ -6,7 +6,7 @@ from pathlib import Path
 from device.storage.boards.shelf import Shelf
 from device.storage.journal import Journal
 from device.table.table import Table
-from device.watching.frame_loop import Lookout
+from device.watching.frame_loop import FrameLoop
 from device.watching.replays import Replays
 
 
@@ -17,7 +17,7 @@ class Box:
     table: Table
     journal: Journal
     shelf: Shelf
-    lookout: Lookout
+    frame_loop: FrameLoop
     replays: Replays
     demo: bool = False
     """The camera is simulated, so its picture and the controls are open to all."""

@@ -7,9 +7,9 @@ from pathlib import Path
 import cv2
 from flask import Flask
 
+from device.admin import Admin
 from device.box import Box
 from device.cameras import Camera
-from device.care import Care
 from device.classroom.member.link import TableLink
 from device.gpio import Panel
 from device.storage import journal
@@ -20,11 +20,11 @@ from device.storage.settings import Settings
 from device.systemd import Notifier
 from device.table.loop import TableLoop
 from device.table.table import Table
-from device.watching.frame_loop import Lookout
+from device.watching.frame_loop import FrameLoop
 from device.watching.recorder.recorder import Recorder
 from device.watching.replays import Replays
 from touchline.serving import Urls, serving
-from web.admin import care_pages
+from web.admin import admin_pages
 from web.app import create_app
 
 
@@ -43,9 +43,9 @@ def running_box(
             stack.enter_context(eye)
         replays = stack.enter_context(Replays())
         table.subscribe(replays.listen)
-        lookout = Lookout(eye, table, stack.enter_context(TableLoop(table, Notifier().alive)))
-        lookout.follow(replays.follow)
-        yield Box(data, table, record, boards, stack.enter_context(lookout), replays, demo)
+        frame_loop = FrameLoop(eye, table, stack.enter_context(TableLoop(table, Notifier().alive)))
+        frame_loop.follow(replays.follow)
+        yield Box(data, table, record, boards, stack.enter_context(frame_loop), replays, demo)
 
 
 @contextmanager
@@ -64,12 +64,12 @@ def announcing(
     access = Access(box.data)
     with (
         Panel(box.table, settings.pins, access) as panel,
-        closing(Recorder(box.data, box.table, box.lookout)) as recorder,
+        closing(Recorder(box.data, box.table, box.frame_loop)) as recorder,
     ):
 
         def make_app(urls: Urls) -> Flask:
             app = create_app(box, access, urls, settings.host_names)
-            for pages in care_pages(Care(box, panel, recorder, restart, link)) if restart else ():
+            for pages in admin_pages(Admin(box, panel, recorder, restart, link)) if restart else ():
                 app.register_blueprint(pages)
             return app
 

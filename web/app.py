@@ -13,7 +13,7 @@ from web.history.pages import history_pages
 from web.kit import pages as kit
 from web.play.pages import table_pages
 from web.play.pictures import picture_pages
-from web.play.seat import Seat
+from web.play.screens import Screens
 from web.teach.pages import teach_pages
 
 
@@ -21,8 +21,8 @@ def create_app(box: Box, keys: Keys | None, urls: Urls = tuple, hosts: Collectio
     """A demo asks for no PIN."""
     app = make_app("box", None if box.demo else keys, hosts, urls)
     app.jinja_env.globals.update(demo=box.demo)
-    seat = Seat(box.table, box.shelf)
-    play = table_pages(lambda: seat)
+    screens = Screens(box.table, box.shelf)
+    play = table_pages(lambda: screens)
     add_to_menu(play, "scoreboard", Message("scoreboard", "Scoreboard"), "pitch", 10)
     add_to_menu(play, "setup", Message("new_match", "New match"), "whistle", 20)
     for pages in (play, picture_pages(box), history_pages(box), teach_pages(box), _screens_page(), kit.pages):

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from device.cameras.live import LOST, LiveCamera
 from device.doctor.finding import Finding
 from device.doctor.parts import HEADER_CURES, REINSTALL
-from device.watching.frame_loop import Lookout, Seen
+from device.watching.frame_loop import FrameLoop, LocatedFrame
 from referee.messages import Message
 from vision.advice import advise
 
@@ -55,15 +55,15 @@ class Sample:
     bands: NDArray[np.float64]
 
 
-def check_sight(lookout: Lookout) -> list[Finding]:
+def check_sight(frame_loop: FrameLoop) -> list[Finding]:
     """Takes a couple of seconds."""
-    camera = lookout.camera
+    camera = frame_loop.camera
     if camera is None:
         cure = Message("cure_camera_off", "To use a camera, choose one in Settings.")
         return [Finding(CAMERA, "untested", Message("camera_off", "The camera is switched off."), (cure,))]
     problem = camera.problem if isinstance(camera, LiveCamera) else None
-    samples = [] if problem else _sample(lookout)
-    if len(samples) < 2 or (seen := lookout.latest) is None:
+    samples = [] if problem else _sample(frame_loop)
+    if len(samples) < 2 or (seen := frame_loop.latest) is None:
         problem = problem or LOST
         return [Finding(CAMERA, "bad", problem, CAMERA_CURES.get(problem.code, (CHECK_CABLE,)))]
     height, width = seen.frame.pixels.shape[:2]
@@ -92,24 +92,24 @@ def check_cost(costs_s: list[float]) -> Finding:
     return Finding(COST, "warn" if 1 / mean_s >= LEAST_FPS else "bad", found, (cure,))
 
 
-def _sample(lookout: Lookout) -> list[Sample]:
+def _sample(frame_loop: FrameLoop) -> list[Sample]:
     samples: list[Sample] = []
     enough = threading.Event()
 
-    def take(seen: Seen) -> None:
+    def take(seen: LocatedFrame) -> None:
         green = seen.frame.pixels[::8, ::32, 1].mean(axis=1)
         bands = np.array([band.mean() for band in np.array_split(green, BANDS)])
         samples.append(Sample(seen.frame.t, time.thread_time(), seen.view is not None, bands))
         if len(samples) >= SAMPLE_FRAMES:
             enough.set()
 
-    stop = lookout.follow(take)
+    stop = frame_loop.follow(take)
     enough.wait(SAMPLE_LIMIT_S)
     stop()
     return list(samples)
 
 
-def _check_board(seen: Seen) -> Finding:
+def _check_board(seen: LocatedFrame) -> Finding:
     name = {"board": seen.board.name}
     if seen.view:
         return Finding(BOARD, "good", Message("board_seen", "The camera sees “%(board)s”.", name))
@@ -121,7 +121,7 @@ def _check_board(seen: Seen) -> Finding:
     )
 
 
-def _check_light(seen: Seen, samples: list[Sample]) -> Finding:
+def _check_light(seen: LocatedFrame, samples: list[Sample]) -> Finding:
     cures = advise(seen.frame.pixels, seen.view, seen.board)
     bands = np.array([sample.bands for sample in samples]) + 1
     if np.median(np.abs(np.diff(bands, axis=0)) / bands[1:]) > FLICKER_SHARE:

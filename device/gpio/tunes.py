@@ -10,35 +10,35 @@ C5, G5, C6, E6, G6, C7, E7, G7 = 523, 784, 1047, 1319, 1568, 2093, 2637, 3136
 WHISTLE = 2800
 
 
-class Note(NamedTuple):
+class Tone(NamedTuple):
     hz: int
     sound_s: float
     rest_s: float = 0.05
 
 
-Tune = tuple[Note, ...]
+Tune = tuple[Tone, ...]
 
 TUNES: dict[str, Tune] = {
-    "kick_off": (Note(WHISTLE, 0.7),),
+    "kick_off": (Tone(WHISTLE, 0.7),),
     "goal": (
-        *(Note(hz, 0.09, 0.03) for hz in (C6, E6, G6, C7)),
-        Note(E7, 0.25),
-        Note(C7, 0.09, 0.03),
-        Note(G7, 0.6),
+        *(Tone(hz, 0.09, 0.03) for hz in (C6, E6, G6, C7)),
+        Tone(E7, 0.25),
+        Tone(C7, 0.09, 0.03),
+        Tone(G7, 0.6),
     ),
-    "foul": (Note(C5, 0.04, 0.02),) * 10,
-    "turnover": (Note(G6, 0.1), Note(C6, 0.3)),
-    "last_minute": (Note(E7, 0.04, 0.1), Note(C7, 0.04, 0.35)) * 3,
-    "half_time": (Note(WHISTLE, 0.5, 0.2),) * 2,
-    "full_time": (Note(WHISTLE, 0.3, 0.15), Note(WHISTLE, 0.3, 0.15), Note(WHISTLE, 1.2)),
-    "question": (Note(C6, 0.25), Note(G6, 0.08, 0.4)) * 2,
-    "success": (Note(C7, 0.05, 0.03), Note(G7, 0.08)),
-    "refused": (Note(C5, 0.25),),
-    "undo": tuple(Note(hz, 0.05, 0.03) for hz in (G6, E6, C6)),
-    "seen": (Note(C7, 0.02),),
-    "pause": (Note(G5, 0.12, 0.12),) * 2,
-    "ready": (Note(C6, 0.12), Note(E6, 0.12), Note(G6, 0.35)),
-    "goodbye": (Note(G6, 0.35), Note(E6, 0.12), Note(C6, 0.12)),
+    "foul": (Tone(C5, 0.04, 0.02),) * 10,
+    "turnover": (Tone(G6, 0.1), Tone(C6, 0.3)),
+    "last_minute": (Tone(E7, 0.04, 0.1), Tone(C7, 0.04, 0.35)) * 3,
+    "half_time": (Tone(WHISTLE, 0.5, 0.2),) * 2,
+    "full_time": (Tone(WHISTLE, 0.3, 0.15), Tone(WHISTLE, 0.3, 0.15), Tone(WHISTLE, 1.2)),
+    "question": (Tone(C6, 0.25), Tone(G6, 0.08, 0.4)) * 2,
+    "success": (Tone(C7, 0.05, 0.03), Tone(G7, 0.08)),
+    "refused": (Tone(C5, 0.25),),
+    "undo": tuple(Tone(hz, 0.05, 0.03) for hz in (G6, E6, C6)),
+    "seen": (Tone(C7, 0.02),),
+    "pause": (Tone(G5, 0.12, 0.12),) * 2,
+    "ready": (Tone(C6, 0.12), Tone(E6, 0.12), Tone(G6, 0.35)),
+    "goodbye": (Tone(G6, 0.35), Tone(E6, 0.12), Tone(C6, 0.12)),
 }
 
 CALL_TUNES = {
@@ -71,7 +71,7 @@ CALL_TUNES = {
 """By the name of a call or of one of the Table's cues."""
 SMALL_NEWS = ("turnover", "kick_off", "refused", "undo", "success", "pause", "ready", "seen")
 """Only the first of these that applies is played, and none beside a goal, a foul or a whistle."""
-PIP = Note(G6, 0.15, 0.3)
+PIP = Tone(G6, 0.15, 0.3)
 """Slow enough for a child to count."""
 
 

@@ -17,8 +17,9 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Literal
 
 from device.storage import journal as journals
-from device.storage import settings, shelf
+from device.storage import settings
 from device.storage.archives import Limits, open_archive
+from device.storage.boards import shelf
 from device.storage.files import read_versioned, sync_folder, unwritable
 from device.storage.journal import Journal
 from referee.board import load_board

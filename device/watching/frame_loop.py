@@ -35,22 +35,22 @@ CANNOT_WATCH = Message("cannot_watch", "The camera cannot read this board. Play 
 
 
 @dataclass(frozen=True)
-class Seen:
+class LocatedFrame:
     frame: Frame
     board: Board
     view: View | None
     """Where the board is in the frame, if it has been found."""
 
 
-class Lookout:
+class FrameLoop:
     """Watches whichever board the Table has. Whatever goes wrong here, taps still work."""
 
-    latest: Seen | None = None
+    latest: LocatedFrame | None = None
     """The newest frame, or None while the camera gives no picture."""
 
     def __init__(self, camera: Camera | None, table: Table, loop: TableLoop) -> None:
         self.camera, self._table, self._loop = camera, table, loop
-        self._followers: list[Callable[[Seen], None]] = []
+        self._followers: list[Callable[[LocatedFrame], None]] = []
         self._board, self._expected = table.watched
         self._observer: Observer | None = None
         self._observer_is_due = True
@@ -67,7 +67,7 @@ class Lookout:
         self._stop.set()
         self._thread.join(0.5)
 
-    def follow(self, follower: Callable[[Seen], None]) -> Callable[[], None]:
+    def follow(self, follower: Callable[[LocatedFrame], None]) -> Callable[[], None]:
         """Gives the follower every frame, on the frame thread: it must only queue it. Returns its stop."""
         self._followers.append(follower)
         return partial(self._followers.remove, follower)
@@ -102,7 +102,7 @@ class Lookout:
         if report.events:
             self._expected = match.after(report.actions)
             self._loop.submit(partial(self._table.propose, report.events, match))
-        self.latest = seen = Seen(frame, self._board, self._observer.view if self._observer else None)
+        self.latest = seen = LocatedFrame(frame, self._board, self._observer.view if self._observer else None)
         for follower in list(self._followers):
             follower(seen)
         pieces_mm = {

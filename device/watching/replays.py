@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from device.table.snapshot import Update
-from device.watching.frame_loop import Seen
+from device.watching.frame_loop import LocatedFrame
 from vision.reports import Evidence, Image
 
 WIDTH_PX = 480
@@ -38,10 +38,10 @@ class Replay:
 
 
 class Replays:
-    """Follows a Lookout and listens to a Table; all its work is on a thread of its own."""
+    """Follows a FrameLoop and listens to a Table; all its work is on a thread of its own."""
 
     def __init__(self) -> None:
-        self._inbox: queue.Queue[Seen | Update | None] = queue.Queue()
+        self._inbox: queue.Queue[LocatedFrame | Update | None] = queue.Queue()
         self._recent: deque[tuple[float, Image]] = deque(maxlen=KEPT_FRAMES)
         self._replays: dict[str, Replay] = {}
         self._promised: set[str] = set()
@@ -58,7 +58,7 @@ class Replays:
         self._inbox.put(None)
         self._thread.join(0.5)
 
-    def follow(self, seen: Seen) -> None:
+    def follow(self, seen: LocatedFrame) -> None:
         if (
             seen.view and self._inbox.qsize() < 4
         ):  # When behind, a replay loses frames, and nothing else does.
@@ -77,12 +77,12 @@ class Replays:
 
     def _run(self) -> None:
         while item := self._inbox.get():
-            if isinstance(item, Seen):
+            if isinstance(item, LocatedFrame):
                 self._keep(item)
             else:
                 self._make(item)
 
-    def _keep(self, seen: Seen) -> None:
+    def _keep(self, seen: LocatedFrame) -> None:
         assert seen.view
         if self._recent and 0 <= seen.frame.t - self._recent[-1][0] < 1 / FASTEST_FPS:
             return

@@ -23,7 +23,7 @@ from device.storage import journal
 from device.storage.boards.shelf import FOLDER_NAME, Shelf
 from device.storage.settings import Settings, load_settings
 from device.table.setup import MatchSetup
-from device.watching.frame_loop import Lookout
+from device.watching.frame_loop import FrameLoop
 from referee.inputs import InputError
 from referee.messages import Message
 from touchline import options
@@ -78,8 +78,8 @@ def _examine(data: Path, camera: str | None, board_name: str | None, ask: bool) 
     ):
         box.table.mute(True)
         box.table.new_match(setup)
-        _wait(lambda: _warmed_up(box.lookout), WARM_UP_S)
-        sight = check_sight(box.lookout)
+        _wait(lambda: _warmed_up(box.frame_loop), WARM_UP_S)
+        sight = check_sight(box.frame_loop)
         yield from sight
         if not any(finding.check == COST for finding in sight):
             yield check_simulated_cost()
@@ -101,8 +101,8 @@ def _last_board(data: Path, shelf: Shelf) -> str:
     return MatchSetup().board
 
 
-def _warmed_up(lookout: Lookout) -> bool:
-    camera, seen = lookout.camera, lookout.latest
+def _warmed_up(frame_loop: FrameLoop) -> bool:
+    camera, seen = frame_loop.camera, frame_loop.latest
     broken = isinstance(camera, LiveCamera) and camera.problem not in (None, STARTING)
     return camera is None or camera.finished or broken or bool(seen and seen.view)
 

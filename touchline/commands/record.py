@@ -15,7 +15,7 @@ from device.table.loop import TableLoop
 from device.table.setup import MatchSetup
 from device.table.snapshot import Update
 from device.table.table import Table
-from device.watching.frame_loop import Lookout
+from device.watching.frame_loop import FrameLoop
 from device.watching.recorder.recording import BOARD_FOLDER, FILM, NO_FRAMES, Recording
 from referee.inputs import InputError, validate
 from referee.messages import Message
@@ -61,12 +61,12 @@ def record(
     if eye is None:
         raise InputError(NO_FRAMES)
     with eye, TableLoop(table) as loop, Panel(table, settings.pins):
-        lookout = Lookout(eye, table, loop)
-        recording = Recording(folder, table, lookout, seconds, patience_s=DISK_PATIENCE_S)
+        frame_loop = FrameLoop(eye, table, loop)
+        recording = Recording(folder, table, frame_loop, seconds, patience_s=DISK_PATIENCE_S)
         table.subscribe(lambda update: _print(update, recording.length_s))
         table.tap({"do": "start", "team": "home"})
         gives_up_at = time.monotonic() + FIRST_PICTURE_S
-        with lookout:
+        with frame_loop:
             while not (recording.wait(POLL_S) or lifetime.over or (eye.finished and loop.idle)):
                 if not recording.length_s and time.monotonic() > gives_up_at:
                     break

@@ -2,10 +2,10 @@
 
 from flask import Blueprint
 
-from device.care import Care
+from device.admin import Admin
 from web.admin.doctor import doctor_pages
 from web.admin.settings import settings_pages
 
 
-def care_pages(care: Care) -> list[Blueprint]:
-    return [doctor_pages(care), settings_pages(care)]
+def admin_pages(admin: Admin) -> list[Blueprint]:
+    return [doctor_pages(admin), settings_pages(admin)]

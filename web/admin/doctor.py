@@ -3,7 +3,7 @@
 from flask import Blueprint, abort, render_template, send_file
 from flask.typing import ResponseReturnValue
 
-from device.care import Care
+from device.admin import Admin
 from device.doctor.machine import check_machine
 from device.doctor.parts import check_parts
 from device.doctor.sight import check_sight
@@ -18,10 +18,10 @@ from web.common.languages import translator
 TRY_BUTTONS_S = 10
 
 
-def doctor_pages(care: Care) -> Blueprint:
+def doctor_pages(admin: Admin) -> Blueprint:
     pages = Blueprint("doctor", __name__, url_prefix="/care")
     add_to_menu(pages, "page", Message("check_the_box", "Check the box"), "health", 60)
-    panel, recorder = care.panel, care.recorder
+    panel, recorder = admin.panel, admin.recorder
 
     @pages.get("/doctor")
     def page() -> ResponseReturnValue:
@@ -29,7 +29,7 @@ def doctor_pages(care: Care) -> Blueprint:
 
     @pages.get("/api/checks")
     def checks() -> Json:
-        findings = [*check_sight(care.box.lookout), *check_machine(care.box.data)]
+        findings = [*check_sight(admin.box.frame_loop), *check_machine(admin.box.data)]
         return {"findings": [finding.as_json(translator()) for finding in findings]}
 
     @pages.get("/api/bench")
@@ -58,7 +58,7 @@ def doctor_pages(care: Care) -> Blueprint:
 
     @pages.post("/api/recording/<any(start, stop, delete):verb>")
     def record(verb: str) -> Json:
-        if verb == "start" and care.box.lookout.latest is None:
+        if verb == "start" and admin.box.frame_loop.latest is None:
             raise InputError(NO_FRAMES)
         {"start": recorder.start, "stop": recorder.stop, "delete": recorder.delete}[verb]()
         return bench()

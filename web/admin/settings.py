@@ -9,8 +9,8 @@ from datetime import date
 from flask import Blueprint, render_template, request, send_file
 from flask.typing import ResponseReturnValue
 
+from device.admin import Admin
 from device.cameras.usb import usb_camera_numbers
-from device.care import Care
 from device.doctor.parts import PARTS
 from device.storage import backup
 from device.storage.settings import Settings, load_settings, save_settings
@@ -24,14 +24,14 @@ REPLY_S = 0.3
 """Time for the reply to leave before the server stops."""
 
 
-def settings_pages(care: Care) -> Blueprint:
+def settings_pages(admin: Admin) -> Blueprint:
     pages = Blueprint("settings", __name__, url_prefix="/care")
     add_to_menu(pages, "page", Message("settings", "Settings"), "settings", 70)
-    data = care.box.data
+    data = admin.box.data
     start_id = secrets.token_hex(4)  # By its change a page knows that the restart is over.
 
     def restart() -> Json:
-        threading.Timer(REPLY_S, care.restart).start()
+        threading.Timer(REPLY_S, admin.restart).start()
         return {"start": start_id}
 
     @pages.get("/settings")
@@ -48,7 +48,7 @@ def settings_pages(care: Care) -> Blueprint:
 
     @pages.get("/api/status")
     def status() -> Json:
-        standing = care.link.standing if care.link else None
+        standing = admin.link.standing if admin.link else None
         return {"start": start_id, "hub": standing and {"code": standing.code, "text": say(standing)}}
 
     @pages.post("/api/settings")
@@ -62,7 +62,7 @@ def settings_pages(care: Care) -> Blueprint:
     @pages.get("/backup.zip")
     def download_backup() -> ResponseReturnValue:
         file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
-        backup.write_backup(data, care.box.journal, file)
+        backup.write_backup(data, admin.box.journal, file)
         file.seek(0)
         return send_file(file, as_attachment=True, download_name=f"touchline-backup-{date.today()}.zip")
 

@@ -22,5 +22,5 @@ def create_hub_app(
     tablets = Tablets(hub)
     for pages in (room_pages(hub, link), tournament_pages(hub), joining_pages(hub, link.broker, join_code)):
         app.register_blueprint(pages)
-    app.register_blueprint(table_pages(tablets.seat, tablets.may_control), url_prefix="/tables/<table_id>")
+    app.register_blueprint(table_pages(tablets.screens, tablets.may_control), url_prefix="/tables/<table_id>")
     return app

@@ -20,7 +20,7 @@ from web.common.app import add_to_menu
 from web.common.guard import Denied, public, unlocked
 from web.common.languages import say
 from web.hub.forms import read_form
-from web.play.seat import Seat
+from web.play.screens import Screens
 
 TABLE_GONE = Message("table_gone", "This table is no longer there. Ask the teacher for a new QR code.")
 
@@ -38,16 +38,16 @@ class Tablets:
 
     def __init__(self, hub: Hub) -> None:
         self._hub = hub
-        self._seats: WeakKeyDictionary[HostedTable, Seat] = WeakKeyDictionary()
+        self._screens: WeakKeyDictionary[HostedTable, Screens] = WeakKeyDictionary()
         self._lock = threading.Lock()
 
-    def seat(self) -> Seat:
+    def screens(self) -> Screens:
         hosted = self._hosted()
         with self._lock:
-            if hosted not in self._seats:
-                seat = self._seats[hosted] = Seat(hosted.table, Shelf())
-                hosted.attended = lambda: seat.screens > 0
-            return self._seats[hosted]
+            if hosted not in self._screens:
+                screens = self._screens[hosted] = Screens(hosted.table, Shelf())
+                hosted.attended = lambda: screens.watching > 0
+            return self._screens[hosted]
 
     def may_control(self) -> bool:
         return unlocked() or _same(session.get("table", ""), self._hosted().key)

@@ -13,7 +13,7 @@ from referee.inputs import Json, Model
 from referee.messages import Message
 from web.common.guard import PIN_NEEDED, Denied, public, read_body, unlocked
 from web.common.languages import translator
-from web.play.seat import Seat
+from web.play.screens import Screens
 from web.play.setup import setup_from
 
 MOVED_ON = Message("stale", "The match had already moved on, so nothing was changed.")
@@ -22,18 +22,18 @@ NOTHING_TO_ROLL = Message("nothing_to_roll", "There is nothing to roll or toss j
 Plain = bool | int | float | Annotated[str, Field(max_length=40)] | None
 
 
-class Seen(Model):
+class VersionedBody(Model):
     """The version of the match that the screen showed."""
 
     version: int
 
 
-class Tap(Seen):
+class TapBody(VersionedBody):
     action: Annotated[dict[str, Plain | list[Plain] | dict[str, Plain]], Field(max_length=12)]
     """Even a refused action is journalled and sent to every screen, so its shape is bounded here."""
 
 
-class Answer(Model):
+class AnswerBody(Model):
     question: str
     choice: int
 
@@ -42,7 +42,7 @@ class Switch(Model):
     on: bool
 
 
-def table_pages(seat: Callable[[], Seat], may_control: Callable[[], bool] = unlocked) -> Blueprint:
+def table_pages(screens: Callable[[], Screens], may_control: Callable[[], bool] = unlocked) -> Blueprint:
     """Both callables are asked during a request, with the prefix's URL variables in `g.table_args`."""
     pages = Blueprint("play", __name__)
 
@@ -69,16 +69,16 @@ def table_pages(seat: Callable[[], Seat], may_control: Callable[[], bool] = unlo
     def stale(_error: Stale) -> ResponseReturnValue:
         return {"error": MOVED_ON.as_json(translator())}, 409
 
-    _add_watching(pages, seat)
-    _add_controls(pages, seat)
+    _add_watching(pages, screens)
+    _add_controls(pages, screens)
     return pages
 
 
-def _add_watching(pages: Blueprint, seat: Callable[[], Seat]) -> None:
+def _add_watching(pages: Blueprint, screens: Callable[[], Screens]) -> None:
     @pages.get("/")
     @public
     def scoreboard() -> ResponseReturnValue:
-        seat()
+        screens()
         return render_template("play/scoreboard.html")
 
     @pages.get("/overlay")
@@ -89,27 +89,27 @@ def _add_watching(pages: Blueprint, seat: Callable[[], Seat]) -> None:
     @pages.get("/api/state")
     @public
     def state() -> ResponseReturnValue:
-        return seat().as_json(translator())
+        return screens().as_json(translator())
 
     @pages.get("/api/events")
     @public
     def events() -> ResponseReturnValue:
-        return seat().broadcaster.response()
+        return screens().broadcaster.response()
 
     @pages.get("/api/board")
     @public
     def board() -> ResponseReturnValue:
-        snapshot = seat().table.snapshot
+        snapshot = screens().table.snapshot
         return {"match": snapshot.match_id, "board": snapshot.board.as_json()}
 
 
-def _add_controls(pages: Blueprint, seat: Callable[[], Seat]) -> None:
+def _add_controls(pages: Blueprint, screens: Callable[[], Screens]) -> None:
     """Public only as far as the PIN goes: `check_control` stands before each."""
 
     @pages.route("/setup", methods=["GET", "POST"])
     @public
     def setup() -> ResponseReturnValue:
-        table, shelf = seat().table, seat().shelf
+        table, shelf = screens().table, screens().shelf
         if request.method == "POST":
             table.new_match(setup_from(request.form, shelf))
             return {}
@@ -119,26 +119,26 @@ def _add_controls(pages: Blueprint, seat: Callable[[], Seat]) -> None:
     @pages.post("/api/match")
     @public
     def new_match() -> ResponseReturnValue:
-        seat().table.new_match(read_body(MatchSetup).rematch())  # Only the hub hands out fixtures.
-        return seat().as_json(translator())
+        screens().table.new_match(read_body(MatchSetup).rematch())  # Only the hub hands out fixtures.
+        return screens().as_json(translator())
 
     @pages.post("/api/rematch")
     @public
     def rematch() -> ResponseReturnValue:
-        table = seat().table
-        table.new_match(table.snapshot.setup.rematch(), read_body(Seen).version)
+        table = screens().table
+        table.new_match(table.snapshot.setup.rematch(), read_body(VersionedBody).version)
         return {}
 
     @pages.post("/api/tap")
     @public
     def tap() -> ResponseReturnValue:
-        tapped = read_body(Tap)
-        return seat().table.tap(tapped.action, tapped.version).as_json(translator())
+        tapped = read_body(TapBody)
+        return screens().table.tap(tapped.action, tapped.version).as_json(translator())
 
     @pages.post("/api/roll")
     @public
     def roll() -> ResponseReturnValue:
-        ruling = seat().table.roll(read_body(Seen).version, source="tap")
+        ruling = screens().table.roll(read_body(VersionedBody).version, source="tap")
         if ruling is None:
             raise Denied(409, NOTHING_TO_ROLL)
         return ruling.as_json(translator())
@@ -146,19 +146,19 @@ def _add_controls(pages: Blueprint, seat: Callable[[], Seat]) -> None:
     @pages.post("/api/answer")
     @public
     def answer() -> ResponseReturnValue:
-        given = read_body(Answer)
-        seat().table.answer(given.question, given.choice)
+        given = read_body(AnswerBody)
+        screens().table.answer(given.question, given.choice)
         return {}
 
     @pages.post("/api/pause")
     @public
     def pause() -> ResponseReturnValue:
-        table = seat().table
+        table = screens().table
         (table.pause if read_body(Switch).on else table.resume)()
         return {}
 
     @pages.post("/api/mute")
     @public
     def mute() -> ResponseReturnValue:
-        seat().table.mute(read_body(Switch).on)
+        screens().table.mute(read_body(Switch).on)
         return {}

@@ -95,7 +95,7 @@ def picture_pages(box: Box) -> Blueprint:
 
 
 def latest_frame(box: Box) -> Frame:
-    if seen := box.lookout.latest:
+    if seen := box.frame_loop.latest:
         return seen.frame
     raise Denied(404, box.table.snapshot.sight.trouble or NO_PICTURE)
 

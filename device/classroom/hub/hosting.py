@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
-from device.classroom.member.member import Envoy
+from device.classroom.member.member import Member
 from device.classroom.protocol.messages import Note
 from device.classroom.protocol.topics import FromTable
 from device.storage.journal import Journal
@@ -29,8 +29,8 @@ class HostedTable:
         self._open = ExitStack()
         self.journal = self._open.enter_context(Journal(self._path))
         self.table = Table(self.journal)
-        self.envoy = self._open.enter_context(Envoy(self.table, self.journal, name, send))
-        self.envoy.begin_session()
+        self.member = self._open.enter_context(Member(self.table, self.journal, name, send))
+        self.member.begin_session()
 
     def close(self) -> None:
         self._open.close()

@@ -226,7 +226,7 @@ class Hub:
             self._store.replace_class(None)
             self._competition = None
             for hosted in self.hosted.values():
-                hosted.envoy.receive(self.status)
+                hosted.member.receive(self.status)
             for name in self._roster.keys() - self.hosted.keys():
                 self._roster.amend(name, state=None)
                 if self.wire:
@@ -242,7 +242,7 @@ class Hub:
 
     def _host(self, name: str, key: str) -> None:
         hosted = HostedTable(name, key, self._data, partial(self._hear_hosted, name))
-        hosted.envoy.receive(self.status)
+        hosted.member.receive(self.status)
         self.hosted = self.hosted | {name: hosted}
 
     def _hear_hosted(self, name: str, channel: FromTable, note: Note) -> None:
@@ -252,7 +252,7 @@ class Hub:
 
     def _tell(self, name: str, note: Command | Receipt) -> None:
         if name in self.hosted:
-            self.hosted[name].envoy.receive(note)
+            self.hosted[name].member.receive(note)
         elif self.wire:
             self.wire.tell(name, note)
 

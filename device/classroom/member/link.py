@@ -4,7 +4,7 @@ import secrets
 from typing import Self
 
 from device.addresses import Broker, table_name
-from device.classroom.member.member import Envoy
+from device.classroom.member.member import Member
 from device.classroom.protocol import topics
 from device.classroom.protocol.broker import Connection
 from device.classroom.protocol.messages import Command, HubStatus, Note, Receipt, Status, read_note
@@ -38,7 +38,7 @@ class TableLink:
             self._commands_topic,
             topics.to_table(name, "receipts"),
         ]
-        self._envoy = Envoy(table, journal, name, self._send)
+        self._envoy = Member(table, journal, name, self._send)
         self._connection = Connection(broker, (USER, join_code), heard, self._changed, self._heard)
 
     def __enter__(self) -> Self:

@@ -37,7 +37,7 @@ CLOSE_S = 1.0
 Job = Callable[[], object]
 
 
-class Envoy:
+class Member:
     """Reports the table's state, calls and results, and obeys the hub. Its own thread does all the work."""
 
     def __init__(
@@ -52,7 +52,7 @@ class Envoy:
         self._told_at = 0.0
         self._sent_at: dict[tuple[str, int], float] = {}
         """When each result that lacks its receipt was last sent."""
-        self._thread = threading.Thread(target=self._work, name=f"envoy {name}", daemon=True)
+        self._thread = threading.Thread(target=self._work, name=f"member {name}", daemon=True)
 
     def __enter__(self) -> Self:
         self._unsubscribe = self._table.subscribe(lambda update: self._jobs.put(partial(self._call, update)))
@@ -152,4 +152,4 @@ def _teams(now: Snapshot) -> dict[str, str]:
 
 
 def _nothing() -> None:
-    """The job of a quiet moment, after which the envoy repeats what is due."""
+    """The job of a quiet moment, after which the member repeats what is due."""

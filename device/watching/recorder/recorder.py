@@ -6,7 +6,7 @@ import zipfile
 from pathlib import Path
 
 from device.table.table import Table
-from device.watching.frame_loop import Lookout
+from device.watching.frame_loop import FrameLoop
 from device.watching.recorder.recording import Recording
 from referee.inputs import InputError
 
@@ -16,10 +16,10 @@ CLOSE_WAIT_S = 0.3
 
 
 class Recorder:
-    def __init__(self, data: Path, table: Table, lookout: Lookout) -> None:
+    def __init__(self, data: Path, table: Table, frame_loop: FrameLoop) -> None:
         self.archive = data / ARCHIVE
         self._scratch = data / "recording.part"
-        self._table, self._lookout = table, lookout
+        self._table, self._frame_loop = table, frame_loop
         self._recording: Recording | None = None
         self._lock = threading.Lock()
         shutil.rmtree(self._scratch, ignore_errors=True)  # What a power cut left, which nobody could delete.
@@ -38,7 +38,7 @@ class Recorder:
             if self.running_s is None:
                 self._discard()
                 self._recording = Recording(
-                    self._scratch / "recording", self._table, self._lookout, LIMIT_S, self._pack
+                    self._scratch / "recording", self._table, self._frame_loop, LIMIT_S, self._pack
                 )
 
     def stop(self) -> None:

@@ -17,7 +17,7 @@ from device.storage.boards.shelf import BOARD_FILE
 from device.storage.files import unwritable, write_atomically
 from device.table.snapshot import Update
 from device.table.table import Table
-from device.watching.frame_loop import Lookout, Seen
+from device.watching.frame_loop import FrameLoop, LocatedFrame
 from device.watching.recorder.notes import SUFFIX, Notes, Tap, steps_between
 from referee.board import Board
 from referee.inputs import InputError, Json
@@ -48,7 +48,7 @@ class Recording:
         self,
         folder: Path,
         table: Table,
-        lookout: Lookout,
+        frame_loop: FrameLoop,
         limit_s: float,
         then: Callable[[], None] | None = None,
         patience_s: float = 0,
@@ -74,7 +74,7 @@ class Recording:
         self._taps = [Tap(t=0, action=action) for action in self._match.actions_since(0)]
         self._listening = ExitStack()
         self._listening.callback(table.subscribe(self._note))
-        self._listening.callback(lookout.follow(self._take))
+        self._listening.callback(frame_loop.follow(self._take))
         self._thread = threading.Thread(target=self._run, name="recording", daemon=True)
         self._thread.start()
 
@@ -90,7 +90,7 @@ class Recording:
         self._thread.join(limit_s)
         return not self._thread.is_alive()
 
-    def _take(self, seen: Seen) -> None:
+    def _take(self, seen: LocatedFrame) -> None:
         if self._first_t is None:
             self._first_t = seen.frame.t
         now_s = round(seen.frame.t - self._first_t, 6)

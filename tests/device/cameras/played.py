@@ -1,4 +1,4 @@
-"""Simulated frames, drawn once and then shown to a Lookout as a camera would."""
+"""Simulated frames, drawn once and then shown to a FrameLoop as a camera would."""
 
 import queue
 from contextlib import suppress

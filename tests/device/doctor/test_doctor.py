@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 from gpiozero import LED, Device
 
-from device import lookout
+from device import frame_loop
 from device.doctor import machine, sight
 from device.doctor.parts import check_parts
 from device.gpio import Panel
@@ -40,12 +40,12 @@ class Looping(HandFed):
 def examine(tmp_path, monkeypatch):
     monkeypatch.setattr(sight, "SAMPLE_FRAMES", 6)
     monkeypatch.setattr(sight, "SAMPLE_LIMIT_S", 60)
-    monkeypatch.setattr(lookout, "Observer", lambda board, live: Observer(board))
+    monkeypatch.setattr(frame_loop, "Observer", lambda board, live: Observer(board))
 
     def through(pictures, fps):
         with running_box(tmp_path, Shelf(), lambda _: Looping(pictures, fps)) as box:
-            until(lambda: box.lookout.latest)
-            return {finding.check.code: finding for finding in sight.check_sight(box.lookout)}
+            until(lambda: box.frame_loop.latest)
+            return {finding.check.code: finding for finding in sight.check_sight(box.frame_loop)}
 
     return through
 

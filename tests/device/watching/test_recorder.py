@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
-from device import lookout
+from device import frame_loop
 from device.cameras.film import Film
 from device.storage.boards.shelf import Shelf
 from device.table.setup import MatchSetup
@@ -29,7 +29,7 @@ FORMAT_1 = Path(__file__).parents[2] / "fixtures/format-1"
 @pytest.fixture(autouse=True)
 def however_slow_the_machine(monkeypatch, tmp_path):
     monkeypatch.setattr(recording, "BACKLOG_FRAMES", 0)  # No limit.
-    monkeypatch.setattr(lookout, "Observer", lambda board, live: Observer(board))
+    monkeypatch.setattr(frame_loop, "Observer", lambda board, live: Observer(board))
     monkeypatch.setattr("signal.signal", lambda *_: None)
     monkeypatch.setattr("device.gpio.header.DEVICES", tmp_path)
 
@@ -42,7 +42,7 @@ def box(tmp_path):
 
 @pytest.fixture
 def recorder(box):
-    recorder = Recorder(box.data, box.table, box.lookout)
+    recorder = Recorder(box.data, box.table, box.frame_loop)
     yield recorder
     recorder.delete()
 
@@ -76,7 +76,7 @@ def test_watch_repeats_a_recording_begun_mid_match_with_a_tap_and_lost_frames(bo
     recorder.start()
     frames = [frame for number, frame in enumerate(roll_and_flick()) if number not in (8, 9, 12)]
     for frame in frames:
-        box.lookout.camera.show(frame)
+        box.frame_loop.camera.show(frame)
     until(lambda: box.table.snapshot.match.depth == 4)
     box.table.tap(UNDO)
     recorder.stop()
@@ -95,7 +95,7 @@ def test_a_recording_ends_by_itself(box, recorder, monkeypatch, ending):
     monkeypatch.setattr("device.watching.recorder.recorder.LIMIT_S", 0.2 if ending == "limit" else 60)
     recorder.start()
     for frame in roll_and_flick()[:6]:
-        box.lookout.camera.show(frame)
+        box.frame_loop.camera.show(frame)
     if ending == "new match":
         box.table.new_match(MatchSetup())
     until(recorder.archive.exists)
@@ -105,7 +105,7 @@ def test_a_full_disk_is_said_and_no_picture_is_left_behind(box, recorder, monkey
     monkeypatch.setattr(recording, "SPARE_BYTES", 1 << 60)
     recorder.start()
     for frame in roll_and_flick()[:6]:
-        box.lookout.camera.show(frame)
+        box.frame_loop.camera.show(frame)
     assert until(lambda: recorder.running_s is None and recorder.problem).cause == recording.NO_ROOM
     assert not list(box.data.rglob("film*"))
 

@@ -3,7 +3,7 @@ import io
 import pytest
 from playwright.sync_api import expect
 
-from device.care import Care
+from device.admin import Admin
 from device.classroom.member.link import LOOKING
 from device.gpio import Panel
 from device.storage.boards.shelf import Shelf
@@ -15,7 +15,7 @@ from tests.touchline.boxes import run_box
 from tests.web.screens import FixedKeys, address, assert_accessible, client_of, unlock
 from touchline.box import running_box
 from touchline.mosquitto import Mosquitto
-from web.admin import care_pages
+from web.admin import admin_pages
 from web.app import create_app
 from web.common.server import serve
 
@@ -28,18 +28,18 @@ def factory():
 
 
 @pytest.fixture
-def care(tmp_path, factory):
+def admin(tmp_path, factory):
     with (
         running_box(tmp_path, Shelf(), lambda _: None) as box,
         Panel(box.table, Pins(), None, factory) as panel,
     ):
-        yield Care(box, panel, Recorder(box.data, box.table, box.lookout), restart=lambda: None)
+        yield Admin(box, panel, Recorder(box.data, box.table, box.frame_loop), restart=lambda: None)
 
 
 @pytest.fixture
-def app(care):
-    app = create_app(care.box, FixedKeys())
-    for pages in care_pages(care):
+def app(admin):
+    app = create_app(admin.box, FixedKeys())
+    for pages in admin_pages(admin):
         app.register_blueprint(pages)
     return app
 
@@ -75,7 +75,7 @@ def test_what_cannot_be_done_is_said_in_the_readers_language(app, path, body, sa
     assert reply.status_code == 400 and said in reply.json["error"]["text"]
 
 
-def test_the_doctors_page_tries_each_part(app, care, factory, screen):
+def test_the_doctors_page_tries_each_part(app, admin, factory, screen):
     with serve(app, "127.0.0.1", 0) as port:
         page = screen(address(port, "/care/doctor"))
         unlock(page, PIN)
@@ -88,7 +88,7 @@ def test_the_doctors_page_tries_each_part(app, care, factory, screen):
         expect(page.get_by_text("Press it now.")).to_be_visible()
         press(factory.pin(5))
         expect(page.locator("[data-check=start_button][data-verdict=good]")).to_be_visible()
-        assert care.box.table.snapshot.match.depth == 0
+        assert admin.box.table.snapshot.match.depth == 0
         assert_accessible(page)
 
 

@@ -12,7 +12,7 @@ from tests.web.screens import client_of
 from web.app import create_app
 from web.common.app import make_app
 from web.play.pages import table_pages
-from web.play.seat import Seat
+from web.play.screens import Screens
 
 OPEN_TO_ALL = {
     *("/", "/overlay", "/screens", "/api/state", "/api/events", "/api/board"),
@@ -170,13 +170,13 @@ def test_the_kit_downloads(client):
 
 
 def test_under_a_prefix_each_table_has_its_own_match_and_its_own_permission():
-    seats = {name: Seat(Table(Journal()), Shelf()) for name in "ab"}
+    screens = {name: Screens(Table(Journal()), Shelf()) for name in "ab"}
     app = make_app("hub", KEYS)
-    pages = table_pages(lambda: seats[g.table_args["name"]], lambda: g.table_args["name"] == "a")
+    pages = table_pages(lambda: screens[g.table_args["name"]], lambda: g.table_args["name"] == "a")
     app.register_blueprint(pages, url_prefix="/tables/<name>")
     client = client_of(app)
     for name, status in (("a", 200), ("b", 401)):
-        tap = {"action": START, "version": seats[name].table.snapshot.version}
+        tap = {"action": START, "version": screens[name].table.snapshot.version}
         assert client.post(f"/tables/{name}/api/tap", json=tap).status_code == status
         assert client.get(f"/tables/{name}/setup").status_code == status
     assert [client.get(f"/tables/{name}/api/state").json["can_undo"] for name in "ab"] == [True, False]

@@ -22,7 +22,10 @@ def camera():
 def lay_out(site, camera):
     """The match's pieces on a simulated table, once the box has found the board."""
     table = tabletop(site.table.snapshot.board, CONDITIONS, site.table.snapshot.match)
-    until(lambda: camera.film(table, 0.2) or (site.box.lookout.latest and site.box.lookout.latest.view), 120)
+    until(
+        lambda: camera.film(table, 0.2) or (site.box.frame_loop.latest and site.box.frame_loop.latest.view),
+        120,
+    )
     camera.film(table)
     return table
 

@@ -106,7 +106,7 @@ def referee_on(data, board_id, game, script):
         table.wait(1)
         for frame in table.frames():
             camera.frames.put(frame)
-        while not (box.lookout.latest and box.lookout.latest.view):
+        while not (box.frame_loop.latest and box.frame_loop.latest.view):
             table.wait(0.2)
             for frame in table.frames():
                 camera.frames.put(frame)

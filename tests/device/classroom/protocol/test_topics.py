@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from device.addresses import Broker
+from device.addresses import Broker, table_name
 from device.classroom.protocol import topics
 from referee.inputs import InputError
 
@@ -10,7 +10,7 @@ from referee.inputs import InputError
 @given(st.text(st.sampled_from("/+#%$ 2F") | st.characters(), max_size=45))
 def test_any_name_is_refused_or_is_one_level_that_reads_back(text):
     try:
-        name = topics.table_name(text)
+        name = table_name(text)
     except InputError:
         return
     topic = topics.from_table(name, "state")

@@ -10,7 +10,7 @@ from device.watching.recorder.recorder import Recorder
 
 
 @dataclass(frozen=True)
-class Care:
+class Admin:
     box: Box
     panel: Panel
     recorder: Recorder

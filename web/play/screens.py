@@ -11,7 +11,7 @@ NEWS_KEPT = 4
 """A screen that skips states still hears the goal among them."""
 
 
-class Seat:
+class Screens:
     """Make one for each Table, and keep it."""
 
     def __init__(self, table: Table, shelf: Shelf) -> None:
@@ -23,7 +23,7 @@ class Seat:
         table.subscribe(self._hear)
 
     @property
-    def screens(self) -> int:
+    def watching(self) -> int:
         return len(self.broadcaster)
 
     def as_json(self, translate: Translate) -> Json:
