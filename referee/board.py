@@ -14,6 +14,7 @@ from referee.messages import Message
 
 FORMAT = 1
 KIT_FOLDER = Path(__file__).parent / "boards"
+EDITIONS_FOLDER = "editions"
 
 FileName = Annotated[str, Field(min_length=1, max_length=255, pattern=r"^[^\x00]*$")]
 MarkerId = Annotated[int, Field(ge=0, le=999)]
@@ -86,6 +87,22 @@ class Board(Model):
 
     def as_toml(self) -> str:
         return tomli_w.dumps(self.as_json())
+
+    def editions(self) -> dict[str, Self]:
+        """This board as it is printed in other inks, or was by earlier releases, by folder name.
+
+        Each `editions/NAME/board.toml` beside the board file gives the pictures, pieces and markers of one
+        edition. The geometry is this board's, so a match is the same on all of them.
+        """
+        editions = {}
+        for path in sorted(self.path.parent.glob(f"{EDITIONS_FOLDER}/*/board.toml")):
+            printed = load_board(path)
+            edition = self.model_copy(
+                update={"photo": printed.photo, "pieces": printed.pieces, "markers": printed.markers}
+            )
+            edition._path = path
+            editions[path.parent.name] = edition
+        return editions
 
 
 def load_board(name_or_path: str | Path) -> Board:
