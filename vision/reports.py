@@ -39,6 +39,11 @@ class Proposal:
     action: Json
     evidence: Evidence | None = None
 
+    @property
+    def guess(self) -> tuple[Json, ...]:
+        """What to play in order to go on, as for a Question."""
+        return (self.action,)
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -54,6 +59,11 @@ class Question:
     ask: Message
     answers: tuple[Answer, ...]
     evidence: Evidence | None = None
+
+    @property
+    def guess(self) -> tuple[Json, ...]:
+        """What to play in order to go on without an answer."""
+        return self.answers[0].actions
 
 
 @dataclass(frozen=True)
@@ -82,5 +92,4 @@ class Report:
     @property
     def actions(self) -> list[Json]:
         """What to play in order to go on: each proposal, and each question's best guess."""
-        groups = [(e.action,) if isinstance(e, Proposal) else e.answers[0].actions for e in self.events]
-        return [action for group in groups for action in group]
+        return [action for event in self.events for action in event.guess]
