@@ -76,6 +76,8 @@ class Rules(ABC, Generic[S]):
     settings_model: ClassVar[type[Model]]
     actions: ClassVar[dict[str, type[Model]]]
     """The fields of each action, by its `do`. `undo` and `time_up` belong to the match."""
+    former_settings: ClassVar[Json] = {}
+    """What a match stored in format 1 was played under, where that is no longer the default."""
 
     def __init__(self, layout: Any, settings: Any) -> None:
         self.layout = layout

@@ -12,6 +12,8 @@ from referee.inputs import Model, Name
 class Settings(Model):
     flicks: Annotated[int, Field(ge=1, le=5)] = 2
     """Flicks for each roll: 2 is easy, 3 very easy."""
+    cross_by_colour: bool = True
+    """A shot needs the puck to have lain in the opposing half at the roll, unless the roll was green."""
     goal_needs_green: bool = False
     golden_goal_in_pairs: bool = False
     """The side that shoots second may answer a golden goal."""

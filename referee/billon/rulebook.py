@@ -12,6 +12,7 @@ GOAL_LINE = Message("goal_line", "The puck crossed the goal line: restart from t
 GOAL = Message("goal", "In the green hole from the opposing half.")
 OWN_HALF = Message("own_half", "A goal has to be flicked from the opposing half.")
 OWN_GOAL = Message("own_goal", "The puck is in its own side's goal.")
+NOT_BY_COLOUR = Message("not_by_colour", "No shot yet: the puck was in its own half at the roll.")
 NEEDS_GREEN = Message("needs_green", "A goal needs a green roll.")
 LEAD_OF_TWO = Message("lead_of_two", "A lead of two goals wins.")
 TWO_ALL = Message("two_all", "At 2-2 the match goes to a shoot-out.")
@@ -35,6 +36,8 @@ PENALTIES = (
     Message("little", "Shoot from the penalty spot with your little finger."),
 )
 FLICK_AT_GOAL = Message("flick", "Flick the puck into the green goal.")
+CROSS_THEN_SHOOT = Message("cross", "Flick the puck over the halfway line. Then you may shoot.")
+NO_TARGET = Message("no_target", "No hole or goal counts now. Flick the puck to a safe place.")
 
 _COLOURS = (
     Message("red", "red"),
@@ -56,5 +59,8 @@ def colour_name(colour: str) -> Message | str:
     return next((name for name in _COLOURS if name.code == colour), colour)
 
 
-def flick_to(colour: str) -> Message:
-    return Message("flick", "Flick the puck into a hole: %(colour)s.", {"colour": colour_name(colour)})
+def flick_to(colour: str, or_shoot: bool) -> Message:
+    values = {"colour": colour_name(colour)}
+    if or_shoot:
+        return Message("flick", "Shoot at the goal, or flick into a hole: %(colour)s.", values)
+    return Message("flick", "Flick the puck into a hole: %(colour)s.", values)

@@ -7,7 +7,7 @@ from referee import rulebook as common
 from referee.actions import Start
 from referee.billon import rulebook as book
 from referee.billon.actions import Correct, Flick, Roll, Settings
-from referee.billon.layout import GOAL_COLOUR, BillonLayout
+from referee.billon.layout import GOAL_COLOUR, BillonLayout, Hole
 from referee.game import Call, Outcome, Refusal, Rules, State, add_one, full_time, leader
 from referee.geometry import SIDES, Point, Side, inside, other
 from referee.inputs import InputError, Json, Model
@@ -37,6 +37,7 @@ class Billon(Rules[BillonState]):
     layout_model = BillonLayout
     settings_model = Settings
     actions: ClassVar = {"start": Start, "roll": Roll, "flick": Flick, "correct": Correct}
+    former_settings: ClassVar = {"cross_by_colour": False}
     layout: BillonLayout
     settings: Settings
 
@@ -119,12 +120,32 @@ class Billon(Rules[BillonState]):
     def _disallowed(self, state: BillonState, defender: Side) -> Message | None:
         if defender == state.attacker:
             return book.OWN_GOAL
-        past_halfway_mm = (state.ball[0] - self.layout.centre_mm[0]) * (1 if defender == "away" else -1)
-        if past_halfway_mm <= 0:
+        if not self._in_half_of(defender, state.ball):
             return book.OWN_HALF
-        if self.settings.goal_needs_green and state.colour != GOAL_COLOUR:
+        if state.colour == GOAL_COLOUR:
+            return None
+        if self.settings.goal_needs_green:
             return book.NEEDS_GREEN
+        if self.settings.cross_by_colour and not self._in_half_of(defender, state.rolled_at or state.ball):
+            return book.NOT_BY_COLOUR
         return None
+
+    def _in_half_of(self, side: Side, puck_mm: Point) -> bool:
+        """The halfway line is in neither half."""
+        halfway_mm = self.layout.centre_mm[0]
+        return puck_mm[0] > halfway_mm if side == "away" else puck_mm[0] < halfway_mm
+
+    def may_shoot(self, state: BillonState) -> bool:
+        """Whether the flick that is awaited would score if it stopped in the goal being attacked."""
+        if state.awaiting != "flick":
+            return False
+        return state.period != "play" or not self._disallowed(state, other(state.attacker))
+
+    def holes_that_count(self, state: BillonState) -> list[Hole]:
+        """The coloured holes in which the flick that is awaited would be a success."""
+        lain_at = (state.ball, state.rolled_at or state.ball)
+        rolled = (hole for hole in self.layout.holes if hole.colour == state.colour)
+        return [hole for hole in rolled if not any(map(hole.holds, lain_at))]
 
     def _by_the_score(self, state: BillonState, call: Call) -> Outcome[BillonState]:
         """Play goes on, ends, or turns into a shoot-out."""
@@ -201,6 +222,8 @@ class Billon(Rules[BillonState]):
             "ball": list(state.ball),
             "colour": state.colour,
             "flicks_left": state.flicks_left,
+            "may_shoot": self.may_shoot(state),
+            "targets": [list(hole.at_mm) for hole in self.holes_that_count(state)],
             "finger": self.instruction(state).code if state.period == "shootout" else None,
             "possessions": state.possessions,
             "kicks": [{"side": side, "scored": scored} for side, scored in state.kicks],
@@ -211,16 +234,24 @@ class Billon(Rules[BillonState]):
             return book.PENALTIES[len(state.kicks) // 2]
         if state.period == "golden_goal":
             return book.OTHER_HAND
-        if state.colour:
-            return book.FLICK_AT_GOAL if state.colour == GOAL_COLOUR else book.flick_to(state.colour)
-        return book.START if state.awaiting == "start" else book.ROLL
+        if not state.colour:
+            return book.START if state.awaiting == "start" else book.ROLL
+        if self.holes_that_count(state):
+            return book.flick_to(state.colour, or_shoot=self.may_shoot(state))
+        if self.may_shoot(state):
+            return book.FLICK_AT_GOAL
+        once_across = replace(state, ball=self.layout.ends[other(state.attacker)].penalty_mm)
+        return (
+            book.CROSS_THEN_SHOOT if state.flicks_left > 1 and self.may_shoot(once_across) else book.NO_TARGET
+        )
 
     def reminder(self, state: BillonState) -> Message | None:
         hole = self.layout.hole_at(state.rolled_at) if state.rolled_at else None
         if hole and hole.colour == state.colour:
             return book.SAME_HOLE
-        if state.colour == GOAL_COLOUR:
-            return self._disallowed(state, other(state.attacker))
+        defender = other(state.attacker)
+        if state.colour == GOAL_COLOUR or (state.colour and self._in_half_of(defender, state.ball)):
+            return self._disallowed(state, defender)
         return None
 
 

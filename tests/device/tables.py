@@ -7,7 +7,7 @@ from device.table.table import Table
 from tests.referee.playing import BOARDS
 
 START = {"do": "start", "team": "home"}
-ROLL = {"do": "roll", "colour": "red"}
+ROLL = {"do": "roll", "colour": "green"}
 FORWARD = {"do": "flick", "rest_mm": [220, 120]}
 GOAL = {"do": "flick", "rest_mm": [355, 120]}
 WIDE = {"do": "flick", "rest_mm": [355, 145]}

@@ -1,5 +1,8 @@
+import random
+
 import pytest
 
+from referee.geometry import other
 from referee.inputs import InputError
 from referee.match import Match
 from tests.referee.playing import Game, small_board
@@ -17,9 +20,9 @@ class Billon(Game):
             self.do("roll", colour=colour)
         return [self.do("flick", rest_mm=rest) for rest in rests][-1]
 
-    def score_a_goal(self):
+    def score_a_goal(self, colour="green"):
         home = self.state.attacker == "home"
-        return self.flick((220 if home else 180, 120), GOAL_OF["away" if home else "home"])
+        return self.flick((220 if home else 180, 120), GOAL_OF["away" if home else "home"], colour=colour)
 
     def penalties(self, outcomes):
         for scored in outcomes:
@@ -99,8 +102,42 @@ def test_the_side_that_conceded_restarts_from_the_centre():
     assert (game.score, game.state.attacker, game.state.ball) == ((1, 0), "away", (200, 120))
 
 
+def test_a_shot_needs_the_puck_in_the_opposing_half_at_the_roll_unless_the_roll_was_green():
+    game = Billon()
+    assert (game.score_a_goal("red"), game.rule) == (["no_goal", "turnover"], "not_by_colour")
+    assert Billon().score_a_goal("green") == ["goal"]
+    assert Billon(cross_by_colour=False).score_a_goal("red") == ["goal"]
+    game = Billon()
+    game.flick(RED)
+    assert game.flick(GOAL_OF["away"], colour="blue") == ["goal"]
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"cross_by_colour": False}, {"goal_needs_green": True}, {"flicks": 1}]
+)
+def test_a_prompt_suggests_only_what_would_count(settings):
+    match, dice, prompts = Match.on(small_board("billon"), settings), random.Random(1), set()
+    for _ in range(1500):
+        state, prompt = match.public_state(), match.instruction()
+        if state["colour"]:
+            prompts.add(prompt.code)
+            shot = {"do": "flick", "rest_mm": GOAL_OF[other(state["attacker"])]}
+            scores = match.play(shot).calls[0].call == "goal"
+            assert state["may_shoot"] == scores == ("goal" in prompt.text and prompt.code == "flick")
+            for hole in match.rules.layout.holes:
+                call = match.play({"do": "flick", "rest_mm": hole.at_mm}).calls[0].call
+                assert (list(hole.at_mm) in state["targets"]) == (call == "success")
+            assert bool(state["targets"]) == ("into a hole" in prompt.text)
+            if prompt.code == "cross":
+                across = {"do": "flick", "rest_mm": (220 if state["attacker"] == "home" else 180, 120)}
+                assert match.after([across]).play(shot).calls[0].call == "goal"
+        match = match.play(dice.choice(match.rules.choices(match.state))).match
+        match = Match.on(small_board("billon"), settings) if match.over else match
+    assert prompts >= {"flick", "no_target"}
+
+
 def test_goal_needs_green():
-    assert Billon(goal_needs_green=True).score_a_goal() == ["no_goal", "turnover"]
+    assert Billon(goal_needs_green=True, cross_by_colour=False).score_a_goal("red") == ["no_goal", "turnover"]
     assert Billon(goal_needs_green=True).flick(OPEN, GOAL_OF["away"], colour="green") == ["goal"]
     board = small_board("billon")
     no_green = board.model_copy(update={"layout": board.layout.model_copy(update={"die": ("red",)})})

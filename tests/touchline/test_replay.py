@@ -9,7 +9,7 @@ from touchline.cli import main
 ACTIONS = """\
 {"do": "start", "team": "home"}
 {"do": "flick", "rest_mm": [220, 120]}
-{"do": "roll", "colour": "red"}
+{"do": "roll", "colour": "green"}
 {"do": "flick", "rest_mm": [220, 120]}
 {"do": "flick", "rest_mm": [355, 120]}
 """

@@ -42,10 +42,9 @@ export class Pitch extends BasePitch {
   show(state) {
     const { holes, ends, centre_mm } = this.layout;
     const end = ends[other(state.attacker)];
-    const targets = holes.filter((each) => each.colour === state.colour).map((each) => [each.at_mm, each.diameter_mm]);
-    if (state.awaiting === "flick" && (state.colour ?? "green") === "green") {
-      targets.push([end.goal_mm, end.goal_diameter_mm]);
-    }
+    const counts = ({ at_mm }) => state.targets?.some(([x, y]) => x === at_mm[0] && y === at_mm[1]);
+    const targets = holes.filter(counts).map((each) => [each.at_mm, each.diameter_mm]);
+    if (state.may_shoot) targets.push([end.goal_mm, end.goal_diameter_mm]);
     const forwards = state.attacker === "home" ? 0 : 180;
     const playing = !["start", "nothing"].includes(state.awaiting);
     fill(
