@@ -1,6 +1,6 @@
 """Which pieces lie where in a picture. See docs/vision.md."""
 
-from vision.sighting.sighter import Sighter
-from vision.sighting.suspects import Sighting
+from vision.sighting.candidates import Sighting
+from vision.sighting.sighter import Detector, Sighter
 
-__all__ = ["Sighter", "Sighting"]
+__all__ = ["Detector", "Sighter", "Sighting"]

@@ -11,7 +11,7 @@ import numpy as np
 
 from referee.geometry import Box
 from vision.locating.view import Array
-from vision.sighting.shapes import Pose, Shape, turning
+from vision.sighting.shapes import Shape, WindowPose, turning
 from vision.sighting.windows import Window
 
 HALF_EDGE = 11.0
@@ -54,8 +54,8 @@ class Edges:
             return np.full((1, 1), (coded * kernel).sum())
         return cv2.matchTemplate(coded, kernel, cv2.TM_CCORR)
 
-    def pose(self, row: int, column: int, angle: float = 0.0) -> Pose:
-        return Pose(float(self._corner_px[0] + column), float(self._corner_px[1] + row), angle)
+    def pose(self, row: int, column: int, angle: float = 0.0) -> WindowPose:
+        return WindowPose(float(self._corner_px[0] + column), float(self._corner_px[1] + row), angle)
 
 
 def peaks(scores: Array, least: float, most: int) -> list[tuple[int, int]]:

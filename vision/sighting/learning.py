@@ -12,9 +12,8 @@ from vision.locating.view import Array
 from vision.reports import Image
 from vision.sighting import outlines
 from vision.sighting.edges import Edges
-from vision.sighting.looks import Look
-from vision.sighting.shapes import Pose, Shape
-from vision.sighting.windows import Picture
+from vision.sighting.shapes import Shape, WindowPose
+from vision.sighting.windows import LitPicture, Window
 
 OFF_CENTRE = 0.3
 """How far from a piece's middle its sample may be given, as a share of its width."""
@@ -32,8 +31,8 @@ WITH_SHADOW = 1.35
 """How far a piece and its shadow reach, as a share of its own reach."""
 
 
-def learn(kind: str, shape: Shape, picture: Picture, at_mm: Point) -> Look:
-    """The look of the piece whose middle is at about this place."""
+def learn(shape: Shape, picture: LitPicture, at_mm: Point) -> tuple[Window, WindowPose]:
+    """A window on the piece whose middle is at about this place, and exactly how it lies there."""
     window = picture.window(shape, (*at_mm, *at_mm), slack=1.9)
     (x, y), off_mm = at_mm, OFF_CENTRE * float(np.sqrt(np.prod(shape.size_mm)))
     edges = Edges(window, (x - off_mm, y - off_mm, x + off_mm, y + off_mm), max(OTHER_SIZES))
@@ -51,13 +50,13 @@ def learn(kind: str, shape: Shape, picture: Picture, at_mm: Point) -> Look:
         outer = (other for other in better if outlines.trace(window, *other[1:]).clear.mean() > 0.5)
         score, pose, size = next(outer, (score, pose, size))
     if score <= FAINTLY_OUTLINED:
-        pose = Pose(given.x, given.y, pose.angle)
+        pose = WindowPose(given.x, given.y, pose.angle)
     else:
         fitted = outlines.fit(window, pose, size)[0]
         pose = fitted if hypot(fitted.x - pose.x, fitted.y - pose.y) < FINE_PX else pose
     x, y = window.to_mm(np.array([pose.x, pose.y])).tolist()
     window = picture.window(shape.scaled(size), (x, y, x, y))
-    return Look.cut(kind, window, window.pose_at((x, y)).moved(0, 0, pose.angle))
+    return window, window.pose_at((x, y)).moved(0, 0, pose.angle)
 
 
 def _needed(shape: Shape, stated_score: float, size: float) -> float:
@@ -84,7 +83,7 @@ def without_samples(board: Board, locator: Locator) -> Image:
     )
 
 
-def _best_outline(edges: Edges, size: float, angles: Array) -> tuple[float, Pose, float]:
+def _best_outline(edges: Edges, size: float, angles: Array) -> tuple[float, WindowPose, float]:
     """Of outlines that fit equally well, the one nearest the middle of the box."""
     scores = np.array([edges.scores(size, float(angle)) for angle in angles])
     down, across = (np.linspace(-1, 1, length) for length in scores.shape[1:])

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from vision.locating.view import Array, sample
-from vision.sighting.shapes import RAYS, Pose, Shape, turning
+from vision.sighting.shapes import RAYS, Shape, WindowPose, turning
 from vision.sighting.windows import Window
 
 RAY_PX = 7
@@ -31,10 +31,10 @@ SIZES = (0.88, 0.94, 1.0, 1.06, 1.12)
 
 
 @dataclass(frozen=True, eq=False)
-class Outline:
+class TracedOutline:
     """What each ray across the outline found."""
 
-    pose: Pose
+    pose: WindowPose
     size: float
     """As a share of the shape's."""
     edged: Array
@@ -60,7 +60,7 @@ def unlike_shade(seen: Array, empty: Array) -> Array:
     return length(seen - shade[..., None] * empty)
 
 
-def trace(window: Window, pose: Pose, size: float = 1.0) -> Outline:
+def trace(window: Window, pose: WindowPose, size: float = 1.0) -> TracedOutline:
     """The outline as it is at this pose."""
     rays = _Rays(window, pose, size)
     inside, behind = rays.seen[:, RAY_PX - 3], rays.empty[:, RAY_PX + 2]
@@ -72,7 +72,7 @@ def trace(window: Window, pose: Pose, size: float = 1.0) -> Outline:
     beyond = rays.seen[:, [RAY_PX + 2, -2]] - inside[:, None]
     bulges, runs_on = length(beyond.transpose(1, 0, 2)) < SAME_COLOUR * length(inside) + FAINTEST_EDGE
     camouflaged = length(inside - behind) < 3 * rays.needed
-    return Outline(
+    return TracedOutline(
         pose,
         size,
         edged=strength >= EDGED,
@@ -89,8 +89,8 @@ def trace(window: Window, pose: Pose, size: float = 1.0) -> Outline:
 
 
 def fit(
-    window: Window, pose: Pose, size: float = 1.0, sizes: tuple[float, ...] = SIZES
-) -> tuple[Pose, float, float]:
+    window: Window, pose: WindowPose, size: float = 1.0, sizes: tuple[float, ...] = SIZES
+) -> tuple[WindowPose, float, float]:
     """The pose and size, within three pixels, at which most of the outline has an edge; and how much has."""
     moves, votes = _moves(window.shape, sizes)
     scores = votes @ _Rays(window, pose, size).edges.ravel()
@@ -100,7 +100,7 @@ def fit(
 
 
 class _Rays:
-    def __init__(self, window: Window, pose: Pose, size: float) -> None:
+    def __init__(self, window: Window, pose: WindowPose, size: float) -> None:
         rim, outward = window.shape.rim
         steps = np.arange(-RAY_PX, RAY_PX + 1, dtype=np.float32)[:, None]
         self.points = pose.place(rim[:, None] * size + outward[:, None] * steps)

@@ -8,8 +8,8 @@ import numpy as np
 
 from referee.geometry import Box
 from vision.locating.view import Array, sample
-from vision.sighting.looks import Look
-from vision.sighting.shapes import Pose, turning
+from vision.sighting.shapes import WindowPose, turning
+from vision.sighting.templates import Template
 from vision.sighting.windows import Window
 
 HALF_WIDTH_CELLS = 4
@@ -40,9 +40,9 @@ def centres_mask(window: Window, centres_mm: Box, factor: int) -> Array:
     return mask
 
 
-class Search:
-    def __init__(self, looks: Sequence[Look]) -> None:
-        shape = looks[0].shape
+class CoarseSearch:
+    def __init__(self, templates: Sequence[Template]) -> None:
+        shape = templates[0].shape
         self._factor = max(1, round(max(shape.half_px.min(), shape.reach_px / 2.5) / HALF_WIDTH_CELLS))
         reach = shape.reach_px / self._factor
         line = np.arange(-int(reach), int(reach) + 1)
@@ -55,23 +55,23 @@ class Search:
         self._masks = (masks / masks.sum(1, keepdims=True)).astype(np.float32)
         self._footprint = np.zeros((len(line), len(line)), np.float32)
         self._footprint[tuple((self._cells + int(reach)).T)] = self._masks.mean(0)
-        faces = np.array([self._soft(look, points) for look in looks])
+        faces = np.array([self._soft(template, points) for template in templates])
         self._colours = np.einsum("lapc,ap->alc", faces, self._masks)
         patterns = faces.transpose(1, 0, 2, 3) - self._colours[:, :, None]
         weighted = patterns * self._masks[:, None, :, None]
         self._powers = (weighted * patterns).sum((2, 3)) + 1
-        self._patterns = np.ascontiguousarray(weighted.reshape(count * len(looks), -1).T)
-        self._looks = looks
+        self._patterns = np.ascontiguousarray(weighted.reshape(count * len(templates), -1).T)
+        self._templates = templates
         self._promising = PROMISING if shape.is_disc else PROMISING_BOX
 
-    def _soft(self, look: Look, points: Array) -> Array:
+    def _soft(self, template: Template, points: Array) -> Array:
         """The look as the coarse picture shows it, with nothing of the board that its sample lay on."""
-        line = np.arange(len(look.picture)) - len(look.picture) // 2
-        face = (look.shape.depth(np.dstack(np.meshgrid(line, line))) > 0.5).astype(np.float32)[..., None]
-        alone = face * look.picture + (1 - face) * look.face.mean(0)
+        line = np.arange(len(template.picture)) - len(template.picture) // 2
+        face = (template.shape.depth(np.dstack(np.meshgrid(line, line))) > 0.5).astype(np.float32)[..., None]
+        alone = face * template.picture + (1 - face) * template.face.mean(0)
         return sample(cv2.GaussianBlur(alone, (0, 0), 0.72 * self._factor), points + len(line) // 2)
 
-    def places(self, window: Window, centres_mm: Box, most: int) -> list[tuple[Pose, Look]]:
+    def places(self, window: Window, centres_mm: Box, most: int) -> list[tuple[WindowPose, Template]]:
         """The likeliest poses with the look that suggested each, best first."""
         seen, empty = shrunk(window.seen, self._factor), shrunk(window.empty, self._factor)
         change = cv2.filter2D(((seen - empty) ** 2) @ np.ones(3, np.float32), -1, self._footprint)
@@ -84,19 +84,19 @@ class Search:
         choices = np.zeros(change.shape, int)
         for start in range(0, len(rows), BATCH):
             at = rows[start : start + BATCH], columns[start : start + BATCH]
-            costs[at], choices[at] = self._best_looks(seen, *at)
+            costs[at], choices[at] = self._best_templates(seen, *at)
         shares = (costs + 3 * UNCHANGED**2) / (change + 1)
         rows, columns = np.nonzero(
             (shares <= cv2.erode(shares, np.ones((3, 3)))) & (shares < self._promising)
         )
         found = []
         for n in np.argsort(shares[rows, columns])[:most]:
-            turn, look = divmod(int(choices[rows[n], columns[n]]), len(self._looks))
+            turn, template = divmod(int(choices[rows[n], columns[n]]), len(self._templates))
             x, y = ((float(cell[n]) + 0.5) * self._factor - 0.5 for cell in (columns, rows))
-            found.append((Pose(x, y, float(self._angles[turn])), self._looks[look]))
+            found.append((WindowPose(x, y, float(self._angles[turn])), self._templates[template]))
         return found
 
-    def _best_looks(self, seen: Array, rows: Array, columns: Array) -> tuple[Array, Array]:
+    def _best_templates(self, seen: Array, rows: Array, columns: Array) -> tuple[Array, Array]:
         index = (rows * seen.shape[1] + columns)[:, None] + self._cells @ (1, seen.shape[1])
         patches = seen.reshape(-1, 3).take(index, axis=0, mode="clip")
         colours = (patches.transpose(0, 2, 1).reshape(-1, index.shape[1]) @ self._masks.T).reshape(

@@ -26,7 +26,7 @@ def turning(angle: float) -> Array:
 
 
 @dataclass(frozen=True)
-class Pose:
+class WindowPose:
     """Where a piece lies in a window, in its pixels and radians."""
 
     x: float
@@ -36,10 +36,12 @@ class Pose:
     def place(self, points: Array) -> Array:
         return np.asarray(points @ turning(self.angle) + np.array([self.x, self.y], np.float32))
 
-    def moved(self, along: float, across: float, angle: float = 0.0) -> "Pose":
+    def moved(self, along: float, across: float, angle: float = 0.0) -> "WindowPose":
         """Moved along the piece's own axes."""
         c, s = cos(self.angle), sin(self.angle)
-        return Pose(self.x + c * along - s * across, self.y + s * along + c * across, self.angle + angle)
+        return WindowPose(
+            self.x + c * along - s * across, self.y + s * along + c * across, self.angle + angle
+        )
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Finding one board's pieces in pictures of it."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from math import dist
 from typing import Protocol
 
@@ -13,60 +13,65 @@ from referee.messages import Message
 from vision.locating import Locator, View
 from vision.pictures import read_picture
 from vision.reports import Image
+from vision.sighting.candidates import Candidate, Sighting, choose
 from vision.sighting.learning import learn, without_samples
-from vision.sighting.looks import Look
-from vision.sighting.pips import PipFinder
 from vision.sighting.shapes import Shape
-from vision.sighting.suspects import Sighting, Suspect, choose
-from vision.sighting.taught import TaughtFinder
-from vision.sighting.untaught import DiscFinder
-from vision.sighting.windows import Backdrop, Picture
+from vision.sighting.taught import TemplateDetector
+from vision.sighting.templates import Template
+from vision.sighting.untaught import DiscDetector
+from vision.sighting.windows import Backdrop, LitPicture
 
-OFF_BOARD_MM = 40
-"""How far beyond the board's edge a piece is still looked for."""
 LEAN_MM = 15
 """How far past the edge the top of a piece may show that stands on the board."""
 TALL = 0.35
-"""A draughtsman's height as a share of its diameter."""
+"""The height that a disc may have if none is stated, as a share of its diameter: a draughtsman's."""
 
 
-class Finder(Protocol):
-    def suspects(self, picture: Picture, centres_mm: Box) -> Iterator[Suspect]: ...
+class Detector(Protocol):
+    """One way of recognising pieces. A game supplies its own for pieces that have no samples."""
+
+    @property
+    def kinds(self) -> Collection[str]:
+        """What it may call the things that it finds."""
+
+    def candidates(self, picture: LitPicture, centres_mm: Box) -> Iterator[Candidate]: ...
 
 
 class Sighter:
     """Learns the pieces from their samples. Each call then stands alone."""
 
-    def __init__(self, board: Board, locator: Locator | None = None) -> None:
+    def __init__(
+        self, board: Board, locator: Locator | None = None, detectors: Sequence[Detector] = ()
+    ) -> None:
         self._board = board
         self._locator = locator or Locator(board)
         self._backdrop = Backdrop(without_samples(board, self._locator), self._locator.reference_view)
-        self._taught = self._learn_samples()
-        self._pip_kinds = [f"die:{colour}" for colour in getattr(board.layout, "pips", None) or ()]
-        self._learnt: dict[str, Look] = {}
-        self._finders: dict[frozenset[str] | None, list[Finder]] = {}
+        self._templates = self._learn_samples()
+        discs = (piece for piece in board.pieces if piece.diameter_mm and not piece.samples)
+        self._without_samples = [*(DiscDetector(piece.kind, Shape.of(piece)) for piece in discs), *detectors]
+        self._with_samples: dict[frozenset[str] | None, list[TemplateDetector]] = {}
 
-    def see(self, pixels: Image, view: View, kinds: Collection[str] | None = None) -> list[Sighting]:
+    def see(self, pixels: Image, view: View) -> list[Sighting]:
         """Every piece whose centre is on the board, surest first."""
         width, height = self._board.size_mm
         found = self.within(pixels, view, (-LEAN_MM, -LEAN_MM, width + LEAN_MM, height + LEAN_MM), None)
-        return [
-            piece
-            for piece in found
-            if self._stands_on_board(piece, view) and piece.kind in (kinds or [piece.kind])
-        ]
+        return [piece for piece in found if self._stands_on_board(piece, view)]
 
     def within(self, pixels: Image, view: View, box_mm: Box, kinds: Collection[str] | None) -> list[Sighting]:
-        """The pieces of these kinds whose centres are in the box, surest first."""
-        limits = np.add(self._board.size_mm, OFF_BOARD_MM)
-        left, top, right, bottom = np.clip(np.reshape(box_mm, (2, 2)), -OFF_BOARD_MM, limits).ravel().tolist()
+        """The pieces of these kinds whose centres are in the box, surest first.
+
+        The box may lie off the board. The time taken grows with its area.
+        """
+        shown = view.to_mm(np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * view.size_px)
+        corners = np.clip(np.reshape(box_mm, (2, 2)), shown.min(0), shown.max(0))
+        left, top, right, bottom = corners.ravel().tolist()
         picture = self._backdrop.picture(pixels, view)
-        finders = self._finders_of(None if kinds is None else frozenset(kinds))
-        suspects: list[Suspect] = []
-        for finder in finders:
-            if not (kinds and isinstance(finder, PipFinder) and self._shows_taught_die(suspects)):
-                suspects += finder.suspects(picture, (left, top, right, bottom))
-        found = choose(suspects)
+        candidates: list[Candidate] = []
+        for detector in (*self._template_detectors(kinds), *self._without_samples):
+            proven = any(one.kind in detector.kinds and not one.outline for one in candidates)
+            if kinds is None or not (proven or set(kinds).isdisjoint(detector.kinds)):
+                candidates += detector.candidates(picture, (left, top, right, bottom))
+        found = choose(candidates)
         return [piece for piece in found if inside(piece.at_mm, box_mm) and view.shows(np.array(piece.at_px))]
 
     def near(
@@ -77,30 +82,9 @@ class Sighter:
         found = self.within(pixels, view, (x - reach_mm, y - reach_mm, x + reach_mm, y + reach_mm), kinds)
         return next((piece for piece in found if dist(piece.at_mm, at_mm) <= reach_mm), None)
 
-    def learn(
-        self, kind: str, pixels: Image, view: View, at_mm: Point, reach_mm: float = 15
-    ) -> Sighting | None:
-        """Takes the disc near this spot, if there is one, as the look of a kind without samples."""
-        before = self._learnt.get(kind)
-        self.forget(kind)
-        found = self.near(pixels, view, at_mm, reach_mm, [kind])
-        piece = next((piece for piece in self._untaught() if piece.kind == kind), None)
-        if found and piece:
-            shape = Shape(True, found.size_mm, piece.height_mm or 0)
-            window = self._backdrop.picture(pixels, view).window(shape, (*found.at_mm, *found.at_mm))
-            before = Look.cut(kind, window, window.pose_at(found.at_mm))
-        if before:
-            self._learnt[kind] = before
-            self._drop_finders(kind)
-        return found
-
-    def forget(self, kind: str) -> None:
-        """Goes back to taking any disc for this kind."""
-        if self._learnt.pop(kind, None):
-            self._drop_finders(kind)
-
-    def _shows_taught_die(self, suspects: list[Suspect]) -> bool:
-        return any(one.kind in self._pip_kinds and not one.outline for one in suspects)
+    def prepare(self, kinds: Collection[str]) -> None:
+        """Does now what the first search for these kinds would have to, so that no frame waits for it."""
+        self._template_detectors(kinds)
 
     def _stands_on_board(self, piece: Sighting, view: View) -> bool:
         """A disc of unstated height may be tall, and so lean over the board's far edge."""
@@ -109,39 +93,27 @@ class Sighter:
         places = [piece.at_mm, *([view.to_mm(piece.at_px, tall_mm).tolist()] if tall_mm else [])]
         return any(inside((x, y), (0, 0, *self._board.size_mm)) for x, y in places)
 
-    def _drop_finders(self, kind: str) -> None:
-        self._finders = {kinds: all_ for kinds, all_ in self._finders.items() if kinds and kind not in kinds}
+    def _template_detectors(self, kinds: Collection[str] | None) -> list[TemplateDetector]:
+        key = None if kinds is None else frozenset(kinds)
+        if key not in self._with_samples:
+            by_shape: dict[Shape, list[Template]] = {}
+            for template in self._templates:
+                if kinds is None or template.kind in kinds:
+                    by_shape.setdefault(template.shape, []).append(template)
+            self._with_samples[key] = [TemplateDetector(templates) for templates in by_shape.values()]
+        return self._with_samples[key]
 
-    def _untaught(self) -> list[Piece]:
-        return [
-            p for p in self._board.pieces if p.diameter_mm and not p.samples and p.kind not in self._learnt
-        ]
-
-    def _finders_of(self, kinds: frozenset[str] | None) -> list[Finder]:
-        if kinds not in self._finders:
-            by_shape: dict[Shape, list[Look]] = {}
-            for look in (*self._taught, *self._learnt.values()):
-                if kinds is None or look.kind in kinds:
-                    by_shape.setdefault(look.shape, []).append(look)
-            finders: list[Finder] = [TaughtFinder(looks) for looks in by_shape.values()]
-            finders += [
-                DiscFinder(p.kind, Shape.of(p)) for p in self._untaught() if kinds is None or p.kind in kinds
-            ]
-            if self._pip_kinds and (kinds is None or kinds.issuperset(self._pip_kinds)):
-                finders.append(PipFinder(self._pip_kinds))
-            self._finders[kinds] = finders
-        return self._finders[kinds]
-
-    def _learn_samples(self) -> list[Look]:
-        samples = [(piece, sample) for piece in self._board.pieces for sample in piece.samples]
-        looks = []
-        for file in dict.fromkeys(sample.file for _, sample in samples):
+    def _learn_samples(self) -> list[Template]:
+        samples = [(piece, n) for piece in self._board.pieces for n in range(len(piece.samples))]
+        templates = []
+        for file in dict.fromkeys(piece.samples[n].file for piece, n in samples):
             picture = self._sample_picture(file)
-            for piece, sample in (pair for pair in samples if pair[1].file == file):
-                looks.append(self._learn_sample(piece, sample.at_px, picture))
-        return looks
+            templates += [
+                self._learn_sample(piece, n, picture) for piece, n in samples if piece.samples[n].file == file
+            ]
+        return templates
 
-    def _sample_picture(self, file: str) -> Picture:
+    def _sample_picture(self, file: str) -> LitPicture:
         path = self._board.path.parent / file
         pixels = read_picture(path)
         view = self._locator.locate(pixels, thorough=True) or self._locator.unmoved(pixels)
@@ -149,10 +121,11 @@ class Sighter:
             raise InputError(Message("sample_without_board", "does not show the board"), path)
         return self._backdrop.picture(pixels, view)
 
-    def _learn_sample(self, piece: Piece, at_px: Point, picture: Picture) -> Look:
+    def _learn_sample(self, piece: Piece, number: int, picture: LitPicture) -> Template:
+        at_px = piece.samples[number].at_px
         if not picture.view.shows(np.array(at_px)):
             cause = Message("sample_off_picture", "has a sample outside its picture")
             raise InputError(cause, self._board.path, piece.kind)
         shape = Shape.of(piece)
         x, y = picture.view.to_mm(at_px, shape.height_mm).tolist()
-        return learn(piece.kind, shape, picture, (x, y))
+        return Template.cut(piece.kind, number, *learn(shape, picture, (x, y)))

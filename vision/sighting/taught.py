@@ -7,12 +7,12 @@ import numpy as np
 
 from referee.geometry import Box
 from vision.sighting import outlines
+from vision.sighting.candidates import LEAST_EDGED, OUTLINED, Candidate
 from vision.sighting.edges import WORTH_TRACING, Edges, peaks
-from vision.sighting.looks import Album, Likeness, Look, unexplained_by_board
-from vision.sighting.search import Search
-from vision.sighting.shapes import Pose
-from vision.sighting.suspects import LEAST_EDGED, OUTLINED, Suspect
-from vision.sighting.windows import Picture, Window
+from vision.sighting.search import CoarseSearch
+from vision.sighting.shapes import WindowPose
+from vision.sighting.templates import NOISE, Gallery, Likeness, Template, unexplained_by_board
+from vision.sighting.windows import LitPicture, Window
 
 PATTERNED = 9.0
 BOLD = 18.0
@@ -20,7 +20,8 @@ BOLD = 18.0
 SAME_PATTERN = 0.8
 """The correlation that proves a piece without its outline."""
 SURE_PATTERN = 0.87
-"""Under this, the colour must be twice as close."""
+SAME_DETAIL = 0.45
+"""Under the first correlation, the colour must be twice as close, and the detail reach the second."""
 SIMILAR_PATTERN = 0.55
 UNLIKE = 0.45
 """Correlations over which a pattern is worth settling again, and under which it is something else."""
@@ -36,59 +37,70 @@ CHANGED = 9.0
 MOST_PLACES = 300
 
 
-class TaughtFinder:
+class TemplateDetector:
     """Finds the pieces of one shape."""
 
-    def __init__(self, looks: Sequence[Look]) -> None:
-        self._album, self._search = Album(looks), Search(looks)
-        self._has_plain = any(look.contrast < PATTERNED for look in looks)
+    def __init__(self, templates: Sequence[Template]) -> None:
+        self.kinds = {template.kind for template in templates}
+        in_mono = [_in_mono(template) for template in templates]
+        self._gallery = Gallery([*templates, *(template for template in in_mono if template.is_greyed)])
+        self._searches = {False: CoarseSearch(templates), True: CoarseSearch(in_mono)}
+        self._has_plain = any(template.contrast < PATTERNED for template in templates)
 
-    def suspects(self, picture: Picture, centres_mm: Box) -> Iterator[Suspect]:
-        shape = self._album.shape
+    def candidates(self, picture: LitPicture, centres_mm: Box) -> Iterator[Candidate]:
+        shape = self._gallery.shape
         window = picture.window(shape, centres_mm)
         room = np.prod(np.subtract(centres_mm[2:], centres_mm[:2]) / min(shape.size_mm) + 1)
-        found: list[Suspect] = []
-        for pose, look in self._places(window, centres_mm, min(int(room) + 1, MOST_PLACES)):
-            if not any(_accounts_for(suspect, pose) for suspect in found):
-                found += filter(None, [self._examine(window, pose, look)])
+        found: list[Candidate] = []
+        for pose, template in self._places(
+            window, centres_mm, min(int(room) + 1, MOST_PLACES), picture.is_mono
+        ):
+            if not any(_accounts_for(candidate, pose) for candidate in found):
+                found += filter(None, [self._examine(window, pose, template)])
         return iter(found)
 
-    def _places(self, window: Window, centres_mm: Box, most: int) -> Iterator[tuple[Pose, Look | None]]:
-        yield from self._search.places(window, centres_mm, most)
+    def _places(
+        self, window: Window, centres_mm: Box, most: int, is_mono: bool
+    ) -> Iterator[tuple[WindowPose, Template | None]]:
+        yield from self._searches[is_mono].places(window, centres_mm, most)
         if window.shape.is_disc and self._has_plain:
             edges = Edges(window, centres_mm)
             yield from ((edges.pose(*peak), None) for peak in peaks(edges.scores(), WORTH_TRACING, most))
 
-    def _examine(self, window: Window, pose: Pose, look: Look | None) -> Suspect | None:
-        if look and look.contrast >= PATTERNED:
-            like = self._by_pattern(window, pose, look)
+    def _examine(self, window: Window, pose: WindowPose, template: Template | None) -> Candidate | None:
+        if template and template.contrast >= PATTERNED:
+            like = self._by_pattern(window, pose, template)
             if proven := _proven(window, like):
                 return proven
-            if like.correlation < UNLIKE and look.contrast >= BOLD and not self._has_plain:
+            if like.correlation < UNLIKE and template.contrast >= BOLD and not self._has_plain:
                 return None
         return self._by_outline(window, pose)
 
-    def _by_pattern(self, window: Window, pose: Pose, look: Look) -> Likeness:
-        settled = look.settle(window, pose)
-        like = self._album.compare(window, settled)
-        if like.correlation >= SIMILAR_PATTERN and (like.look is not look or like.pose != settled):
-            like = self._album.compare(window, like.look.settle(window, like.pose))
+    def _by_pattern(self, window: Window, pose: WindowPose, template: Template) -> Likeness:
+        settled = template.settle(window, pose)
+        like = self._gallery.compare(window, settled)
+        if like.correlation >= SIMILAR_PATTERN and (like.template is not template or like.pose != settled):
+            like = self._gallery.compare(window, like.template.settle(window, like.pose))
         return like
 
-    def _by_outline(self, window: Window, start: Pose) -> Suspect | None:
+    def _by_outline(self, window: Window, start: WindowPose) -> Candidate | None:
         pose, size, _ = outlines.fit(window, start)
-        like = self._album.compare(window, pose)
-        look = like.look
-        if look.contrast >= PATTERNED and like.correlation >= SIMILAR_PATTERN:
-            if proven := _proven(window, self._by_pattern(window, like.pose, look)):
+        like = self._gallery.compare(window, pose)
+        template = like.template
+        if template.contrast >= PATTERNED and like.correlation >= SIMILAR_PATTERN:
+            if proven := _proven(window, self._by_pattern(window, like.pose, template)):
                 return proven
-        elif look.contrast >= BOLD:
+        elif template.contrast >= BOLD:
             return None
-        if like.colour_strays > PLAIN_STRAYS or like.marks > PLAIN_MARKS + look.spread:
+        if (
+            template.is_greyed
+            or like.colour_strays > PLAIN_STRAYS
+            or like.marks > PLAIN_MARKS + template.spread
+        ):
             return None
         unexplained = unexplained_by_board(window, pose)
         explains = like.misfit < BETTER_THAN_EMPTY * unexplained
-        if not explains and (look.contrast >= BOLD or like.misfit > unexplained + 2 * CHANGED):
+        if not explains and (template.contrast >= BOLD or like.misfit > unexplained + 2 * CHANGED):
             return None
         outline = outlines.trace(window, pose, size)
         if not explains and unexplained < CHANGED and (outline.edged & ~outline.printed).mean() < LEAST_EDGED:
@@ -96,27 +108,36 @@ class TaughtFinder:
         # The less its colour speaks for it, the more its outline must.
         doubt = 0.06 * max(like.colour_strays - 1.5, 0) + 0.12 * (not explains)
         confidence = (float(outline.edged.mean()) + outline.sharpness) / 2 / (1 + 0.7 * like.cost)
-        least_edged = LEAST_EDGED + 2 * doubt + 0.25 * (look.contrast >= BOLD)
+        least_edged = LEAST_EDGED + 2 * doubt + 0.25 * (template.contrast >= BOLD)
         demands = (min(OUTLINED + doubt, 0.9), min(least_edged, 0.75))
-        return Suspect(look.kind, window, like.pose, confidence, like.cost, like.rivals, outline, *demands)
+        return Candidate(template.kind, window, like.pose, confidence, like, outline, *demands)
 
 
-def _accounts_for(suspect: Suspect, pose: Pose) -> bool:
-    reach_px = 2.5 if suspect.outline else 1.4 * float(suspect.window.shape.half_px.min())
-    return hypot(pose.x - suspect.pose.x, pose.y - suspect.pose.y) < reach_px
+def _in_mono(template: Template) -> Template:
+    """A printed face as a black-and-white kit has it. A plain piece is not printed, and keeps its colour."""
+    greyed = template.greyed()
+    is_coloured = np.abs(greyed.face - template.face).mean() > NOISE
+    return greyed if is_coloured and greyed.contrast >= PATTERNED else template
 
 
-def _proven(window: Window, like: Likeness) -> Suspect | None:
+def _accounts_for(candidate: Candidate, pose: WindowPose) -> bool:
+    reach_px = 2.5 if candidate.outline else 1.4 * float(candidate.window.shape.half_px.min())
+    return hypot(pose.x - candidate.pose.x, pose.y - candidate.pose.y) < reach_px
+
+
+def _proven(window: Window, like: Likeness) -> Candidate | None:
     """A piece whose pattern leaves no doubt."""
     if (
         like.correlation < SAME_PATTERN
-        or like.look.contrast < PATTERNED
+        or like.template.contrast < PATTERNED
         or like.colour_strays > PATTERN_STRAYS
     ):
         return None
-    if like.correlation < SURE_PATTERN and like.colour_strays > PATTERN_STRAYS / 2:
+    if like.correlation < SURE_PATTERN and (
+        like.colour_strays > PATTERN_STRAYS / 2 or like.detail < SAME_DETAIL
+    ):
         return None
     if like.misfit > BETTER_THAN_EMPTY * unexplained_by_board(window, like.pose):
         return None
     confidence = like.correlation * (1 - min(like.cost, 1) / 4)
-    return Suspect(like.look.kind, window, like.pose, confidence, like.cost, like.rivals)
+    return Candidate(like.template.kind, window, like.pose, confidence, like)

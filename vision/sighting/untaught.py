@@ -8,11 +8,11 @@ import numpy as np
 from referee.geometry import Box
 from vision.locating.view import Array, sample
 from vision.sighting import outlines
+from vision.sighting.candidates import Candidate
 from vision.sighting.edges import WORTH_TRACING, Edges, peaks
-from vision.sighting.looks import unexplained_by_board
-from vision.sighting.shapes import Pose, Shape
-from vision.sighting.suspects import Suspect
-from vision.sighting.windows import Picture, Window
+from vision.sighting.shapes import Shape, WindowPose
+from vision.sighting.templates import unexplained_by_board
+from vision.sighting.windows import LitPicture, Window
 
 SIZES = (0.68, 0.78, 0.89, 1.0, 1.12, 1.25, 1.38)
 """As shares of the stated diameter: for 22 mm, from 14 to 33 mm with the outline's own leeway."""
@@ -34,11 +34,11 @@ def changed(seen: Array, empty: Array) -> Array:
     return np.asarray(distance**2 / (distance**2 + CHANGED**2))
 
 
-class DiscFinder:
+class DiscDetector:
     def __init__(self, kind: str, shape: Shape) -> None:
-        self._kind, self._shape = kind, shape
+        self.kinds, self._shape = (kind,), shape
 
-    def suspects(self, picture: Picture, centres_mm: Box) -> Iterator[Suspect]:
+    def candidates(self, picture: LitPicture, centres_mm: Box) -> Iterator[Candidate]:
         window = picture.window(self._shape, centres_mm, slack=1.6)
         edges = Edges(window, centres_mm, max(SIZES))
         scores = np.array([edges.scores(size) for size in SIZES])
@@ -50,7 +50,7 @@ class DiscFinder:
             ][::-1]
             yield from islice(filter(None, (self._examine(window, pose, size) for size in widest_first)), 1)
 
-    def _examine(self, window: Window, start: Pose, size: float) -> Suspect | None:
+    def _examine(self, window: Window, start: WindowPose, size: float) -> Candidate | None:
         pose, size, _ = outlines.fit(window, start, size)
         outline = outlines.trace(window, pose, size)
         face = pose.place(self._shape.probes * size)
@@ -63,4 +63,6 @@ class DiscFinder:
             return None
         if unexplained_by_board(window, pose, size) < LEAST_UNEXPLAINED:
             return None
-        return Suspect(self._kind, window, pose, 0.7 * outline.sharpness, outline=outline, outlined=OUTLINED)
+        return Candidate(
+            self.kinds[0], window, pose, 0.7 * outline.sharpness, outline=outline, outlined=OUTLINED
+        )

@@ -1,6 +1,7 @@
 """A part of the picture from straight above, beside the empty board that lies behind it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -9,13 +10,18 @@ from referee.geometry import Box, Point
 from vision.locating import View
 from vision.locating.view import Array
 from vision.reports import Image
+from vision.sighting.ink import InkMeter, in_grey
 from vision.sighting.light import Light, LightMeter, crop
-from vision.sighting.shapes import Pose, Shape
+from vision.sighting.shapes import Shape, WindowPose
 
 SURROUND_PX = 8
 """Kept round a piece, to see its outline against."""
 SOFTEN_PX = 0.8
 """Blur that hides the difference between a sharp reference and a soft camera."""
+DETAIL_PX = 2.0
+"""What a blur this wide wipes out is fine detail: about a tenth of a piece's width."""
+DARK = 60.0
+"""Grey levels added before taking ratios, so that noise in dark print does not pass for detail."""
 BEYOND_MM = 60
 """How far the empty board's picture runs past its edge."""
 
@@ -32,26 +38,40 @@ class Window:
     corner_mm: Array
     view: View
 
+    @cached_property
+    def detail(self) -> Array:
+        return fine_detail(self.seen)
+
     def to_mm(self, points_px: Array) -> Array:
         return np.asarray((points_px + 0.5) / self.shape.px_per_mm + self.corner_mm)
 
     def to_px(self, points_mm: Array) -> Array:
         return np.asarray((points_mm - self.corner_mm) * self.shape.px_per_mm - 0.5)
 
-    def pose_at(self, at_mm: Point) -> Pose:
-        return Pose(*self.to_px(np.array(at_mm)).tolist())
+    def pose_at(self, at_mm: Point) -> WindowPose:
+        return WindowPose(*self.to_px(np.array(at_mm)).tolist())
 
 
 class Backdrop:
-    """Cuts windows out of pictures of one board."""
+    """The empty board that pictures are compared with, in colour and in black and white."""
+
+    def __init__(self, reference: Image, view: View) -> None:
+        self._ink = InkMeter(reference, view)
+        self._printings = {False: Printing(reference, view), True: Printing(in_grey(reference), view)}
+
+    def picture(self, pixels: Image, view: View) -> "LitPicture":
+        is_mono = self._ink.is_mono(pixels, view)
+        printing = self._printings[is_mono]
+        return LitPicture(pixels, view, printing.meter.measure(pixels, view), printing, is_mono)
+
+
+class Printing:
+    """The empty board in one kind of ink."""
 
     def __init__(self, reference: Image, view: View) -> None:
         self._reference, self._view = reference, view
-        self._meter = LightMeter(reference, view)
+        self.meter = LightMeter(reference, view)
         self._empties: dict[float, Image] = {}
-
-    def picture(self, pixels: Image, view: View) -> "Picture":
-        return Picture(pixels, view, self._meter.measure(pixels, view), self)
 
     def empty(self, px_per_mm: float, box_mm: Array, size_px: tuple[int, int]) -> Array:
         # A few scales serve all pieces, however many sizes are learnt.
@@ -69,13 +89,14 @@ class Backdrop:
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
+class LitPicture:
     """A picture in which the board has been located and the light measured."""
 
     pixels: Image
     view: View
     light: Light
-    backdrop: Backdrop
+    printing: Printing
+    is_mono: bool
 
     def window(self, shape: Shape, centres_mm: Box, slack: float = 1.0) -> Window:
         """A window that holds any piece of this shape, times `slack`, whose centre is in the box."""
@@ -87,8 +108,14 @@ class Picture:
         behind = self.view.behind(box, shape.height_mm)
         flat = self.view.rectify(self.pixels, scale, tuple(box.ravel()), shape.height_mm)
         seen = self.light.even(flat, tuple(behind.ravel()))
-        empty = self.backdrop.empty(scale, behind, (width, height))
+        empty = self.printing.empty(scale, behind, (width, height))
         return Window(_soften(seen), _soften(empty), flat, shape, start, self.view)
+
+
+def fine_detail(picture: Array) -> Array:
+    """Lines and small shapes alone, each against its surroundings, whatever the ink and the light."""
+    levels = cv2.log(np.maximum(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), 0) + np.float32(DARK))
+    return cv2.subtract(levels, cv2.GaussianBlur(levels, (9, 9), DETAIL_PX))
 
 
 def _soften(picture: Array) -> Array:

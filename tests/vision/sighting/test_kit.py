@@ -10,18 +10,19 @@ import pytest
 from referee.board import load_board
 from tests.vision.printouts import as_printed, lay_out, score, taped_board
 from tests.vision.snapshots import Camera, Laid, disc, pip_face, plain, with_hand
+from vision.games.sighters import sighter_for
 from vision.locating import Locator
-from vision.sighting import Sighter
 
 BILLON = load_board("billon")
 CAMERA = Camera(BILLON.size_mm, (1280, 720), tilt_deg=20, spin_deg=5, barrel=0.03, gains=(0.6, 0.8, 1))
+LUMA = (0.114, 0.587, 0.299)
 COPPER = (60, 110, 170)
 
 
 @cache
 def eyes(game):
     locator = Locator(load_board(game))
-    return locator, Sighter(load_board(game), locator)
+    return locator, sighter_for(load_board(game), locator)
 
 
 def billon_picture(pieces):
@@ -44,6 +45,24 @@ def test_the_printed_kit_is_read(game, paper, askew_mm, spin):
     assert score(laid, seen) == ([], [])
 
 
+@pytest.mark.parametrize("game", ["billon", "striker"])
+@pytest.mark.parametrize(
+    ("weights", "gamma", "board_too"), [(LUMA, 1, True), (LUMA, 1, False), ((1 / 3, 1 / 3, 1 / 3), 1.3, True)]
+)
+def test_pieces_from_a_black_and_white_printer_are_read_by_their_shapes(game, weights, gamma, board_too):
+    def printed(picture):
+        grey = 255 * (picture[..., :3] @ weights / 255) ** gamma
+        return np.dstack([grey] * 3).astype(np.uint8)
+
+    locator, sighter = eyes(game)
+    cut_out = [piece for piece in lay_out(game, "a3", np.random.default_rng(3)) if piece.kind != "puck"]
+    pieces = [replace(piece, face=printed(piece.face)) for piece in cut_out]
+    board = taped_board(game, "a3", (0, 0))
+    pixels = CAMERA.shoot(printed(board) if board_too else board, pieces)
+    seen = sighter.see(pixels, locator.locate(pixels))
+    assert score([(piece.kind, piece.at_mm) for piece in pieces], seen) == ([], [])
+
+
 def test_any_disc_is_a_puck_but_no_finger_or_eraser():
     button = plain((200, 90, 40), 64)
     for at in ((24, 24), (40, 24), (24, 40), (40, 40)):
@@ -56,19 +75,6 @@ def test_any_disc_is_a_puck_but_no_finger_or_eraser():
     pixels, view = billon_picture([*pucks, Laid("", plain((170, 150, 240)), (26, 18), False, 8, (100, 140))])
     seen = eyes("billon")[1].see(with_hand(pixels, (700, 420), (150, 175, 225), 36), view)
     assert score([(puck.kind, puck.at_mm) for puck in pucks], seen, within_mm=1.5) == ([], [])
-
-
-def test_once_the_puck_is_learnt_other_discs_are_not_it():
-    sighter = Sighter(BILLON, eyes("billon")[0])
-    centre = BILLON.layout.centre_mm
-    assert sighter.learn("puck", *billon_picture([]), centre) is None
-    assert sighter.learn("puck", *billon_picture([disc("puck", COPPER, centre, 19, 2)]), centre)
-    later = billon_picture(
-        [disc("puck", COPPER, (250, 170), 19, 2), disc("sweet", (200, 60, 30), (100, 50), 19, 2)]
-    )
-    assert score([("puck", (250, 170))], sighter.see(*later)) == ([], [])
-    sighter.forget("puck")
-    assert len(sighter.see(*later)) == 2
 
 
 @pytest.mark.parametrize(

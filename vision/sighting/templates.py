@@ -1,15 +1,16 @@
 """What the pieces of one shape look like, and which of them a face is most like."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from vision.locating.view import Array, sample
+from vision.sighting.ink import in_grey
 from vision.sighting.light import WHITE
-from vision.sighting.shapes import Pose, Shape, turning
-from vision.sighting.windows import Window
+from vision.sighting.shapes import Shape, WindowPose, turning
+from vision.sighting.windows import Window, fine_detail
 
 SHADE_DOUBT = 0.17
 GLARE_DOUBT = 0.1
@@ -32,24 +33,30 @@ SHOWS_THROUGH = 0.78
 
 
 @dataclass(frozen=True, eq=False)
-class Look:
+class Template:
     """One sample's face, upright in the middle of `picture`."""
 
     kind: str
+    sample: int
+    """Which of its kind's samples it is, counted from 0."""
     shape: Shape
     picture: Array
     evening: Array
     """What evening out the light added to its mean colour."""
+    is_greyed: bool = False
+    """It is how the sample would come from a black-and-white printer."""
 
     @classmethod
-    def cut(cls, kind: str, window: Window, pose: Pose) -> "Look":
+    def cut(cls, kind: str, number: int, window: Window, pose: WindowPose) -> "Template":
         reach = int(window.shape.reach_px) + 3
         line = np.arange(-reach, reach + 1, dtype=np.float32)
         picture = sample(window.seen, pose.place(np.dstack(np.meshgrid(line, line))))
         points = pose.place(window.shape.probes)
-        return cls(
-            kind, window.shape, picture, mean_colour(sample(window.seen, points) - sample(window.raw, points))
-        )
+        evening = mean_colour(sample(window.seen, points) - sample(window.raw, points))
+        return cls(kind, number, window.shape, picture, evening)
+
+    def greyed(self) -> "Template":
+        return replace(self, picture=in_grey(self.picture), is_greyed=True)
 
     def at(self, points_px: Array) -> Array:
         return sample(self.picture, points_px + len(self.picture) // 2)
@@ -61,6 +68,10 @@ class Look:
     @cached_property
     def pattern(self) -> Array:
         return np.asarray((self.face - self.face.mean(0)).ravel())
+
+    @cached_property
+    def detail(self) -> Array:
+        return sample(fine_detail(self.picture), self.shape.probes + len(self.picture) // 2)
 
     @cached_property
     def spread(self) -> float:
@@ -92,7 +103,7 @@ class Look:
         normal = slopes @ slopes.T
         return np.linalg.solve(normal + np.eye(3) * (0.01 * np.trace(normal) + 1), slopes).astype(np.float32)
 
-    def settle(self, window: Window, pose: Pose) -> Pose:
+    def settle(self, window: Window, pose: WindowPose) -> WindowPose:
         """The nearby pose at which the pattern fits best."""
         power = float(self.pattern @ self.pattern) + 1
         for _ in range(6):
@@ -118,12 +129,14 @@ def centred(face: Array) -> Array:
 
 @dataclass(frozen=True)
 class Likeness:
-    look: Look
-    pose: Pose
+    template: Template
+    pose: WindowPose
     cost: float
     """About 0.1 for the very piece; over 1 for something else."""
     correlation: float
     """Of the patterns, leaving out the part that fits worst."""
+    detail: float
+    """The correlation of their fine detail, which the edge of a shadow or of the board cannot feign."""
     colour_strays: float
     """In standard deviations."""
     misfit: float
@@ -132,25 +145,27 @@ class Likeness:
     """The same, the mean colour aside."""
     rivals: dict[str, float]
     """The cost of each other kind."""
+    other_sample_cost: float | None
+    """The least cost of its own kind's other samples, if it has any."""
 
 
-class Album:
+class Gallery:
     """The looks of one shape, at every turn that leaves the outline as it is."""
 
-    def __init__(self, looks: Sequence[Look]) -> None:
-        self.looks, self.shape = looks, looks[0].shape
+    def __init__(self, templates: Sequence[Template]) -> None:
+        self.templates, self.shape = templates, templates[0].shape
         probes = np.array([self.shape.probes @ turning(-angle) for angle in self.shape.turns])
-        faces = np.array([look.at(probes) for look in looks])
+        faces = np.array([template.at(probes) for template in templates])
         self._colours = faces.mean(2)[:, 0]
         self._patterns = (faces - faces.mean(2, keepdims=True)).reshape(*faces.shape[:2], -1)
         self._powers = (self._patterns**2).sum(2) + 1
-        self._evenings = np.array([look.evening for look in looks])
-        self._doubts = np.array([look.colour_doubt for look in looks])
+        self._evenings = np.array([template.evening for template in templates])
+        self._doubts = np.array([template.colour_doubt for template in templates])
 
-    def compare(self, window: Window, pose: Pose) -> Likeness:
+    def compare(self, window: Window, pose: WindowPose) -> Likeness:
         points = pose.place(self.shape.probes)
         face = sample(window.seen, points)
-        seen, every = centred(face), np.arange(len(self.looks))
+        seen, every = centred(face), np.arange(len(self.templates))
         shared = self._patterns @ seen
         turns = shared.argmax(1)
         patterns = self._patterns[every, turns]
@@ -165,19 +180,29 @@ class Album:
         strays = self._strays(off, mean_colour(face - sample(window.raw, points)))
         costs = misfits / tolerance + COLOUR_WEIGHT * strays
         best = int(costs.argmin())
-        look = self.looks[best]
+        template = self.templates[best]
         rivals = {
-            self.looks[n].kind: float(costs[n]) for n in np.argsort(-costs) if self.looks[n].kind != look.kind
+            self.templates[n].kind: float(costs[n])
+            for n in np.argsort(-costs)
+            if self.templates[n].kind != template.kind
         }
+        pose = pose.moved(0, 0, float(self.shape.turns[turns[best]]))
+        siblings = (
+            float(cost)
+            for cost, other in zip(costs, self.templates, strict=True)
+            if other.kind == template.kind and other.sample != template.sample
+        )
         return Likeness(
-            look,
-            pose.moved(0, 0, float(self.shape.turns[turns[best]])),
+            template,
+            pose,
             float(costs[best]),
             _uncovered_correlation(face, patterns[best].reshape(-1, 3), squares[best]),
+            correlation(sample(window.detail, pose.place(self.shape.probes)), template.detail),
             float(np.sqrt(strays[best])),
             float(np.sqrt(misfits[best] + 0.25 * (off[best] ** 2).mean())),
             float(np.sqrt(misfits[best])),
             rivals,
+            min(siblings, default=None),
         )
 
     def _strays(self, off: Array, evening: Array) -> Array:
@@ -187,6 +212,11 @@ class Album:
         return np.asarray((off * np.linalg.solve(doubts, off[..., None])[..., 0]).sum(1))
 
 
+def correlation(first: Array, second: Array) -> float:
+    a, b = (np.ravel(values - values.mean()) for values in (first, second))
+    return float(a @ b / (np.sqrt((a @ a) * (b @ b)) + 1e-6))
+
+
 def _uncovered_correlation(face: Array, pattern: Array, squares: Array) -> float:
     """The mean of the correlation over the whole face and over the part that is surely not covered."""
     kept = np.argpartition(squares, count := int(len(squares) * (1 - COVERED)))[:count]
@@ -194,7 +224,7 @@ def _uncovered_correlation(face: Array, pattern: Array, squares: Array) -> float
     return sum(float(a @ b / np.sqrt((a @ a + 1) * (b @ b + 1))) for a, b in pairs) / 2
 
 
-def unexplained_by_board(window: Window, pose: Pose, size: float = 1.0) -> float:
+def unexplained_by_board(window: Window, pose: WindowPose, size: float = 1.0) -> float:
     """Grey levels by which a face differs from the empty board, even if that is a little out of place."""
     nudges = np.array([(0, 0), (1.4, 0), (-1.4, 0), (0, 1.4), (0, -1.4)], np.float32)[:, None]
     points = pose.place(window.shape.probes * size)

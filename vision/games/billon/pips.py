@@ -7,14 +7,15 @@ from math import atan2, hypot, pi
 import cv2
 import numpy as np
 
+from referee.board import Board
 from referee.geometry import Box
 from vision.locating.view import Array, sample
 from vision.sighting import outlines
+from vision.sighting.candidates import Candidate
 from vision.sighting.edges import Edges
-from vision.sighting.looks import centred, unexplained_by_board
-from vision.sighting.shapes import Pose, Shape, turning
-from vision.sighting.suspects import Suspect
-from vision.sighting.windows import Picture, Window
+from vision.sighting.shapes import Shape, WindowPose, turning
+from vision.sighting.templates import centred, unexplained_by_board
+from vision.sighting.windows import LitPicture, Window
 
 DIE = Shape(False, (15.0, 15.0), 16.0)
 SIZES = (0.75, 0.87, 1.0, 1.14, 1.3, 1.45)
@@ -38,12 +39,17 @@ FACES = {(0, 1), (0, 1, 2), (0, 1, 3, 4), (0, 1, 2, 3, 4), (0, 1, 3, 4, 5, 6), (
 """The PLACES of the pips of 2 to 6, the last either way round."""
 
 
-class PipFinder:
+def pip_detectors(board: Board) -> list["PipDetector"]:
+    colours = getattr(board.layout, "pips", None)
+    return [PipDetector([f"die:{colour}" for colour in colours])] if colours else []
+
+
+class PipDetector:
     def __init__(self, kinds: Sequence[str]) -> None:
         """`kinds` are what to call the faces 1 to 6."""
-        self._kinds = kinds
+        self.kinds = kinds
 
-    def suspects(self, picture: Picture, centres_mm: Box) -> Iterator[Suspect]:
+    def candidates(self, picture: LitPicture, centres_mm: Box) -> Iterator[Candidate]:
         window = picture.window(DIE, centres_mm, slack=1.2)
         for pips in _pips(window):
             used: set[int] = set()
@@ -52,7 +58,7 @@ class PipFinder:
                     used.update(members if len(members) > 2 else ())
                     yield die
 
-    def _examine(self, window: Window, pips: Array, pose: Pose, spacing: float) -> Suspect | None:
+    def _examine(self, window: Window, pips: Array, pose: WindowPose, spacing: float) -> Candidate | None:
         """The die, if these pips lie on a plain square face. A lone pip has no spacing and no angle."""
         half = float(DIE.half_px[0])
         sizes = [size for size in SIZES if not spacing or SPREADS[0] <= spacing / (size * half) <= SPREADS[1]]
@@ -66,16 +72,18 @@ class PipFinder:
             for size in sizes
             for step in steps
         )
-        if square < LEAST_SQUARE or not _is_plain_between(window, pips, Pose(pose.x, pose.y, angle), size):
+        if square < LEAST_SQUARE or not _is_plain_between(
+            window, pips, WindowPose(pose.x, pose.y, angle), size
+        ):
             return None
-        if _is_printed(window, Pose(pose.x, pose.y, angle), size):
+        if _is_printed(window, WindowPose(pose.x, pose.y, angle), size):
             return None
-        fitted = outlines.fit(window, Pose(pose.x, pose.y, angle), size)[0]
+        fitted = outlines.fit(window, WindowPose(pose.x, pose.y, angle), size)[0]
         outline = outlines.trace(window, fitted, size)
         confidence = 0.4 + 0.03 * len(pips) + 0.25 * float(outline.edged.mean())
-        middle = Pose(pose.x, pose.y, fitted.angle)
-        kind = self._kinds[len(pips) - 1]
-        return Suspect(kind, window, middle, confidence, outline=outline, outlined=OUTLINED)
+        middle = WindowPose(pose.x, pose.y, fitted.angle)
+        kind = self.kinds[len(pips) - 1]
+        return Candidate(kind, window, middle, confidence, outline=outline, outlined=OUTLINED)
 
 
 def _pips(window: Window) -> Iterator[Array]:
@@ -104,18 +112,18 @@ def _spottiness(grey: Array, blur_px: float) -> Array:
     return np.asarray(np.sign(mean) * np.maximum(np.abs(mean) - apart, 0))
 
 
-def _faces(pips: Array) -> Iterator[tuple[list[int], Pose, float]]:
+def _faces(pips: Array) -> Iterator[tuple[list[int], WindowPose, float]]:
     """Each group of pips that makes a face, with its pose and spacing. All but the one have a diagonal."""
     apart = np.linalg.norm(pips[:, None] - pips, axis=2)
     half = float(DIE.half_px[0])
     for n in np.flatnonzero((apart < 0.6 * half).sum(1) == 1):
-        yield [int(n)], Pose(*pips[n].tolist()), 0.0
+        yield [int(n)], WindowPose(*pips[n].tolist()), 0.0
     for a, b in combinations(range(len(pips)), 2):
         spacing = float(apart[a, b]) / hypot(2, 2)
         if not SPREADS[0] * SIZES[0] <= spacing / half <= SPREADS[1] * SIZES[-1]:
             continue
         (x, y), (across, down) = ((pips[a] + pips[b]) / 2).tolist(), pips[b] - pips[a]
-        pose = Pose(x, y, atan2(down, across) - pi / 4)
+        pose = WindowPose(x, y, atan2(down, across) - pi / 4)
         own = (pips - (x, y)) @ turning(-pose.angle) / spacing
         members = np.flatnonzero(np.abs(own).max(1) < 1 + OFF_PLACE)
         off = np.linalg.norm(own[members, None] - PLACES, axis=2)
@@ -123,7 +131,7 @@ def _faces(pips: Array) -> Iterator[tuple[list[int], Pose, float]]:
             yield members.tolist(), pose, spacing
 
 
-def _is_printed(window: Window, pose: Pose, size: float) -> bool:
+def _is_printed(window: Window, pose: WindowPose, size: float) -> bool:
     """Whether the board's own print explains this face, if only as much of it as glare has left."""
     points = pose.place(DIE.probes * size)
     seen, printed = (centred(sample(picture, points)) for picture in (window.seen, window.empty))
@@ -131,7 +139,7 @@ def _is_printed(window: Window, pose: Pose, size: float) -> bool:
     return bool(alike or unexplained_by_board(window, pose, size) < 0.5 * seen.std())
 
 
-def _is_plain_between(window: Window, pips: Array, pose: Pose, size: float) -> bool:
+def _is_plain_between(window: Window, pips: Array, pose: WindowPose, size: float) -> bool:
     """Whether the face is of one colour apart from these pips, and they stand out from it."""
     points = pose.place(DIE.probes * size * 0.85)
     pip_px = size * float(DIE.half_px[0]) * (0.6 if len(pips) == 1 else 0.36)

@@ -1,7 +1,7 @@
 """Things that may be pieces, and the choice among those that claim the same place."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from math import degrees, dist
 
@@ -9,8 +9,9 @@ import numpy as np
 
 from referee.geometry import Point
 from vision.locating.view import Array
-from vision.sighting.outlines import Outline
-from vision.sighting.shapes import Pose, turning
+from vision.sighting.outlines import TracedOutline
+from vision.sighting.shapes import WindowPose, turning
+from vision.sighting.templates import Likeness
 from vision.sighting.windows import Window
 
 OUTLINED = 0.72
@@ -44,17 +45,21 @@ class Sighting:
     runner_up: str | None = None
     size_mm: Point = (0.0, 0.0)
     is_disc: bool = True
+    sample: int = 0
+    """Which of its kind's samples it is most like, counted from 0."""
+    sample_margin: float = 0.0
+    """How much better that sample fits than the others, from 0 to 1."""
 
 
 @dataclass(frozen=True, eq=False)
-class Suspect:
+class Candidate:
     kind: str
     window: Window
-    pose: Pose
+    pose: WindowPose
     confidence: float
-    cost: float = 1.0
-    rivals: dict[str, float] = field(default_factory=dict)
-    outline: Outline | None = None
+    likeness: Likeness | None = None
+    """Given where it was compared with samples."""
+    outline: TracedOutline | None = None
     """Given where the face alone does not prove that this is a piece."""
     outlined: float = OUTLINED
     least_edged: float = LEAST_EDGED
@@ -63,6 +68,10 @@ class Suspect:
     def at_mm(self) -> Point:
         x, y = self.window.to_mm(np.array([self.pose.x, self.pose.y])).tolist()
         return x, y
+
+    @property
+    def cost(self) -> float:
+        return self.likeness.cost if self.likeness else 1.0
 
     @property
     def size(self) -> float:
@@ -89,10 +98,10 @@ class Suspect:
         own = (points_mm - centres) * shape.px_per_mm / self.size @ turning(-self.pose.angle)
         return np.asarray((shape.depth(own) > -slack_px).any(0))
 
-    def is_near(self, other: "Suspect") -> bool:
+    def is_near(self, other: "Candidate") -> bool:
         return dist(self.at_mm, other.at_mm) < 1.2 * (self.reach_mm + other.reach_mm)
 
-    def stands_out(self, neighbours: Iterable["Suspect"]) -> bool:
+    def stands_out(self, neighbours: Iterable["Candidate"]) -> bool:
         """Whether its outline shows wherever no other piece touches it."""
         if not (outline := self.outline):
             return True
@@ -108,9 +117,9 @@ class Suspect:
         )
 
     def sighting(self, rivals: dict[str, float]) -> Sighting:
-        shape, view = self.window.shape, self.window.view
+        shape, view, like = self.window.shape, self.window.view, self.likeness
         runner_up = min(rivals, key=lambda kind: rivals[kind], default=None)
-        margin = 1 - (self.cost + COST_FLOOR) / (rivals[runner_up] + COST_FLOOR) if runner_up else 1.0
+        margin = self._margin_over(rivals[runner_up]) if runner_up else 1.0
         x, y = view.to_px(self.at_mm, shape.height_mm).tolist()
         pixel_mm = max(1 / view.px_per_mm, 1 / shape.px_per_mm)
         error_mm = 0.5 + pixel_mm * (0.5 + 2 * (1 - self.confidence)) + 0.04 * shape.height_mm
@@ -123,16 +132,21 @@ class Suspect:
             error_mm,
             self.confidence,
             angle_deg,
-            max(margin, 0),
+            margin,
             runner_up,
             size_mm,
             shape.is_disc,
+            like.template.sample if like else 0,
+            self._margin_over(like.other_sample_cost) if like and like.other_sample_cost else 0.0,
         )
 
+    def _margin_over(self, rival_cost: float) -> float:
+        return max(1 - (self.cost + COST_FLOOR) / (rival_cost + COST_FLOOR), 0)
 
-def choose(suspects: Iterable[Suspect]) -> list[Sighting]:
+
+def choose(candidates: Iterable[Candidate]) -> list[Sighting]:
     """The pieces, surest first."""
-    ranked = sorted(suspects, key=lambda suspect: -suspect.confidence)
+    ranked = sorted(candidates, key=lambda candidate: -candidate.confidence)
     near = {one: [other for other in ranked if other is not one and one.is_near(other)] for one in ranked}
     ranked = [one for one in ranked if not any(_is_part_of(one, other) for other in near[one])]
     chosen = _apart([one for one in ranked if one.stands_out([])], near)
@@ -150,24 +164,24 @@ def choose(suspects: Iterable[Suspect]) -> list[Sighting]:
         hopeful = [one for one in hopeful if one not in failed]
 
 
-def _apart(ranked: list[Suspect], near: dict[Suspect, list[Suspect]]) -> list[Suspect]:
-    """Each suspect that does not clash with an earlier one."""
-    kept: list[Suspect] = []
+def _apart(ranked: list[Candidate], near: dict[Candidate, list[Candidate]]) -> list[Candidate]:
+    """Each candidate that does not clash with an earlier one."""
+    kept: list[Candidate] = []
     for one in ranked:
         if not any(other in kept and _clash(one, other) for other in near[one]):
             kept.append(one)
     return kept
 
 
-def _beside(one: Suspect, near: list[Suspect]) -> list[Suspect]:
+def _beside(one: Candidate, near: list[Candidate]) -> list[Candidate]:
     return [other for other in near if not _clash(one, other)]
 
 
-def _clash(one: Suspect, other: Suspect) -> bool:
+def _clash(one: Candidate, other: Candidate) -> bool:
     return bool(max(one.hides(other.face_mm).mean(), other.hides(one.face_mm).mean()) > OVERLAP)
 
 
-def _is_part_of(one: Suspect, other: Suspect) -> bool:
+def _is_part_of(one: Candidate, other: Candidate) -> bool:
     """Whether it is only a picture on a larger piece, or the side of a die."""
     if other.hides(one.face_mm).mean() < 0.6 or not other.stands_out([]):
         return False
@@ -176,8 +190,9 @@ def _is_part_of(one: Suspect, other: Suspect) -> bool:
     return bool((larger and not other.outline) or is_side)
 
 
-def _rivals(one: Suspect, near: list[Suspect]) -> dict[str, float]:
+def _rivals(one: Candidate, near: list[Candidate]) -> dict[str, float]:
     """Its own rivals, and kinds of another shape that were seen in the same place."""
     same_place = (other for other in near if dist(one.at_mm, other.at_mm) < min(one.window.shape.size_mm) / 4)
     others = {other.kind: other.cost for other in same_place if other.window.shape != one.window.shape}
-    return {kind: cost for kind, cost in (others | one.rivals).items() if kind != one.kind}
+    own = one.likeness.rivals if one.likeness else {}
+    return {kind: cost for kind, cost in (others | own).items() if kind != one.kind}

@@ -1,0 +1,51 @@
+"""Whether a board that was designed in colour has come from a black-and-white printer."""
+
+import cv2
+import numpy as np
+
+from vision.locating import View
+from vision.locating.view import Array, sample
+from vision.reports import Image
+
+PROBES_ACROSS = 24
+"""The board's colours are compared at this many places each way."""
+BLACK_LEVEL = 24.0
+"""Added before taking ratios, so that noise in black print does not pass for colour."""
+COLOURED = 0.08
+"""The difference in hue, as a logarithm of the channels' ratio, that no grey print and no lamp makes."""
+FADED = 0.25
+"""Less than this share of the design's colour is none. Glare and draft mode leave about half."""
+
+
+def in_grey(colours: Array) -> Array:
+    """A picture as a printer without colour makes it."""
+    return cv2.cvtColor(cv2.cvtColor(colours, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+
+
+class InkMeter:
+    """Compares neighbouring places on the board, which the room's light tints alike."""
+
+    def __init__(self, reference: Image, view: View) -> None:
+        line = (np.arange(PROBES_ACROSS) + 0.5) / PROBES_ACROSS
+        probes_mm = (np.dstack(np.meshgrid(line, line)) * view.size_mm).reshape(-1, 2)
+        around = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)]) * max(view.size_mm) / 150
+        hues = _hues(reference, view, probes_mm + around[:, None])
+        plain = np.ptp(hues, axis=0).max(1) < COLOURED / 2
+        self._probes_mm, hues = probes_mm[plain], hues[0, plain]
+        apart_mm = np.linalg.norm(self._probes_mm[:, None] - self._probes_mm, axis=2)
+        apart_mm[np.linalg.norm(hues[:, None] - hues, axis=2) < COLOURED] = np.inf
+        self._first = np.flatnonzero(apart_mm.min(1, initial=np.inf) < max(view.size_mm) / 5)
+        self._second = np.array([apart_mm[n].argmin() for n in self._first], int)
+        self._steps = hues[self._first] - hues[self._second]
+
+    def is_mono(self, pixels: Image, view: View) -> bool:
+        if len(self._steps) < PROBES_ACROSS:
+            return False
+        hues = _hues(pixels, view, self._probes_mm)
+        steps = hues[self._first] - hues[self._second]
+        return bool(np.median((steps * self._steps).sum(1) / (self._steps**2).sum(1)) < FADED)
+
+
+def _hues(pixels: Image, view: View, points_mm: Array) -> Array:
+    levels = np.log(sample(pixels, view.to_px(points_mm)) + np.float32(BLACK_LEVEL))
+    return np.asarray(levels - levels.mean(-1, keepdims=True))
