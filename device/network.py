@@ -1,12 +1,15 @@
 """The addresses at which the box can be reached, found without sending anything."""
 
-import fcntl
-import ipaddress
+import re
 import socket
-import struct
+from ipaddress import IPv4Address
 
-SIOCGIFADDR = 0x8915
-"""Linux's request for an interface's IPv4 address. Elsewhere it fails, which leaves the .local name."""
+import ifaddr
+
+VIRTUAL_ADAPTER = re.compile(
+    r"^(br|docker|tap|u?tun|veth|virbr|vmnet|wg|zt)|tailscale|virtual|vmware|vpn", re.I
+)
+"""Bridges and tunnels, by their names on Linux and macOS and their descriptions on Windows."""
 
 
 def local_name() -> str:
@@ -16,16 +19,11 @@ def local_name() -> str:
 
 def numeric_addresses() -> list[str]:
     """IPv4 addresses as they are now, Wi-Fi and Ethernet before bridges and tunnels. Never loopback."""
-    names = sorted((name for _, name in socket.if_nameindex()), key=lambda name: name[0] not in "we")
-    addresses = []
-    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as handle:
-        for name in names:
-            try:
-                reply = fcntl.ioctl(handle, SIOCGIFADDR, struct.pack("40s", name.encode()))
-            except OSError:  # The interface has no address.
-                continue
-            addresses.append(ipaddress.IPv4Address(reply[20:24]))
-    return [str(address) for address in addresses if not address.is_loopback]
+    adapters = sorted(ifaddr.get_adapters(), key=lambda each: bool(VIRTUAL_ADAPTER.search(each.nice_name)))
+    addresses = [IPv4Address(ip.ip) for adapter in adapters for ip in adapter.ips if ip.is_IPv4]
+    usable = [address for address in addresses if not address.is_loopback]
+    # Windows gives an unplugged adapter a link-local address, which is of use only where there is no other.
+    return [str(address) for address in [each for each in usable if not each.is_link_local] or usable]
 
 
 def page_urls(port: int) -> list[str]:

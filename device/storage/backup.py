@@ -9,7 +9,6 @@ import os
 import re
 import shutil
 import sqlite3
-import tempfile
 import threading
 import zipfile
 from contextlib import closing
@@ -59,10 +58,7 @@ class Manifest(Model):
 def write_backup(data: Path, journal: Journal, out: IO[bytes]) -> None:
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         archive.writestr(MANIFEST, json.dumps({"format": FORMAT}))
-        with tempfile.TemporaryDirectory() as scratch:
-            copy = Path(scratch, journals.FILE_NAME)
-            journal.copy_to(copy)
-            archive.write(copy, copy.name)
+        archive.writestr(journals.FILE_NAME, journal.snapshot())
         for file in [data / settings.FILE_NAME, *sorted((data / shelf.FOLDER_NAME).glob("*/*"))]:
             if file.is_file():
                 archive.write(file, file.relative_to(data))

@@ -25,6 +25,10 @@ FORMAT = 1
 
 HOST = r"[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?"
 
+NOT_A_CAMERA = Message(
+    "not_a_camera", "must be auto, pi, phone, none, a webcam's number, or webcam: and its name"
+)
+
 
 def _plain(value: object) -> object:
     """A number may come as text, from a form or between quotes; `true` is not the number 1."""
@@ -46,8 +50,8 @@ def _text(value: object) -> object:
 
 
 def _live_camera(value: str) -> str:
-    if not re.fullmatch(r"auto|pi|none|\d{1,3}", value):
-        raise InputError(Message("not_a_camera", "must be auto, pi, none or the number of a USB camera"))
+    if not re.fullmatch(r"auto|pi|phone|none|\d{1,3}|webcam:.{1,100}", value):
+        raise InputError(NOT_A_CAMERA)
     return value
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from device.storage.boards.shelf import Shelf
-from device.storage.journal import Journal, MatchRecord
+from device.storage.journal import Journal, MatchRecord, is_whole
 from device.table.snapshot import Play
 from referee.board import Board, parse_board
 from referee.match import Match
@@ -37,6 +37,9 @@ def _replay(record: MatchRecord, journal: Journal, shelf: Shelf) -> Resumed:
     board = parse_board(record.board, shelf.path(record.setup.board))
     match, last = Match.on(board, record.setup.rules), None
     entries = journal.entries(record.id)
+    if not is_whole(record, entries):
+        journal.report_damage()
+        raise ValueError("some of its rulings are lost")
     for entry in entries:
         if not entry.refused:
             ruling = match.play(entry.ruling["action"])

@@ -1,19 +1,23 @@
 import socket
 
+import ifaddr
+import pytest
+
 from device import network
 
+LINUX = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": ("fe80::1", 0, 0), "wlan0": "192.168.1.20"}
+WINDOWS = {
+    "Hyper-V Virtual Ethernet Adapter": "172.17.0.1",
+    "Bluetooth Device": "169.254.3.4",
+    "Intel(R) Wi-Fi 6": "192.168.1.20",
+}
 
-def test_addresses_come_from_the_interfaces_with_wifi_and_ethernet_first(monkeypatch):
-    addresses = {b"lo": "127.0.0.1", b"docker0": "172.17.0.1", b"eth0": None, b"wlan0": "192.168.1.20"}
 
-    def ioctl(_handle, _request, packed):
-        if (address := addresses[packed.rstrip(b"\0")]) is None:
-            raise OSError
-        return bytes(20) + socket.inet_aton(address)
-
-    monkeypatch.setattr(socket, "if_nameindex", lambda: [(0, name.decode()) for name in addresses])
+@pytest.mark.parametrize("addresses", [LINUX, WINDOWS])
+def test_addresses_come_from_the_interfaces_with_wifi_and_ethernet_first(monkeypatch, addresses):
+    adapters = [ifaddr.Adapter(name, name, [ifaddr.IP(ip, 24, name)]) for name, ip in addresses.items()]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
     monkeypatch.setattr(socket, "gethostname", lambda: "Touchline.lan")
-    monkeypatch.setattr("fcntl.ioctl", ioctl)
     hosts = ["192.168.1.20", "172.17.0.1", "touchline.local"]
     assert network.page_urls(8080) == [f"http://{host}:8080/" for host in hosts]
     assert network.page_urls(80)[-1] == "http://touchline.local/"

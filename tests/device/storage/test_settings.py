@@ -50,7 +50,7 @@ def test_a_hub_typed_in_wide_digits_or_pasted_from_its_page(tmp_path):
         ("port = 70000", "port: must be at most 65535"),
         ("port = true", "port: must be a whole number"),
         ("mains_hz = 55", "mains_hz: must be one of: 50, 60"),
-        ('camera = "front"', "camera: must be auto, pi, none"),
+        ('camera = "front"', "camera: must be auto, pi, phone, none"),
         ('host_names = ["a b"]', "host_names.1: must be a host name"),
         ("[pins]\nbuzzer = 1", "pins.buzzer: must be at least 2"),
         ("[pins]\nbuzzer = 17", "pins: buzzer and home_led are both on pin 17"),
