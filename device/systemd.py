@@ -5,6 +5,7 @@ import os
 import socket
 import time
 from pathlib import Path
+from typing import TextIO
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +43,17 @@ class Notifier:
                 channel.sendto(notice.encode(), address)
         except OSError as error:
             log.warning("systemd was not told %s: %s", notice, error)
+
+
+def goes_to_journal(stream: TextIO) -> bool:
+    """Whether what is written there is kept in the system's log, which is no place for a secret."""
+    if not (journal := os.environ.get("JOURNAL_STREAM")):
+        return False
+    try:  # A desktop's terminal inherits the variable, so systemd.exec(5) says to compare it.
+        status = os.fstat(stream.fileno())
+    except (OSError, ValueError):
+        return False
+    return journal == f"{status.st_dev}:{status.st_ino}"
 
 
 def request_power_off() -> bool:

@@ -4,7 +4,7 @@ import tempfile
 
 import pytest
 
-from device.systemd import Notifier, request_power_off
+from device.systemd import Notifier, goes_to_journal, request_power_off
 
 
 @pytest.mark.parametrize("abstract", [False, True])
@@ -33,3 +33,12 @@ def test_a_socket_that_has_gone_is_only_a_warning(tmp_path, monkeypatch, caplog)
 def test_outside_the_service_nothing_is_switched_off(monkeypatch):
     monkeypatch.delenv("TOUCHLINE_POWER_OFF_FILE", raising=False)
     assert not request_power_off()
+
+
+def test_only_the_stream_that_systemd_names_is_the_journal(tmp_path, monkeypatch):
+    with (tmp_path / "journal").open("w") as journal, (tmp_path / "terminal").open("w") as terminal:
+        status = (tmp_path / "journal").stat()
+        monkeypatch.setenv("JOURNAL_STREAM", f"{status.st_dev}:{status.st_ino}")
+        assert goes_to_journal(journal) and not goes_to_journal(terminal)
+        monkeypatch.delenv("JOURNAL_STREAM")
+        assert not goes_to_journal(journal)

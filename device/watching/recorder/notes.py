@@ -14,7 +14,7 @@ SUFFIX = ".notes.json"
 LIMIT_BYTES = 16 << 20
 
 
-class Tap(Model):
+class TimedAction(Model):
     """An action that did not come from the camera."""
 
     t: float
@@ -24,7 +24,7 @@ class Tap(Model):
 class Notes(Model):
     format: Literal[1] = 1
     rules: Json = {}  # noqa: RUF012
-    taps: tuple[Tap, ...] = (Tap(t=0, action={"do": "start", "team": "home"}),)
+    taps: tuple[TimedAction, ...] = (TimedAction(t=0, action={"do": "start", "team": "home"}),)
     """In order. Those at 0 bring the match to where the film begins."""
     times_s: tuple[float, ...] = ()
     """The camera's own time of each frame. A film's are evenly spaced, which hides dropped frames."""

@@ -10,7 +10,6 @@ from contextlib import ExitStack, suppress
 from itertools import chain, islice, pairwise
 from pathlib import Path
 
-import cv2
 import tomli_w
 
 from device.storage.boards.shelf import BOARD_FILE
@@ -18,8 +17,9 @@ from device.storage.files import unwritable, write_atomically
 from device.table.snapshot import Update
 from device.table.table import Table
 from device.watching.frame_loop import FrameLoop, LocatedFrame
-from device.watching.recorder.notes import SUFFIX, Notes, Tap, steps_between
-from referee.board import Board
+from device.watching.recorder.film_writer import FilmWriter
+from device.watching.recorder.notes import SUFFIX, Notes, TimedAction, steps_between
+from referee.board import EDITIONS_FOLDER, Board
 from referee.inputs import InputError, Json
 from referee.messages import Message
 from vision.reports import Frame
@@ -27,12 +27,11 @@ from vision.reports import Frame
 FILM = "film.avi"
 RULINGS = "rulings.jsonl"
 BOARD_FOLDER = "board"
-CODEC = "MJPG"
-"""The cheapest to write of those that every build of OpenCV has."""
 BACKLOG_FRAMES = 12
 SPARE_BYTES = 300 << 20
 """Filming stops while the journal still has room, and the film can still be packed."""
 RATE_FRAMES = 6
+"""The frame rate in the film's header is measured on this many of the first frames."""
 POLL_S = 0.1
 
 NO_ROOM = Message("no_room_to_film", "There is not enough room on the disk to record.")
@@ -71,7 +70,7 @@ class Recording:
         self._began = table.snapshot
         self._paused = self._began.paused
         _, self._match = table.watched
-        self._taps = [Tap(t=0, action=action) for action in self._match.actions_since(0)]
+        self._taps = [TimedAction(t=0, action=action) for action in self._match.actions_since(0)]
         self._listening = ExitStack()
         self._listening.callback(table.subscribe(self._note))
         self._listening.callback(frame_loop.follow(self._take))
@@ -114,7 +113,9 @@ class Recording:
         before, (_, self._match) = self._match, self._table.watched
         by_camera = "question" in update.cues or any(play.source == "camera" for play in update.plays)
         if not by_camera and not self._match.same_as(before):
-            self._taps += [Tap(t=self._now_s, action=step) for step in steps_between(before, self._match)]
+            self._taps += [
+                TimedAction(t=self._now_s, action=step) for step in steps_between(before, self._match)
+            ]
 
     def _run(self) -> None:
         try:
@@ -143,20 +144,14 @@ class Recording:
         self._made_folder = True
         fps = max(1, round(1 / statistics.median(b.t - a.t for a, b in pairwise(first))))
         shape = first[0].pixels.shape
-        path = str((self.folder / FILM).absolute())
-        writer = cv2.VideoWriter(
-            path, cv2.CAP_FFMPEG, cv2.VideoWriter.fourcc(*CODEC), fps, (shape[1], shape[0])
-        )
-        try:
-            if not (writer.isOpened() and self._has_room()):
-                raise InputError(NO_ROOM)
+        if not self._has_room():
+            raise InputError(NO_ROOM)
+        with FilmWriter(self.folder / FILM, fps, (shape[1], shape[0])) as writer:
             for frame in chain(first, frames):
-                if frame.pixels.shape != shape or not self._has_room():  # Another camera took over.
+                if frame.pixels.shape != shape or not self._has_room():  # Another camera, or a full disk.
                     break
                 writer.write(frame.pixels)
                 self._times_s.append(frame.t)
-        finally:
-            writer.release()
 
     def _arriving(self) -> Iterator[Frame]:
         while not (self._stop.is_set() and self._frames.empty()):
@@ -171,7 +166,7 @@ class Recording:
 
 
 def _copy_board(board: Board, folder: Path) -> None:
-    """With its pictures beside it, wherever they were."""
+    """Writes the board file, and copies its pictures beside it, wherever they were."""
     folder.mkdir()
     data = board.as_json()
     pictures = [*([data["photo"]] if board.photo else []), *(s for p in data["pieces"] for s in p["samples"])]
@@ -180,4 +175,6 @@ def _copy_board(board: Board, folder: Path) -> None:
         picture["file"] = names.setdefault(picture["file"], f"{len(names)}{Path(picture['file']).suffix}")
     for old, new in names.items():
         shutil.copyfile(board.path.parent / old, folder / new)
+    if (editions := board.path.parent / EDITIONS_FOLDER).is_dir():
+        shutil.copytree(editions, folder / EDITIONS_FOLDER)
     write_atomically(folder / BOARD_FILE, tomli_w.dumps(data).encode())

@@ -7,12 +7,12 @@ import pytest
 from click.testing import CliRunner
 from gpiozero import LED, Device
 
-from device import frame_loop
 from device.doctor import machine, sight
 from device.doctor.parts import check_parts
 from device.gpio import Panel
 from device.storage.boards.shelf import Shelf
 from device.storage.settings import Pins
+from device.watching import frame_loop
 from tests.device.cameras.played import HandFed, roll_and_flick
 from tests.device.gpio.bench import mock_factory, press, until
 from tests.device.tables import SmallTable

@@ -1,7 +1,7 @@
 import pytest
 
-from device import frame_loop
 from device.storage.boards.shelf import Shelf
+from device.watching import frame_loop
 from device.watching.frame_loop import CANNOT_WATCH, NO_PICTURE
 from tests.device.cameras.played import HandFed, roll_and_flick
 from tests.device.gpio.bench import until

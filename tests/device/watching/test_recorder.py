@@ -8,10 +8,10 @@ from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
-from device import frame_loop
 from device.cameras.film import Film
 from device.storage.boards.shelf import Shelf
 from device.table.setup import MatchSetup
+from device.watching import frame_loop
 from device.watching.recorder import recording
 from device.watching.recorder.notes import read_notes, steps_between
 from device.watching.recorder.recorder import Recorder
