@@ -8,7 +8,7 @@ from flask import Flask
 
 from device.network import page_urls
 from device.systemd import Notifier
-from web.common.server import serve
+from web.common.server import Tls, serve
 
 EVERY_ADDRESS = "0.0.0.0"
 
@@ -16,13 +16,15 @@ Urls = Callable[[], list[str]]
 
 
 @contextmanager
-def serving(make_app: Callable[[Urls], Flask], host: str, port: int, pin: str | None) -> Iterator[int]:
+def serving(
+    make_app: Callable[[Urls], Flask], host: str, port: int, pin: str | None, tls: Tls | None = None
+) -> Iterator[int]:
     """Gives the port. `make_app` is handed a function for the addresses that other screens can use."""
 
     def urls() -> list[str]:
         return page_urls(port) if host == EVERY_ADDRESS else []
 
-    with serve(make_app(urls), host, port) as port:
+    with serve(make_app(urls), host, port, tls) as port:
         here = f"http://{'localhost' if host == EVERY_ADDRESS else host}:{port}/"
         click.echo(f"Touchline is at {'  '.join([here, *urls()])}")
         if pin:

@@ -15,9 +15,13 @@ class FixedKeys:
     pin: str = "246810"
     secret: bytes = b"only for tests"
     revealed: bool = False
+    locked: tuple = ()
 
     def used(self):
         self.revealed = False
+
+    def lock(self, session_id):
+        self.locked += (session_id,)
 
 
 def address(port, path="/"):

@@ -45,7 +45,7 @@ def faults():
         (min(files), language, text)
         for text, files in sentences().items()
         for language in LANGUAGES.keys() - {"en"}
-        if not (translated := catalogue(language)._catalog.get(text))
+        if not (translated := catalogue(language).get(text))
         or placeholders(translated) != placeholders(text)
     )
 

@@ -14,7 +14,7 @@ from referee.inputs import InputError
 from referee.messages import Message
 from web.common import languages, unlocking
 from web.common.downloads import qr_uri
-from web.common.guard import BODY_LIMIT_BYTES, PIN_NEEDED, Denied, Guard, Keys
+from web.common.guard import BODY_LIMIT_BYTES, PIN_NEEDED, Denied, Keys, RequestGuard
 from web.common.streams import Streams
 
 NOT_FOUND = Message("not_found", "There is no such page.")
@@ -45,7 +45,7 @@ def make_app(name: str, keys: Keys | None, hosts: Collection[str] = (), urls: Ur
         MAX_CONTENT_LENGTH=BODY_LIMIT_BYTES,
     )
     app.extensions.update(streams=Streams(), menu=[])
-    guard = Guard(app, keys, hosts)
+    guard = RequestGuard(app, keys, hosts)
     languages.install(app)
     app.jinja_env.globals.update(guard=guard, menu=app.extensions["menu"], qr_uri=qr_uri, site=name)
     app.jinja_env.globals.update(addresses=partial(_addresses, urls))

@@ -4,6 +4,7 @@ import hmac
 import ipaddress
 import json
 import re
+import secrets
 import threading
 import time
 import unicodedata
@@ -12,7 +13,7 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import Any, Protocol, TypeVar
 
-from flask import Flask, Request, Response, current_app, request, session
+from flask import Flask, Request, Response, abort, current_app, request, session
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from itsdangerous import BadSignature
 
@@ -62,6 +63,12 @@ class Keys(Protocol):
     def used(self) -> None:
         """The right PIN was entered."""
 
+    @property
+    def locked(self) -> Collection[str]:
+        """The ids of the sessions that have been locked."""
+
+    def lock(self, session_id: str) -> None: ...
+
 
 class Denied(Exception):
     """Ends a request with an HTTP status and a sentence for the user."""
@@ -79,7 +86,7 @@ def public(view: View) -> View:
 
 
 def accepts(limit_bytes: int) -> Callable[[View], View]:
-    """Raises a view's limit on the size of a request, for an upload."""
+    """Marks an upload and sets its limit. No byte of one is read before the guard has passed it."""
 
     def mark(view: View) -> View:
         view.limit_bytes = limit_bytes  # type: ignore[attr-defined]
@@ -111,8 +118,8 @@ class Guesses:
             return right
 
 
-class Guard:
-    """Without `keys` there is no PIN, as in the demo. The other checks always hold."""
+class RequestGuard:
+    """Checks each request's host, origin, PIN and size. Without `keys` there is no PIN, as in the demo."""
 
     def __init__(self, app: Flask, keys: Keys | None, hosts: Collection[str]) -> None:
         self.keys = keys
@@ -125,16 +132,22 @@ class Guard:
 
     @property
     def unlocked(self) -> bool:
-        return self.keys is None or session.get("pin") == _seal(self.keys)
+        if self.keys is None:
+            return True
+        return session.get("pin") == _pin_proof(self.keys) and session.get("id", "") not in self.keys.locked
 
     def unlock(self, guess: str) -> None:
         if self.keys:
             if not self._guesses.check(guess, self.keys.pin, request.remote_addr or ""):
                 raise Denied(403, WRONG_PIN)
-            session["pin"] = _seal(self.keys)
+            if not self.unlocked:
+                session.update(pin=_pin_proof(self.keys), id=secrets.token_hex(8))
             self.keys.used()
 
     def lock(self) -> None:
+        """The server remembers it too, since a copy of the cookie would otherwise still open the box."""
+        if self.keys and self.unlocked:
+            self.keys.lock(session.get("id", ""))
         session.pop("pin", None)
 
     def _check(self) -> None:
@@ -148,6 +161,8 @@ class Guard:
         if not getattr(view, "public", False) and not self.unlocked:
             raise Denied(401, PIN_NEEDED)
         request.max_content_length = getattr(view, "limit_bytes", BODY_LIMIT_BYTES)
+        if (request.content_length or 0) > (request.max_content_length or 0):
+            abort(413)
 
     def _is_own_name(self, host: str) -> bool:
         try:
@@ -157,8 +172,8 @@ class Guard:
         return True
 
 
-def guard() -> Guard:
-    found: Guard = current_app.extensions["guard"]
+def guard() -> RequestGuard:
+    found: RequestGuard = current_app.extensions["guard"]
     return found
 
 
@@ -186,8 +201,8 @@ def local_target(target: str | None) -> str:
     return target if target and re.fullmatch(r"/(?!/)[\w/.?=&%:,+~-]*", target, re.ASCII) else "/"
 
 
-def _seal(keys: Keys) -> str:
-    """A new PIN locks every screen again."""
+def _pin_proof(keys: Keys) -> str:
+    """What an unlocked screen's cookie holds. It depends on the PIN, so a new PIN locks every screen."""
     return hmac.new(keys.secret, keys.pin.encode(), "sha256").hexdigest()
 
 

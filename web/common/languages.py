@@ -1,15 +1,14 @@
 """English, Japanese and French, from the .po catalogues in web/translations."""
 
-import io
 import json
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from urllib.parse import urlencode
 
-from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
-from babel.support import Translations
-from flask import Blueprint, Flask, redirect, request, session
-from flask_babel import Babel, Domain
+from flask import Blueprint, Flask, g, redirect, request, session
+from jinja2.ext import InternationalizationExtension
 from werkzeug import Response
 
 from referee.messages import Message, Translate
@@ -22,14 +21,12 @@ pages = Blueprint("languages", __name__)
 
 
 @cache
-def catalogue(language: str) -> Translations:
-    """Every catalogue of a language as one, compiled in memory."""
-    merged = Translations()
+def catalogue(language: str) -> Mapping[str, str]:
+    """The translation of each English sentence, from all of a language's catalogues."""
+    merged = {}
     for path in sorted((CATALOGUES / language).glob("*.po")):
-        compiled = io.BytesIO()
-        write_mo(compiled, read_po(io.BytesIO(path.read_bytes())))
-        compiled.seek(0)
-        merged.merge(Translations(compiled))
+        with path.open("rb") as file:
+            merged |= {str(each.id): str(each.string) for each in read_po(file) if each.id and each.string}
     return merged
 
 
@@ -44,34 +41,40 @@ def current_language() -> str:
 
 def translator(language: str | None = None) -> Translate:
     """Into `language`, or by default that of the request."""
-    return catalogue(language or current_language()).gettext
+    sentences = catalogue(language or current_language())
+    return lambda english: sentences.get(english, english)
 
 
 def say(message: Message) -> str:
     return message.say(translator())
 
 
-class _Catalogues(Domain):  # type: ignore[misc]
-    def get_translations(self) -> Translations:
-        return catalogue(current_language())
+def language_next() -> str:
+    """Where a change of language leads: back to this page. A view that answers a form may set `g.own_url`."""
+    query = urlencode([(key, value) for key, value in request.args.items(multi=True) if key != "lang"])
+    return str(
+        g.get("own_url") or (f"{request.path}?{query}".rstrip("?") if request.method == "GET" else "/")
+    )
 
 
 def install(app: Flask) -> None:
     for language in LANGUAGES:
-        catalogue(language)
-    Babel(app, locale_selector=current_language).domain_instance = _Catalogues()
+        catalogue(language)  # Read now, so that no request waits for it.
+    app.jinja_env.add_extension(InternationalizationExtension)
+    # The extension adds this method. No sentence has a plural form: Japanese has none to choose between.
+    app.jinja_env.install_gettext_callables(lambda english: translator()(english), None, newstyle=True)  # type: ignore[attr-defined]
     app.jinja_env.policies["ext.i18n.trimmed"] = True
     app.jinja_env.filters["say"] = say
-    app.jinja_env.globals.update(languages=LANGUAGES, current_language=current_language)
+    app.jinja_env.globals.update(
+        languages=LANGUAGES, current_language=current_language, language_next=language_next
+    )
     app.register_blueprint(pages)
 
 
 @cache
 def _script(language: str) -> str:
-    strings = {
-        key: text for key, text in catalogue(language)._catalog.items() if key and isinstance(key, str)
-    }
-    return f"window.translations = Object.setPrototypeOf({json.dumps(strings, ensure_ascii=False)}, null);"
+    strings = json.dumps(catalogue(language), ensure_ascii=False)
+    return f"window.translations = Object.setPrototypeOf({strings}, null);"
 
 
 @pages.get("/strings/<any(en, ja, fr):language>.js")

@@ -1,87 +1,116 @@
-"""Runs an app on waitress, in this process."""
+"""Runs an app on uvicorn, in a thread of this process, over plain HTTP and TLS at once."""
 
-import copy
-import logging
+import asyncio
+import os
 import socket
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from concurrent.futures import Future
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
 
+import uvicorn
 from flask import Flask
-from waitress import create_server, wasyncore
-from waitress.channel import HTTPChannel
-from waitress.parser import HTTPRequestParser
-from werkzeug.exceptions import HTTPException
 
 from referee.inputs import InputError
 from referee.messages import Message
+from web.common.asgi import AsgiApp
+from web.common.connections import Connections
+from web.common.workers import Workers
 
-SPARE_THREADS = 12
-"""For ordinary requests while every stream is taken."""
-CONNECTION_LIMIT = 700
-"""A browser keeps up to six connections open."""
-UPLOAD_LIMIT_BYTES = 256 << 20
-"""Over any view's own limit. waitress spools a large body to a temporary file."""
-ORDINARY_LIMIT_BYTES = 1 << 20
-"""Where no upload is expected. Up to here the app still gets the request, and explains its own limit."""
+VIEW_THREADS = 16
+RENDERING_THREADS = 3
+"""For the event streams, one for each language, so that no slow view delays a call."""
+HEADER_LIMIT_BYTES = 32 << 10
+WAITING_CONNECTIONS = 256
+KEEP_ALIVE_S = 30
 STOP_S = 0.4
+"""How long a request that is under way may go on after the server is told to stop."""
+GIVE_UP_S = 5.0
+"""The longest wait for an event loop that is starved or stuck."""
+
+
+@dataclass(frozen=True)
+class Tls:
+    port: int
+    """0 for any free one. The app finds the port in `app.config["TLS_PORT"]`."""
+    certificate: Path
+    key: Path | None = None
+    """None if the certificate's PEM file holds it too."""
 
 
 @contextmanager
-def serve(app: Flask, host: str, port: int) -> Iterator[int]:
-    """Serves until the block ends. Gives the port, which is any free one if `port` is 0."""
-    try:
-        listener = socket.create_server((host, port))
-    except OSError as error:
-        values = {"port": port, "detail": error.strerror}
-        raise InputError(Message("port_busy", "cannot serve on port %(port)s (%(detail)s)", values)) from None
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It warns whenever a request has to wait.
-    streams = app.extensions["streams"]
-    channels: dict[int, Any] = {}
-    server = create_server(
-        app,
-        map=channels,
-        sockets=[listener],
-        threads=streams.limit + SPARE_THREADS,
-        connection_limit=CONNECTION_LIMIT,
-        max_request_body_size=UPLOAD_LIMIT_BYTES,
-        max_request_header_size=32 << 10,
-        asyncore_use_poll=True,
-        ident="Touchline",
-    )
-    server.channel_class = _channel_for(app)
-    thread = threading.Thread(target=server.run, name="web", daemon=True)
-    thread.start()
-    try:
-        yield listener.getsockname()[1]
-    finally:
-        streams.stop()
-        server.task_dispatcher.shutdown(timeout=STOP_S)
-        server.trigger.pull_trigger(lambda: wasyncore.close_all(channels))
-        thread.join(STOP_S)
+def serve(app: Flask, host: str, port: int, tls: Tls | None = None) -> Iterator[int]:
+    """Serves until the block ends. Gives the plain port, which is any free one if `port` is 0."""
+    with ExitStack() as stack:
+        connections = Connections()
+        asgi = AsgiApp(app, stack.enter_context(Workers(VIEW_THREADS, "view")), connections.serving)
+        plain = stack.enter_context(_listener(host, port))
+        servers = {plain: _server(asgi, connections)}
+        if tls:
+            secure = stack.enter_context(_listener(host, tls.port))
+            servers[secure] = _server(asgi, connections, tls)
+            app.config["TLS_PORT"] = secure.getsockname()[1]
+        stop: Future[None] = Future()
+        closed = threading.Event()
 
+        async def run() -> None:
+            asyncio.get_running_loop().set_default_executor(Workers(RENDERING_THREADS, "rendering"))
+            running = asyncio.gather(*(server.serve([listener]) for listener, server in servers.items()))
+            await asyncio.wrap_future(stop)
+            for server in servers.values():
+                server.should_exit = True
+            app.extensions["streams"].end_all()
+            await asyncio.wait([running], timeout=STOP_S)
+            connections.abort_all()
+            closed.set()
+            await running  # A slow view may still be at work, and needs the loop to finish.
 
-def _channel_for(app: Flask) -> type:
-    """waitress reads a whole body before the app sees it, so a huge one has to be refused by its headers."""
-
-    def takes_uploads(path: str, method: str) -> bool:
+        port = plain.getsockname()[1]
+        threading.Thread(target=asyncio.run, args=[run()], name="web", daemon=True).start()
         try:
-            endpoint, _ = app.url_map.bind("").match(path, method)
-        except HTTPException:
-            return False
-        return hasattr(app.view_functions[endpoint], "limit_bytes")
+            yield port
+        finally:
+            stop.set_result(None)
+            closed.wait(GIVE_UP_S)
 
-    class Parser(HTTPRequestParser):  # type: ignore[misc]
-        adj: Any
 
-        def parse_header(self, header_plus: bytes) -> None:
-            super().parse_header(header_plus)
-            if self.body_rcv is not None and not takes_uploads(self.path, self.command):
-                self.adj = copy.copy(self.adj)
-                self.adj.max_request_body_size = ORDINARY_LIMIT_BYTES
+def _listener(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port), backlog=WAITING_CONNECTIONS)
+    except OSError as error:
+        values = {
+            "port": port,
+            "detail": os.strerror(error.errno) if (error.errno or 0) > 0 else error.strerror,
+        }
+        raise InputError(Message("port_busy", "cannot serve on port %(port)s (%(detail)s)", values)) from None
+    # Connections inherit this. Without it a reply's second packet waits 40 ms for the first one's receipt.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
-    class Channel(HTTPChannel):  # type: ignore[misc]
-        parser_class = Parser
 
-    return Channel
+def _server(asgi: AsgiApp, connections: Connections, tls: Tls | None = None) -> uvicorn.Server:
+    config = uvicorn.Config(
+        asgi,
+        interface="asgi3",
+        http=connections.protocol(),
+        ws="none",
+        lifespan="off",
+        log_config=None,
+        log_level="error",
+        access_log=False,
+        proxy_headers=False,  # Or a header could choose the address that wrong PINs are counted against.
+        server_header=False,
+        backlog=WAITING_CONNECTIONS,
+        timeout_keep_alive=KEEP_ALIVE_S,
+        h11_max_incomplete_event_size=HEADER_LIMIT_BYTES,
+        ssl_certfile=tls.certificate if tls else None,
+        ssl_keyfile=tls.key if tls else None,
+    )
+    try:
+        config.load()
+    except OSError as error:
+        cause = Message("unreadable", "cannot be read (%(detail)s)", {"detail": error.strerror})
+        raise InputError(cause, tls and tls.certificate) from None
+    return uvicorn.Server(config)

@@ -1,62 +1,89 @@
-"""Server-sent events. Each open stream holds one of the server's threads, so they are capped."""
+"""Server-sent events. A stream is a task on the server's event loop, and holds no thread."""
 
+import asyncio
 import json
-import threading
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
 
 from flask import Response, current_app
 
 from referee.inputs import Json
 from referee.messages import Message, Translate
-from web.common.guard import Denied
+from web.common.asgi import Receive, Scope, Send, hand_over
+from web.common.guard import Denied, unlocked
 from web.common.languages import current_language, translator
 
 STREAM_LIMIT = 100
+"""For onlookers, and as many again for the screens that control something."""
 HEARTBEAT_S = 3.0
-"""A write is the only way to notice a closed screen, and silence tells a screen that the link is dead."""
+"""Silence tells a screen that the link is dead."""
 STREAM_AGE_S = 600.0
 """A tablet that vanished without closing frees its place by then. A live one reconnects at once."""
 HEARTBEAT = b"event: beat\ndata: {}\n\n"
+EVENT_STREAM = "text/event-stream; charset=utf-8"
 
 TOO_MANY_SCREENS = Message("too_many_screens", "Too many screens are connected. Close one and try again.")
 
 
+@dataclass(eq=False)
+class Stream:
+    source: "Broadcaster"
+    controls: bool
+    deadline: asyncio.Timeout
+    changed: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def end(self) -> None:
+        """At once, even if it is waiting for a screen that does not read."""
+        if not self.deadline.expired():
+            self.deadline.reschedule(0)
+
+
 class Streams:
-    """The open streams of one app, each known by the event that wakes it."""
+    """The open streams of one app, oldest first. Only the event loop changes them."""
 
     def __init__(self) -> None:
         self.limit = STREAM_LIMIT
-        self.stopping = False
-        self._open: dict[threading.Event, Broadcaster] = {}
-        self._lock = threading.Lock()
+        self._open: tuple[Stream, ...] = ()
+        self._loop: asyncio.AbstractEventLoop | None = None
 
     def count(self, source: "Broadcaster") -> int:
-        with self._lock:
-            return list(self._open.values()).count(source)
+        return sum(stream.source is source for stream in self._open)
 
-    def open(self, source: "Broadcaster") -> threading.Event:
-        with self._lock:
-            if len(self._open) >= self.limit or self.stopping:
-                raise Denied(503, TOO_MANY_SCREENS)
-            wake = threading.Event()
-            self._open[wake] = source
-            return wake
+    def has_room_for_onlooker(self) -> bool:
+        return sum(not stream.controls for stream in self._open) < self.limit
 
-    def close(self, wake: threading.Event) -> None:
-        with self._lock:
-            self._open.pop(wake, None)
+    def add(self, stream: Stream) -> None:
+        """A screen that controls something always gets in, if need be in the place of the oldest such."""
+        self._loop = asyncio.get_running_loop()
+        peers = [each for each in self._open if each.controls == stream.controls]
+        self._open += (stream,)
+        if len(peers) >= self.limit:
+            leaving = peers[0] if stream.controls else stream
+            self.remove(leaving)
+            leaving.end()
 
-    def wake(self, source: "Broadcaster | None" = None) -> None:
-        """Wakes the streams of one source, or all."""
-        with self._lock:
-            for wake, its_source in self._open.items():
-                if source in (None, its_source):
-                    wake.set()
+    def remove(self, stream: Stream) -> None:
+        self._open = tuple(each for each in self._open if each is not stream)
 
-    def stop(self) -> None:
-        self.stopping = True
-        self.wake()
+    def wake(self, source: "Broadcaster") -> None:
+        """From any thread."""
+        if self._loop and self.count(source):
+            with suppress(RuntimeError):  # The server has just stopped.
+                self._loop.call_soon_threadsafe(self._wake, source)
+
+    def end_all(self) -> None:
+        for stream in self._open:
+            stream.end()
+
+    def _wake(self, source: "Broadcaster") -> None:
+        for stream in self._open:
+            if stream.source is source:
+                stream.changed.set()
+
+
+Renderings = dict[str, asyncio.Future[bytes]]
+"""Of one state, by language."""
 
 
 class Broadcaster:
@@ -65,45 +92,69 @@ class Broadcaster:
     def __init__(self, render: Callable[[Translate], Json]) -> None:
         self._render = render
         self._streams: Streams | None = None
-        self._rendered: dict[str, bytes] = {}
-        self._rendering = threading.Lock()
+        self._renderings: Renderings = {}
 
     def __len__(self) -> int:
         """How many screens are following."""
         return self._streams.count(self) if self._streams else 0
 
     def publish(self) -> None:
-        """Says that the state has changed. Quick, from any thread: the streams' own threads render it."""
-        self._rendered = {}
+        """Says that the state has changed. Quick, from any thread: it is rendered on another."""
+        self._renderings = {}
         if self._streams:
             self._streams.wake(self)
 
-    def response(self) -> Response:
-        """The stream for the current request."""
+    def response(self, controls: bool | None = None) -> Response:
+        """The current request's stream. By default a screen `controls` something if it is unlocked."""
         streams: Streams = current_app.extensions["streams"]
         self._streams = streams
-        wake = streams.open(self)
-        response = Response(self._events(streams, wake, current_language()), mimetype="text/event-stream")
-        response.call_on_close(lambda: streams.close(wake))
-        return response
+        controls = unlocked() if controls is None else controls
+        if not (controls or streams.has_room_for_onlooker()):
+            raise Denied(503, TOO_MANY_SCREENS)
+        language, seen = current_language(), self._renderings
+        first = b"retry: 500\n" + self._event(language)  # Made afresh, since a running clock has moved on.
 
-    def _events(self, streams: Streams, wake: threading.Event, language: str) -> Iterator[bytes]:
-        closes_at = time.monotonic() + STREAM_AGE_S
-        yield b"retry: 500\n" + self._event(language)  # Made afresh, since a running clock has moved on.
-        while not streams.stopping and time.monotonic() < closes_at:
-            if wake.wait(HEARTBEAT_S):
-                wake.clear()
-                if not streams.stopping:
-                    yield self._shared_event(language)
+        async def follow(scope: Scope, receive: Receive, send: Send) -> None:
+            headers = [(b"content-type", EVENT_STREAM.encode())]
+            await send({"type": "http.response.start", "status": 200, "headers": headers})
+            with suppress(TimeoutError):
+                async with asyncio.timeout(0 if scope["method"] == "HEAD" else STREAM_AGE_S) as deadline:
+                    stream = Stream(self, controls, deadline)
+                    streams.add(stream)
+                    watching = asyncio.create_task(_end_on_disconnect(stream, receive))
+                    try:
+                        await self._send_events(stream, send, language, first, seen)
+                    finally:
+                        watching.cancel()
+                        streams.remove(stream)
+            await send({"type": "http.response.body"})
+
+        return hand_over(follow, Response(first, content_type=EVENT_STREAM))
+
+    async def _send_events(
+        self, stream: Stream, send: Send, language: str, event: bytes, seen: Renderings
+    ) -> None:
+        loop = asyncio.get_running_loop()
+        while True:
+            await send({"type": "http.response.body", "body": event, "more_body": True})
+            stream.changed.clear()
+            if seen is self._renderings:
+                beat = loop.call_later(HEARTBEAT_S, stream.changed.set)
+                await stream.changed.wait()
+                beat.cancel()
+            if seen is self._renderings:
+                event = HEARTBEAT
             else:
-                yield HEARTBEAT
-
-    def _shared_event(self, language: str) -> bytes:
-        with self._rendering:
-            rendered = self._rendered
-            if language not in rendered:
-                rendered[language] = self._event(language)
-            return rendered[language]
+                seen = self._renderings
+                if language not in seen:  # Off the loop, since rendering may wait for the Table's lock.
+                    seen[language] = loop.run_in_executor(None, self._event, language)
+                event = await asyncio.shield(seen[language])
 
     def _event(self, language: str) -> bytes:
         return f"data: {json.dumps(self._render(translator(language)), separators=(',', ':'))}\n\n".encode()
+
+
+async def _end_on_disconnect(stream: Stream, receive: Receive) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass
+    stream.end()

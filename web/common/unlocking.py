@@ -1,6 +1,6 @@
 """The PIN page."""
 
-from flask import Blueprint, redirect, render_template, request
+from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from referee.inputs import Model
@@ -9,7 +9,7 @@ from web.common.guard import Denied, guard, local_target, public, read_body
 pages = Blueprint("unlocking", __name__)
 
 
-class Guess(Model):
+class PinBody(Model):
     pin: str
 
 
@@ -17,6 +17,7 @@ class Guess(Model):
 @public
 def unlock() -> ResponseReturnValue:
     target = local_target(request.values.get("next"))
+    g.own_url = url_for(".unlock", next=target)
     if request.method == "POST":
         try:
             guard().unlock(request.form.get("pin", ""))
@@ -28,7 +29,7 @@ def unlock() -> ResponseReturnValue:
 @pages.post("/api/unlock")
 @public
 def unlock_api() -> ResponseReturnValue:
-    guard().unlock(read_body(Guess).pin)
+    guard().unlock(read_body(PinBody).pin)
     return {}
 
 

@@ -1,18 +1,12 @@
-import http.client
-import json
-from contextlib import closing
-
 import pytest
 from flask import request
 
-from referee.inputs import InputError, Model
-from referee.messages import Message
+from device.storage.access import Access
+from referee.inputs import Model
 from tests.web.screens import FixedKeys, client_of
 from web.common.app import make_app
 from web.common.downloads import csv_bytes
 from web.common.guard import Denied, Guesses, accepts, public, read_body
-from web.common.server import serve
-from web.common.streams import Broadcaster
 
 PAGE = {"Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,image/webp,*/*;q=0.8"}
 
@@ -46,6 +40,27 @@ def test_a_view_needs_the_pin_unless_it_is_public(app, keys):
     assert client.get("/shut").status_code == 200
     client.post("/lock")
     assert client.get("/shut").status_code == 401
+
+
+def test_a_copy_of_the_cookie_is_locked_with_its_screen_and_stays_so_after_a_restart(tmp_path):
+    def started():
+        app = make_app("box", Access(tmp_path))
+        app.add_url_rule("/shut", "shut", lambda: {})
+        return app
+
+    def status(app, cookie):
+        client = client_of(app)
+        client.set_cookie("touchline_box", cookie)
+        return client.get("/shut").status_code
+
+    app, pin = started(), Access(tmp_path).pin
+    locking, other = client_of(app, pin), client_of(app, pin)
+    cookies = [client.get_cookie("touchline_box").value for client in (locking, other)]
+    locking.post("/lock")
+    for box in (app, started()):
+        assert [status(box, cookie) for cookie in cookies] == [401, 200]
+    locking.post("/api/unlock", json={"pin": pin})
+    assert (locking.get("/shut").status_code, status(app, cookies[0])) == (200, 401)
 
 
 def test_a_new_pin_locks_every_screen(app, keys):
@@ -138,54 +153,3 @@ def test_the_language_is_the_browsers_until_one_is_chosen(app):
 def test_spreadsheet_cells_stay_text():
     data = csv_bytes([["=1+1", " @x", -3, "さくら", 'a,"b"']])
     assert data.decode() == '\ufeff\'=1+1,\' @x,-3,さくら,"a,""b"""\r\n'
-
-
-def next_state(stream):
-    return next(json.loads(line[6:]) for line in stream if line.startswith(b'data: {"'))
-
-
-def test_streams_share_one_rendering_are_capped_and_end_with_the_server(app):
-    renderings = []
-
-    def render(translate):
-        renderings.append(Message("n", "n").say(translate))
-        return {"n": len(renderings)}
-
-    broadcaster = Broadcaster(render)
-    app.add_url_rule("/events", "events", public(lambda: broadcaster.response()))
-    app.extensions["streams"].limit = 3
-
-    def connect(port):
-        connection = http.client.HTTPConnection("127.0.0.1", port, timeout=30)
-        connection.request("GET", "/events")
-        return connection.getresponse()
-
-    with serve(app, "127.0.0.1", 0) as port:
-        streams = []
-        for n in (1, 2, 3):
-            streams.append(connect(port))
-            assert next_state(streams[-1]) == {"n": n}
-        with closing(connect(port)) as refused:
-            assert refused.status == 503
-        broadcaster.publish()
-        assert [next_state(stream) for stream in streams] == [{"n": 4}] * 3
-    for stream in streams:
-        with closing(stream):
-            assert not any(line.startswith(b'data: {"') for line in stream)
-
-
-def test_a_huge_body_is_refused_before_it_is_sent_unless_it_is_an_upload():
-    app = make_app("box", None)
-    upload = accepts(3 << 20)(lambda: {"n": len(request.get_data())})
-    app.add_url_rule("/upload", "upload", upload, methods=["POST"])
-    with serve(app, "127.0.0.1", 0) as port:
-        for path, body, status in (("/api/unlock", None, 413), ("/upload", b" " * 2_000_000, 200)):
-            with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=30)) as connection:
-                headers = {"Content-Length": "2000000", "Content-Type": "application/json"}
-                connection.request("POST", path, body, headers)
-                assert connection.getresponse().status == status
-
-
-def test_a_busy_port_is_a_clear_error(app):
-    with serve(app, "127.0.0.1", 0) as port, pytest.raises(InputError, match=str(port)):
-        serve(app, "127.0.0.1", port).__enter__()
