@@ -1,5 +1,6 @@
 """Serving a box's or a hub's pages, and saying where they are."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -7,7 +8,7 @@ import click
 from flask import Flask
 
 from device.network import page_urls
-from device.systemd import Notifier
+from device.systemd import Notifier, goes_to_journal
 from web.common.server import Tls, serve
 
 EVERY_ADDRESS = "0.0.0.0"
@@ -27,7 +28,7 @@ def serving(
     with serve(make_app(urls), host, port, tls) as port:
         here = f"http://{'localhost' if host == EVERY_ADDRESS else host}:{port}/"
         click.echo(f"Touchline is at {'  '.join([here, *urls()])}")
-        if pin:
+        if pin and not goes_to_journal(sys.stdout):
             click.echo(f"PIN: {pin}")
         Notifier().ready()
         yield port

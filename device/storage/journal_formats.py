@@ -1,11 +1,14 @@
 """The journal's tables in each format, and what a row without a checksum must hold to be used."""
 
+import json
+import sqlite3
+from contextlib import suppress
 from datetime import datetime
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, Field, FiniteFloat, StrictInt, StrictStr
 
-from device.storage.schema import Migration
+from device.storage.schema import UNUSABLE_ROW, Migration
 from referee.games import GAMES
 
 FORMAT = 2
@@ -22,16 +25,25 @@ CREATE TABLE entries (
 CREATE TABLE outbox (match_id TEXT PRIMARY KEY, revision INTEGER NOT NULL, result TEXT NOT NULL)
 """
 
-CHECKSUMS_AND_KEPT_VALUES = """
-ALTER TABLE matches ADD COLUMN seal INTEGER;
-ALTER TABLE entries ADD COLUMN seal INTEGER;
-CREATE TABLE kept (
-    match_id TEXT NOT NULL, name TEXT NOT NULL, body TEXT NOT NULL, seal INTEGER NOT NULL,
-    PRIMARY KEY (match_id, name)
-)
-"""
 
-MIGRATIONS: dict[int, Migration] = {2: CHECKSUMS_AND_KEPT_VALUES}
+def _to_format_2(db: sqlite3.Connection) -> None:
+    """Adds checksums and kept values. A played match keeps the rule settings that were then the defaults."""
+    db.execute("ALTER TABLE matches ADD COLUMN seal INTEGER")
+    db.execute("ALTER TABLE entries ADD COLUMN seal INTEGER")
+    db.execute("""CREATE TABLE kept (
+        match_id TEXT NOT NULL, name TEXT NOT NULL, body TEXT NOT NULL, seal INTEGER NOT NULL,
+        PRIMARY KEY (match_id, name)
+    )""")
+    for (position,) in db.execute("SELECT position FROM matches WHERE state IS NOT NULL").fetchall():
+        with suppress(*UNUSABLE_ROW):
+            row = db.execute("SELECT setup, board FROM matches WHERE position = ?", [position]).fetchone()
+            setup, game = json.loads(row["setup"]), json.loads(row["board"])["game"]
+            setup["rules"] = GAMES[game].former_settings | setup["rules"]
+            stored = json.dumps(setup, ensure_ascii=False)
+            db.execute("UPDATE matches SET setup = ? WHERE position = ?", [stored, position])
+
+
+MIGRATIONS: dict[int, Migration] = {2: _to_format_2}
 
 ClockReading = Annotated[FiniteFloat, Field(ge=0, lt=1e9)]
 

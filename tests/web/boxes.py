@@ -15,7 +15,7 @@ from web.common.server import serve
 KEYS = FixedKeys()
 START = {"do": "start", "team": "home"}
 BILLON_GOAL = [
-    {"do": "roll", "colour": "red"},
+    {"do": "roll", "colour": "green"},
     {"do": "flick", "rest_mm": [280, 120]},
     {"do": "flick", "rest_mm": [335, 104]},
 ]
