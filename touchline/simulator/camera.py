@@ -12,7 +12,7 @@ from referee.inputs import InputError
 from referee.match import Match
 from touchline.simulator.conditions import Conditions
 from touchline.simulator.games import players, tabletop
-from touchline.simulator.tabletop import Tabletop
+from touchline.simulator.tabletop import SimulatedTable
 from touchline.simulator.truth import ANSWER_WITHIN_MM, alike, true_answer
 from vision.reports import Frame
 
@@ -77,7 +77,7 @@ class DemoCamera:
 class Followers:
     """Between plays they look at the scoreboard, and do as it says."""
 
-    def __init__(self, table: Table, top: Tabletop[Any]) -> None:
+    def __init__(self, table: Table, top: SimulatedTable[Any]) -> None:
         self._table, self._top, self._players = table, top, players(top)
         self._match_id = table.snapshot.match_id
         self._waiting_for, self._waiting_since_t = "", 0.0

@@ -12,18 +12,20 @@ from math import atan2, cos, degrees, dist, pi
 from random import Random
 from typing import Any
 
-from referee.geometry import SIDES, Point, Side
+from referee.geometry import SIDES, Point, Side, inside
 from touchline.simulator.picture.people import Limb, Person, Shape
-from touchline.simulator.picture.pieces import Pose
+from touchline.simulator.picture.pieces import Placement
 from touchline.simulator.picture.sprites import Sprite
 from touchline.simulator.stage import Hand, Stage, Thing
-from touchline.simulator.tracks import Track, ahead
+from touchline.simulator.tracks import Track, ahead, between, sliding
 
 HOVER_MM = 45
 CARRY_MM = 14
 TURN_OVER_S = 0.3
 OUT_OF_SIGHT_MM = 70
 """Hands come from and go to this far beyond the picture, shadow and all."""
+SLIP_RATE = 0.5
+SLIP_MM = (1, 6)
 SEATS = {"home": (0.05, 1.9), "away": (0.95, 1.9)}
 """Where the players' shoulders are, in board widths and heights."""
 
@@ -40,6 +42,7 @@ def travel_s(mm: float) -> float:
 class Handling(ABC):
     def __init__(self, stage: Stage) -> None:
         self.stage = stage
+        self.habits = stage.conditions.habits
         self.t = 0.0
         self.draw = Random(f"script {stage.conditions.seed}")
         self.people = {side: Person.random(self.draw) for side in SIDES}
@@ -48,6 +51,31 @@ class Handling(ABC):
     @abstractmethod
     def mover(self) -> Side:
         """Whose hand it is, where a verb is given no side."""
+
+    def touch_table(self, holding: Thing | None = None) -> None:
+        """A hand lands, which may sway the stand and drag the paper."""
+        self.stage.shake.touch(self.t)
+        lens = self.stage.lens
+        on_paper = holding is None or inside(holding.last.at_mm, (0, 0, *self.stage.board.size_mm))
+        if "slip" in self.habits and on_paper and lens.settles_t <= self.t and self.draw.random() < SLIP_RATE:
+            shift_mm, turn_deg = lens.last.board_shift_mm, lens.last.board_turn_deg
+            way_deg = heading(shift_mm, self.near((0, 0), 20))
+            to_mm = ahead(shift_mm, way_deg, self.draw.uniform(*SLIP_MM))
+            self.slide_board(to_mm, turn_deg + self.draw.uniform(-0.4, 0.4), self.draw.uniform(0.1, 0.25))
+
+    def slide_board(self, shift_mm: Point, turn_deg: float, seconds: float) -> None:
+        """To this place on the table, without waiting. What lies beside the board stays where it is."""
+        lens, board = self.stage.lens, (0, 0, *self.stage.board.size_mm)
+        before = lens.at(self.t)
+        lens.glide(self.t, seconds, sliding, board_shift_mm=shift_mm, board_turn_deg=turn_deg)
+        for thing in self.stage.things:
+            pose = thing.last
+            if pose.present and thing.settles_t <= self.t and not inside(pose.at_mm, board):
+                to_mm, turned_deg = (
+                    lens.last.from_table(before.to_table(pose.at_mm)),
+                    turn_deg - before.board_turn_deg,
+                )
+                thing.glide(self.t, seconds, sliding, at_mm=to_mm, angle_deg=pose.angle_deg - turned_deg)
 
     def wait(self, seconds: float) -> None:
         self.t += seconds
@@ -78,7 +106,7 @@ class Handling(ABC):
         return heading(at_mm, (x * width, y * height)) + self.draw.uniform(-15, 15)
 
     def outside(self, at_mm: Point, heading_deg: float, margin_mm: float = OUT_OF_SIGHT_MM) -> Point:
-        return ahead(at_mm, heading_deg, self.stage.lens.at(self.t).to_edge_mm(at_mm, heading_deg, margin_mm))
+        return self.stage.lens.at(self.t).beyond_edge(at_mm, heading_deg, margin_mm)
 
     def reach(
         self,
@@ -115,16 +143,18 @@ class Handling(ABC):
             holding.glide(start, self.t - start, at_mm=to_mm, lift_mm=HOVER_MM - 8)
             holding.set(self.t, replace(holding.last, present=False))
 
-    def lying(self, pose: Pose) -> Thing:
+    def lying(self, pose: Placement) -> Thing:
         """Something that has been there all along."""
         self.stage.things.append(thing := Track(pose))
         return thing
 
-    def grip_mm(self, pose: Pose, from_deg: float) -> Point:
+    def grip_mm(self, pose: Placement, from_deg: float) -> Point:
         """A chip is held by its middle, a card by its edge."""
         return ahead(pose.at_mm, from_deg, max(min(pose.sprite.size_mm) / 2 - 8, 0))
 
-    def bring(self, pose: Pose, side: Side | None = None, thing: Thing | None = None) -> tuple[Thing, float]:
+    def bring(
+        self, pose: Placement, side: Side | None = None, thing: Thing | None = None
+    ) -> tuple[Thing, float]:
         """Carries something in and puts it down. Also gives the time at which it is let go."""
         start, from_deg = self.t, self.seat_deg(pose.at_mm, side)
         grip = self.grip_mm(pose, from_deg)
@@ -136,6 +166,7 @@ class Handling(ABC):
             self.stage.things.append(thing)
         thing.set(start, held)
         thing.glide(start, self.t - start, at_mm=pose.at_mm, lift_mm=0)
+        self.stage.shake.touch(self.t)
         return thing, self._let_go(hand)
 
     def move(
@@ -150,9 +181,13 @@ class Handling(ABC):
         pose = replace(thing.last, sprite=face or thing.last.sprite)
         if not pose.present or not self.stage.lens.at(self.t).sees([pose.at_mm], 20)[0]:
             return self.bring(replace(pose, at_mm=stops_mm[-1], lift_mm=0), side, thing)[1]
+        if "slide" in self.habits and pose.sprite is thing.last.sprite:
+            on_the_way = between(pose.at_mm, stops_mm[0], self.draw.uniform(0.3, 0.7))
+            slide, stops_mm = True, (self.near(on_the_way, 10), *stops_mm)
         hand = self.reach(pose.at_mm, "point" if slide else "pinch", side, lift_mm=pose.top_mm + 2)
         self.wait(self.draw.uniform(0.08, 0.16))
         thing.set(self.t, pose)
+        self.touch_table(thing)
         for n, stop in enumerate(stops_mm):
             self.wait(self.draw.uniform(0.4, 0.9) if n else 0)
             self.take_along(hand, thing, stop, 0 if slide else CARRY_MM)
@@ -192,7 +227,7 @@ class Handling(ABC):
         from_deg = self.seat_deg(down.at_mm, side)
         hand = self.reach(self.grip_mm(down, from_deg), side=side, from_deg=from_deg, lift_mm=3)
 
-        def turning(share: float) -> Pose:
+        def turning(share: float) -> Placement:
             squash = max(abs(cos(pi * share)), 0.05)
             return replace(down if share < 0.5 else up, squash=squash, lift_mm=20 * (1 - squash))
 

@@ -7,7 +7,7 @@ from referee.board import Board
 from referee.geometry import Point
 from touchline.simulator.conditions import Conditions
 from touchline.simulator.picture.lens import Lens, corners
-from touchline.simulator.picture.pieces import Pose
+from touchline.simulator.picture.pieces import Placement
 from touchline.simulator.stage import Stage
 from touchline.simulator.tracks import Track
 from vision.reports import Image
@@ -20,7 +20,7 @@ Placed = tuple[str, Point] | tuple[str, Point, float]
 class Photograph:
     pixels: Image
     lens: Lens
-    poses: tuple[Pose, ...]
+    poses: tuple[Placement, ...]
 
     def to_px(self, at_mm: Point, height_mm: float = 0) -> Point:
         x, y = self.lens.project([at_mm], height_mm)[0]
@@ -41,7 +41,7 @@ def photograph(board: Board, conditions: Conditions, pieces: Sequence[Placed] = 
     stage = Stage(board, conditions)
     kinds = [placed[0] for placed in pieces]
     poses = tuple(
-        Pose(stage.sprite(placed[0], kinds[:n].count(placed[0])), *placed[1:])
+        Placement(stage.sprite(placed[0], kinds[:n].count(placed[0])), *placed[1:])
         for n, placed in enumerate(pieces)
     )
     stage.things.extend(Track(pose) for pose in poses)

@@ -6,9 +6,9 @@ from typing import Any, Generic, TypeVar
 
 from referee.geometry import Point
 from touchline.simulator.stage import Thing
-from touchline.simulator.tabletop import Tabletop
+from touchline.simulator.tabletop import SimulatedTable
 
-T = TypeVar("T", bound=Tabletop[Any])
+T = TypeVar("T", bound=SimulatedTable[Any])
 
 PAUSE_S = (0.2, 0.7)
 """Between one play and the next: a brisk game."""

@@ -4,41 +4,46 @@ Nothing is drawn until `frames` is read.
 """
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from random import Random
 from typing import Any, Generic
 
 from referee.board import Board
 from referee.game import S
-from referee.geometry import Point, Side
+from referee.geometry import SIDES, Point, Side
 from referee.inputs import Json
 from referee.match import Match
+from touchline.simulator import bystanders
 from touchline.simulator.conditions import Conditions
 from touchline.simulator.handling import HOVER_MM, Handling, heading
-from touchline.simulator.picture.pieces import Pose
+from touchline.simulator.picture.pieces import Placement
 from touchline.simulator.stage import Hand, Stage, Thing
-from touchline.simulator.tracks import Track, ahead, sliding
-from touchline.simulator.truth import Play
-from vision.reports import Frame
+from touchline.simulator.tracks import Track, ahead
+from touchline.simulator.truth import TruePlay
+from vision.reports import Frame, Image
 
 HEAD_MM = 150
 
 
-class Tabletop(Handling, Generic[S]):
+class SimulatedTable(Handling, Generic[S]):
     ball: Thing
+    FOREIGN_HABITS: frozenset[str] = frozenset()
+    """Those that mean nothing in this game."""
 
     def __init__(self, board: Board, conditions: Conditions, match: Match[S]) -> None:
         super().__init__(Stage(board, conditions))
         self.match = match
         """The truth, as far as the script has got."""
-        self.plays: list[Play] = []
-        self.refusals: list[Play] = []
+        self.plays: list[TruePlay] = []
+        self.refusals: list[TruePlay] = []
         """Tries that the rules did not allow."""
         self.pieces: dict[str, Thing] = {}
         """Those of which there is one, by kind."""
         self._frame_number = 0
         self._losses = Random(f"dropped {conditions.seed}")
         self._connected = Track(True)
+        self._routines: dict[bystanders.Routine, float] | None = None
+        self._last_pixels: Image | None = None
 
     @property
     def mover(self) -> Side:
@@ -52,13 +57,45 @@ class Tabletop(Handling, Generic[S]):
     def tidy(self) -> None:
         """Puts whatever is out of place where the match has it."""
 
-    def frames(self) -> Iterator[Frame]:
-        """The frames not yet taken, as far as the script has got."""
+    def frames(self, wanted: Callable[[float], bool] = lambda _: True) -> Iterator[Frame]:
+        """The frames not yet taken, as far as the script has got. One whose time is not `wanted` is lost."""
         conditions = self.stage.conditions
         while (t := self._frame_number / conditions.fps) < self.t:
+            is_repeat = "repeat" in self.habits and self._frame_number % 2
             self._frame_number += 1
-            if self._losses.random() >= conditions.dropped and self._connected.at(t):
-                yield Frame(self.stage.picture(t), t)
+            self._last_pixels = self._last_pixels if is_repeat else None
+            if self._losses.random() >= conditions.dropped and self._connected.at(t) and wanted(t):
+                if self._last_pixels is None:
+                    self._script_bystanders(t + 1 / conditions.fps)
+                    self._last_pixels = self.stage.picture(t - 1 / conditions.fps if is_repeat else t)
+                yield Frame(self._last_pixels.copy() if is_repeat else self._last_pixels, t)
+
+    def _bystanders(self, draw: Callable[[], Random]) -> dict[str, list[bystanders.Routine]]:
+        """The routines of each habit that goes on beside the play. `draw` gives each its own dice."""
+        stage, people = self.stage, self.people
+        return {
+            "sun": [bystanders.clouds(stage, draw())],
+            "lean": [bystanders.leaning(stage, draw()) for _ in SIDES],
+            "webcam": [bystanders.focus_hunting(stage, draw())],
+            "hover": [bystanders.pointing(stage, people[side], side, draw()) for side in SIDES],
+            "steady": [bystanders.steadying(stage, people["home"], draw())],
+        }
+
+    def _script_bystanders(self, until_t: float) -> None:
+        if self._routines is None:
+            seeds = Random(f"bystanders {self.stage.conditions.seed}")
+            by_habit = self._bystanders(lambda: Random(seeds.random()))
+            self._routines = {
+                each: 0 for habit in by_habit if habit in self.habits for each in by_habit[habit]
+            }
+        for routine in self._routines:
+            while self._routines[routine] <= until_t:
+                self._routines[routine] = next(routine)
+
+    def in_view(self, at_mm: Point, margin_mm: float) -> bool:
+        """Whether all within `margin_mm` of the place is in the picture, a finger's breadth above it too."""
+        lens, around = self.stage.lens.last, [ahead(at_mm, deg, margin_mm) for deg in range(0, 360, 45)]
+        return bool(lens.sees(around).all() and lens.sees(around, height_mm=20).all())
 
     def record(
         self, action: Json, t: float, hidden_s: float = 0, tapped: bool = False, implied: bool = False
@@ -66,7 +103,9 @@ class Tabletop(Handling, Generic[S]):
         """Enters a play in the true match."""
         ruling = self.match.play(action)
         self.match = ruling.match
-        (self.refusals if ruling.refused else self.plays).append(Play(t, ruling, hidden_s, tapped, implied))
+        (self.refusals if ruling.refused else self.plays).append(
+            TruePlay(t, ruling, hidden_s, tapped, implied)
+        )
 
     def put_back(self, off_mm: Point = (0, 0)) -> None:
         """Carries the ball to where the match has it."""
@@ -93,7 +132,7 @@ class Tabletop(Handling, Generic[S]):
 
     def drop(self, at_mm: Point, kind: str = "eraser") -> Thing:
         """Leaves an `eraser`, a `sweet` or a second piece of some kind on the board."""
-        return self.bring(Pose(self.stage.sprite(kind), at_mm, self.draw.uniform(0, 360)))[0]
+        return self.bring(Placement(self.stage.sprite(kind), at_mm, self.draw.uniform(0, 360)))[0]
 
     def knock(self, degrees: float = 1.5) -> None:
         """The camera swings, and settles looking this far to one side."""
@@ -107,8 +146,7 @@ class Tabletop(Handling, Generic[S]):
         """The board slides on the table, with all that lies on it."""
         lens = self.stage.lens.at(self.t)
         shift = lens.board_shift_mm[0] + by_mm[0], lens.board_shift_mm[1] + by_mm[1]
-        turn = lens.board_turn_deg + turn_deg
-        self.stage.lens.glide(self.t, seconds, sliding, board_shift_mm=shift, board_turn_deg=turn)
+        self.slide_board(shift, lens.board_turn_deg + turn_deg, seconds)
         self.wait(seconds)
 
     def turn_board(self) -> None:
@@ -124,7 +162,7 @@ class Tabletop(Handling, Generic[S]):
 
     def cover_lens(self, seconds: float) -> None:
         for closed, held_s in ((1, seconds), (0, 0)):
-            self.stage.lid.glide(self.t, 0.1, closed=closed)
+            self.stage.lid.glide(self.t, 0.1, share=closed)
             self.wait(0.1 + held_s)
 
     def drop_out(self, seconds: float) -> None:

@@ -34,7 +34,7 @@ def between(start: Any, end: Any, share: float) -> Any:
 
 
 @dataclass(frozen=True)
-class _Change(Generic[T]):
+class _Segment(Generic[T]):
     to_t: float
     value: Callable[[float], T]
     end: T
@@ -44,7 +44,7 @@ class Track(Generic[T]):
     """A value through time. Each change holds until the next begins."""
 
     def __init__(self, first: T) -> None:
-        self._changes = [_Change(-inf, lambda _: first, first)]
+        self._changes = [_Segment(-inf, lambda _: first, first)]
         self._starts = [-inf]
 
     @property
@@ -72,7 +72,7 @@ class Track(Generic[T]):
         """`value` is given the share of `seconds` that has passed."""
         n = bisect_right(self._starts, t)
         self._starts.insert(n, t)
-        self._changes.insert(n, _Change(t + seconds, value, value(1)))
+        self._changes.insert(n, _Segment(t + seconds, value, value(1)))
 
     def glide(self, t: float, seconds: float, easing: Easing = smoothly, **to: Any) -> None:
         """Takes the named fields of a dataclass from what they are at `t` to new values."""

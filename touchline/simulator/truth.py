@@ -12,7 +12,7 @@ ANSWER_WITHIN_MM = 15
 
 
 @dataclass(frozen=True)
-class Play:
+class TruePlay:
     t: float
     """When the puck or die stopped, the puck crossed the line, or the hand let go."""
     ruling: Ruling[Any]

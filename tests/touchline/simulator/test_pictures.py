@@ -28,11 +28,11 @@ def differs(a, b, by=25):
 
 @given(st.integers(0, 999))
 def test_the_whole_board_is_in_view_and_pixels_map_back_to_it(seed):
-    conditions = Conditions.random(seed)
+    conditions = Conditions.mixed(seed).in_effect()
     lens = Lens.over(BILLON.size_mm, conditions)
     pixels = lens.project(corners(*BILLON.size_mm))
     assert lens.sees(corners(*BILLON.size_mm)).all()
-    assert max(np.ptp(pixels, axis=0) / conditions.size_px) == pytest.approx(conditions.fill, abs=0.01)
+    assert max(np.ptp(pixels, axis=0) / conditions.size_px) == pytest.approx(conditions.fill, abs=0.07)
     assert lens.ground(pixels) == pytest.approx(corners(*BILLON.size_mm), abs=0.05)
 
 

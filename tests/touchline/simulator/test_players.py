@@ -5,7 +5,6 @@ import pytest
 
 from referee.board import load_board
 from referee.match import Match
-from touchline.simulator.billon.players import CALM_MARGIN_MM
 from touchline.simulator.conditions import Conditions
 from touchline.simulator.games import GAMES, players, tabletop
 
@@ -29,16 +28,17 @@ def test_rough_players_finish_a_match_whose_log_replays(game):
     assert len({name for _, name in people.mishaps}) >= 3
 
 
-def test_calm_flicks_keep_their_margin_and_stop_where_the_truth_says():
+def test_calm_flicks_stop_where_the_truth_says_rims_included():
     board = load_board("billon")
-    holes = [*board.layout.holes, board.layout.ends.home.goal, board.layout.ends.away.goal]
-    for seed in range(3):
+    from_a_rim_mm = []
+    for seed in range(4):
         people = played(board, seed, rough=False)
         assert not people.mishaps and not people.table.refusals
         for play in people.table.plays:
             if rest := play.ruling.action.get("rest_mm"):
                 assert people.table.ball.at(play.t + 0.001).at_mm == pytest.approx(rest)
-                assert all(abs(dist(rest, h.at_mm) - h.diameter_mm / 2) >= CALM_MARGIN_MM for h in holes)
+                from_a_rim_mm += [abs(dist(rest, h.at_mm) - h.diameter_mm / 2) for h in board.layout.holes]
+    assert min(from_a_rim_mm) < 1
 
 
 def test_a_flick_is_out_where_and_when_it_crosses_the_line():

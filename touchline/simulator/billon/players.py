@@ -3,14 +3,13 @@
 from math import dist
 
 from referee.geometry import SIDES, Point, inside, other
-from touchline.simulator.billon.tabletop import BillonTabletop
+from touchline.simulator.billon.tabletop import BillonTable
 from touchline.simulator.handling import heading
 from touchline.simulator.players import Players
 from touchline.simulator.tracks import ahead, between
 
-CALM_MARGIN_MM = 3
-"""A calm flick stops at least this far from every rim and line, since a closer one is rightly a question."""
-SHORTEST_FLICK_MM = 15
+SHORTEST_FLICK_MM = 10
+LEAVES_THE_DIE_ON_THE_PITCH = 0.3
 SHOOTS_WHEN_ABLE = 0.7
 MISS_MM = 14
 MISS_ALONG, MISS_ACROSS = 0.12, 0.07
@@ -20,11 +19,7 @@ OBSTACLE_MM = 28
 TRIES = 200
 
 
-class BillonPlayers(Players[BillonTabletop]):
-    def __init__(self, table: BillonTabletop, rough: bool = False) -> None:
-        super().__init__(table, rough)
-        self.margin_mm: float = 0 if rough else CALM_MARGIN_MM
-
+class BillonPlayers(Players[BillonTable]):
     def _keep_clear(self) -> list[Point]:
         layout = self.table.layout
         spots = [
@@ -51,10 +46,17 @@ class BillonPlayers(Players[BillonTabletop]):
         if self.happens("flick before the roll", 0.02):
             table.flick(self._where_it_stops(table.ball.last.at_mm))
             self._put_back()
+        if self.happens("die thrown out of the picture", 0.015):
+            table.lose_die()
+            self.react()
         table.roll(self.draw.choice(table.colours))
         if self.happens("die fiddled with", 0.05):
             table.wait(self.draw.uniform(0.5, 1))
             table.fiddle(self.draw.choice(table.colours))
+        on_the_pitch = table.die and inside(table.die.last.at_mm, table.layout.pitch_mm)
+        if on_the_pitch and self.draw.random() > LEAVES_THE_DIE_ON_THE_PITCH:
+            table.wait(self.draw.uniform(0.4, 1))
+            table.clear_die()
 
     def _put_back(self) -> None:
         self.react()
@@ -84,11 +86,12 @@ class BillonPlayers(Players[BillonTabletop]):
     def _target(self, from_mm: Point) -> Point:
         layout, state = self.table.layout, self.table.match.state
         end = layout.ends[other(state.attacker)]
-        in_their_half = (state.ball[0] - layout.centre_mm[0]) * (end.goal_mm[0] - layout.centre_mm[0]) > 0
+        shot = self.table.match.play({"do": "flick", "rest_mm": list(end.goal_mm)})
+        may_shoot = any(call.call == "goal" for call in shot.calls)
         holes = [
             hole.at_mm for hole in layout.holes if hole.colour == state.colour and not hole.holds(from_mm)
         ]
-        if state.period != "play" or (in_their_half and (not holes or self.draw.random() < SHOOTS_WHEN_ABLE)):
+        if state.period != "play" or (may_shoot and (not holes or self.draw.random() < SHOOTS_WHEN_ABLE)):
             return end.goal_mm
         return min(holes, key=lambda at: dist(at, from_mm) + dist(at, end.goal_mm), default=end.penalty_mm)
 
@@ -100,7 +103,7 @@ class BillonPlayers(Players[BillonTabletop]):
             miss_mm = MISS_MM + attempt // 10 * 5
             along = ahead(target, way_deg, self.draw.gauss(0, miss_mm + MISS_ALONG * length_mm))
             to_mm = ahead(along, way_deg + 90, self.draw.gauss(0, miss_mm + MISS_ACROSS * length_mm))
-            if self._is_possible(from_mm, to_mm) and self._from_a_line_mm(to_mm) >= self.margin_mm:
+            if self._is_possible(from_mm, to_mm):
                 break
         return to_mm
 
@@ -109,11 +112,3 @@ class BillonPlayers(Players[BillonTabletop]):
         path = [between(from_mm, to_mm, n / 20) for n in range(2, 21)]
         clear = all(dist(at, obstacle) > OBSTACLE_MM for at in path for obstacle in others)
         return clear and dist(from_mm, to_mm) >= SHORTEST_FLICK_MM
-
-    def _from_a_line_mm(self, at_mm: Point) -> float:
-        """To the nearest rim, edge of the pitch, or the halfway line."""
-        layout, (x, y) = self.table.layout, at_mm
-        left, top, right, bottom = layout.pitch_mm
-        holes = (*layout.holes, *(layout.ends[side].goal for side in SIDES))
-        rims = (dist(at_mm, hole.at_mm) - hole.diameter_mm / 2 for hole in holes)
-        return min(map(abs, (*rims, x - left, x - right, x - layout.centre_mm[0], y - top, y - bottom)))

@@ -8,13 +8,13 @@ from referee.billon.rules import BillonState
 from referee.board import Board
 from referee.geometry import Box, Point, inside
 from referee.match import Match
+from touchline.simulator.billon.dice import pip_die, with_sides
 from touchline.simulator.conditions import Conditions
 from touchline.simulator.handling import HOVER_MM, heading
-from touchline.simulator.picture import props
-from touchline.simulator.picture.pieces import Pose
+from touchline.simulator.picture.pieces import Placement
 from touchline.simulator.picture.sprites import Sprite
-from touchline.simulator.stage import Hand
-from touchline.simulator.tabletop import Tabletop
+from touchline.simulator.stage import Hand, Thing
+from touchline.simulator.tabletop import SimulatedTable
 from touchline.simulator.tracks import ahead, between, sliding
 
 FRICTION_MM_S2 = (1800, 3500)
@@ -24,6 +24,13 @@ BLAST_MM = 1800
 FOLLOW_THROUGH_MM = 14
 PUT_BACK_WITHIN_MM = 3
 TUMBLES = 5
+DIE_MARGIN_MM = 18
+"""A die stops at least this far inside the picture, and a tidy one this far from the pitch."""
+DIE_CLEARANCE_MM = 30
+"""Pieces do not collide, so a die stops at least this far from any other."""
+OFF_THE_BOARD_MM = 90
+LOOSE_ON_THE_BOARD = 0.7
+TRIES = 300
 
 
 def crossing(start: Point, end: Point, pitch: Box) -> float:
@@ -38,23 +45,32 @@ def crossing(start: Point, end: Point, pitch: Box) -> float:
     return max(min(*shares, 1), 0)
 
 
-class BillonTabletop(Tabletop[BillonState]):
+def _grown(box: Box, by_mm: float) -> Box:
+    return box[0] - by_mm, box[1] - by_mm, box[2] + by_mm, box[3] + by_mm
+
+
+class BillonTable(SimulatedTable[BillonState]):
+    FOREIGN_HABITS = frozenset({"fan"})
+
     def __init__(self, board: Board, conditions: Conditions, match: Match[BillonState]) -> None:
         super().__init__(board, conditions, match)
         self.layout: BillonLayout = match.rules.layout
         self._friction = self.draw.uniform(*FRICTION_MM_S2)
-        self.ball = self.pieces["puck"] = self.lying(Pose(self.stage.sprite("puck"), self.ball_place()))
+        self.ball = self.pieces["puck"] = self.lying(Placement(self.stage.sprite("puck"), self.ball_place()))
         self._faces = self._die_faces()
-        self.die = self.lying(self._landed(self.draw.choice(self._faces)[0])) if self._faces else None
+        self.die: Thing | None = None
+        if self._faces:
+            self.die = self.lying(self._landed(self.draw.choice(self._faces)[0], self._beside_the_pitch()))
 
     def _die_faces(self) -> list[tuple[str, Sprite]]:
         """None on a board where the camera sees no die: there the players roll by button."""
         layout = self.layout
         coloured = all(self.stage.artwork.piece(f"die:{colour}") for colour in layout.die)
-        if layout.die_tray_mm and layout.pips and (self.stage.conditions.pip_die or not coloured):
-            return list(zip(layout.pips, props.pip_die(self.draw), strict=True))
-        if layout.die_tray_mm and coloured:
-            return [(colour, self.stage.sprite(f"die:{colour}")) for colour in layout.die]
+        if layout.pips and (self.stage.conditions.pip_die or not coloured):
+            return list(zip(layout.pips, with_sides(pip_die(self.draw)), strict=True))
+        if coloured:
+            faces = [self.stage.sprite(f"die:{colour}") for colour in layout.die]
+            return list(zip(layout.die, with_sides(faces), strict=True))
         return []
 
     @property
@@ -69,14 +85,30 @@ class BillonTabletop(Tabletop[BillonState]):
         if not self.is_at(self.ball, self.ball_place(), PUT_BACK_WITHIN_MM + 1):
             self.put_back(self.near((0, 0), PUT_BACK_WITHIN_MM))
 
-    def roll(self, colour: str) -> None:
-        """The die is picked up, shaken in the fist, and thrown into its tray."""
+    def roll(self, colour: str, at_mm: Point | None = None) -> None:
+        """The die is picked up, shaken in the fist and thrown, to `at_mm` if that is given."""
         action = {"do": "roll", "colour": colour}
         if self.die is None:
             self.record(action, self.t, tapped=True)
             self.wait(0.5)
             return
-        landed = self._landed(colour)
+        at_mm = at_mm or (self._anywhere() if "loose" in self.habits else self._beside_the_pitch())
+        self._throw(self._landed(colour, at_mm))
+        self.record(action, self.t)
+
+    def lose_die(self) -> None:
+        """The die is thrown out of the picture. It is no roll."""
+        if self.die:
+            away = self.outside(self.layout.centre_mm, self.draw.uniform(0, 360), 120)
+            self._throw(self._landed(self.draw.choice(self.colours), away))
+
+    def clear_die(self) -> None:
+        """Moves the die off the pitch, with the same face up. It is no roll."""
+        if self.die:
+            self.move(self.die, self._beside_the_pitch())
+
+    def _throw(self, landed: Placement) -> None:
+        assert self.die
         hand = self.reach(self.die.last.at_mm, lift_mm=self.die.last.top_mm)
         self.wait(0.1)
         start, fist = self.t, ahead(landed.at_mm, hand.last.heading_deg, self.draw.uniform(45, 110))
@@ -86,36 +118,56 @@ class BillonTabletop(Tabletop[BillonState]):
         self.move_hand(hand, self.near(fist, 12), HOVER_MM, self.draw.uniform(0.15, 0.35))
         with self.meanwhile(0.1):
             self.withdraw(hand)
+        self.stage.shake.touch(self.t + 0.1)
         self._tumble(fist, landed)
-        self.record(action, self.t)
 
-    def _tumble(self, start_mm: Point, landed: Pose) -> None:
+    def _tumble(self, start_mm: Point, landed: Placement) -> None:
         assert self.die
         faces = [self.draw.choice(self._faces)[1] for _ in range(TUMBLES)] + [landed.sprite]
         seconds, spin_deg = self.draw.uniform(0.35, 0.6), self.draw.uniform(-400, 400)
 
-        def tumbling(share: float) -> Pose:
+        def tumbling(share: float) -> Placement:
             gone = sliding(share)
             face, roll = divmod(min(gone * 1.1, 1) * TUMBLES, 1)
             at_mm, angle_deg = between(start_mm, landed.at_mm, gone), landed.angle_deg + spin_deg * (1 - gone)
-            return Pose(faces[int(face)], at_mm, angle_deg, 25 * (1 - gone) ** 2, 1 - 0.3 * roll)
+            return Placement(faces[int(face)], at_mm, angle_deg, 25 * (1 - gone) ** 2, 1 - 0.3 * roll)
 
         self.die.follow(self.t, seconds, tumbling)
         self.wait(seconds)
 
-    def _landed(self, colour: str) -> Pose:
-        assert self.layout.die_tray_mm
-        left, top, right, bottom = self.layout.die_tray_mm
+    def _landed(self, colour: str, at_mm: Point) -> Placement:
         face = self.draw.choice([face for shows, face in self._faces if shows == colour])
-        edge = 0.7 * face.size_mm[0]
-        at_mm = self.draw.uniform(left + edge, right - edge), self.draw.uniform(top + edge, bottom - edge)
-        return Pose(face, at_mm, self.draw.uniform(0, 360))
+        return Placement(face, at_mm, self.draw.uniform(0, 360))
+
+    def _beside_the_pitch(self) -> Point:
+        """In the tray of a board that has one."""
+        if tray := self.layout.die_tray_mm:
+            return self._free_place(_grown(tray, -0.7 * self._faces[0][1].size_mm[0]))
+        board = 0, 0, *self.stage.board.size_mm
+        return self._free_place(_grown(board, 2 * DIE_MARGIN_MM), _grown(self.layout.pitch_mm, DIE_MARGIN_MM))
+
+    def _anywhere(self) -> Point:
+        board = 0, 0, *self.stage.board.size_mm
+        if self.draw.random() < LOOSE_ON_THE_BOARD:
+            return self._free_place(board)
+        return self._free_place(_grown(board, OFF_THE_BOARD_MM), board)
+
+    def _free_place(self, within: Box, outside: Box = (0, 0, 0, 0)) -> Point:
+        """In view and clear of other pieces; on the board, if the picture has no room outside `outside`."""
+        others = [thing.last.at_mm for thing in self.stage.things if thing is not self.die]
+        for attempt in range(2 * TRIES):
+            at_mm = self.draw.uniform(within[0], within[2]), self.draw.uniform(within[1], within[3])
+            allowed = attempt >= TRIES or not inside(at_mm, outside)
+            clear = all(dist(at_mm, other) > DIE_CLEARANCE_MM for other in others)
+            if allowed and clear and self.in_view(at_mm, DIE_MARGIN_MM):
+                break
+        return at_mm
 
     def fiddle(self, colour: str) -> None:
         """Fingers turn the die to another face where it lies. It is no roll."""
         if self.die:
             hand = self.reach(self.die.last.at_mm, lift_mm=self.die.last.top_mm)
-            turned = self._landed(colour)
+            turned = self._landed(colour, self.die.last.at_mm)
             self.die.glide(self.t, 0.3, angle_deg=self.die.last.angle_deg + 50)
             self.die.set(self.t + 0.3, replace(self.die.last, sprite=turned.sprite))
             self.move_hand(hand, self.near(hand.last.at_mm, 5), hand.last.lift_mm, 0.5)
@@ -189,6 +241,8 @@ class BillonTabletop(Tabletop[BillonState]):
     def _strike(self, hand: Hand, to_mm: Point, hidden_s: float = 0) -> float:
         """Gives the time at which the puck stops."""
         start_mm, start_t = self.ball.last.at_mm, self.t + 0.015
+        with self.meanwhile(self.draw.uniform(-0.1, 0.02) if "slip" in self.habits else 0):
+            self.touch_table()
         seconds = sqrt(2 * dist(start_mm, to_mm) / self._friction)
         angle_deg = self.ball.last.angle_deg + self.draw.uniform(-120, 120)
         self.ball.glide(start_t, seconds, sliding, at_mm=to_mm, angle_deg=angle_deg)

@@ -15,6 +15,8 @@ Rect = tuple[int, int, int, int]
 SOFTNESS_PX = 0.7
 """No lens is perfectly sharp."""
 MOST_BLUR_PASSES = 5
+STRIP_PX = 96
+"""The picture is redrawn in strips of this height, since most of a slanting arm's bounding box is empty."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,35 +45,43 @@ class Layer:
 
 
 class Canvas:
-    """The ground under what rests on it, under what moves. Only what has changed is laid again."""
+    """The ground under its layers. Only what has changed is laid again."""
 
     def __init__(self, ground: MatLike) -> None:
-        self._ground, self._settled, self._picture = ground, ground.copy(), ground.copy()
-        self._resting: list[Layer] = []
-        self._moving: list[Layer] = []
+        self._ground, self.picture = ground, ground.copy()
+        self._layers: list[Layer] = []
 
-    def show(self, resting: list[Layer], moving: list[Layer]) -> MatLike:
-        """Each list runs from the lowest layer up. The picture is valid until the next call."""
-        if (resting, moving) == (self._resting, self._moving):
-            return self._picture
+    def show(self, layers: list[Layer]) -> list[Rect]:
+        """`layers` run from the lowest up. Gives the separate parts of `picture` that changed."""
         height, width = self._ground.shape[:2]
-        whole = 0, 0, width, height
-        changed = set(resting) ^ set(self._resting)
-        for rect in filter(None, (overlap(layer.rect, whole) for layer in changed)):
-            self._settled[part(rect)] = self._ground[part(rect)]
-            for layer in resting:
-                layer.lay(self._settled, rect)
-        for rect in filter(None, (overlap(layer.rect, whole) for layer in (*changed, *self._moving))):
-            self._picture[part(rect)] = self._settled[part(rect)]
-        for layer in moving:
-            layer.lay(self._picture, whole)
-        self._resting, self._moving = resting, moving
-        return self._picture
+        changed = [layer.rect for layer in set(layers) ^ set(self._layers)]
+        self._layers, dirty = layers, []
+        for top in range(0, height, STRIP_PX) if changed else ():
+            strip = 0, top, width, min(top + STRIP_PX, height)
+            dirty += _merged(sorted(filter(None, (overlap(rect, strip) for rect in changed))))
+        for rect in dirty:
+            self.picture[part(rect)] = self._ground[part(rect)]
+            for layer in layers:
+                layer.lay(self.picture, rect)
+        return dirty
+
+
+def _merged(from_the_left: list[Rect]) -> list[Rect]:
+    """Joins the rectangles that share columns."""
+    merged: list[Rect] = []
+    for left, top, right, bottom in from_the_left:
+        if merged and left <= merged[-1][2]:
+            last = merged.pop()
+            merged.append((last[0], min(top, last[1]), max(right, last[2]), max(bottom, last[3])))
+        else:
+            merged.append((left, top, right, bottom))
+    return merged
 
 
 def overlap(a: Rect, b: Rect) -> Rect | None:
-    left, top, right, bottom = max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3])
-    return (left, top, right, bottom) if left < right and top < bottom else None
+    if a[0] >= b[2] or b[0] >= a[2] or a[1] >= b[3] or b[1] >= a[3]:
+        return None
+    return max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3])
 
 
 def part(rect: Rect, left: int = 0, top: int = 0) -> tuple[slice, slice]:

@@ -10,9 +10,9 @@ import numpy as np
 from cv2.typing import MatLike
 
 from referee.geometry import Point
-from touchline.simulator.picture.layers import Layer, bounds, overlap, smear
+from touchline.simulator.picture.layers import STRIP_PX, Layer, bounds, overlap, smear
 from touchline.simulator.picture.lens import Floats, Lens, turning
-from touchline.simulator.picture.light import Light
+from touchline.simulator.picture.light import RoomLight
 from touchline.simulator.picture.sprites import Colour
 
 Shape = Literal["point", "pinch", "flat", "head"]
@@ -36,8 +36,6 @@ SLEEVES: tuple[Colour, ...] = (
     (180, 140, 235),
 )
 HAIRS: tuple[Colour, ...] = ((28, 26, 28), (40, 62, 98), (105, 170, 205), (40, 80, 165))
-STRIP_PX = 128
-"""A slanting arm is laid in strips of this height, since most of its bounding box is empty."""
 PENUMBRA_MM = 16
 BLURRED_PX = 3
 
@@ -93,8 +91,8 @@ class Limb:
     present: bool = True
 
 
-def draw_limb(limb: Limb, travel_mm: Point, lens: Lens, light: Light, floor: int) -> list[Layer]:
-    """Painted at half size, or a quarter when it is a blur anyway, and enlarged."""
+def draw_limb(limb: Limb, travel_mm: Point, lens: Lens, light: RoomLight) -> list[Layer]:
+    """Painted at half size, or a quarter when it moves fast enough to blur, and enlarged."""
     bones, joints_mm, heights = _skeleton(limb, lens)
     shadows_mm = joints_mm + heights[:, None] * light.shadow_mm(lens)
     points_mm = np.concatenate([joints_mm, shadows_mm, joints_mm[:1] + travel_mm])
@@ -118,10 +116,9 @@ def draw_limb(limb: Limb, travel_mm: Point, lens: Lens, light: Light, floor: int
     penumbra_px = max(round(PENUMBRA_MM * lens.px_per_mm / shrink), 1)
     paint = np.zeros((*shade.shape, 4), np.uint8)
     cv2.insertChannel(cv2.blur(shade, (penumbra_px, penumbra_px)), paint, 3)
-    (gain,), _ = light.at(pixels[:1], lens)
-    colours = [getattr(limb.person, bone.wears) for bone in bones] * gain
+    colours = np.array([getattr(limb.person, bone.wears) for bone in bones])
     for share, level in ((1, 0.84), (0.6, 1)):
-        _rods(paint, rods, widths * share, [[*colour, 255] for colour in (colours * level - floor).tolist()])
+        _rods(paint, rods, widths * share, [[*colour, 255] for colour in (colours * level).tolist()])
     soft = smear(cv2.GaussianBlur(paint, (3, 3), 0), travel_px / shrink)
     return _strips(soft, left, top, shrink)
 

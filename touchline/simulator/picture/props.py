@@ -1,5 +1,6 @@
-"""Things that no board file has a sample of: coins, buttons, counters, pip dice, erasers and sweets."""
+"""Things that no board file has a sample of: coins, buttons, counters, erasers, sweets and the table."""
 
+from collections.abc import Sequence
 from random import Random
 
 import cv2
@@ -22,55 +23,68 @@ PLASTICS: tuple[Colour, ...] = (
     (150, 60, 125),
     (45, 75, 115),
 )
-DICE: tuple[tuple[Colour, Colour], ...] = (
-    ((250, 250, 250), (25, 25, 25)),
-    ((245, 245, 245), (35, 30, 30)),
-    ((215, 238, 246), (25, 25, 25)),
-    ((40, 40, 200), (245, 245, 245)),
-)
-"""Body and pips."""
-PIP_PAIRS = ((-1, -1), (-1, 1), (-1, 0))
 
 
-def puck(style: Puck, diameter_mm: float, draw: Random) -> Sprite:
+def disc(style: Puck, diameter_mm: float, draw: Random) -> Sprite:
     """Within a seventh of the size that the board asks for."""
     colour = draw.choice(METALS if style == "coin" else PLASTICS)
-    face = _plain(colour)
+    face = plain_face(colour)
     if style == "coin":
-        _disc(face, (0, 0), 0.44, _shade(colour, 0.75), thickness=3)
+        paint_disc(face, (0, 0), 0.44, _shade(colour, 0.75), thickness=3)
         cv2.putText(face, "10", (20, 62), cv2.FONT_HERSHEY_DUPLEX, 1.4, _shade(colour, 0.7), 3, cv2.LINE_AA)
     elif style == "button":
-        _disc(face, (0, 0), 0.36, _shade(colour, 0.7), thickness=4)
+        paint_disc(face, (0, 0), 0.36, _shade(colour, 0.7), thickness=4)
         for at in ((-0.1, -0.1), (0.1, -0.1), (-0.1, 0.1), (0.1, 0.1)):
-            _disc(face, at, 0.05, _shade(colour, 0.3))
+            paint_disc(face, at, 0.05, _shade(colour, 0.3))
     diameter_mm *= draw.uniform(6 / 7, 8 / 7)
     return Sprite(face, (diameter_mm, diameter_mm), draw.uniform(1.5, 4), round=True)
 
 
-def pip_die(draw: Random) -> list[Sprite]:
-    """Its faces, from 1 to 6."""
-    body, ink = draw.choice(DICE)
-    side_mm = draw.uniform(14, 18)
-    faces = []
-    for pips in range(1, 7):
-        face = _plain(body)
-        places = [(sign * x, sign * y) for x, y in PIP_PAIRS[: pips // 2] for sign in (-0.26, 0.26)]
-        for at in places + [(0, 0)] * (pips % 2):
-            _disc(face, at, 0.095, ink)
-        faces.append(Sprite(face, (side_mm, side_mm), side_mm, round=False))
-    return faces
+def polished_coin(diameter_mm: float, draw: Random) -> Sprite:
+    """Of one metal, of two, or with a hole. Its relief catches the light in streaks."""
+    kind = draw.choice(("plain", "two metals", "holed"))
+    ring, core = draw.sample(METALS, 2)
+    face = plain_face(ring)
+    if kind == "two metals":
+        paint_disc(face, (0, 0), 0.34, core)
+    paint_disc(face, (0, 0), 0.45, _shade(ring, 0.7), thickness=2)
+    y, x = np.mgrid[:FACE_PX, :FACE_PX] / FACE_PX - 0.5
+    relief = np.random.default_rng(draw.getrandbits(32)).normal(1, 0.16, (14, 14))
+    glint = cv2.resize(relief, (FACE_PX, FACE_PX)) * (1 + 0.2 * np.cos(2 * np.arctan2(y, x)))
+    face = np.clip(face * glint[..., None], 0, 255).astype(np.uint8)
+    if kind == "holed":
+        face = cv2.cvtColor(face, cv2.COLOR_BGR2BGRA)
+        face[np.hypot(x, y) < 0.11] = 0
+    diameter_mm *= draw.uniform(6 / 7, 8 / 7)
+    return Sprite(face, (diameter_mm, diameter_mm), draw.uniform(1.4, 2.4), round=True, polished=True)
+
+
+def fan_of(cards: Sequence[Sprite]) -> Sprite:
+    """Cards spread about their bottom edge, as one picture."""
+    width_mm, height_mm = cards[0].size_mm
+    size_mm = 1.5 * height_mm + width_mm, 1.45 * height_mm
+    px_per_mm = cards[0].face.shape[0] / height_mm
+    size_px = round(size_mm[0] * px_per_mm), round(size_mm[1] * px_per_mm)
+    fan = np.zeros((*size_px[::-1], 4), np.uint8)
+    for card, angle_deg in zip(cards, np.linspace(38, -38, len(cards)), strict=True):
+        pivot = card.face.shape[1] / 2, 1.1 * card.face.shape[0]
+        move = cv2.getRotationMatrix2D(pivot, float(angle_deg), 1)
+        move[:, 2] += np.subtract((size_px[0] / 2, 0.85 * size_px[1]), pivot)
+        opaque = cv2.cvtColor(card.face, cv2.COLOR_BGR2BGRA)
+        cv2.warpAffine(opaque, move, size_px, fan, borderMode=cv2.BORDER_TRANSPARENT)
+    return Sprite(fan, size_mm, 0, round=False)
 
 
 def eraser(draw: Random) -> Sprite:
-    face = _plain(draw.choice(((240, 240, 240), (175, 160, 240))))
+    face = plain_face(draw.choice(((240, 240, 240), (175, 160, 240))))
     face[:, FACE_PX // 3 :] = draw.choice(PLASTICS)
     return Sprite(face, (draw.uniform(35, 50), draw.uniform(16, 22)), 10, round=False)
 
 
 def sweet(draw: Random) -> Sprite:
     colour = draw.choice(PLASTICS)
-    face = _plain(colour)
-    _disc(face, (-0.15, -0.15), 0.1, _shade(colour, 1.5))
+    face = plain_face(colour)
+    paint_disc(face, (-0.15, -0.15), 0.1, _shade(colour, 1.5))
     return Sprite(face, (draw.uniform(14, 24), draw.uniform(12, 15)), 7, round=True)
 
 
@@ -85,7 +99,7 @@ def table_top(draw: Random) -> MatLike:
     return np.asarray(np.clip(grain[..., None] * colour, 0, 255).astype(np.uint8))
 
 
-def _plain(colour: Colour) -> MatLike:
+def plain_face(colour: Colour) -> MatLike:
     return np.full((FACE_PX, FACE_PX, 3), colour, np.uint8)
 
 
@@ -93,7 +107,9 @@ def _shade(colour: Colour, by: float) -> list[float]:
     return [min(level * by, 255) for level in colour]
 
 
-def _disc(face: MatLike, at: Point, radius: float, colour: Colour | list[float], thickness: int = -1) -> None:
+def paint_disc(
+    face: MatLike, at: Point, radius: float, colour: Colour | list[float], thickness: int = -1
+) -> None:
     """Measured in face widths from the middle."""
     centre = round((at[0] + 0.5) * FACE_PX), round((at[1] + 0.5) * FACE_PX)
     cv2.circle(face, centre, round(radius * FACE_PX), colour, thickness, cv2.LINE_AA)

@@ -11,7 +11,6 @@ from vision.reports import Image
 
 NOISE_PX = 200_003
 """Each frame starts at a random place in a ring of this much noise."""
-FLICKER_DEPTH = 0.05
 READOUT_S = 0.016
 """A rolling shutter reads the bottom row this long after the top."""
 BAND_PX = 12
@@ -24,6 +23,7 @@ class Sensor:
         self.floor = round(3 * conditions.noise)
         """The noise is stored this much too high, to stay positive: draw pictures this much too dark."""
         self._flicker_hz = 2 * conditions.flicker_hz * MAINS_DRIFT
+        self._flicker_depth = conditions.flicker_depth
         self._draw = np.random.default_rng(conditions.seed)
         width, height = conditions.size_px
         grain = self._draw.standard_normal((NOISE_PX, 4), np.float32)
@@ -40,7 +40,7 @@ class Sensor:
             return np.asarray(cv2.add(scene, noise), np.uint8)
         picture = np.empty(scene.shape, np.uint8)
         for top in range(0, height, BAND_PX):
-            gain = 1 + FLICKER_DEPTH * sin(2 * pi * self._flicker_hz * (t + READOUT_S * top / height))
+            gain = 1 + self._flicker_depth * sin(2 * pi * self._flicker_hz * (t + READOUT_S * top / height))
             band = slice(top, top + BAND_PX)
             cv2.addWeighted(scene[band], gain, noise[band], 1, 0, picture[band])
         return picture

@@ -20,20 +20,31 @@ PICTURE_LIMIT_BYTES = 64 << 20
 CHIP_HEIGHT_MM = 2
 """For a piece whose height the board file leaves out."""
 CUTTING_PX_PER_MM = 4
+LUMINANCE = (0.11, 0.59, 0.3)
 
 
 @dataclass(frozen=True, eq=False)
 class Sprite:
-    """A piece's top face, which fills `face` from edge to edge."""
+    """A piece's top face, which fills `face` from edge to edge. A fourth channel is its opacity."""
 
     face: MatLike
     size_mm: Point
     height_mm: float
     round: bool
+    sides: tuple["Sprite", ...] = ()
+    """The four sides of a box, where they are printed."""
+    polished: bool = False
+
+    @property
+    def see_through(self) -> bool:
+        return bool(self.face.shape[2] == 4)
 
     @cached_property
     def outline_mm(self) -> Floats:
         """About its middle."""
+        if self.see_through and not self.round:
+            hull = cv2.convexHull(cv2.findNonZero(self.face[..., 3])).reshape(-1, 2)
+            return np.asarray((hull / self.face.shape[1::-1] - 0.5) * self.size_mm)
         if not self.round:
             return self.box_mm
         angles = np.linspace(0, 2 * np.pi, 24, endpoint=False)
@@ -54,10 +65,14 @@ class Sprite:
 class Artwork:
     """Takes every sample's picture to have the same view of the board as its photo."""
 
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: Board, faded: float = 0, grey: bool = False) -> None:
+        """`faded` is the share of colour and contrast that is lost; `grey` loses all colour."""
         if board.photo is None:
             raise InputError(Message("no_photo_to_simulate", "has no photo to simulate"), board.path)
         self._board = board
+        colour = 0 if grey else 1 - faded
+        mix = colour * np.eye(3) + (1 - colour) * np.array(LUMINANCE)
+        self._printer = np.column_stack([mix * (1 - faded / 2), np.full(3, 255 * faded / 2)])
         self._photo = board.photo
         self._to_px = cv2.getPerspectiveTransform(
             corners(*board.size_mm).astype(np.float32), np.array(board.photo.corners_px, np.float32)
@@ -124,7 +139,7 @@ class Artwork:
             picture = cv2.imdecode(data, cv2.IMREAD_COLOR) if data.size else None
             if picture is None:
                 raise InputError(Message("no_picture_to_simulate", "is not a picture to simulate"), path)
-            self._pictures[file] = picture
+            self._pictures[file] = cv2.transform(picture, self._printer)
         return self._pictures[file]
 
 

@@ -2,35 +2,37 @@
 
 from functools import partial
 
-from referee.board import KIT_FOLDER, Board
+from referee.board import Board
 from referee.geometry import SIDES, Point, Side
 from referee.match import Match
 from referee.striker.layout import StrikerLayout, Zone
 from referee.striker.state import StrikerState
 from touchline.simulator.conditions import Conditions
-from touchline.simulator.picture.pieces import Pose
+from touchline.simulator.picture.pieces import Placement
 from touchline.simulator.picture.sprites import Sprite
 from touchline.simulator.stage import Thing
-from touchline.simulator.tabletop import Tabletop
+from touchline.simulator.tabletop import SimulatedTable
 from web.kit.striker.surround import BENCH_MM, STAR_REST_MM
 
 CHIP_WITHIN_MM = 3
 """How far from the middle of its place a chip is put down."""
 
 
-class Chips(Tabletop[StrikerState]):
+class Chips(SimulatedTable[StrikerState]):
     """On the kit, idle keepers and the star have printed places; on other boards they are taken off."""
 
     def __init__(self, board: Board, conditions: Conditions, match: Match[StrikerState]) -> None:
         super().__init__(board, conditions, match)
         self.layout: StrikerLayout = match.rules.layout
-        self._on_kit = board.path.is_relative_to(KIT_FOLDER)
+        self._on_kit = bool(board.markers)
         self.keepers: dict[Zone, Thing] = {}
         """Those in the goal."""
         self._goal: dict[Zone, Point] = {}
         self._chips = {
             name: self.lying(
-                Pose(face, self._loosely(at_mm or (0, 0)), self.draw.uniform(0, 360), present=bool(at_mm))
+                Placement(
+                    face, self._loosely(at_mm or (0, 0)), self.draw.uniform(0, 360), present=bool(at_mm)
+                )
             )
             for name, (face, at_mm) in self._in_order().items()
         }
@@ -47,13 +49,13 @@ class Chips(Tabletop[StrikerState]):
         return self.near(at_mm, CHIP_WITHIN_MM)
 
     def _in_order(self) -> dict[str, tuple[Sprite, Point | None]]:
-        """Each chip's upper face and place between plays. The kit's second faces are yellow's or flipped."""
+        """Each chip's upper face and place between plays. The kit has two keeper faces for each side."""
         state, layout, sprite = self.match.state, self.layout, self.stage.sprite
         chips: dict[str, tuple[Sprite, Point | None]] = {}
         for nth, side in enumerate(SIDES):
             keepers = state.keepers[side]
             for n in range(2):
-                face = sprite("keeper", int(n == 0 and keepers.flipped) if self._on_kit else nth)
+                face = sprite("keeper", 2 * nth + (n == 0 and keepers.flipped) if self._on_kit else nth)
                 chips[f"{side} {n}"] = face, BENCH_MM[side][n] if self._on_kit and n < keepers.count else None
             if layout.score_track_mm and self.has(kind := f"score:{side}"):
                 track = layout.score_track_mm[side]

@@ -5,7 +5,7 @@ from math import dist
 from referee.geometry import SIDES, Point
 from referee.inputs import Json
 from touchline.simulator.players import Players
-from touchline.simulator.striker.tabletop import CARD_WITHIN_DEG, StrikerTabletop
+from touchline.simulator.striker.tabletop import CARD_WITHIN_DEG, StrikerTable
 
 FORGETS_THE_CLOCK = 0.06
 REMEMBERS_IN_TIME = 0.4
@@ -15,7 +15,7 @@ DECLINES_A_LONG_SHOT = 0.4
 """These are part of the game, so calm play has them too."""
 
 
-class StrikerPlayers(Players[StrikerTabletop]):
+class StrikerPlayers(Players[StrikerTable]):
     def _keep_clear(self) -> list[Point]:
         return list(self.table.layout.places().values())
 

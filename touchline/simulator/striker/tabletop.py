@@ -1,33 +1,53 @@
 """Scripts a game of Card Striker: its cards, on top of its chips."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
-from math import copysign
+from math import copysign, dist
+from random import Random
 
 from referee.board import Board
-from referee.geometry import SIDES, Side
+from referee.geometry import SIDES, Point, Side, other
 from referee.match import Match
 from referee.striker.layout import Zone
 from referee.striker.state import StrikerState
+from touchline.simulator import bystanders
 from touchline.simulator.conditions import Conditions
-from touchline.simulator.picture.pieces import Pose
+from touchline.simulator.picture.pieces import Placement
+from touchline.simulator.picture.props import fan_of
 from touchline.simulator.picture.sprites import Sprite
 from touchline.simulator.stage import Thing
 from touchline.simulator.striker.chips import Chips
 
 CARD_WITHIN_MM = 5
 CARD_WITHIN_DEG = 10
+LOOSE_WITHIN_MM = 70
+LOOSE_WITHIN_DEG = 45
+TRIES = 100
+FAN_CARDS = 4
 NUDGED_MM = 20
 TOGETHER_S = 0.15
 """Cards that are shown "at once" land at most this far apart."""
 
 
-class StrikerTabletop(Chips):
+class StrikerTable(Chips):
+    FOREIGN_HABITS = frozenset({"coin", "pips"})
+
     def __init__(self, board: Board, conditions: Conditions, match: Match[StrikerState]) -> None:
         super().__init__(board, conditions, match)
         self.cards: list[tuple[Side, Thing]] = []
         self._shot: tuple[Thing, Zone, bool] | None = None
+
+    def _bystanders(self, draw: Callable[[], Random]) -> dict[str, list[bystanders.Routine]]:
+        routines = super()._bystanders(draw)
+        for side in SIDES if "fan" in self.habits else ():
+            hand = [card for card, count in self.layout.deck.items() for _ in range(count)]
+            cards = draw().sample(hand, min(FAN_CARDS, len(hand)))
+            fan = fan_of([self._face(card, side) for card in cards])
+            routines.setdefault("fan", []).append(
+                bystanders.holding(self.stage, self.people[side], side, fan, draw())
+            )
+        return routines
 
     def tidy(self) -> None:
         self.clear_cards()
@@ -70,15 +90,36 @@ class StrikerTabletop(Chips):
     def _face(self, card: str, side: Side) -> Sprite:
         return self.stage.sprite(f"card:{card}", SIDES.index(side))
 
-    def _card(self, card: str, side: Side, crooked_deg: float = CARD_WITHIN_DEG) -> Pose:
+    def _card(self, card: str, side: Side, crooked_deg: float = CARD_WITHIN_DEG) -> Placement:
         way_up_deg = 0 if side == self.match.state.attacker else 180
         askew = self.draw.uniform(-1, 1)
         if crooked_deg > CARD_WITHIN_DEG:
             askew = copysign(1, askew)
-        at_mm = self.near(self.layout.card_slots_mm[side], CARD_WITHIN_MM)
-        return Pose(self._face(card, side), at_mm, way_up_deg + askew * crooked_deg)
+        face = self._face(card, side)
+        if "loose" in self.habits:
+            crooked_deg, at_mm = max(crooked_deg, LOOSE_WITHIN_DEG), self._loose_place(side, face)
+        else:
+            at_mm = self.near(self.layout.card_slots_mm[side], CARD_WITHIN_MM)
+        return Placement(face, at_mm, way_up_deg + askew * crooked_deg)
 
-    def _touching(self, poses: dict[Side, Pose]) -> dict[Side, Pose]:
+    def _loose_place(self, side: Side, face: Sprite) -> Point:
+        """In view, on the player's own side, and not on top of a chip or the Super Shot's card."""
+        slots, reach_mm = self.layout.card_slots_mm, max(face.size_mm) / 2
+        taken = [chip.last.at_mm for chip in self._chips.values() if chip.last.present]
+        if self.match.state.awaiting != "cards":
+            taken += [card.last.at_mm for _, card in self.cards]
+        for _ in range(TRIES):
+            at_mm = self.near(slots[side], LOOSE_WITHIN_MM)
+            own_side = dist(at_mm, slots[side]) + 2 * reach_mm < dist(at_mm, slots[other(side)])
+            if (
+                own_side
+                and all(dist(at_mm, at) > reach_mm + 12 for at in taken)
+                and self.in_view(at_mm, reach_mm)
+            ):
+                return at_mm
+        return self.near(slots[side], CARD_WITHIN_MM)
+
+    def _touching(self, poses: dict[Side, Placement]) -> dict[Side, Placement]:
         """Both slide together until their edges meet, or a little if their places are far apart."""
         (home_x, _), (away_x, _) = poses["home"].at_mm, poses["away"].at_mm
         width_mm = poses["home"].sprite.size_mm[0]
