@@ -24,5 +24,10 @@ def tabletop(board: Board, conditions: Conditions, match: Match[Any] | None = No
     return GAMES[match.rules.name][0](board, conditions, match)
 
 
+def habits_on(board: Board) -> frozenset[str]:
+    """Those that can show on this board."""
+    return GAMES[Match.on(board).rules.name][0].habits_on(board)
+
+
 def players(table: SimulatedTable[Any], rough: bool = False) -> Players[Any]:
     return GAMES[table.match.rules.name][1](table, rough)

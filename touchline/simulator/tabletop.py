@@ -15,6 +15,7 @@ from referee.inputs import Json
 from referee.match import Match
 from touchline.simulator import bystanders
 from touchline.simulator.conditions import Conditions
+from touchline.simulator.habits import HABITS
 from touchline.simulator.handling import HOVER_MM, Handling, heading
 from touchline.simulator.picture.pieces import Placement
 from touchline.simulator.stage import Hand, Stage, Thing
@@ -27,8 +28,6 @@ HEAD_MM = 150
 
 class SimulatedTable(Handling, Generic[S]):
     ball: Thing
-    FOREIGN_HABITS: frozenset[str] = frozenset()
-    """Those that mean nothing in this game."""
 
     def __init__(self, board: Board, conditions: Conditions, match: Match[S]) -> None:
         super().__init__(Stage(board, conditions))
@@ -44,6 +43,11 @@ class SimulatedTable(Handling, Generic[S]):
         self._connected = Track(True)
         self._routines: dict[bystanders.Routine, float] | None = None
         self._last_pixels: Image | None = None
+
+    @classmethod
+    def habits_on(cls, board: Board) -> frozenset[str]:
+        """Those that can show on this board. Only a kit comes from a printer."""
+        return frozenset(HABITS) - (set() if board.markers else {"mono"})
 
     @property
     def mover(self) -> Side:

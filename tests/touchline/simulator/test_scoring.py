@@ -1,5 +1,7 @@
 """The benchmark's scoring, held against referees whose mistakes are known."""
 
+from itertools import count
+
 import pytest
 
 from referee.messages import Message
@@ -73,13 +75,57 @@ def test_a_perfect_referee_scores_perfectly():
 )
 def test_one_slip_counts_once(slip, outcome, untapped):
     card = scored(slip)
-    assert [note.outcome for note in card.notes] == [outcome]
+    assert [note.outcome for note in card.notes if note.outcome != "unasked"] == [outcome]
     assert card.counts["untapped"] == untapped
+
+
+@pytest.mark.parametrize(
+    ("slip", "unasked"),
+    [(lambda true: [], 1), (lambda true: [Proposal(OUT)], 1), (lambda true: asking(OUT, true), 0)],
+)
+def test_a_disagreement_without_a_question_is_counted(slip, unasked):
+    assert scored(slip).counts["unasked"] == unasked
+
+
+def test_a_question_within_three_seconds_of_rest_makes_up_for_a_miss():
+    class AsksAtRest(Oracle):
+        missed = False
+
+        def observe(self, frame, match):
+            table = self._table
+            if not self.missed:
+                self.missed = any("rest_mm" in play.ruling.action for play in table.plays[-1:])
+                self.rests_t = 0
+                return Report() if self.missed else super().observe(frame, match)
+            self.rests_t = max(self.rests_t, table.stage.rests_t)
+            actions = tuple(table.match.actions_since(match.depth))
+            if actions and frame.t > self.rests_t + 2.7:
+                return Report((Question(WHICH, (Answer(WHICH, actions),)),))
+            return Report()
+
+    scorer = Scorer("billon", Conditions(seed=10, size_px=(160, 90), fps=5))
+    scorer.game.observer = AsksAtRest(scorer.table, None)
+    counts = scorer.play_match(plays=8).counts
+    assert counts["asked"] > 1
+    assert counts["missed"] == counts["wrong"] == counts["unasked"] == 0
+
+
+def test_a_slow_box_loses_the_frames_that_come_while_it_is_busy():
+    def seen(cost_s):
+        scorer = Scorer("billon", Conditions(seed=10, size_px=(160, 90), fps=40), slowdown=7)
+        scorer.game.observer = Oracle(scorer.table, None)
+        scorer.cpu_clock = count(step=cost_s).__next__
+        card = scorer.play_match(plays=2)
+        return card.counts["frames"] / scorer.table.t, min(card.delays_s)
+
+    (quick_fps, quick_s), (slow_fps, slow_s) = seen(0.001), seen(0.01)
+    assert (quick_fps, slow_fps) == pytest.approx((40, 1 / 0.07), rel=0.02)
+    assert quick_s < CALLS_AFTER_S + 0.04 and slow_s >= CALLS_AFTER_S + 0.07
 
 
 def test_a_goal_that_was_not_scored_is_counted_apart():
     scorer = Scorer("billon", Conditions(size_px=(160, 90)))
-    roll = {"do": "roll", "colour": "red"}
+    roll = {"do": "roll", "colour": "green"}
     scorer.game.match = scorer.game.match.after([{"do": "start", "team": "home"}, roll, flick(280, 80)])
     scorer.judge(Report((Proposal(flick(335, 104)),)), t=0)
     assert scorer.card.counts["false goals and fouls"] == scorer.card.counts["invented"] == 1

@@ -14,7 +14,7 @@ from vision.reports import Question
 
 
 @dataclass
-class LocatedFrame:
+class Refereed:
     """What the referee made of a stretch of film. A question's first answer is among the rulings."""
 
     rulings: list = field(default_factory=list)
@@ -65,7 +65,7 @@ class Watched:
 
     def run(self, settle_s=1):
         self.table.wait(settle_s)
-        seen, self._film = LocatedFrame(), []
+        seen, self._film = Refereed(), []
         for frame in self.table.frames():
             if not self._film or frame.t - self._film[-1][0] > 0.09:
                 self._film.append((frame.t, thumbnail(frame.pixels)))

@@ -50,8 +50,6 @@ def _grown(box: Box, by_mm: float) -> Box:
 
 
 class BillonTable(SimulatedTable[BillonState]):
-    FOREIGN_HABITS = frozenset({"fan"})
-
     def __init__(self, board: Board, conditions: Conditions, match: Match[BillonState]) -> None:
         super().__init__(board, conditions, match)
         self.layout: BillonLayout = match.rules.layout
@@ -61,6 +59,13 @@ class BillonTable(SimulatedTable[BillonState]):
         self.die: Thing | None = None
         if self._faces:
             self.die = self.lying(self._landed(self.draw.choice(self._faces)[0], self._beside_the_pitch()))
+
+    @classmethod
+    def habits_on(cls, board: Board) -> frozenset[str]:
+        """A taught puck is what it is, and pips need the board to map them to colours."""
+        taught_puck = any(piece.kind == "puck" and piece.samples for piece in board.pieces)
+        impossible = {"fan": True, "coin": taught_puck, "pips": not Match.on(board).rules.layout.pips}
+        return super().habits_on(board) - {habit for habit in impossible if impossible[habit]}
 
     def _die_faces(self) -> list[tuple[str, Sprite]]:
         """None on a board where the camera sees no die: there the players roll by button."""

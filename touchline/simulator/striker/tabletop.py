@@ -31,12 +31,14 @@ TOGETHER_S = 0.15
 
 
 class StrikerTable(Chips):
-    FOREIGN_HABITS = frozenset({"coin", "pips"})
-
     def __init__(self, board: Board, conditions: Conditions, match: Match[StrikerState]) -> None:
         super().__init__(board, conditions, match)
         self.cards: list[tuple[Side, Thing]] = []
         self._shot: tuple[Thing, Zone, bool] | None = None
+
+    @classmethod
+    def habits_on(cls, board: Board) -> frozenset[str]:
+        return super().habits_on(board) - {"coin", "pips"}
 
     def _bystanders(self, draw: Callable[[], Random]) -> dict[str, list[bystanders.Routine]]:
         routines = super()._bystanders(draw)
