@@ -2,13 +2,15 @@
 
     python -m tests.benchmarks.print_check RIG/photograph.py FOLDER --python RIG_VENV/bin/python
 
-The rig takes a scene file and a photo's name. Photos already in FOLDER are used again.
+Each ink is photographed in each language, and the papers, lights and tilts take turns. The rig takes
+a scene file and a photo's name. Photos already in FOLDER are used again.
 """
 
 import argparse
 import json
 import subprocess
 import sys
+from functools import cache
 from itertools import product
 from math import dist
 from pathlib import Path
@@ -20,18 +22,35 @@ from referee.board import load_board
 from referee.games import GAMES
 from tests.vision.printouts import as_printed, lay_out, score, taped_board
 from vision.locating import Locator
+from vision.locating.editions import edition_shown
 from vision.pictures import read_picture
 from vision.sighting import Sighter
+from web.common.languages import LANGUAGES
+from web.kit.palette import INKS
 
 LIGHTS = ("daylight", "tungsten", "window", "glare", "dim")
-PRINTS = (("a3", (0, 0), 1), ("a4", (2, -2), 1), ("letter", (2, 2), 0.94), ("a4", (0, 2), 0.9))
-"""Paper, how far askew the second sheet is taped, and the printer's scale."""
+PRINTS = (("a3", (0, 0), 1), ("a4", (2, -2), 1), ("letter", (2, 2), 0.94))
+"""Paper, how far askew the last sheet is taped, and the printer's scale."""
 TILTS_DEG = (0, 10, 20)
 
 
-def write_scene(path, game, light, tilt, seed):
+def print_of(seed):
+    """A Latin square, so that every paper meets every ink and every language."""
+    return PRINTS[(seed + seed // len(PRINTS)) % len(PRINTS)]
+
+
+@cache
+def eyes(game, edition_path):
+    board = load_board(game)
+    edition = next((one for one in board.editions().values() if one.path == edition_path), board)
+    locator = Locator(edition)
+    return locator, Sighter(edition, locator)
+
+
+def write_scene(path, game, ink, language, seed):
+    light, tilt = LIGHTS[seed % len(LIGHTS)], TILTS_DEG[seed // 2 % len(TILTS_DEG)]
     rng = np.random.default_rng(seed)
-    paper, askew_mm, scale = PRINTS[seed % len(PRINTS)]
+    paper, askew_mm, scale = print_of(seed)
     board = load_board(game)
     own_size = {piece.kind for piece in board.pieces if not piece.samples}
 
@@ -40,7 +59,7 @@ def write_scene(path, game, light, tilt, seed):
         return path.with_suffix(f".{name}.png").name
 
     pieces = []
-    for n, piece in enumerate(lay_out(game, paper, rng)):
+    for n, piece in enumerate(lay_out(game, paper, rng, ink=ink, language=language)):
         size_mm = [side * (1 if piece.kind in own_size else scale) for side in piece.size_mm]
         pieces.append(
             {
@@ -53,7 +72,7 @@ def write_scene(path, game, light, tilt, seed):
             }
         )
     sheet = {
-        "image": saved("board", taped_board(game, paper, askew_mm)),
+        "image": saved("board", taped_board(game, paper, askew_mm, ink, language)),
         "size_mm": [side * scale for side in board.size_mm],
         "fold_mm": rng.uniform(0, 3),
         "laminated": light == "glare" and tilt != 10,
@@ -78,21 +97,20 @@ def main():
     errors_mm = []
     for game in GAMES:
         board = load_board(game)
-        locator = Locator(board)
-        sighter = Sighter(board, locator)
-        for seed, (light, tilt) in enumerate(product(LIGHTS, TILTS_DEG), given.seed):
-            photo = given.folder / f"{game}-{light}-{tilt}-{seed}.jpg"
+        for seed, (ink, language) in enumerate(product(INKS, LANGUAGES), given.seed):
+            photo = given.folder / f"{game}-{ink}-{language}-{print_of(seed)[0]}-{seed}.jpg"
             scene_file = photo.with_suffix(".json")
             if not photo.exists():
-                write_scene(scene_file, game, light, tilt, seed)
+                write_scene(scene_file, game, ink, language, seed)
                 subprocess.run([given.python, given.rig, scene_file, photo], check=True, capture_output=True)
             scene = json.loads(scene_file.read_text())
-            _, askew_mm, scale = PRINTS[seed % len(PRINTS)]
+            _, askew_mm, scale = print_of(seed)
             laid = [
-                (piece["kind"], as_printed(np.divide(piece["at_mm"], scale), board.size_mm, askew_mm))
+                (piece["kind"], as_printed(np.divide(piece["at_mm"], scale), board.size_mm, askew_mm, game))
                 for piece in scene["pieces"]
             ]
             pixels = read_picture(photo)
+            locator, sighter = eyes(game, edition_shown(board, pixels).path)
             view = locator.locate(pixels)
             seen = sighter.see(pixels, view) if view else []
             lost, spare = score(laid, seen)

@@ -16,6 +16,11 @@ def test_kit_writes_the_pdf_and_says_where(tmp_path):
     assert "But en or" in pages[len(pages) - 1].get_textpage().get_text_range()
 
 
+def test_another_ink_has_a_file_of_its_own(tmp_path):
+    result = CliRunner().invoke(main, ["kit", "billon", "--out", str(tmp_path), "--ink", "MONO"])
+    assert (result.exit_code, result.output) == (0, f"{tmp_path / 'billon-a4-en-mono.pdf'}\n")
+
+
 def test_a_folder_that_cannot_be_made_is_one_clear_line(tmp_path):
     taken = tmp_path / "notes.txt"
     taken.write_text("mine")

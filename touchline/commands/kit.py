@@ -9,6 +9,7 @@ from referee.messages import Message
 from touchline import options
 from web.common.languages import LANGUAGES, translator
 from web.kit.designs import DESIGNS
+from web.kit.palette import DEFAULT_INK, INKS
 from web.kit.pdf import PAPERS, kit_pdf
 
 
@@ -23,12 +24,19 @@ from web.kit.pdf import PAPERS, kit_pdf
     type=click.Choice(list(LANGUAGES), case_sensitive=False),
     default="en",
     show_default=True,
-    help="The language of the rules and instructions.",
+    help="The language of the board, the cards and the rules.",
 )
-def kit(game: str, out: Path, paper: str, lang: str) -> None:
+@click.option(
+    "--ink",
+    type=click.Choice(list(INKS), case_sensitive=False),
+    default=DEFAULT_INK,
+    show_default=True,
+    help="low saves ink; mono is for black-and-white printers.",
+)
+def kit(game: str, out: Path, paper: str, lang: str, ink: str) -> None:
     """Write a game's board, pieces and rules as a PDF to print."""
-    pdf = kit_pdf(game, paper, translator(lang))
-    path = out / f"{game}-{paper}-{lang}.pdf"
+    pdf = kit_pdf(game, paper, translator(lang), ink)
+    path = out / (f"{game}-{paper}-{lang}" + f"-{ink}" * (ink != DEFAULT_INK) + ".pdf")
     try:
         out.mkdir(parents=True, exist_ok=True)
         path.write_bytes(pdf)

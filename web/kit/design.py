@@ -13,7 +13,7 @@ from web.kit.palette import Colour
 from web.kit.pen import Pen
 
 LEAF_MM = (196.0, 260.0)
-"""What both A4 and Letter can print. A board is two leaves side by side, and so is a sheet of A3."""
+"""What both A4 and Letter can print. A sheet of A3 holds two leaves, or a whole board."""
 
 Drawing = Callable[[Pen], None]
 """Draws about the origin."""
@@ -48,6 +48,14 @@ class Step:
 
 
 @dataclass(frozen=True)
+class SetUp:
+    """A picture of the table before kick-off, as wide as a leaf, and the steps that its numbers stand for."""
+
+    picture: Drawing
+    steps: tuple[Step, ...]
+
+
+@dataclass(frozen=True)
 class RuleSheet:
     title: Message
     tagline: Message
@@ -59,6 +67,8 @@ class Design(ABC):
     rule_sheet: ClassVar[RuleSheet]
     assembly: ClassVar[tuple[Step, ...]]
     """How to make the pieces."""
+    seams_mm: ClassVar[tuple[float, ...]]
+    """Where the board is parted for small paper: clear of every marker, spot, hole and square."""
 
     def __init__(self, board: Board) -> None:
         self.board = board
@@ -72,6 +82,10 @@ class Design(ABC):
         piece = next(piece for piece in self.board.pieces if piece.kind == kind)
         diameter = piece.diameter_mm or 0
         return piece.size_mm or (diameter, diameter), bool(diameter)
+
+    def set_up(self) -> SetUp | None:
+        """For a game with so many pieces that laying them out takes a page."""
+        return None
 
     @abstractmethod
     def draw_artwork(self, pen: Pen) -> None:

@@ -14,7 +14,8 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Paragraph
 
 from referee.geometry import Box, Point
-from web.kit.palette import INK, Colour
+from referee.messages import Message, Translate
+from web.kit.palette import DEFAULT_INK, INK, INKS, Colour, Ink
 
 PLAIN, BOLD = "Kit", "KitBold"
 FONT_FILES = {
@@ -37,14 +38,13 @@ def grown(box: Box, by: float) -> Box:
     return box[0] - by, box[1] - by, box[2] + by, box[3] + by
 
 
-def _shares(colour: Colour) -> tuple[float, ...]:
-    return tuple(part / 255 for part in colour)
-
-
 class Pen:
     """Draws one PDF. A shape has a `fill`, an outline of the colour `edge` and of `width`, or both."""
 
-    def __init__(self, page_mm: Point, title: str = "") -> None:
+    def __init__(
+        self, page_mm: Point, title: str = "", ink: Ink = INKS[DEFAULT_INK], translate: Translate = str
+    ) -> None:
+        self.ink, self._translate = ink, translate
         for name, file in FONT_FILES.items():
             if name not in pdfmetrics.getRegisteredFontNames():
                 pdfmetrics.registerFont(TTFont(name, file))
@@ -146,10 +146,14 @@ class Pen:
             path.rect(*corner, 1, 1)
         self._canvas.drawPath(path, **self._paint(fill, None, 0))
 
+    def say(self, words: str | Message) -> str:
+        """A message in the kit's language. Plain text, such as a number, stays as it is."""
+        return words if isinstance(words, str) else words.say(self._translate)
+
     def text(
         self,
         at: Point,
-        words: str,
+        words: str | Message,
         size: float,
         colour: Colour = INK,
         font: str = BOLD,
@@ -157,21 +161,22 @@ class Pen:
         fit: float | None = None,
     ) -> None:
         """One line, level with `at` and `align` of its width to the left of it, shrunk to `fit` if wider."""
+        words = self.say(words)
         width = pdfmetrics.stringWidth(words, font, size)
         scale = min(1, fit / width) if fit else 1
         with self.at(at, scale):
             self._canvas.scale(1, -1)
             self._canvas.setFont(font, size)
-            self._canvas.setFillColorRGB(*_shares(colour))
+            self._canvas.setFillColorRGB(*self._shares(colour))
             self._canvas.drawString(-width * align, -size * HALF_CAPITAL, words)
 
-    def paragraph(self, box: Box, words: str, size: float, colour: Colour = INK) -> None:
+    def paragraph(self, box: Box, words: Message, size: float, colour: Colour = INK) -> None:
         """Wraps at spaces from the top of the box, in smaller type if a translation needs it to fit."""
         left, top, right, bottom = box
         while True:
             style = ParagraphStyle("", fontName=PLAIN, fontSize=size, leading=size * LEADING)
-            style.textColor = _shares(colour)
-            paragraph = Paragraph(escape(words), style)
+            style.textColor = self._shares(colour)
+            paragraph = Paragraph(escape(self.say(words)), style)
             height = paragraph.wrap(right - left, bottom - top)[1]
             if height <= bottom - top:
                 break
@@ -180,10 +185,13 @@ class Pen:
             self._canvas.scale(1, -1)
             paragraph.drawOn(self._canvas, 0, 0)
 
+    def _shares(self, colour: Colour) -> tuple[float, ...]:
+        return tuple(part / 255 for part in self.ink.printed(colour))
+
     def _paint(self, fill: Colour | None, edge: Colour | None, width: float) -> dict[str, bool]:
         if fill:
-            self._canvas.setFillColorRGB(*_shares(fill))
+            self._canvas.setFillColorRGB(*self._shares(fill))
         if edge:
-            self._canvas.setStrokeColorRGB(*_shares(edge))
+            self._canvas.setStrokeColorRGB(*self._shares(edge))
             self._canvas.setLineWidth(width)
         return {"fill": bool(fill), "stroke": bool(edge)}

@@ -1,18 +1,16 @@
-"""What both boards have: markers, grass, nets, and names in every language at once."""
+"""What both boards have: markers, grass, nets and the two sides' badges."""
 
 import cv2
 
 from referee.board import Board
-from referee.geometry import Box, Point
-from web.kit.palette import GRASS, INK, MOWN_GRASS, PITCH_LINE, WHITE, Colour
-from web.kit.pen import PLAIN, Pen
+from referee.geometry import Box, Point, Side
+from web.kit import symbols
+from web.kit.palette import GRASS, MOWN_GRASS, PITCH_LINE, TEAM_LINE, WHITE, Colour
+from web.kit.pen import Pen
 
-Names = tuple[str, str, str]
-"""English, Japanese and French. Boards and pieces carry all three, so one reference picture serves."""
-
+BADGES = {"home": symbols.drop, "away": symbols.moon}
 LINE_MM = 0.9
 STRIPES = 11
-"""Odd, so that the join between two sheets falls in the middle of a stripe."""
 MESH_MM = 3.0
 
 
@@ -31,9 +29,9 @@ def grass(pen: Pen, pitch: Box, circle_radius: float) -> None:
     """A mown pitch with its outline, halfway line and centre circle."""
     left, top, right, bottom = pitch
     stripe = (right - left) / STRIPES
-    pen.box(pitch, GRASS)
+    pen.box(pitch, pen.ink.wash(GRASS))
     for n in range(1, STRIPES, 2):
-        pen.box((left + n * stripe, top, left + (n + 1) * stripe, bottom), MOWN_GRASS)
+        pen.box((left + n * stripe, top, left + (n + 1) * stripe, bottom), pen.ink.wash(MOWN_GRASS))
     middle = (left + right) / 2
     pen.line([(middle, top), (middle, bottom)], PITCH_LINE, LINE_MM)
     pen.disc((middle, (top + bottom) / 2), circle_radius, edge=PITCH_LINE, width=LINE_MM)
@@ -43,26 +41,22 @@ def grass(pen: Pen, pitch: Box, circle_radius: float) -> None:
     pen.box(pitch, edge=PITCH_LINE, width=LINE_MM)
 
 
-def net(pen: Pen, box: Box, mesh: Colour, frame: Colour, width: float = 1.4) -> None:
+def mesh(pen: Pen, box: Box, colour: Colour, radius: float = 0) -> None:
     left, top, right, bottom = box
     height = bottom - top
-    pen.box(box, WHITE, radius=width)
-    with pen.within(box):
+    with pen.within(box, radius):
         for n in range(round((right - left + height) / MESH_MM)):
             x = left - height + n * MESH_MM
-            pen.line([(x, top), (x + height, bottom)], mesh, 0.2)
-            pen.line([(x + height, top), (x, bottom)], mesh, 0.2)
+            pen.line([(x, top), (x + height, bottom)], colour, 0.2)
+            pen.line([(x + height, top), (x, bottom)], colour, 0.2)
+
+
+def net(pen: Pen, box: Box, strings: Colour, frame: Colour, width: float = 1.4) -> None:
+    pen.box(box, WHITE, radius=width)
+    mesh(pen, box, strings)
     pen.box(box, edge=frame, width=width, radius=width)
 
 
-def label(
-    pen: Pen, at: Point, names: Names, size: float, colour: Colour = INK, fit: float = 60, align: float = 0.5
-) -> None:
-    """Three lines, the middle one level with `at`."""
-    for row, name in enumerate(names, -1):
-        pen.text((at[0], at[1] + 1.25 * size * row), name, size, colour, align=align, fit=fit)
-
-
-def caption(pen: Pen, at: Point, names: Names, size: float, colour: Colour = INK, fit: float = 120) -> None:
-    """All three on one line."""
-    pen.text(at, " · ".join(names), size, colour, PLAIN, fit=fit)
+def badge(pen: Pen, at: Point, radius: float, side: Side, colour: Colour | None = None) -> None:
+    """The shape that stands for a side's colour, for black-and-white prints and colour-blind players."""
+    BADGES[side](pen, at, radius, colour or TEAM_LINE[side])

@@ -42,6 +42,18 @@ def ring(pen: Pen, at: Point, radius: float, colour: Colour) -> None:
     pen.disc(at, 0.78 * radius, edge=colour, width=0.42 * radius)
 
 
+def drop(pen: Pen, at: Point, radius: float, colour: Colour) -> None:
+    with pen.at(at, radius):
+        pen.disc((0, 0.3), 0.7, colour)
+        pen.shape([(0, -1.05), (0.59, -0.08), (-0.59, -0.08)], colour)
+
+
+def moon(pen: Pen, at: Point, radius: float, colour: Colour) -> None:
+    with pen.at(at, radius, turn=-25):
+        outside = (-1.45, -1.25, -1.45, 1.25, 0.5, 0.88)
+        pen.shape([(0.5, -0.88), outside, (-0.55, 0.6, -0.55, -0.6, 0.5, -0.88)], colour, colour, 0.08)
+
+
 def football(pen: Pen, at: Point, radius: float, colour: Colour = INK) -> None:
     with pen.at(at, radius):
         pen.disc((0, 0), 1, WHITE)
@@ -66,13 +78,6 @@ def glove(pen: Pen, at: Point, radius: float, colour: Colour) -> None:
             pen.line([(base, 0.1), tip], colour, 0.26)
         pen.line([(-0.3, 0.38), (-0.78, -0.02)], colour, 0.28)
         pen.box((-0.36, 0.66, 0.44, 0.92), colour, radius=0.08)
-
-
-def shirt(pen: Pen, at: Point, radius: float, colour: Colour) -> None:
-    half = [(0.28, -0.72), (0.55, -0.66), (0.98, -0.22), (0.7, 0.06), (0.5, -0.12), (0.5, 0.78)]
-    with pen.at(at, radius):
-        outline = [*half, *((-x, y) for x, y in reversed(half)), (-0.15, -0.42, 0.15, -0.42, *half[0])]
-        pen.shape(outline, colour, colour, 0.08)
 
 
 def shield(pen: Pen, at: Point, radius: float, colour: Colour) -> None:

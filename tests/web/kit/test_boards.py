@@ -7,14 +7,14 @@ import pytest
 from referee.board import load_board
 from referee.geometry import SIDES, other
 from tests.benchmarks.self_play import CARE, self_play
-from tests.web.kit.pictures import reference_pictures, samples
-from web.kit.design import LEAF_MM
-from web.kit.designs import DESIGNS
+from tests.web.kit.pictures import MARKER_IDS, edition_file, reference_pictures, samples
+from web.kit.designs import DESIGNS, design_of
+from web.kit.palette import INKS
 from web.kit.striker.cards import SIZE_MM
 
-SEAM_MM = LEAF_MM[0]
 ASKEW_MM = 2
 games = pytest.mark.parametrize("game", DESIGNS)
+inks = pytest.mark.parametrize("ink", INKS)
 
 
 def turned(point, about):
@@ -22,15 +22,20 @@ def turned(point, about):
 
 
 @games
-def test_the_committed_pictures_are_the_drawing(game):
-    for path, drawn in reference_pictures(game).items():
+@inks
+def test_the_committed_pictures_are_the_drawing(game, ink):
+    if (game, ink) in MARKER_IDS:
+        path, text = edition_file(game, ink)
+        assert path.read_text() == text
+    for path, drawn in reference_pictures(game, ink).items():
         difference = cv2.blur(cv2.absdiff(cv2.imread(str(path)), drawn), (3, 3))
         assert difference.max() < 40, f"{path} is stale: run python -m tests.web.kit.pictures"
 
 
 @games
-def test_markers_are_where_the_board_file_says_and_four_to_a_sheet(game):
-    board = load_board(game)
+@inks
+def test_markers_are_where_the_board_file_says(game, ink):
+    board = design_of(game, ink).board
     picture = cv2.imread(str(board.path.parent / board.photo.file), cv2.IMREAD_GRAYSCALE)
     detector = cv2.aruco.ArucoDetector(cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_50))
     corners, ids, _ = detector.detectMarkers(picture)
@@ -42,24 +47,39 @@ def test_markers_are_where_the_board_file_says_and_four_to_a_sheet(game):
         with_quiet_zone = cv2.getRectSubPix(picture, (86, 86), tuple(3 * np.array(marker.at_mm) - 0.5))
         with_quiet_zone[9:-9, 9:-9] = 255
         assert with_quiet_zone.min() > 240
-    assert sum(marker.at_mm[0] < SEAM_MM for marker in board.markers) == 4 == len(board.markers) / 2
 
 
-def test_the_games_share_no_marker():
-    ids = [marker.id for game in DESIGNS for marker in load_board(game).markers]
-    assert len(ids) == len(set(ids))
-
-
-def test_no_marker_hole_tray_or_place_lies_on_the_join():
-    billon, striker = load_board("billon"), load_board("striker")
-    tray = billon.layout.die_tray_mm
-    spans = [
-        *((marker.at_mm[0], marker.size_mm * 4 / 3) for marker in (*billon.markers, *striker.markers)),
-        *((hole.at_mm[0], hole.diameter_mm) for hole in billon.layout.holes),
-        ((tray[0] + tray[2]) / 2, tray[2] - tray[0]),
-        *((at[0], SIZE_MM[0] if "slot" in name else 22) for name, at in striker.layout.places().items()),
+def test_no_two_editions_share_more_markers_than_the_corners_of_one_game():
+    boards = [
+        edition for game in DESIGNS for edition in (load_board(game), *load_board(game).editions().values())
     ]
-    assert min(abs(x - SEAM_MM) - width / 2 for x, width in spans) >= ASKEW_MM
+    assert len(boards) == 8
+    for first, second in combinations(boards, 2):
+        shared = {marker.id for marker in first.markers} & {marker.id for marker in second.markers}
+        assert len(shared) == (4 if first.game == second.game else 0)
+
+
+def spans(board):
+    """The middle and the width, along the board, of everything that a seam must miss."""
+    layout = board.layout
+    yield from ((marker.at_mm[0], marker.size_mm * 4 / 3) for marker in board.markers)
+    if board.game == "billon":
+        ends = [layout.ends[side] for side in SIDES]
+        yield from (
+            (hole.at_mm[0], hole.diameter_mm) for hole in (*layout.holes, *(end.goal for end in ends))
+        )
+        yield from (
+            (at[0], 15) for end in ends for at in (end.six_metre_mm, end.penalty_mm, layout.centre_mm)
+        )
+    else:
+        yield from ((square.at_mm[0], layout.square_diameter_mm) for square in layout.squares)
+        yield from ((at[0], SIZE_MM[0] if "slot" in name else 22) for name, at in layout.places().items())
+
+
+@games
+def test_no_seam_crosses_a_marker_spot_hole_square_or_place(game):
+    for seam in DESIGNS[game].seams_mm:
+        assert min(abs(x - seam) - width / 2 for x, width in spans(load_board(game))) >= ASKEW_MM
 
 
 def test_billon_is_the_same_for_both_sides_with_every_colour_in_each_half():
@@ -101,12 +121,15 @@ def test_a_card_back_is_the_same_turned_round():
     assert cv2.absdiff(back, back[::-1, ::-1])[1:-1, 1:-1].mean() < 3
 
 
-def test_cards_differ_without_colour_or_detail_either_way_up():
+@inks
+def test_cards_differ_without_colour_or_detail_either_way_up(ink):
     def blurred(pixels):
         grey = cv2.cvtColor(pixels[9:-9, 9:-9], cv2.COLOR_BGR2GRAY)
         return cv2.resize(grey, (10, 14), interpolation=cv2.INTER_AREA)
 
-    cards = [(kind, blurred(pixels)) for kind, _, pixels in samples("striker") if kind.startswith("card:")]
+    cards = [
+        (kind, blurred(pixels)) for kind, _, pixels in samples("striker", ink) if kind.startswith("card:")
+    ]
     for (kind, card), (other_kind, other_card) in combinations(cards, 2):
         likeness = max(
             np.corrcoef(card.ravel(), way.ravel())[0, 1] for way in (other_card, other_card[::-1, ::-1])

@@ -14,7 +14,7 @@ from tests.web.kit.pictures import POINTS_A_MM, rasterise, samples
 from web.common.languages import LANGUAGES, translator
 from web.kit import pen
 from web.kit.designs import DESIGNS
-from web.kit.pdf import PAPERS, board_sheets, cut_outs, kit_pdf
+from web.kit.pdf import PAPERS, board_sheets, cut_outs, kit_pdf, rules_pdf
 
 PX_PER_MM = 3
 PRINTER_MARGINS_MM = {"a4": 5, "a3": 6, "letter": 6.35}
@@ -24,8 +24,8 @@ papers = pytest.mark.parametrize("paper", PAPERS)
 
 
 @cache
-def printed(game, paper):
-    pdf = kit_pdf(game, paper)
+def printed(game, paper, ink="colour"):
+    pdf = kit_pdf(game, paper, ink=ink)
     return [rasterise(pdf, page, PX_PER_MM) for page in range(len(pypdfium2.PdfDocument(pdf)))]
 
 
@@ -52,7 +52,7 @@ def test_the_print_fits_the_printer_and_is_what_the_camera_expects(game, paper):
 
     board = load_board(game)
     sheets = board_sheets(game, paper)
-    assert len(sheets) == (1 if paper == "a3" else 2)
+    assert len(sheets) == (1 if paper == "a3" else len(DESIGNS[game].seams_mm) + 1)
     joined = np.hstack([cut(pages[sheet.page], sheet.box_mm) for sheet in sheets])
     assert unlikeness(joined, cv2.imread(str(board.path.parent / board.photo.file))).max() < 60
 
@@ -63,6 +63,19 @@ def test_the_print_fits_the_printer_and_is_what_the_camera_expects(game, paper):
         inside = np.s_[12:-12, 12:-12] if piece.round else np.s_[4:-4, 4:-4]
         difference = unlikeness(cut(pages[piece.page], piece.box_mm), taught[piece.kind, piece.face])
         assert difference[inside].mean() < 8, piece
+
+
+@games
+def test_mono_has_no_colour_and_low_saves_a_quarter_of_the_ink(game):
+    assert all(np.ptp(page, axis=2).max() <= 2 for page in printed(game, "a3", "mono"))
+    full, low = (sum(255 - page.mean() for page in printed(game, "a3", ink)) for ink in ("colour", "low"))
+    assert low < 0.75 * full
+
+
+@pytest.mark.parametrize(("game", "words"), [("billon", "Unless you rolled green"), ("striker", "Who wins?")])
+def test_the_rules_are_one_page_of_their_own_too(game, words):
+    (page,) = pypdfium2.PdfDocument(rules_pdf(game))
+    assert words in " ".join(page.get_textpage().get_text_range().split())
 
 
 def test_striker_has_every_piece_and_each_folds_on_to_its_back():
@@ -88,7 +101,8 @@ def test_striker_has_every_piece_and_each_folds_on_to_its_back():
             chips[front.kind, front.face, back.face] += front.round
     assert +chips == {
         ("ball", 0, 1): 2,
-        ("keeper", 0, 1): 4,
+        ("keeper", 0, 1): 2,
+        ("keeper", 2, 3): 2,
         **{(kind, 0, 0): 1 for kind in ("time", "star", "score:home", "score:away")},
     }
 
@@ -100,7 +114,7 @@ def test_every_word_is_translated_legible_and_has_its_glyphs(game, language, mon
     text, draw_on = pen.Pen.text, pen.Paragraph.drawOn
 
     def note_text(self, at, words, *args, **options):
-        written.append(words)
+        written.append(self.say(words))
         text(self, at, words, *args, **options)
 
     def note_paragraph(self, *args):
@@ -125,7 +139,11 @@ def test_every_word_is_translated_legible_and_has_its_glyphs(game, language, mon
             "Billon",
             "Card Striker",
             "Super point",
+            *("DRIBBLE", "STOP DRIBBLE", "CENTRE", "SUPER"),
         }
+    if language == "ja":
+        latin = set(re.findall("[A-Za-z]+", " ".join(written + [words for _, words in asked])))
+        assert latin <= {"Touchline", "PK", "m", "cm", "mm"}
 
 
 def test_the_pdf_is_vector_art_with_its_own_fonts_and_text_that_can_be_read_out():

@@ -14,6 +14,8 @@ from web.kit.pen import Pen
 class BillonDesign(Design):
     rule_sheet = RULE_SHEET
     assembly = ASSEMBLY
+    seams_mm = (103, 289)
+    """Between each end's two spots. The middle sheet lies on top, so a shot drops off its edge."""
 
     def __init__(self, board: Board) -> None:
         super().__init__(board)

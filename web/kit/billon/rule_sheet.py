@@ -3,18 +3,31 @@
 from referee.billon.layout import Hole
 from referee.geometry import Point
 from referee.messages import Message
-from web.kit import players, symbols
-from web.kit.billon.board import TRAY, draw_face, draw_hole
+from web.kit import players, stadium, symbols
+from web.kit.billon.board import TITLE, draw_face, draw_hole
 from web.kit.billon.pieces import draw_net, draw_puck
 from web.kit.design import RuleSheet, Step
-from web.kit.palette import GRASS, GREEN, INK, ORANGE, PITCH_LINE, RED, SKINS, TEAL, TEAM, WHITE, tint
+from web.kit.palette import (
+    GRASS,
+    GREEN,
+    INK,
+    ORANGE,
+    PITCH_LINE,
+    RED,
+    SKINS,
+    TEAL,
+    TEAM,
+    TEAM_LINE,
+    WHITE,
+    tint,
+)
 from web.kit.pen import Pen
 
 FRAME = (-15, -15, 15, 15)
 
 
 def _grass(pen: Pen) -> None:
-    pen.box(FRAME, GRASS, radius=3)
+    pen.box(FRAME, pen.ink.wash(GRASS), GRASS, radius=3)
 
 
 def _puck(pen: Pen, at: Point, scale: float = 0.3) -> None:
@@ -37,12 +50,13 @@ def _kick_off(pen: Pen) -> None:
     pen.line([(0, -14.7), (0, 14.7)], PITCH_LINE, 0.6)
     pen.disc((0, 0), 8, edge=PITCH_LINE, width=0.6)
     _puck(pen, (0, 0), 0.4)
-    symbols.arrow(pen, (-12, -11), (-2, -11), TEAM["home"], 1.5)
-    symbols.arrow(pen, (12, 11), (2, 11), TEAM["away"], 1.5)
+    symbols.arrow(pen, (-12, -11), (-2, -11), TEAM_LINE["home"], 1.5)
+    symbols.arrow(pen, (12, 11), (2, 11), TEAM_LINE["away"], 1.5)
+    stadium.badge(pen, (-11.5, -5), 2.6, "home")
+    stadium.badge(pen, (12, 5), 2.6, "away")
 
 
 def _roll(pen: Pen) -> None:
-    pen.box(FRAME, TRAY, radius=3)
     _die(pen, (-5, -5), "red", 13)
     symbols.pip_die(pen, (7, 7.5), 4.6, 1)
 
@@ -146,8 +160,8 @@ RULES = (
         Message("kit_kick_off", "Kick-off"),
         Message(
             "kit_billon_kick_off",
-            "Blue attacks to the right and yellow to the left. With more than two players, make two teams "
-            "and take turns. The oldest starts, from the centre spot.",
+            "Blue (the drop) attacks to the right and yellow (the moon) to the left. With more than two "
+            "players, make two teams and take turns. The oldest starts, from the centre spot.",
         ),
     ),
     Step(
@@ -155,8 +169,8 @@ RULES = (
         Message("kit_roll", "Roll the die"),
         Message(
             "kit_roll_how",
-            "It shows the colour of the hole to aim for. Green is the goal! An ordinary die works too: "
-            "the board shows the colour of each number.",
+            "Flick towards a hole of that colour and shape. Green, the ring, is the goal. An ordinary die "
+            "works too: the board shows the colour of each number.",
         ),
     ),
     Step(
@@ -200,8 +214,8 @@ RULES = (
         Message("kit_goal", "Goal!"),
         Message(
             "kit_goal_how",
-            "Flick into their goal from their half, whatever the die shows. They restart from the centre. "
-            "From your own half, or into your own goal, it does not count: they play from the 6 m spot.",
+            "Shoot from their half. Unless you rolled green, the puck must have been in that half when you "
+            "rolled. They restart from the centre. Any other goal does not count: they play from 6 m.",
         ),
     ),
     Step(
@@ -214,8 +228,8 @@ RULES = (
         Message("kit_shoot_out", "Shoot-out"),
         Message(
             "kit_fingers",
-            "Take turns at one flick from the PK spot, with no die. Each side has five: thumb first, "
-            "little finger last. The side that just let in a goal starts.",
+            "Take turns at one flick from the penalty spot (the little ball), with no die. Each side has "
+            "five: thumb first, little finger last. The side that just let in a goal starts.",
         ),
     ),
     Step(
@@ -234,10 +248,8 @@ UNDER_THE_CAMERA = (
     ),
     Step(
         _roll,
-        Message("kit_tray", "Roll in the tray"),
-        Message(
-            "kit_tray_how", "Or press the Roll button and count the beeps: they are the number on the die."
-        ),
+        Message("kit_roll_in_view", "Roll where the camera sees"),
+        Message("kit_roll_in_view_how", "Anywhere will do. Or press the Roll button and count the beeps."),
     ),
     Step(
         _hands_off,
@@ -255,7 +267,7 @@ UNDER_THE_CAMERA = (
     ),
 )
 RULE_SHEET = RuleSheet(
-    Message("kit_billon", "Billon"),
+    TITLE,
     Message("kit_billon_tagline", "Flick football for 2 to 6 players, from age 6"),
     RULES,
     UNDER_THE_CAMERA,
@@ -275,8 +287,8 @@ ASSEMBLY = (
         Message("kit_puck", "Find a puck"),
         Message(
             "kit_puck_how",
-            "Use any coin, button or counter 15 to 30 mm wide, or glue a printed ball to thick card. "
-            "Keep small pieces away from children under 3.",
+            "Use any coin, button or counter 15 to 30 mm wide that shows up on the pitch, or glue a "
+            "printed ball to thick card. Keep small pieces away from children under 3.",
         ),
     ),
 )

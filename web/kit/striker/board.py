@@ -3,23 +3,22 @@
 from math import dist
 
 from referee.geometry import SIDES, Point, Side
+from referee.messages import Message
 from referee.striker.layout import Goal, Role, Square, StrikerLayout, Zone
 from web.kit import palette, stadium, symbols
-from web.kit.palette import PITCH_LINE, TEAM, WHITE, Colour, shade, tint
+from web.kit.palette import PITCH_LINE, TEAM, TEAM_LINE, WHITE, Colour, shade, tint
 from web.kit.pen import Pen, around
-from web.kit.striker.cards import KINDS, ZONES
+from web.kit.striker.cards import KINDS, SUPER, ZONES
 
 PITCH_MM = (84, 59, 308, 201)
 PLACE_RADIUS_MM = 11.2
 """A chip's place is only just wider than the chip."""
 DOT_SPACING_MM = 4.4
-TEAM_INK = {"home": palette.BLUE, "away": (196, 140, 0)}
-"""For thin lines and words, which yellow itself is too pale for."""
 ROLES = {
-    "centre": ("KICK-OFF", "キックオフ", "Engagement"),
-    "shoot": ("SHOOT!", "シュート", "Tir"),
-    "long_shot": ("LONG", "ロング", "De loin"),
-    "super_point": ("SUPER", "スーパー", "Bonus"),
+    "centre": Message("kit_role_centre", "KICK-OFF"),
+    "shoot": Message("kit_role_shoot", "SHOOT!"),
+    "long_shot": Message("kit_role_long", "LONG"),
+    "super_point": SUPER,
 }
 
 
@@ -52,34 +51,39 @@ def pass_line(pen: Pen, start: Point, end: Point) -> None:
 
 
 def draw_square(pen: Pen, square: Square, radius: float) -> None:
-    """What a square does is shown in the colour of the side that it does it for."""
+    """What a square does is shown in the colour, and with the badge, of the side that it does it for."""
     roles = [(side, role) for side in SIDES if (role := square.role(side))]
     roles.sort(key=lambda entry: entry[1] != "centre")
     with pen.at(square.at_mm, radius / 13):
         pen.disc((0, 0), 12.4, WHITE)
         for n, (side, role) in enumerate(roles):
             with pen.within((-13, -13 + 13 * n, 13, 13)):
-                pen.disc((0, 0), 12.4, tint(TEAM[side], 0.16), TEAM[side], 1.2)
+                pen.disc((0, 0), 12.4, pen.ink.wash(tint(TEAM[side], 0.16)), _team_colour(side), 1.2)
+            words = shade(TEAM_LINE[side], 0.8)
             if len(roles) == 1:
-                _role_symbol(pen, (0, -4.6), 5.4, role, side)
-                stadium.label(pen, (0, 6), ROLES[role], 2.3, shade(TEAM_INK[side], 0.8))
+                _role_symbol(pen, (0, -5), 5, role, side)
+                pen.text((0, 2.8), ROLES[role], 3, words, fit=19)
+                stadium.badge(pen, (0, 8), 2.6, side)
             else:
-                _role_symbol(pen, (0, 16.4 * n - 8.2), 2.9, role, side)
-                english, *others = ROLES[role]
-                pen.text((0, 5.6 * n - 3.9), english, 2.2, shade(TEAM_INK[side], 0.8))
-                pen.text((0, 5.6 * n - 1.6), " · ".join(others), 1.9, shade(TEAM_INK[side], 0.8), fit=21)
+                y = 14.8 * n - 7.4
+                stadium.badge(pen, (-4.4 * n, y), 2.6, side)
+                _role_symbol(pen, (2.4, y), 2.2, role, side)
+                pen.text((0, 4.4 * n - 2.2), ROLES[role], 2.8, words, fit=20)
+
+
+def _team_colour(side: Side) -> Colour:
+    return palette.mix(TEAM[side], TEAM_LINE[side], 0.6)
 
 
 def _role_symbol(pen: Pen, at: Point, radius: float, role: Role, side: Side) -> None:
-    colour = palette.mix(TEAM[side], TEAM_INK[side], 0.6)
-    if role == "centre":
-        symbols.shirt(pen, at, radius, colour)
-    elif role == "super_point":
+    """A kick-off square has only its side's badge."""
+    colour = _team_colour(side)
+    if role == "super_point":
         symbols.star(pen, at, radius, colour)
     elif role == "shoot":
         pen.disc(at, 0.85 * radius, WHITE, colour, 0.22 * radius)
         pen.disc(at, 0.4 * radius, colour)
-    else:
+    elif role == "long_shot":
         with pen.at(at, radius, mirror=side == "away"):
             symbols.arrow(pen, (-1.6, 0), (1.8, 0), colour, 0.5)
 
@@ -93,16 +97,16 @@ def _goal(pen: Pen, goal: Goal, side: Side) -> None:
         with pen.dashed(2, 2):
             pen.box(around(at, (25.5, 26.5)), edge=TEAM[side], width=1, radius=2)
         draw_zone(pen, at, zone)
-        pen.text((at[0], at[1] - 7.6), "LONG", 2.8, ZONES[zone][0])
+        pen.text((at[0], at[1] - 7.6), ROLES["long_shot"], 2.6, tint(ZONES[zone][0], 0.85), fit=12)
 
 
 def draw_zone(pen: Pen, at: Point, zone: Zone) -> None:
-    colour, symbol, names = ZONES[zone]
+    colour, symbol, name = ZONES[zone]
     draw_place(pen, at, colour)
     symbol(pen, (at[0], at[1] - 2), 3.4, tint(colour, 0.6))
-    stadium.label(pen, (at[0], at[1] + 6), names, 2, tint(colour, 0.85))
+    pen.text((at[0], at[1] + 5.4), name, 2.8, tint(colour, 0.85), fit=14)
 
 
 def draw_place(pen: Pen, at: Point, colour: Colour) -> None:
     """Pale, so that the camera never takes it for the chip that goes on it."""
-    pen.disc(at, PLACE_RADIUS_MM - 0.3, tint(colour, 0.07), tint(colour, 0.6), 0.6)
+    pen.disc(at, PLACE_RADIUS_MM - 0.3, pen.ink.wash(tint(colour, 0.07)), tint(colour, 0.6), 0.6)

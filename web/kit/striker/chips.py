@@ -3,10 +3,10 @@
 from functools import partial
 
 from referee.geometry import SIDES, Side
-from web.kit import symbols
+from web.kit import stadium, symbols
 from web.kit.design import Drawing
-from web.kit.palette import BLUE, GREEN, INK, PURPLE, RED, TEAM, WHITE, YELLOW, Colour, shade, tint
-from web.kit.pen import Pen
+from web.kit.palette import BLUE, INK, PURPLE, RED, TEAM, WHITE, YELLOW, Colour, legible_on, shade, tint
+from web.kit.pen import Pen, around
 
 RADIUS_MM = 11.0
 FIELD_MM = 9.6
@@ -26,6 +26,7 @@ def ball(pen: Pen, side: Side) -> None:
         corners = [(-5.5, -2), (0.3, -2), (0.3, -4.8), (6.3, 0), (0.3, 4.8), (0.3, 2), (-5.5, 2)]
         pen.shape(corners, WHITE, WHITE, 2.2)
         pen.shape(corners, TEAM[side], INK, 0.6)
+    stadium.badge(pen, (1.6 if side == "home" else -1.6, 0), 1.7, side, legible_on(TEAM[side]))
 
 
 def time(pen: Pen) -> None:
@@ -34,23 +35,28 @@ def time(pen: Pen) -> None:
     pen.shape([(0, 2.2), (2.6, 5.4), (-2.6, 5.4)], RED)
 
 
-def keeper(pen: Pen, flipped: bool = False) -> None:
-    _blank(pen, tint(GREEN, 0.3) if flipped else GREEN)
-    symbols.glove(pen, (0.4, 0), 8.2, shade(GREEN, 0.7) if flipped else WHITE)
+def keeper(pen: Pen, side: Side, flipped: bool) -> None:
+    _blank(pen, tint(TEAM[side], 0.25) if flipped else TEAM[side])
+    glove = shade(TEAM[side], 0.5) if flipped else legible_on(TEAM[side])
+    symbols.glove(pen, (0.4, 0), 8.2, glove)
     if flipped:
         pen.text((0.8, 2), "?", 5, WHITE)
+    else:
+        stadium.badge(pen, (0.8, 1.8), 2.1, side, TEAM[side])
 
 
 def home_score(pen: Pen) -> None:
-    _blank(pen, BLUE)
-    symbols.shirt(pen, MIDDLE, 7.4, WHITE)
-    pen.box((-1.1, -2.2, 1.1, 4.8), BLUE, radius=1)
+    """Striped, since a plain blue chip with a white shape would pass for a keeper."""
+    _blank(pen, WHITE)
+    with pen.within(around(MIDDLE, (2 * FIELD_MM, 2 * FIELD_MM)), FIELD_MM):
+        for x in (-8.4, 0, 8.4):
+            pen.box(around((x, 0), (4.8, 2 * FIELD_MM)), BLUE)
+    stadium.badge(pen, MIDDLE, 2.6, "home", WHITE)
 
 
 def away_score(pen: Pen) -> None:
     _blank(pen, YELLOW)
-    symbols.shirt(pen, MIDDLE, 6.6, INK)
-    pen.box((-2.6, 0.2, 2.6, 2.2), YELLOW, radius=1)
+    stadium.badge(pen, (-0.6, 0.3), 7.4, "away", INK)
 
 
 def star(pen: Pen) -> None:
@@ -61,7 +67,7 @@ def star(pen: Pen) -> None:
 FACES: dict[str, list[Drawing]] = {
     "ball": [partial(ball, side=side) for side in SIDES],
     "time": [time],
-    "keeper": [keeper, partial(keeper, flipped=True)],
+    "keeper": [partial(keeper, side=side, flipped=flipped) for side in SIDES for flipped in (False, True)],
     "score:home": [home_score],
     "score:away": [away_score],
     "star": [star],

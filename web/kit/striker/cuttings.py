@@ -8,7 +8,7 @@ from web.kit import marks
 from web.kit.design import LEAF_MM, Cuttings, Placed
 from web.kit.palette import INK
 from web.kit.pen import Pen
-from web.kit.striker import cards, chips
+from web.kit.striker import cards
 
 Face = tuple[str, int]
 
@@ -22,8 +22,13 @@ CARD_ROWS_MM = [36 + (cards.SIZE_MM[1] + 0.8) * row for row in range(CARDS_A_STR
 CHIP_ROWS_MM = [148 + 24.4 * row for row in range(5)]
 CHIP_COLUMNS_MM = (12.4, 35.4)
 """From the fold."""
-CHIPS = ("ball", "ball", "time", "star", "score:home", "score:away", *["keeper"] * 4)
-"""The second ball is a spare."""
+CHIPS = (
+    *[("ball", 0, 1)] * 2,
+    *((kind, 0, 0) for kind in ("time", "star", "score:home", "score:away")),
+    *[("keeper", 0, 1)] * 2,
+    *[("keeper", 2, 3)] * 2,
+)
+"""Each chip's kind, and the faces on its front and its back. The second ball is a spare."""
 
 
 def cuttings(layout: StrikerLayout) -> list[Cuttings]:
@@ -54,8 +59,8 @@ def _card_strip(faces: list[Face], fold: float) -> Cuttings:
 
 def _chip_strip(fold: float) -> Cuttings:
     places = list(zip(CHIPS, ((dx, y) for y in CHIP_ROWS_MM for dx in CHIP_COLUMNS_MM), strict=True))
-    fronts = [Placed(kind, 0, (fold - dx, y)) for kind, (dx, y) in places]
-    backs = [Placed(kind, len(chips.FACES[kind]) - 1, (fold + dx, y), INK) for kind, (dx, y) in places]
+    fronts = [Placed(kind, face, (fold - dx, y)) for (kind, face, _), (dx, y) in places]
+    backs = [Placed(kind, face, (fold + dx, y), INK) for (kind, _, face), (dx, y) in places]
     strip = (fold - HALF_STRIP_MM, 133, fold + HALF_STRIP_MM, LEAF_MM[1] - 1)
     return Cuttings([*fronts, *backs], partial(_guides, strip=strip))
 

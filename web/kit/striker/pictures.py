@@ -13,7 +13,8 @@ from web.kit.striker.board import draw_place, draw_square, draw_zone, dribble_li
 from web.kit.striker.surround import draw_bonus
 
 BLUE_BALL, YELLOW_BALL = chips.FACES["ball"]
-KEEPER, FLIPPED_KEEPER = chips.FACES["keeper"]
+BLUE_KEEPER, _, KEEPER, FLIPPED_KEEPER = chips.FACES["keeper"]
+"""Blue attacks in the pictures, so the keepers at work are yellow's."""
 
 
 def _put(pen: Pen, draw: Drawing, at: Point, scale: float, turn: float = 0) -> None:
@@ -58,7 +59,7 @@ def same(pen: Pen) -> None:
 
 
 def move(pen: Pen) -> None:
-    pen.box((-15, -15, 15, 15), GRASS, radius=3)
+    pen.box((-15, -15, 15, 15), pen.ink.wash(GRASS), GRASS, radius=3)
     with pen.at((0, 0), 0.5):
         dribble_line(pen, (-18, 0), (18, -18))
         pass_line(pen, (-18, 0), (18, 18))
@@ -98,10 +99,36 @@ def long_shot(pen: Pen) -> None:
     symbols.arrow(pen, (-1, -4.5), (4.5, -7.5), INK, 0.9)
 
 
-def full_time(pen: Pen) -> None:
+def halves(pen: Pen) -> None:
+    symbols.stopwatch(pen, (0, -4), 10, RED)
+    pen.text((0, 11), "12 + 12", 6, RED)
+
+
+def winner(pen: Pen) -> None:
     players.footballer(pen, (-5, 1), 27, players.CHEER, TEAM["away"], 2)
-    symbols.stopwatch(pen, (9.5, 2), 5.5, RED)
-    pen.text((9.5, 11), "12+12", 3.8, RED)
+    pen.text((9.5, 5), "2-1", 6, GREEN)
+
+
+def shoot_out(pen: Pen) -> None:
+    _put(pen, KEEPER, (0, -5), 0.8)
+    for n in range(5):
+        symbols.football(pen, (6 * (n - 2), 10), 2.7)
+
+
+def hand(pen: Pen) -> None:
+    _put(pen, _card("pass", "home"), (-5, 0), 0.36, -12)
+    _put(pen, _card("dribble", "home"), (5, 0), 0.36, 12)
+
+
+def keepers(pen: Pen) -> None:
+    _put(pen, BLUE_KEEPER, (-6.5, -6), 0.72)
+    _put(pen, KEEPER, (6.5, 6), 0.72)
+
+
+def counters(pen: Pen) -> None:
+    _put(pen, chips.time, (0, -7), 0.62)
+    _put(pen, chips.home_score, (-7.5, 6), 0.62)
+    _put(pen, chips.away_score, (7.5, 6), 0.62)
 
 
 def star(pen: Pen) -> None:

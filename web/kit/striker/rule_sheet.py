@@ -3,15 +3,42 @@
 from referee.messages import Message
 from web.kit.design import RuleSheet, Step
 from web.kit.striker import pictures
+from web.kit.striker.surround import TITLE
 
+SET_UP = (
+    Step(
+        pictures.hand,
+        Message("kit_hand", "Take your 8 cards"),
+        Message(
+            "kit_hand_how",
+            "Sit behind your own goal. Blue has the cards with the drop, and yellow those with the moon.",
+        ),
+    ),
+    Step(
+        pictures.keepers,
+        Message("kit_bench", "Keepers on the bench"),
+        Message("kit_bench_how", "Your 2 keepers wait beside the pitch, bright side up."),
+    ),
+    Step(
+        pictures.counters,
+        Message("kit_counters", "Chips at the start"),
+        Message(
+            "kit_counters_how", "Put the time chip and both score chips on 0, and the star in its place."
+        ),
+    ),
+    Step(
+        pictures.face_down,
+        Message("kit_shared", "Cards to share"),
+        Message("kit_shared_how", "The 3 shot cards and the Super Shot lie beside the board."),
+    ),
+)
 RULES = (
     Step(
         pictures.toss,
-        Message("kit_toss", "Get ready"),
+        Message("kit_toss", "Toss the ball"),
         Message(
             "kit_toss_how",
-            "Take your 8 cards and 2 keepers. Put the time and score chips on 0. Toss the ball chip: the "
-            "colour on top attacks first, from its KICK-OFF square.",
+            "Toss the ball chip. The side that it shows attacks first, from its own KICK-OFF square.",
         ),
     ),
     Step(
@@ -64,7 +91,7 @@ RULES = (
         Message("kit_super_point", "Super point"),
         Message(
             "kit_super_point_how",
-            "Land on a star of your colour and pick one: take the Super Shot (one keeper fewer against "
+            "Land on a star with your badge and pick one: take the Super Shot (one keeper fewer against "
             "one shot), leave them one keeper, or get both of yours back.",
         ),
     ),
@@ -73,27 +100,40 @@ RULES = (
         Message("kit_shoot", "Shoot!"),
         Message(
             "kit_shoot_how",
-            "Land on a target of your colour and lay a shot card face down. They place their keepers, "
+            "Land on a target with your badge and lay a shot card face down. They place their keepers, "
             "then you turn it. No keeper there? Goal! Goal or save, they kick off and all keepers return.",
         ),
     ),
     Step(
         pictures.long_shot,
-        Message("kit_long_shot", "Long shot"),
+        Message("kit_long_shot", "Long-shot chance"),
         Message(
             "kit_long_shot_how",
-            "Land on the arrow of your colour and you may shoot, left or right, at the two LONG places. "
+            "Land on the arrow with your badge and you may shoot, left or right, at the two LONG places. "
             "Two keepers cover both, so wait until they have one.",
         ),
     ),
     Step(
-        pictures.full_time,
+        pictures.halves,
         Message("kit_full_time", "Two halves of 12 turns"),
         Message(
             "kit_full_time_how",
             "Start afresh for the second half: the other side kicks off. One goal behind with the ball after "
-            "turn 12? Play on until you score or lose it. A draw? Toss, then take five shots each at one "
-            "keeper, and go on until one side leads.",
+            "turn 12? Play on until you shoot or lose it.",
+        ),
+    ),
+    Step(
+        pictures.winner,
+        Message("kit_winner", "Who wins?"),
+        Message("kit_winner_how", "The side with more goals at the end of the second half wins."),
+    ),
+    Step(
+        pictures.shoot_out,
+        Message("kit_shoot_out", "Shoot-out"),
+        Message(
+            "kit_level",
+            "Level? Toss again, then take five shots each, in turn, at one keeper. More goals win. "
+            "Still level? Take one more each until one side leads.",
         ),
     ),
 )
@@ -109,16 +149,16 @@ UNDER_THE_CAMERA = (
     ),
     Step(
         pictures.slot,
-        Message("kit_slot", "Cards go in your frame"),
+        Message("kit_slot", "Lay your card face up"),
         Message(
             "kit_slot_how",
-            "Lay one card in the frame of your colour, and clear it after the turn. Keep all other cards "
+            "In your frame, or anywhere on the board. Clear it after the turn, and keep all other cards "
             "off the board.",
         ),
     ),
     Step(
         pictures.face_down,
-        Message("kit_shot_card", "Shots go there too"),
+        Message("kit_shot_card", "Shots go in your frame"),
         Message(
             "kit_shot_card_how",
             "Lay the shot card in your frame, and the Super Shot face up in its own. Keepers leave the "
@@ -136,7 +176,7 @@ UNDER_THE_CAMERA = (
     ),
 )
 RULE_SHEET = RuleSheet(
-    Message("kit_striker", "Card Striker"),
+    TITLE,
     Message("kit_striker_tagline", "A football game of bluff for 2 players, from age 6"),
     RULES,
     UNDER_THE_CAMERA,
@@ -147,7 +187,7 @@ ASSEMBLY = (
         Message("kit_strips", "Fold and glue"),
         Message(
             "kit_strips_how",
-            "Cut out each strip whole. Fold it on the red line, pictures outside, and glue it shut. A "
+            "Cut out each strip whole. Fold it on the dashed line, pictures outside, and glue it shut. A "
             "sheet of dark paper inside stops cards showing through.",
         ),
     ),

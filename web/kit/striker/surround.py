@@ -3,24 +3,31 @@
 from collections.abc import Sequence
 
 from referee.geometry import SIDES, Point, Side, other
+from referee.messages import Message
 from referee.striker.layout import Bonus, StrikerLayout
 from web.kit import palette, players, stadium, symbols
-from web.kit.palette import GREEN, GREY, INK, PURPLE, RED, TEAM, Colour, tint
+from web.kit.palette import GREEN, GREY, PURPLE, RED, TEAM, TEAM_LINE, Colour, tint
 from web.kit.pen import Pen, around, grown
-from web.kit.stadium import Names
 from web.kit.striker import cards
-from web.kit.striker.board import TEAM_INK, draw_place, dribble_line, pass_line
+from web.kit.striker.board import draw_place, dribble_line, pass_line
 
 BENCH_MM = {"home": ((44, 245), (68, 245)), "away": ((324, 245), (348, 245))}
 """Where keepers wait, well away from the goals."""
 STAR_REST_MM = (350, 187)
 KEY_MM = (363, 138)
 TITLE_MM = (97, 13)
-BONUSES: dict[Bonus, Names] = {
-    "super_shot": ("Super Shot", "スーパーシュート", "Super tir"),
-    "drop_keeper": ("Rival: 1 keeper", "あいては ひとり", "Rival : 1 gardien"),
-    "restore_keepers": ("My 2 keepers", "じぶんは ふたり", "Mes 2 gardiens"),
+BONUSES: dict[Bonus, Message] = {
+    "super_shot": cards.SUPER_SHOT,
+    "drop_keeper": Message("kit_drop_keeper", "Rival: 1 keeper"),
+    "restore_keepers": Message("kit_restore_keepers", "My 2 keepers"),
 }
+TITLE = Message("kit_striker", "Card Striker")
+TIME = Message("kit_time", "TIME")
+FIRST_SPACE = Message("kit_first_space", "START")
+YOUR_CARD = Message("kit_your_card", "YOUR CARD")
+KEEPERS = Message("kit_keepers", "KEEPERS")
+WE_START = Message("kit_we_start", "WE START")
+STAR_WAITS = Message("kit_star_waits", "Star waits here")
 
 
 def draw_surround(pen: Pen, layout: StrikerLayout) -> None:
@@ -38,19 +45,16 @@ def draw_surround(pen: Pen, layout: StrikerLayout) -> None:
         x, y = layout.super_shot_slot_mm
         _slot(pen, (x, y), palette.ORANGE)
         symbols.bolt(pen, (x, y - 9), 12, tint(palette.ORANGE, 0.35))
-        stadium.label(pen, (x, y + 15), cards.SUPER_SHOT, 3.6, palette.ORANGE)
-    for bonus, names in BONUSES.items() if layout.bonus_mm else ():
+        pen.text((x, y + 15), cards.SUPER_SHOT, 3.6, tint(palette.ORANGE, 0.7), fit=40)
+    for bonus, name in BONUSES.items() if layout.bonus_mm else ():
         at = getattr(layout.bonus_mm, bonus)
         draw_bonus(pen, at, bonus)
-        stadium.label(pen, (at[0] + 12, at[1]), names, 2.5, PURPLE, fit=19, align=0)
+        pen.text((at[0] + 12, at[1]), name, 2.5, PURPLE, fit=19, align=0)
 
 
 def _title(pen: Pen) -> None:
     with pen.at(TITLE_MM):
-        pen.text((0, 0), "CARD STRIKER", 12.5, INK, fit=88)
-        stadium.caption(
-            pen, (0, 9.5), ("Bluff and score!", "カードストライカー", "Bluffe et marque !"), 3.4, GREEN, 80
-        )
+        pen.text((0, 2), TITLE, 8, tint(GREEN, 0.6), fit=80)
         players.footballer(pen, (-57.5, 3), 24, players.KICK, TEAM["home"], 2)
         players.footballer(pen, (56, 3), 24, players.RUN, TEAM["away"], 1, mirror=True)
 
@@ -66,44 +70,46 @@ def _time_track(pen: Pen, spaces: Sequence[Point]) -> None:
     _track(pen, spaces, RED, tint(RED, 0.7))
     x, y = spaces[-1]
     symbols.stopwatch(pen, (x + 21, y), 6, RED)
-    stadium.label(pen, (x + 28.5, y), ("TIME", "タイム", "Temps"), 3.6, RED, align=0)
-    symbols.stopwatch(pen, (spaces[0][0] - 17.5, y), 4.5, RED)
+    pen.text((x + 28.5, y), TIME, 3.6, RED, fit=19, align=0)
+    pen.text((spaces[0][0], y + 6.6), FIRST_SPACE, 2.4, tint(RED, 0.7), fit=13)
 
 
 def _score_track(pen: Pen, spaces: Sequence[Point], side: Side) -> None:
-    _track(pen, spaces, TEAM_INK[side], tint(TEAM_INK[side], 0.75))
+    _track(pen, spaces, TEAM_LINE[side], tint(TEAM_LINE[side], 0.75))
     for x, y in spaces:
-        symbols.football(pen, (x, y + 7.2), 1.9, tint(TEAM_INK[side], 0.75))
+        stadium.badge(pen, (x, y + 7.2), 2.1, side, tint(TEAM_LINE[side], 0.75))
 
 
 def _slot(pen: Pen, at: Point, colour: Colour) -> None:
-    pen.box(grown(around(at, cards.SIZE_MM), 2.5), tint(colour, 0.08), tint(colour, 0.7), 0.8, 4)
+    pen.box(
+        grown(around(at, cards.SIZE_MM), 2.5), pen.ink.wash(tint(colour, 0.08)), tint(colour, 0.7), 0.8, 4
+    )
 
 
 def _card_slot(pen: Pen, at: Point, side: Side) -> None:
     x, y = at
     _slot(pen, at, TEAM[side])
-    symbols.shirt(pen, (x, y - 15), 10, tint(TEAM[side], 0.4))
-    stadium.label(pen, (x, y + 5), ("YOUR CARD", "カードは ここ", "Ta carte"), 3.6, TEAM_INK[side])
+    stadium.badge(pen, (x, y - 15), 9, side, tint(TEAM_LINE[side], 0.4))
+    pen.text((x, y + 5), YOUR_CARD, 3.6, tint(TEAM_LINE[side], 0.7))
     toward = 1 if side == "home" else -1
     symbols.arrow(pen, (x - 12 * toward, y + 21), (x + 14 * toward, y + 21), tint(TEAM[side], 0.4), 3.4)
 
 
 def _bench(pen: Pen, side: Side) -> None:
     for at in BENCH_MM[side]:
-        draw_place(pen, at, TEAM_INK[side])
-        symbols.glove(pen, at, 5.5, tint(TEAM_INK[side], 0.35))
+        draw_place(pen, at, TEAM_LINE[side])
+        symbols.glove(pen, at, 5.5, tint(TEAM_LINE[side], 0.35))
     inner = BENCH_MM[side][SIDES.index(other(side))]
     at = (inner[0] + (13 if side == "home" else -13), inner[1])
-    stadium.label(pen, at, ("KEEPERS", "キーパー", "Gardiens"), 3.2, TEAM_INK[side], align=SIDES.index(side))
+    pen.text(at, KEEPERS, 3.2, TEAM_LINE[side], align=SIDES.index(side))
 
 
 def _toss(pen: Pen, at: Point, side: Side) -> None:
-    draw_place(pen, at, TEAM_INK[side])
-    symbols.star(pen, at, 5.5, tint(TEAM_INK[side], 0.35))
+    draw_place(pen, at, TEAM_LINE[side])
+    symbols.star(pen, (at[0], at[1] - 2), 5.5, tint(TEAM_LINE[side], 0.35))
+    stadium.badge(pen, (at[0], at[1] + 7), 2.1, side, tint(TEAM_LINE[side], 0.75))
     beside = (at[0] + (-13 if side == "home" else 13), at[1])
-    names = ("WE START", "さきに せめる", "À nous !")
-    stadium.label(pen, beside, names, 3.2, TEAM_INK[side], align=SIDES.index(other(side)))
+    pen.text(beside, WE_START, 3.2, TEAM_LINE[side], align=SIDES.index(other(side)))
 
 
 def draw_bonus(pen: Pen, at: Point, bonus: Bonus) -> None:
@@ -124,12 +130,10 @@ def draw_bonus(pen: Pen, at: Point, bonus: Bonus) -> None:
 def _key(pen: Pen) -> None:
     x, y = KEY_MM
     for row, (kind, line) in enumerate((("dribble", dribble_line), ("pass", pass_line))):
-        colour, names = cards.KINDS[kind]
+        colour, name = cards.KINDS[kind]
         line(pen, (x - 21, y + 18 * row), (x - 1, y + 18 * row))
-        stadium.label(pen, (x + 5, y + 18 * row), names, 3.4, colour, align=0)
+        pen.text((x + 5, y + 18 * row), name, 3.4, colour, fit=20, align=0)
     draw_place(pen, STAR_REST_MM, GREY)
     symbols.star(pen, STAR_REST_MM, 5.5, tint(GREY, 0.4))
     beside = (STAR_REST_MM[0] + 13, STAR_REST_MM[1])
-    stadium.label(
-        pen, beside, ("Star waits here", "ほしの おきば", "L’étoile attend"), 3.2, GREY, fit=25, align=0
-    )
+    pen.text(beside, STAR_WAITS, 3.2, GREY, fit=25, align=0)
