@@ -55,7 +55,7 @@ def as_printed(at_mm, size_mm, askew_mm, game="striker"):
 
 
 def lay_out(game, paper, rng, most=14, ink="colour", language="en"):
-    """Some of each kind of piece at random places and angles, none on another. Of a die, one face."""
+    """Some of each kind of piece at random places and angles, none on another."""
     board = load_board(game)
     pieces = {piece.kind: piece for piece in board.pieces}
     cuts = {(cut.kind, cut.face): cut for cut in cut_outs(game, paper)}.values()
@@ -71,7 +71,7 @@ def lay_out(game, paper, rng, most=14, ink="colour", language="en"):
         return None
 
     has_die = any(kind.startswith("die:") for kind in pieces)
-    for cut in rng.permutation(list(cuts))[: 1 if has_die else most]:
+    for cut in rng.permutation(list(cuts))[:most]:
         size_mm = tuple(np.subtract(cut.box_mm[2:], cut.box_mm[:2]))
         face = _cut((game, paper, ink, language), cut.page, cut.box_mm)
         lay(cut.kind, face, size_mm, cut.round, board.layout.pitch_mm if has_die else (0, 0, *board.size_mm))

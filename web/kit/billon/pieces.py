@@ -23,7 +23,8 @@ PUCKS_MM = [(118 + 30 * column, 170 + 34 * row) for row in range(2) for column i
 def draw_puck(pen: Pen, colour: Colour) -> None:
     pen.disc((0, 0), PUCK_RADIUS_MM, INK)
     pen.disc((0, 0), PUCK_RADIUS_MM - 1.2, colour)
-    symbols.football(pen, (0, 0), 7)
+    # Without colour, a large white ball on a dark disc passes for a face of the die.
+    symbols.football(pen, (0, 0), 3 if pen.ink.is_grey else 7)
 
 
 def cuttings(die: Sequence[str]) -> Cuttings:

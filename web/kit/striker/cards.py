@@ -55,9 +55,9 @@ def play_card(pen: Pen, card: Card, side: Side, steps: int | None) -> None:
     kind = kind_of(card)
     colour, name = KINDS[kind]
     is_super = card != kind
-    ground, figure = (pen.ink.solid(shade(colour, 0.85)), WHITE) if is_super else (WHITE, colour)
+    ground, figure = (shade(colour, 0.85), WHITE) if is_super else (WHITE, colour)
     with _card(pen, shade(colour, 0.45), ground):
-        pen.text((0, -24.6), name, TITLE_MM, figure, fit=24)
+        pen.text((1.6, -24.6), name, TITLE_MM, figure, fit=22)
         ATTACKS[kind](pen, figure, TEAM[side])
         if steps:
             pen.disc((16.2, -25), 2.6, YELLOW if is_super else colour)
@@ -73,8 +73,9 @@ def play_card(pen: Pen, card: Card, side: Side, steps: int | None) -> None:
 
 
 def _badge(pen: Pen, side: Side) -> None:
-    pen.disc((-16, -24.8), 3.2, WHITE if side == "home" else INK)
-    stadium.badge(pen, (-16, -24.8), 2.4, side, TEAM[side])
+    """Light for one side and dark for the other, and large, so that the camera can tell whose card it is."""
+    pen.disc((-15.4, -24.4), 4.8, WHITE if side == "home" else INK)
+    stadium.badge(pen, (-15.4, -24.4), 2.7, side, TEAM[side])
 
 
 def _dribble(pen: Pen, figure: Colour, strip: Colour) -> None:
