@@ -1,4 +1,4 @@
-"""Actions that both games share, and the action files that `touchline replay` reads."""
+"""Actions that all games share, and the action files that `touchline replay` reads."""
 
 from pathlib import Path
 from typing import Annotated
@@ -24,9 +24,11 @@ class Correction(Model):
     score: Sides[Goals] | None = None
     shootout: Sides[Goals] | None = None
     attacker: Side | None = None
+    end: bool = False
+    """The match also ends, with the corrected score."""
 
     def changes(self) -> Json:
-        return {name: value for name, value in self if value is not None}
+        return {name: value for name, value in self if value is not None and name != "end"}
 
 
 def read_actions(path: Path) -> list[Json]:

@@ -1,19 +1,24 @@
 """A match is its log of actions. Playing one gives a new Match and leaves the old one as it was."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic
 
+from referee.actions import Correction
 from referee.board import Board
-from referee.game import Call, Outcome, Refusal, Rules, S, full_time
+from referee.corrections import correct
+from referee.endings import whistle
+from referee.game import Call, Outcome, Refusal, Rules, S
 from referee.games import GAMES
 from referee.inputs import InputError, Json, Model, fold, fold_keys, validate
 from referee.messages import Message, Translate
+from referee.score_only import ScoreOnly
 
 MATCH_OVER = Message("match_over", "The match is over.")
 TIME_UP = Message("time_up", "Time is up: the match ends as it stands.")
 UNDONE = Message("undo", "The last play is taken back.")
 NOTHING_TO_UNDO = Message("nothing_to_undo", "There is nothing to take back.")
+HEAD_START_DECIDES = Message("head_start", "That head start would end the match before it begins.")
 MALFORMED = Message("malformed", "That is not a move in this game.")
 
 
@@ -34,7 +39,11 @@ class Match(Generic[S]):
             raise InputError(Message("no_game", "names no game, so it serves `see` alone"), board.path)
         game = GAMES[board.game]
         rules = game(board.layout, validate(game.settings_model, dict(settings or {}), "setting"))
-        return Match(rules, rules.opening())
+        if rules.settings.score_only:
+            rules = ScoreOnly(rules)
+        if rules.score_ending(rules.settings.head_start):
+            raise InputError(HEAD_START_DECIDES)
+        return Match(rules, replace(rules.opening(), score=rules.settings.head_start))
 
     def play(self, action: Json) -> "Ruling[S]":
         """Rules on any action at all. A refused one leaves the match as it is."""
@@ -44,7 +53,8 @@ class Match(Generic[S]):
                 return self._undo(action)
             state, calls = self._rule(verb, fields)
         except Refusal as refusal:
-            return Ruling(action, (Call("refused", self.state.attacker, refusal.rule),), self)
+            offender = refusal.offender or self.state.attacker
+            return Ruling(action, (Call("refused", offender, refusal.rule),), self)
         return Ruling(action, tuple(calls), Match(self.rules, state, action, self, self.depth + 1))
 
     def after(self, actions: Iterable[Json]) -> "Match[S]":
@@ -82,6 +92,7 @@ class Match(Generic[S]):
             "awaiting": state.awaiting,
             "winner": state.winner,
             "attacker": state.attacker,
+            "kicks": [kick._asdict() for kick in state.kicks],
             **self.rules.details(state),
         }
 
@@ -101,10 +112,12 @@ class Match(Generic[S]):
         return Ruling(action, (Call("undo", self.previous.state.attacker, UNDONE),), self.previous)
 
     def _rule(self, verb: str, fields: Model) -> Outcome[S]:
-        if self.over and verb != "correct":
+        if isinstance(fields, Correction):
+            return correct(self.rules, self.state, fields)
+        if self.over:
             raise Refusal(MATCH_OVER)
         if verb == "time_up":
-            return full_time(self.state, TIME_UP)
+            return whistle(self.rules, self.state, TIME_UP)
         return self.rules.rule(self.state, fields)
 
 
@@ -118,6 +131,19 @@ class Ruling(Generic[S]):
     @property
     def refused(self) -> bool:
         return any(call.call == "refused" for call in self.calls)
+
+    def made_public(self) -> "Ruling[S]":
+        """Without what a refused action had face down. Of a malformed one only a known verb is kept."""
+        if not self.refused:
+            return self
+        rules = self.match.rules
+        if self.calls[0].rule == MALFORMED:
+            return replace(
+                self, action={"do": verb for verb in rules.actions if verb == self.action.get("do")}
+            )
+        return replace(
+            self, action={key: self.action[key] for key in self.action if key not in rules.face_down}
+        )
 
     def as_json(self, translate: Translate = str) -> Json:
         calls = [call.as_json(translate) for call in self.calls]

@@ -1,4 +1,4 @@
-"""The rules and instructions that read the same in both games."""
+"""The rules and instructions that read the same in every game."""
 
 from referee.messages import Message
 
@@ -8,3 +8,6 @@ CORRECTED = Message("corrected", "The players corrected the match.")
 EMPTY_CORRECTION = Message("empty_correction", "A correction has to change something.")
 MORE_GOALS = Message("more_goals", "The side with more goals wins.")
 SHOOTOUT_WON = Message("shootout_won", "The side with more shoot-out goals wins.")
+FIRST_TO = Message("first_to", "The first side to reach the agreed score wins.")
+NEEDS_WINNER = Message("needs_winner", "Level at the whistle: a shoot-out decides.")
+AS_IT_STANDS = Message("as_it_stands", "The match ends with this score.")

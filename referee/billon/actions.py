@@ -5,18 +5,28 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from referee.actions import Correction
-from referee.geometry import Point
+from referee.geometry import Point, Side
+from referee.house_rules import HouseRules
 from referee.inputs import Model, Name
 
+Flicks = Annotated[int, Field(ge=1, le=5)]
 
-class Settings(Model):
-    flicks: Annotated[int, Field(ge=1, le=5)] = 2
+
+class Settings(HouseRules):
+    flicks: Flicks = 2
     """Flicks for each roll: 2 is easy, 3 very easy."""
+    flicks_home: Flicks | None = None
+    flicks_away: Flicks | None = None
     cross_by_colour: bool = True
     """A shot needs the puck to have lain in the opposing half at the roll, unless the roll was green."""
     goal_needs_green: bool = False
     golden_goal_in_pairs: bool = False
     """The side that shoots second may answer a golden goal."""
+    shootout_stops_early: bool = False
+    """The shoot-out ends as soon as one side cannot be caught."""
+
+    def flicks_for(self, side: Side) -> int:
+        return (self.flicks_home if side == "home" else self.flicks_away) or self.flicks
 
 
 class Roll(Model):

@@ -8,14 +8,16 @@ from referee.actions import Start
 from referee.billon import rulebook as book
 from referee.billon.actions import Correct, Flick, Roll, Settings
 from referee.billon.layout import GOAL_COLOUR, BillonLayout, Hole
-from referee.game import Call, Outcome, Refusal, Rules, State, add_one, full_time, leader
-from referee.geometry import SIDES, Point, Side, inside, other
+from referee.endings import after_kick, by_the_score
+from referee.game import Call, Outcome, Refusal, Rules, State, add_one, leader
+from referee.geometry import SIDES, Point, Side, Sides, inside, other
 from referee.inputs import InputError, Json, Model
 from referee.messages import Message
+from referee.shootout import KICKS_EACH, Kicks, is_decided, tally_of
 
 WINNING_LEAD = 2
 SHOOTOUT_AT = 2
-SHOOTOUT_SHOTS = 2 * len(book.PENALTIES)
+SHOOTOUT_SHOTS = 2 * KICKS_EACH
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,8 +30,6 @@ class BillonState(State):
     """Where the puck lay at the roll."""
     possessions: int = 0
     """How often the puck has changed sides, which rotates the players of a team."""
-    kicks: tuple[tuple[Side, bool], ...] = ()
-    """Each shoot-out shot: who took it, and whether it scored."""
 
 
 class Billon(Rules[BillonState]):
@@ -37,6 +37,7 @@ class Billon(Rules[BillonState]):
     layout_model = BillonLayout
     settings_model = Settings
     actions: ClassVar = {"start": Start, "roll": Roll, "flick": Flick, "correct": Correct}
+    announced_as: ClassVar = {"golden_goal": "last_minute"}
     former_settings: ClassVar = {"cross_by_colour": False}
     layout: BillonLayout
     settings: Settings
@@ -61,14 +62,12 @@ class Billon(Rules[BillonState]):
                 raise Refusal(book.ROLL_FIRST)
             case "flick", Flick() as flick:
                 return self._flick(state, flick)
-            case awaiting, Correct() as correction if awaiting != "start":
-                return self._correct(state, correction)
         raise Refusal(common.NOT_NOW)
 
     def _roll(self, state: BillonState, colour: str) -> BillonState:
         if colour not in self.layout.die:
             raise Refusal(book.NOT_ON_DIE)
-        flicks = self.settings.flicks
+        flicks = self.settings.flicks_for(state.attacker)
         return replace(state, awaiting="flick", colour=colour, flicks_left=flicks, rolled_at=state.ball)
 
     def _flick(self, state: BillonState, flick: Flick) -> Outcome[BillonState]:
@@ -115,7 +114,7 @@ class Billon(Rules[BillonState]):
         scored = replace(
             _change_sides(state, self.layout.centre_mm), score=add_one(state.score, state.attacker)
         )
-        return self._by_the_score(scored, Call("goal", state.attacker, book.GOAL))
+        return by_the_score(self, scored, Call("goal", state.attacker, book.GOAL))
 
     def _disallowed(self, state: BillonState, defender: Side) -> Message | None:
         if defender == state.attacker:
@@ -147,56 +146,43 @@ class Billon(Rules[BillonState]):
         rolled = (hole for hole in self.layout.holes if hole.colour == state.colour)
         return [hole for hole in rolled if not any(map(hole.holds, lain_at))]
 
-    def _by_the_score(self, state: BillonState, call: Call) -> Outcome[BillonState]:
-        """Play goes on, ends, or turns into a shoot-out."""
-        score = state.score
+    def score_ending(self, score: Sides[int]) -> Message | None:
+        if self.settings.first_to:
+            return super().score_ending(score)
         if abs(score.home - score.away) >= WINNING_LEAD:
-            return full_time(state, book.LEAD_OF_TWO, call)
-        if score.home == score.away >= SHOOTOUT_AT:
-            shootout = self._to_the_spot(replace(state, period="shootout"))
-            return shootout, [call, Call("shootout", state.attacker, book.TWO_ALL)]
-        return state, [call]
+            return book.LEAD_OF_TWO
+        return book.TWO_ALL if score.home == score.away >= SHOOTOUT_AT else None
 
-    def _to_the_spot(self, state: BillonState) -> BillonState:
+    def line_up(self, state: BillonState) -> Outcome[BillonState]:
         spot = self.layout.ends[other(state.attacker)].penalty_mm
-        return replace(_to_roll(state, spot), awaiting="flick", flicks_left=1)
+        taken = len(state.kicks)
+        period = "shootout" if taken < SHOOTOUT_SHOTS else "golden_goal"
+        calls = [Call("golden_goal", state.attacker, book.STILL_LEVEL)] if taken == SHOOTOUT_SHOTS else []
+        return replace(_to_roll(state, spot), period=period, awaiting="flick", flicks_left=1), calls
 
     def _penalty(self, state: BillonState, scored: bool) -> Outcome[BillonState]:
         side = state.attacker
         call = Call("goal", side, book.PENALTY_SCORED) if scored else Call("miss", side, book.PENALTY_MISSED)
-        tally = add_one(state.shootout, side) if scored else state.shootout
-        kicks = (*state.kicks, (side, scored))
-        state = self._to_the_spot(replace(_change_sides(state, state.ball), shootout=tally, kicks=kicks))
-        if len(kicks) == SHOOTOUT_SHOTS:
-            if leader(tally):
-                return full_time(state, common.SHOOTOUT_WON, call)
-            golden_goal = Call("golden_goal", state.attacker, book.STILL_LEVEL)
-            return replace(state, period="golden_goal"), [call, golden_goal]
-        may_be_answered = self.settings.golden_goal_in_pairs and len(kicks) % 2 == 1
-        if state.period == "golden_goal" and leader(tally) and not may_be_answered:
-            return full_time(state, book.GOLDEN_GOAL, call)
-        return state, [call]
+        return after_kick(self, replace(state, possessions=state.possessions + 1), call)
 
-    def _correct(self, state: BillonState, correction: Correct) -> Outcome[BillonState]:
-        if not correction.changes():
-            raise Refusal(common.EMPTY_CORRECTION)
+    def shootout_ending(self, kicks: Kicks) -> Message | None:
+        if len(kicks) > SHOOTOUT_SHOTS:
+            won = is_decided(kicks) if self.settings.golden_goal_in_pairs else leader(tally_of(kicks))
+            return book.GOLDEN_GOAL if won else None
+        may_end = len(kicks) == SHOOTOUT_SHOTS or self.settings.shootout_stops_early
+        return super().shootout_ending(kicks) if may_end else None
+
+    def back_in_play(self, state: BillonState) -> BillonState:
+        return replace(_to_roll(state, self.layout.centre_mm), period="play")
+
+    def correct(self, state: BillonState, correction: Correct) -> Outcome[BillonState]:
         if correction.ball and not inside(correction.ball, self.layout.pitch_mm):
             raise Refusal(book.OFF_PITCH)
-        call = Call("corrected", correction.attacker or "both", common.CORRECTED)
-        fixed = replace(state, **correction.changes())
-        if state.period == "over":
-            return full_time(fixed, common.MORE_GOALS, call)
-        if state.period == "play":
-            if fixed.attacker != state.attacker:
-                fixed = replace(_to_roll(fixed, fixed.ball), possessions=state.possessions + 1)
-            return self._by_the_score(fixed, call)
-        if fixed.score != state.score:  # It was not 2-2 after all, so there is no shoot-out.
-            unshot = self.opening()
-            restart = _to_roll(fixed, correction.ball or unshot.ball)
-            return self._by_the_score(
-                replace(restart, period="play", kicks=(), shootout=unshot.shootout), call
-            )
-        return self._to_the_spot(fixed), [call]
+        ball = correction.ball or state.ball
+        if correction.attacker == other(state.attacker):
+            return by_the_score(self, _change_sides(state, ball))
+        unflicked = state.flicks_left == self.settings.flicks_for(state.attacker)
+        return by_the_score(self, replace(state, ball=ball, rolled_at=ball if unflicked else state.rolled_at))
 
     def choices(self, state: BillonState) -> list[Json]:
         layout = self.layout
@@ -213,9 +199,13 @@ class Billon(Rules[BillonState]):
         return []
 
     def chance(self, state: BillonState) -> list[Json]:
-        if state.awaiting == "start":
-            return [{"do": "start", "team": "home"}]  # No toss: the oldest player takes the home side.
-        return self.choices(state) if state.awaiting == "roll" else []
+        return self.choices(state) if state.awaiting in ("start", "roll") else []
+
+    def starters(self, state: BillonState) -> list[Json]:
+        return [{"do": "start", "team": "home"}]  # The oldest player starts, and takes the home side.
+
+    def goes(self, state: BillonState) -> dict[Side, int]:
+        return {state.attacker: state.possessions // 2}
 
     def details(self, state: BillonState) -> Json:
         return {
@@ -226,7 +216,6 @@ class Billon(Rules[BillonState]):
             "targets": [list(hole.at_mm) for hole in self.holes_that_count(state)],
             "finger": self.instruction(state).code if state.period == "shootout" else None,
             "possessions": state.possessions,
-            "kicks": [{"side": side, "scored": scored} for side, scored in state.kicks],
         }
 
     def instruction(self, state: BillonState) -> Message:

@@ -5,11 +5,12 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from referee.actions import Correction
+from referee.house_rules import HouseRules
 from referee.inputs import AnyCase, Model, Name
 from referee.striker.layout import Bonus, Card, Zone
 
 
-class Settings(Model):
+class Settings(HouseRules):
     turns: Annotated[int, Field(ge=1, le=60)] | None = None
     """Turns a half; by default the board's."""
     super_shot: Annotated[Literal["one_fewer", "ask"], AnyCase] = "one_fewer"
@@ -18,6 +19,8 @@ class Settings(Model):
     """Feints, bonuses and the Super Shot never leave the defence with fewer."""
     clock_foul: bool = True
     """Off, a forgotten clock is only a reminder."""
+    fouls_for: Annotated[Literal["both", "home", "away"], AnyCase] = "both"
+    """The other side is only reminded of a forgotten clock or a late card."""
 
 
 class Time(Model):

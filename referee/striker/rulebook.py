@@ -5,6 +5,7 @@ from referee.messages import Message
 SAME_KIND = Message("same_kind", "The defence showed the same kind of card and wins the ball.")
 BEATEN = Message("different_kinds", "The cards are different kinds: the attack goes on.")
 LATE_CARD = Message("late_card", "The defence showed its card late, so the attack succeeds.")
+SHOW_TOGETHER = Message("show_together", "Show both cards at the same time.")
 FEINT = Message("feint", "A feint flips a keeper, and the next one removes it.")
 FORGOTTEN_CLOCK = Message("forgotten_clock", "The ball was moved before the time chip.")
 MOVE_THE_CLOCK = Message("move_the_clock", "Move the time chip before the ball.")

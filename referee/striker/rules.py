@@ -6,14 +6,15 @@ from typing import ClassVar
 
 from referee import rulebook as common
 from referee.actions import Start
-from referee.game import Call, Outcome, Refusal, Rules, add_one, full_time, leader
+from referee.endings import after_kick
+from referee.game import Call, Outcome, Refusal, Rules, add_one
 from referee.geometry import SIDES, Side
 from referee.inputs import Json, Model
 from referee.messages import Message
 from referee.striker import rulebook as book
 from referee.striker.actions import Ball, Cards, Correct, Pick, PlayOn, Settings, Shoot, Time
 from referee.striker.layout import Bonus, Card, StrikerLayout, kind_of
-from referee.striker.periods import end_penalty, end_turn, full_hands
+from referee.striker.periods import end_turn, full_hands
 from referee.striker.state import FRESH_KEEPERS, Keepers, StrikerState
 
 AWAITED_ON = {"shoot": "shot", "long_shot": "long_shot", "super_point": "bonus"}
@@ -33,6 +34,8 @@ class Striker(Rules[StrikerState]):
         "play_on": PlayOn,
         "correct": Correct,
     }
+    face_down = frozenset({"home", "away", "aim"})
+    announced_as: ClassVar = {"late": "foul", "feint": "success", "bonus": "success"}
     layout: StrikerLayout
     settings: Settings
 
@@ -59,14 +62,12 @@ class Striker(Rules[StrikerState]):
             case "shot" | "long_shot", Shoot() as shot:
                 return self._shoot(state, shot)
             case "long_shot", PlayOn():
-                return self._end_turn(state, [])
-            case _, Correct() as correction if state.awaiting != "start" or state.period == "shootout":
-                return self._correct(state, correction)
+                return end_turn(self, state)
         raise Refusal(common.NOT_NOW)
 
     def _start(self, state: StrikerState, team: Side) -> StrikerState:
         if state.period == "shootout":
-            return replace(state, attacker=team, awaiting="shot")
+            return replace(state, attacker=team, awaiting="shot", added_time_spent=True)
         centre = self.layout.centre(team)
         return replace(state, attacker=team, first_attacker=team, ball=centre, awaiting="cards")
 
@@ -77,42 +78,46 @@ class Striker(Rules[StrikerState]):
 
     def _cards(self, state: StrikerState, cards: Cards) -> Outcome[StrikerState]:
         shown: dict[Side, Card] = {"home": cards.home, "away": cards.away}
+        if offenders := [side for side in SIDES if shown[side] not in state.hands[side]]:
+            raise Refusal(book.NOT_IN_HAND, offenders[0] if len(offenders) == 1 else "both")
         hands = state.hands
         for side, card in shown.items():
-            if card not in hands[side]:
-                raise Refusal(book.NOT_IN_HAND)
             at = hands[side].index(card)
             hands = hands.having(side, hands[side][:at] + hands[side][at + 1 :])
         state = replace(state, hands=hands, turn=state.turn + (not state.added_time))
         attack, defence = shown[state.attacker], shown[state.defender]
-        if kind_of(attack) == kind_of(defence) and not cards.late:
-            return self._turnover(state, book.SAME_KIND)
-        calls = [Call("late", state.defender, book.LATE_CARD)] if cards.late else []
+        late = cards.late and self.fouls_count(state.defender)
+        reminders = [Call("reminder", state.defender, book.SHOW_TOGETHER)] if cards.late and not late else []
+        if kind_of(attack) == kind_of(defence) and not late:
+            return self._turnover(state, book.SAME_KIND, *reminders)
+        calls = [Call("late", state.defender, book.LATE_CARD)] if late else reminders
         if attack == "feint":
             keepers = state.keepers[state.defender].after_feint(self.settings.min_keepers)
             state = replace(state, keepers=state.keepers.having(state.defender, keepers))
-            return self._end_turn(state, [*calls, Call("feint", state.attacker, book.FEINT)])
-        return replace(state, awaiting="ball", card=attack), calls or [
-            Call("success", state.attacker, book.BEATEN)
-        ]
+            return end_turn(self, state, *calls, Call("feint", state.attacker, book.FEINT))
+        success = [] if late else [Call("success", state.attacker, book.BEATEN)]
+        return replace(state, awaiting="ball", card=attack), [*calls, *success]
 
     def _ball(self, state: StrikerState, square: str) -> Outcome[StrikerState]:
         if square not in self.reach(state):
             raise Refusal(book.NO_LINE)
         if square == state.ball:
-            return self._end_turn(state, [])
+            return end_turn(self, state)
         calls = []
         if state.clock_is_behind:
             state = replace(state, time_chip=state.turn)
-            if self.settings.clock_foul:
+            if self.settings.clock_foul and self.fouls_count(state.attacker):
                 foul = Call("foul", state.attacker, book.FORGOTTEN_CLOCK)
                 return self._turnover(state, book.FORGOTTEN_CLOCK, foul)
             calls.append(Call("reminder", state.attacker, book.MOVE_THE_CLOCK))
+        return self._arrive(state, square, *calls)
+
+    def _arrive(self, state: StrikerState, square: str, *calls: Call) -> Outcome[StrikerState]:
         state = replace(state, ball=square, card=None)
         role = self.layout.square(square).role(state.attacker)
         if role in AWAITED_ON:
-            return replace(state, awaiting=AWAITED_ON[role]), calls
-        return self._end_turn(state, calls)
+            return replace(state, awaiting=AWAITED_ON[role]), list(calls)
+        return end_turn(self, state, *calls)
 
     def _bonus(self, state: StrikerState, pick: Bonus) -> Outcome[StrikerState]:
         keepers = state.keepers
@@ -126,21 +131,21 @@ class Striker(Rules[StrikerState]):
             )
         else:
             keepers = keepers.having(state.attacker, Keepers())
-        return self._end_turn(
-            replace(state, keepers=keepers), [Call("bonus", state.attacker, book.SUPER_POINT)]
+        return end_turn(
+            self, replace(state, keepers=keepers), Call("bonus", state.attacker, book.SUPER_POINT)
         )
 
     def _shoot(self, state: StrikerState, shot: Shoot) -> Outcome[StrikerState]:
         if shot.super and not self._may_play_super_shot(state):
             raise Refusal(book.NO_SUPER_SHOT)
         if state.awaiting == "long_shot" and "centre" in (shot.aim, *shot.keepers):
-            raise Refusal(book.NO_LONG_CENTRE)
+            raise Refusal(book.NO_LONG_CENTRE, state.attacker if shot.aim == "centre" else state.defender)
         if len(shot.keepers) > self.keepers_allowed(state, shot.super):
-            raise Refusal(book.TOO_MANY_KEEPERS)
+            raise Refusal(book.TOO_MANY_KEEPERS, state.defender)
         saved = shot.aim in shot.keepers
         call = Call("save", state.defender, book.SAVE) if saved else Call("goal", state.attacker, book.GOAL)
         if state.period == "shootout":
-            return end_penalty(state, call)
+            return after_kick(self, state, call)
         kick_off = replace(
             state,
             score=state.score if saved else add_one(state.score, state.attacker),
@@ -149,37 +154,38 @@ class Striker(Rules[StrikerState]):
             keepers=FRESH_KEEPERS,
             super_shot=None if shot.super else state.super_shot,
         )
-        return self._end_turn(kick_off, [call], lost_ball=True)
+        return end_turn(self, kick_off, call, lost_ball=True)
 
     def _turnover(self, state: StrikerState, rule: Message, *before: Call) -> Outcome[StrikerState]:
-        calls = [*before, Call("turnover", state.defender, rule)]
-        return self._end_turn(replace(state, attacker=state.defender), calls, lost_ball=True)
+        turnover = Call("turnover", state.defender, rule)
+        return end_turn(self, replace(state, attacker=state.defender), *before, turnover, lost_ball=True)
 
-    def _end_turn(
-        self, state: StrikerState, calls: list[Call], lost_ball: bool = False
-    ) -> Outcome[StrikerState]:
-        return end_turn(self.layout, self.turns, state, calls, lost_ball)
+    def line_up(self, state: StrikerState) -> Outcome[StrikerState]:
+        tossed = state.kicks or (state.period, state.awaiting) == ("shootout", "shot")
+        awaiting = "shot" if tossed else "start"
+        return replace(state, period="shootout", awaiting=awaiting, card=None, added_time=False), []
 
-    def _correct(self, state: StrikerState, correction: Correct) -> Outcome[StrikerState]:
-        if not correction.changes():
-            raise Refusal(common.EMPTY_CORRECTION)
+    def back_in_play(self, state: StrikerState) -> StrikerState:
+        return replace(state, period="second_half", awaiting="cards", turn=self.turns)
+
+    def correct(self, state: StrikerState, correction: Correct) -> Outcome[StrikerState]:
         if correction.ball and correction.ball not in {square.id for square in self.layout.squares}:
             raise Refusal(book.NO_SQUARE)
-        call = Call("corrected", correction.attacker or "both", common.CORRECTED)
-        changes = correction.changes()
-        if changes.pop("refill", False):
-            changes["hands"] = full_hands(self.layout)
-        fixed = replace(state, **changes)
-        if state.period == "over" or (state.period == "shootout" and leader(fixed.score)):
-            return full_time(fixed, common.MORE_GOALS, call)
+        fixed = replace(
+            state,
+            attacker=correction.attacker or state.attacker,
+            hands=full_hands(self.layout) if correction.refill else state.hands,
+        )
         lost_ball = fixed.attacker != state.attacker
-        if (
-            state.period != "shootout"
-            and state.awaiting != "cards"
-            and (lost_ball or fixed.ball != state.ball)
-        ):
-            return self._end_turn(fixed, [call], lost_ball)
-        return fixed, [call]
+        if square := correction.ball:
+            if square != state.ball or self.layout.square(square).role(fixed.attacker) == "shoot":
+                return self._arrive(fixed, square)
+        if lost_ball or state.awaiting == "cards" or self.score_ending(state.score):
+            return end_turn(self, fixed)
+        return fixed, []
+
+    def fouls_count(self, side: Side) -> bool:
+        return self.settings.fouls_for in ("both", side)
 
     def reach(self, state: StrikerState) -> frozenset[str]:
         """The squares that the ball may be moved to now, its own included."""
@@ -231,10 +237,10 @@ class Striker(Rules[StrikerState]):
             "added_time": state.added_time,
             "keepers_left": state.keepers.model_dump(),
             "keepers_allowed": self.keepers_allowed(state),
+            "keepers_against_super": self.keepers_allowed(state, super_shot=True),
             "super_shot": state.super_shot,
             "card": state.card,
             "reach": sorted(self.reach(state)),
-            "kicks": [{"side": side, "scored": scored} for side, scored in state.kicks],
         }
 
     def _turn_in_play(self, state: StrikerState) -> int:
@@ -248,6 +254,16 @@ class Striker(Rules[StrikerState]):
         if state.awaiting == "cards" and self._clock_is_due(state):
             return book.MOVE_TIME
         return book.INSTRUCTIONS[kind_of(state.card) if state.card else state.awaiting]
+
+    def goes(self, state: StrikerState) -> dict[Side, int]:
+        if state.period == "shootout":
+            return dict.fromkeys(SIDES, len(state.kicks) // 2)
+        first_half = self.turns if state.period == "second_half" else 0
+        return dict.fromkeys(SIDES, first_half + self._turn_in_play(state) - 1)
+
+    def coaching(self, state: StrikerState) -> Json:
+        deck = dict.fromkeys(self.layout.full_hand())
+        return {"used_up": {side: [card for card in deck if card not in state.hands[side]] for side in SIDES}}
 
     def reminder(self, state: StrikerState) -> Message | None:
         return book.MOVE_THE_CLOCK if state.awaiting == "ball" and state.clock_is_behind else None

@@ -37,13 +37,13 @@ class StrikerState(State):
     """Turns whose cards have been shown in this half."""
     time_chip: int = 0
     added_time: bool = False
+    added_time_spent: bool = False
+    """This half has had its added time, or the shoot-out has begun."""
     keepers: Sides[Keepers] = FRESH_KEEPERS
     super_shot: Side | None = None
     """Who holds the card."""
     card: Card | None = None
     """The attacker's card, while the ball is still to be moved with it."""
-    kicks: tuple[tuple[Side, bool], ...] = ()
-    """Each shoot-out shot: who took it, and whether it scored."""
 
     @property
     def defender(self) -> Side:
