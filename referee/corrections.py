@@ -53,7 +53,7 @@ def _correct_play(rules: Rules[S], state: S, correction: Correction) -> Outcome[
 
 
 def _correct_kicks(rules: Rules[S], state: S, correction: Correction) -> Outcome[S]:
-    """Once kicks have been taken, a change of side means that one went unseen: a miss, unless the tally rose."""
+    """After the first kick, a change of side means that one went unseen: a miss, unless the tally rose."""
     kicks, next_up = state.kicks, correction.attacker or state.attacker
     if kicks and next_up != state.attacker:
         kicks = (*kicks, Kick(other(next_up), False))

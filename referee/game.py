@@ -110,7 +110,7 @@ class Rules(ABC, Generic[S]):
 
     @abstractmethod
     def correct(self, state: S, correction: Any) -> Outcome[S]:
-        """Sets the ball and the attacker in open play, whose score is set already, and decides what follows."""
+        """Sets the ball and the attacker in open play, and decides what follows. The score is set already."""
 
     @abstractmethod
     def line_up(self, state: S) -> Outcome[S]:

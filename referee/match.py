@@ -71,6 +71,13 @@ class Match(Generic[S]):
             match = match.previous
         return actions[::-1]
 
+    def at_depth(self, depth: int) -> "Match[S]":
+        """The match as it was when that many actions stood."""
+        match = self
+        while match.depth > depth and match.previous:
+            match = match.previous
+        return match
+
     def same_as(self, other: "Match[Any]") -> bool:
         """Whether both are the same match at the same point, however each got there."""
         return self.rules is other.rules and self.depth == other.depth and self.state == other.state
@@ -78,6 +85,10 @@ class Match(Generic[S]):
     @property
     def over(self) -> bool:
         return self.state.awaiting == "nothing"
+
+    @property
+    def in_play(self) -> bool:
+        return self.depth > 0 and not self.over
 
     def instruction(self) -> Message:
         return MATCH_OVER if self.over else self.rules.instruction(self.state)
@@ -132,18 +143,21 @@ class Ruling(Generic[S]):
     def refused(self) -> bool:
         return any(call.call == "refused" for call in self.calls)
 
+    @property
+    def common_calls(self) -> list[str]:
+        """The names of the calls, with each of the game's own given as the common one that it is like."""
+        return [self.match.rules.announced_as.get(call.call, call.call) for call in self.calls]
+
     def made_public(self) -> "Ruling[S]":
         """Without what a refused action had face down. Of a malformed one only a known verb is kept."""
         if not self.refused:
             return self
         rules = self.match.rules
         if self.calls[0].rule == MALFORMED:
-            return replace(
-                self, action={"do": verb for verb in rules.actions if verb == self.action.get("do")}
-            )
-        return replace(
-            self, action={key: self.action[key] for key in self.action if key not in rules.face_down}
-        )
+            kept = ["do"] if self.action.get("do") in list(rules.actions) else []
+        else:
+            kept = [key for key in self.action if key not in rules.face_down]
+        return replace(self, action={key: self.action[key] for key in kept})
 
     def as_json(self, translate: Translate = str) -> Json:
         calls = [call.as_json(translate) for call in self.calls]

@@ -44,12 +44,10 @@ TUNES: dict[str, Tune] = {
 CALL_TUNES = {
     "goal": "goal",
     "foul": "foul",
-    "late": "foul",
     "half_time": "half_time",
     "shootout": "half_time",
     "full_time": "full_time",
     "added_time": "last_minute",
-    "golden_goal": "last_minute",
     "last_minute": "last_minute",
     "last_turn": "last_minute",
     "question": "question",
@@ -59,8 +57,6 @@ CALL_TUNES = {
     "save": "turnover",
     "miss": "turnover",
     "success": "success",
-    "feint": "success",
-    "bonus": "success",
     "refused": "refused",
     "reminder": "refused",
     "undo": "undo",
@@ -68,7 +64,7 @@ CALL_TUNES = {
     "pause": "pause",
     "new_match": "ready",
 }
-"""By the name of a call or of one of the Table's cues."""
+"""By the name of a common call or of one of the Table's cues."""
 SMALL_NEWS = ("turnover", "kick_off", "refused", "undo", "success", "pause", "ready", "seen")
 """Only the first of these that applies is played, and none beside a goal, a foul or a whistle."""
 PIP = Tone(G6, 0.15, 0.3)
@@ -77,8 +73,7 @@ PIP = Tone(G6, 0.15, 0.3)
 
 def tunes_for(update: Update) -> list[str]:
     """The names of the tunes that announce an update, in order."""
-    news = [*(call.call for call in update.calls), *update.cues]
-    names = [CALL_TUNES[name] for name in news if name in CALL_TUNES]
+    names = [CALL_TUNES[name] for name in update.news if name in CALL_TUNES]
     if any(play.source == "camera" for play in update.plays):
         names.append("seen")  # So that the players know, with no screen, that they may go on.
     big = [name for name in dict.fromkeys(names) if name not in SMALL_NEWS]

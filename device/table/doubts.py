@@ -32,19 +32,25 @@ class Doubt:
     """The depth of the match after the best guess, once that has been played."""
 
     @property
-    def guess(self) -> tuple[Json, ...]:
-        return self.question.answers[0].actions
+    def played_on(self) -> bool:
+        return self.guessed_to is not None
 
     def has_waited_enough(self, match: Match[Any], clock_s: float) -> bool:
-        """Some plays, such as a shot declined on the last turn, are followed by nothing to see."""
-        if self.guessed_to is not None or clock_s - self.asked_s < PATIENCE_S or not self.guess:
+        """Whether to play the guess unasked: some plays are followed by nothing for the camera to see."""
+        if self.played_on or clock_s - self.asked_s < PATIENCE_S or not self.question.guess:
             return False
-        for action in self.guess:
+        for action in self.question.guess:
             ruling = match.play(action)
             match = ruling.match
-            if any(call.call in ("goal", "foul", "late") for call in ruling.calls):
+            if {"goal", "foul"} & set(ruling.common_calls):
                 return False
         return True
+
+    def bears_on_the_result(self, match: Match[Any]) -> bool:
+        """Whether any of its answers is a goal or a kick in a shoot-out."""
+        asked = match.at_depth(self.asked_at)
+        answered = (asked.after(answer.actions).state for answer in self.question.answers)
+        return any((state.score, state.kicks) != (asked.state.score, asked.state.kicks) for state in answered)
 
     def outlives(self, depth: int) -> bool:
         """Whether it still has a meaning after a tap has brought the match to this depth."""
@@ -57,5 +63,5 @@ class Doubt:
             **self.question.ask.as_json(translate),
             "answers": [answer.label.as_json(translate) for answer in self.question.answers],
             "at_mm": evidence.at_mm if evidence else None,
-            "played_on": self.guessed_to is not None,
+            "played_on": self.played_on,
         }

@@ -28,6 +28,27 @@ class MatchSetup(Model):
     """Remind the players before a foul."""
     fixture: Annotated[str, Field(max_length=80)] | None = None
     """The tournament fixture that this match decides."""
+    class_id: Annotated[str, Field(max_length=80)] | None = None
+    """The class that the names came from. They are then kept off public screens, and deleted with it."""
 
     def rematch(self) -> "MatchSetup":
         return self.model_copy(update={"fixture": None})
+
+    def following(self, previous: "MatchSetup") -> "MatchSetup":
+        """This set-up, still marked with the class of the one before if it carries any of its names on."""
+        inherits = self.class_id is None and self.shares_names_with(previous)
+        return self.model_copy(update={"class_id": previous.class_id}) if inherits else self
+
+    def without_the_class(self) -> "MatchSetup":
+        return self.without_names() if self.class_id or self.fixture else self
+
+    def without_names(self) -> "MatchSetup":
+        return MatchSetup.model_validate(self.model_dump(exclude={"teams", "fixture", "class_id"}))
+
+    def shares_names_with(self, other: "MatchSetup") -> bool:
+        """A name counts as shared when it is part of one of the other's, or the other way round."""
+        return any(mine in theirs or theirs in mine for mine in self._names() for theirs in other._names())
+
+    def _names(self) -> set[str]:
+        teams = (self.teams.home, self.teams.away)
+        return {name.casefold() for team in teams for name in (team.name, *team.players) if name}

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from device.table.doubts import Doubt
 from device.table.setup import MatchSetup
+from device.table.waiting import Waiting
 from referee.board import Board
 from referee.game import Call
 from referee.geometry import Point
@@ -14,6 +15,9 @@ from referee.messages import Message, Translate
 from vision.reports import Evidence, Hint
 
 Cue = Literal["new_match", "pause", "resume", "question", "last_minute", "last_turn"]
+
+HELD = Message("held", "The teacher has paused play.")
+IN_TOURNAMENT = Message("in_tournament", "This match is part of the tournament. Ask the teacher.")
 
 
 @dataclass(frozen=True)
@@ -53,53 +57,85 @@ class Snapshot:
     clock_s: float
     running: bool
     paused: bool
+    held: bool
+    """Paused by the teacher."""
     muted: bool
     sight: Sight
-    doubts: tuple[Doubt, ...]
-    """The open questions, oldest first."""
+    waiting: Waiting
     last: Play | None
     """The latest play that made a call."""
     warning: Message | None
+
+    @property
+    def in_play(self) -> bool:
+        return self.match.in_play
+
+    @property
+    def doubts(self) -> tuple[Doubt, ...]:
+        return self.waiting.doubts
 
     @property
     def question(self) -> Doubt | None:
         """The question to show: the newest."""
         return self.doubts[-1] if self.doubts else None
 
-    def player(self, state: Json) -> str | None:
-        """Whose go it is, in a game where team-mates take possessions in rotation."""
-        players = self.setup.teams[self.match.state.attacker].players
-        return (
-            players[state["possessions"] // 2 % len(players)] if players and "possessions" in state else None
-        )
+    @property
+    def asking(self) -> Doubt | None:
+        return self.waiting.asking
+
+    @property
+    def finishing(self) -> bool:
+        return self.waiting.finishing
+
+    @property
+    def locked(self) -> Message | None:
+        """Why the players may not replace or delete the match just now."""
+        if self.held:
+            return HELD
+        return IN_TOURNAMENT if self.setup.fixture and not self.match.over else None
+
+    def _public_setup(self) -> Json:
+        setup = self.setup.model_dump(mode="json")
+        if self.setup.class_id:
+            setup["teams"] = {side: {**team, "players": []} for side, team in setup["teams"].items()}
+        return setup
 
     def as_json(self, translate: Translate = str) -> Json:
-        match, sight, state = self.match, self.sight, self.match.public_state()
+        """As anyone may see it: with no hand, and no name from a class."""
+        match, sight, setup = self.match, self.sight, self._public_setup()
+        attacker, goes = match.state.attacker, match.rules.goes(match.state)
+        players = setup["teams"][attacker]["players"]
 
         def said(message: Message | None) -> Json | None:
             return message.as_json(translate) if message else None
 
         hint = sight.hint
         return {
-            "state": state,
+            "state": match.public_state(),
             "match": self.match_id,
             "version": self.version,
             "game": self.board.game,
             "board_name": self.board.name,
-            "setup": self.setup.model_dump(mode="json"),
-            "player": self.player(state),
+            "setup": setup,
+            "player": players[goes[attacker] % len(players)] if players and attacker in goes else None,
+            "goes": goes,
             "clock": {
                 "elapsed_s": round(self.clock_s, 2),
                 "running": self.running,
                 "limit_s": self.setup.time_limit_s,
             },
             "paused": self.paused,
+            "held": self.held,
+            "locked": said(self.locked),
             "muted": self.muted,
             "can_undo": match.depth > 0,
             "instruction": said(match.instruction()),
             "reminder": said(match.rules.reminder(match.state) if self.setup.coach else None),
+            "coaching": match.rules.coaching(match.state) if self.setup.coach else {},
             "last": self.last.as_json(translate) if self.last else None,
             "question": self.question.as_json(translate) if self.question else None,
+            "asking": self.asking is not None,
+            "ending": self.waiting.end_due_s is not None,
             "hint": hint
             and {
                 **hint.say.as_json(translate),
@@ -125,3 +161,8 @@ class Update:
     @property
     def calls(self) -> list[Call]:
         return [call for play in self.plays for call in play.ruling.calls]
+
+    @property
+    def news(self) -> list[str]:
+        """The calls, by their common names, and then the cues."""
+        return [*(name for play in self.plays for name in play.ruling.common_calls), *self.cues]

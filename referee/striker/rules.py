@@ -177,9 +177,9 @@ class Striker(Rules[StrikerState]):
             hands=full_hands(self.layout) if correction.refill else state.hands,
         )
         lost_ball = fixed.attacker != state.attacker
-        if square := correction.ball:
-            if square != state.ball or self.layout.square(square).role(fixed.attacker) == "shoot":
-                return self._arrive(fixed, square)
+        square = correction.ball
+        if square and (square != state.ball or self.layout.square(square).role(fixed.attacker) == "shoot"):
+            return self._arrive(fixed, square)
         if lost_ball or state.awaiting == "cards" or self.score_ending(state.score):
             return end_turn(self, fixed)
         return fixed, []

@@ -16,10 +16,10 @@ UNDO = {"do": "undo"}
 
 class SmallTable(Table):
     def __init__(self, path=None, **setup):
-        self.journal, self.now_s, self.updates = Journal(path), 0.0, []
+        self.now_s, self.updates = 0.0, []
         shelf = Shelf()
         board = shelf.lend(str(BOARDS / "billon.toml"))
-        super().__init__(self.journal, shelf, lambda: self.now_s)
+        super().__init__(Journal(path), shelf, lambda: self.now_s)
         if self.snapshot.setup.board != board:
             self.new_match(MatchSetup(board=board, **setup))
         self.subscribe(self.updates.append)

@@ -177,3 +177,20 @@ def test_the_public_state_gives_no_hand_away():
 def test_a_bad_setting_is_named(settings, error):
     with pytest.raises(InputError, match=error):
         Striker(**settings)
+
+
+@pytest.mark.parametrize(
+    ("home", "away", "offender"), [("pass", "super_pass", "away"), ("super_pass", "pass", "home")]
+)
+def test_a_used_card_is_blamed_on_whoever_played_it(home, away, offender):
+    game = Striker()
+    game.turn("super_pass", "super_pass", late=True, to="mid")
+    assert game.do("cards", home=home, away=away) == ["refused"]
+    assert game.ruling.calls[0].side == offender
+
+
+def test_too_many_keepers_is_the_fault_of_the_defence():
+    game = Striker()
+    game.turn("dribble", "pass", "right")
+    game.shoot("left", "left", "centre", "right")
+    assert game.ruling.calls[0].side == "away"

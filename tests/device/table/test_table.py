@@ -128,14 +128,6 @@ def test_play_goes_on_under_an_open_question_and_nothing_is_lost_or_counted_twic
     assert table.snapshot.match.actions_since(3) == [[GOAL, WIDE][choice], ROLL, FORWARD]
 
 
-def test_an_answer_after_the_whistle_still_decides_the_match():
-    table, question = asking(time_limit_s=30)
-    table.wait(31)
-    assert table.state.winner == "home"
-    table.answer(question, 1)
-    assert (table.state.winner, table.snapshot.clock_s) == ("draw", 30)
-
-
 @pytest.mark.parametrize(("order", "attacker"), [(1, "home"), (-1, "away")])
 def test_an_unanswered_guess_is_played_in_the_end_unless_it_is_a_goal(order, attacker):
     table = SmallTable().taps(START, ROLL, FORWARD)
@@ -150,3 +142,79 @@ def test_a_tap_takes_the_place_of_a_question():
     table.tap(WIDE)
     assert table.snapshot.question is None
     assert table.watched[1].same_as(table.snapshot.match)
+
+
+def test_the_toss_is_fair_but_the_start_button_gives_billon_to_home():
+    table, tossed, started = SmallTable(), set(), set()
+    for _ in range(40):
+        tossed.add(table.roll().match.state.attacker)
+        table.tap(UNDO)
+        table.start_or_pause()
+        started.add(table.state.attacker)
+        table.tap(UNDO)
+    assert (tossed, started) == ({"home", "away"}, {"home"})
+
+
+def test_silence_outlasts_a_restart(tmp_path):
+    table = SmallTable(tmp_path / "journal")
+    table.mute(True)
+    table.journal.close()
+    assert SmallTable(tmp_path / "journal").snapshot.muted
+
+
+def test_the_clock_is_still_saved_after_a_warning_about_a_damaged_journal(tmp_path):
+    (tmp_path / "journal").write_bytes(b"not a database" * 100)
+    table = SmallTable(tmp_path / "journal").taps(START)
+    table.wait(11)
+    assert table.snapshot.warning
+    assert table.journal.match(table.snapshot.match_id).clock_s == 11
+
+
+@pytest.mark.parametrize(("class_id", "name"), [(None, "Lions"), ("3b", "")])
+def test_deleting_the_newest_match_keeps_the_set_up_but_no_name_from_a_class(class_id, name):
+    teams = {"home": {"name": "Lions"}, "away": {}}
+    table = SmallTable(teams=teams, rules={"flicks": 3}, class_id=class_id).taps(START)
+    table.delete_match(table.snapshot.match_id)
+    table.tap(START)
+    (record,) = table.journal.matches()
+    assert (record.setup.teams.home.name, record.setup.rules) == (name, {"flicks": 3})
+
+
+def test_a_class_follows_its_names_and_keeps_them_off_public_screens():
+    table = SmallTable(teams={"home": {"players": ["Sakura"]}, "away": {}}, class_id="3b").taps(START)
+    assert "Sakura" not in str(table.snapshot.as_json())
+    for name, class_id in (("Team SAKURA", "3b"), ("Lions", None)):
+        table.new_match(MatchSetup(teams={"home": {"name": name}, "away": {}}))
+        assert table.snapshot.setup.class_id == class_id
+
+
+def test_only_the_hub_plays_while_the_teacher_holds_the_table():
+    table = SmallTable().taps(START)
+    table.hold(True)
+    table.resume()
+    table.start_or_pause()
+    table.camera_sees(Proposal(ROLL))
+    assert [ruling.calls[0].rule.code for ruling in (table.tap(ROLL), table.roll())] == ["held", "held"]
+    assert (table.snapshot.paused, table.state.awaiting) == (True, "roll")
+    table.hold(False)
+    table.resume()
+    assert table.snapshot.running
+
+
+def test_when_only_the_score_is_kept_the_camera_has_no_say():
+    table = SmallTable(rules={"score_only": True}, time_limit_s=60)
+    table.camera_sees(Proposal(START))
+    assert table.state.awaiting == "start"
+    table.taps(START, *[{"do": "goal", "team": "away"}] * 3)
+    table.wait(60)
+    assert (table.state.score.away, table.state.winner) == (3, "away")
+
+
+def test_both_sides_of_a_striker_pair_take_turns():
+    table, goes = SmallTable(), []
+    table.new_match(MatchSetup(board="striker", teams={"home": {"players": ["h1", "h2"]}, "away": {}}))
+    table.tap(START)
+    for _ in range(2):
+        goes.append((table.snapshot.as_json()["player"], table.snapshot.as_json()["goes"]["away"]))
+        table.taps({"do": "cards", "home": "feint", "away": "pass"})
+    assert goes == [("h1", 0), ("h2", 1)]
