@@ -1,5 +1,6 @@
 """From frames to reports: keeps the board in sight, and shows the game's watcher what can be trusted."""
 
+from dataclasses import replace
 from typing import Any, Self
 
 import cv2
@@ -8,9 +9,10 @@ from referee.board import Board
 from referee.match import Match
 from vision.games.watchers import WATCHERS
 from vision.locating import Locator, View
+from vision.locating.editions import EditionSpotter
 from vision.reports import Frame, Report
 from vision.scene import Scene, trouble
-from vision.scene.search import Search
+from vision.scene.search import BoardSearch
 from vision.sighting import Sighter
 
 PATIENCE_S = 1.0
@@ -23,11 +25,9 @@ class Observer:
     def __init__(self, board: Board, live: bool = False) -> None:
         """If `live`, frames go by while the board is searched for; otherwise `observe` waits for it."""
         cv2.setNumThreads(1)  # On pictures this small, OpenCV's thread pool costs more than it saves.
-        game = Match.on(board).rules.name
-        locator = Locator(board)
-        self._watcher = WATCHERS[game](board, Sighter(board, locator))
-        self._search = Search(locator, board.size_mm, live)
-        self._scene: Scene | None = None
+        self._live = live
+        self._spotter = EditionSpotter(board)
+        self._learn(board)
         self._lost_t: float | None = None
         self._last = Report()
 
@@ -47,17 +47,28 @@ class Observer:
 
     def observe(self, frame: Frame, match: Match[Any]) -> Report:
         """Apply the report's actions to the match before the next frame."""
+        edition = self._spotter.edition(frame, board_in_sight=self.view is not None)
+        if edition is not self._edition:
+            self._search.close()
+            self._learn(edition)
         scene = self._scene_of(frame)
         if scene is None:
             assert self._lost_t is not None
             if frame.t - self._lost_t < PATIENCE_S:
-                return Report(
-                    hint=self._last.hint, trouble=self._last.trouble, pieces_mm=self._last.pieces_mm
-                )
+                return replace(self._last, events=())
             self._last = Report(trouble=trouble.why_unseen(frame.pixels))
+        elif scene.repeated:
+            return replace(self._last, events=())
         else:
             self._last = self._watcher.watch(scene, match)
         return self._last
+
+    def _learn(self, edition: Board) -> None:
+        locator = Locator(edition)
+        self._edition = edition
+        self._watcher = WATCHERS[Match.on(edition).rules.name](edition, Sighter(edition, locator))
+        self._search = BoardSearch(locator, self._live)
+        self._scene: Scene | None = None
 
     def _scene_of(self, frame: Frame) -> Scene | None:
         if not (self._scene and self._scene.advance(frame)):

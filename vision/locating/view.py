@@ -1,6 +1,6 @@
 """How one picture shows the board: from millimetres to pixels and back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import atan2, degrees, hypot, radians, tan
 from typing import Any, Self
@@ -85,6 +85,12 @@ class View:
         if homography is None or not np.linalg.det(homography):
             return None
         return cls(homography, project(np.linalg.inv(homography), nodes_px) - nodes_mm, size_mm, size_px)
+
+    def moved(self, motion: Array) -> Self:
+        """The view after the picture has moved a little, by this affine map of its pixels."""
+        moved = replace(self, homography=np.vstack([motion, (0, 0, 1)]) @ self.homography)
+        vars(moved)["camera_mm"] = self.camera_mm  # Costly to work out, and a sway hardly changes it.
+        return moved
 
     def to_px(self, points_mm: ArrayLike, height_mm: float = 0) -> Array:
         """Where points this high above the board show. Takes and gives any shape that ends in 2."""

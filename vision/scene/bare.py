@@ -8,7 +8,7 @@ import numpy as np
 from vision.locating import Locator
 from vision.locating.view import Array
 from vision.scene import masks
-from vision.scene.grid import Grid
+from vision.scene.grid import Grid, cell_mm_of
 from vision.sighting.light import local_light
 
 STRIDE = 4
@@ -41,9 +41,10 @@ class Bare:
 class Reference:
     """The board's reference picture on the grid."""
 
-    def __init__(self, grid: Grid, locator: Locator) -> None:
-        self._grid = grid
-        shrunk = cv2.GaussianBlur(locator.empty(1 / grid.cell_mm, grid.board_box_mm), (3, 3), LENS_BLUR_CELLS)
+    def __init__(self, locator: Locator) -> None:
+        size_mm = locator.reference_view.size_mm
+        shrunk = cv2.GaussianBlur(locator.empty(1 / cell_mm_of(size_mm)), (3, 3), LENS_BLUR_CELLS)
+        self.picture = shrunk
         edges = masks.largest_channel(cv2.morphologyEx(shrunk, cv2.MORPH_GRADIENT, masks.SQUARE))
         self._plainness = (1 / (1 + (_thinned(edges) / np.float32(20)) ** 2))[..., None]
         colours = shrunk.astype(np.float32)
@@ -52,9 +53,9 @@ class Reference:
         )
         self._thinned_terms = _thinned(self._terms).copy()
 
-    def fitted_to(self, picture: Array) -> Bare:
+    def fitted_to(self, picture: Array, grid: Grid) -> Bare:
         """Keeps `picture` where it shows the board, and paints the reference, lit alike, over the rest."""
-        board = self._grid.board
+        board = grid.board
         seen, size = _thinned(picture[board]).astype(np.float32), self._terms.shape[1::-1]
         inks, coarse_light = self._fit(seen)
         light = cv2.resize(coarse_light, size)
@@ -62,12 +63,18 @@ class Reference:
         lit = _printed(self._terms, inks) * cv2.resize(coarse_light * gain, size)
         predicted = cv2.add(lit, cv2.resize(glare, size), dtype=cv2.CV_8U)
         hidden = cv2.dilate(_outside_range(picture[board], predicted), masks.SQUARE, iterations=2)
-        bare, showing = picture.copy(), np.zeros(self._grid.shape, np.uint8)
+        bare, showing = picture.copy(), np.zeros(grid.shape, np.uint8)
         bare[board] = cv2.copyTo(predicted, hidden, picture[board].copy())
         showing[board] = cv2.bitwise_not(hidden)
-        margin = board[0].start
-        light = cv2.copyMakeBorder(light, margin, margin, margin, margin, cv2.BORDER_REPLICATE)
+        margins = (side for span, count in zip(board, grid.shape) for side in (span.start, count - span.stop))
+        light = cv2.copyMakeBorder(light, *margins, cv2.BORDER_REPLICATE)
         return Bare(bare, light, showing)
+
+    def printed_like(self, board: Array) -> Array:
+        """The reference in the inks of this picture of the board, evenly lit."""
+        inks, light = self._fit(_thinned(board).astype(np.float32))
+        mean_light = np.median(light.reshape(-1, 3), axis=0)
+        return cv2.convertScaleAbs(np.maximum(_printed(self._terms, inks * mean_light), 0))
 
     def _fit(self, seen: Array) -> tuple[Array, Array]:
         """A map of the reference's colours, for ink and camera, and a smooth field of light."""

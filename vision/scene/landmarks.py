@@ -1,59 +1,115 @@
-"""A check, cheap enough for every frame, that the board lies where it was found."""
+"""Following the board from frame to frame, to a fraction of a pixel, while stands sway and paper creeps."""
 
 import cv2
 import numpy as np
 
-from vision.locating.view import Array
+from vision.locating.view import Array, sample
+from vision.scene.rectifier import Rectifier
 
-COUNT = 48
-RADIUS_CELLS = 5
+COUNT = 40
 SPACING_CELLS = 14
-LIKENESS = 0.8
+RADIUS = 5
+"""Of a patch, in samples."""
+LIKENESS = 0.7
 """The share of a patch's variance that its first look, shifted and relit, must explain."""
-SHIFT_CELLS = 0.35
-"""About 0.8 mm. A trembling stand moves the picture less."""
+STRAY_CELLS = 0.25
+"""A landmark that disagrees with the others by more than this is partly covered, or is a shadow's edge."""
 IN_PLACE_SHARE = 0.2
 """Two arms and a head leave more than this in view."""
+STEPS = 4
+STILL_PX = 0.12
+"""A smaller correction is noise, so a steady camera keeps one view."""
+SETTLED_CELLS = 0.3
+"""After a smaller correction than this, another would change nothing."""
+STIFFNESS = np.diag([1.0, 1.0, 0.01])
+"""In landmarks: holds stretch and turn back where few are seen, and leaves the shift free."""
 
 
 class Landmarks:
-    """Small patches of the board's print. Each is fitted, to first order, for gain and shift."""
+    """Small patches of the board's print, as one frame showed them."""
 
-    def __init__(self, picture: Array, bare: Array) -> None:
-        """`bare` masks the cells where `picture` shows the board itself."""
+    def __init__(self, rectifier: Rectifier, motion: Array, picture: Array, bare: Array) -> None:
+        """`bare` masks the cells where `picture`, the rectifier's frame, shows the board itself."""
         grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
-        self.bare_share = cv2.countNonZero(bare) / bare.size
-        allowed = cv2.erode(bare, np.ones((RADIUS_CELLS, RADIUS_CELLS), np.uint8))
+        allowed = cv2.erode(bare & rectifier.in_picture * np.uint8(255), np.ones((RADIUS, RADIUS), np.uint8))
         corners = cv2.goodFeaturesToTrack(grey, COUNT, 0.01, SPACING_CELLS, mask=allowed, blockSize=5)
-        columns, rows = np.reshape([] if corners is None else corners, (-1, 2)).astype(int).T
-        self.cells = rows * grey.shape[1] + columns
-        """Each landmark's index in the flattened grid."""
-        steps = np.arange(-RADIUS_CELLS, RADIUS_CELLS + 1)
-        self._patches = self.cells[:, None] + (steps[:, None] * grey.shape[1] + steps).ravel()
-        smooth = cv2.blur(grey, (3, 3)).astype(np.float32)
-        down, across = np.array(np.gradient(smooth))
-        basis = np.stack([self._centred(plane) for plane in (smooth, across, down)], axis=2)
+        self.bare_cells = cv2.countNonZero(bare)
+        self._scales = (
+            []
+            if corners is None
+            else [_Patches(rectifier, motion, corners.reshape(-1, 2), coarse) for coarse in (False, True)]
+        )
+
+    def follow(self, motion: Array) -> Array | None:
+        """The affine map of pixels that has moved the board since it was found, or None if it is lost."""
+        if not self._scales:
+            return motion
+        fine, coarse = self._scales
+        moved, is_in_place = fine.align(motion)
+        if not is_in_place:
+            moved, is_in_place = fine.align(coarse.align(motion)[0])
+        return moved if is_in_place else None
+
+
+class _Patches:
+    """The landmarks at one scale. Each is fitted, to first order, for gain and shift."""
+
+    def __init__(self, rectifier: Rectifier, motion: Array, cells: Array, coarse: bool) -> None:
+        self._rectifier, self._coarse = rectifier, coarse
+        self._step_px = rectifier.cell_px * (1 + coarse)
+        centres_px = sample(rectifier.cells_px, cells)
+        steps = np.arange(-RADIUS - 1, RADIUS + 2) * self._step_px
+        square = np.dstack(np.meshgrid(steps, steps))
+        self._points_px = (centres_px[:, None, None] + square).reshape(-1, len(steps), 2).astype(np.float32)
+        middle, spread = centres_px.mean(axis=0), centres_px.std() + 1
+        self._to_terms = np.array([[1, 0, -middle[0]], [0, 1, -middle[1]], [0, 0, spread]]) / spread
+        self._terms = np.c_[centres_px, np.ones(len(cells))] @ self._to_terms.T
+        looks = self._looks(motion)
+        down, across = np.array(np.gradient(looks, self._step_px, axis=(1, 2)))
+        basis = np.stack([_centred(plane) for plane in (looks, across, down)], axis=2)
         self._basis = basis.transpose(0, 2, 1).copy()
-        self._solver = np.linalg.pinv(basis)
-        self.in_place: Array = np.ones(len(self.cells), bool)
-        """Which landmarks the last check saw where they belong."""
+        self._gram_inverse = np.linalg.pinv(self._basis @ basis)
 
-    def share_in(self, mask: Array) -> float:
-        """The share of the landmarks that a mask touches."""
-        return int(np.count_nonzero(mask.take(self._patches).max(axis=1))) / max(len(self.cells), 1)
+    def align(self, motion: Array) -> tuple[Array, bool]:
+        """A better `motion`, and whether enough landmarks agree on it."""
+        for _ in range(STEPS):
+            shifts_px, seen = self._shifts(motion)
+            correction, strays_px = self._consensus(shifts_px, seen)
+            size_px = float(np.abs(self._terms @ correction)[seen].mean()) if seen.any() else 0.0
+            if size_px > STILL_PX:
+                motion = motion + motion[:, :2] @ correction.T @ self._to_terms
+            if size_px < SETTLED_CELLS * self._step_px:
+                agreeing = np.count_nonzero(seen & (strays_px < 2 * STRAY_CELLS * self._step_px))
+                return motion, bool(agreeing > max(IN_PLACE_SHARE * len(seen), seen.sum() / 2))
+        return motion, False
 
-    def hold(self, picture: Array) -> bool:
-        """Whether the board is where it was."""
-        patches = self._centred(cv2.blur(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), (3, 3)))[..., None]
-        fit = (self._solver @ patches)[..., 0]
-        explained = (fit * (self._basis @ patches)[..., 0]).sum(axis=1)
-        gain, shift = fit[:, 0], np.hypot(fit[:, 1], fit[:, 2])
-        seen = (gain > 0) & (explained > LIKENESS * np.square(patches).sum(axis=(1, 2)))
-        self.in_place = seen & (shift < SHIFT_CELLS * gain)
-        in_place = int(self.in_place.sum())
-        return in_place > IN_PLACE_SHARE * len(seen) and 2 * in_place > int(seen.sum())
+    def _looks(self, motion: Array) -> Array:
+        strip = self._rectifier.at(motion, self._points_px, self._coarse)
+        smooth = cv2.blur(cv2.cvtColor(strip, cv2.COLOR_BGR2GRAY), (3, 3))
+        side = strip.shape[1]
+        return smooth.reshape(-1, side, side)[:, 1:-1, 1:-1].astype(np.float32)
 
-    def _centred(self, plane: Array) -> Array:
-        patches = plane.take(self._patches).astype(np.float32)
-        centred: Array = patches - patches.mean(axis=1, keepdims=True)
-        return centred
+    def _shifts(self, motion: Array) -> tuple[Array, Array]:
+        """How far each landmark seems to have moved, and whether it is seen at all."""
+        patches = _centred(self._looks(motion))
+        projections = self._basis @ patches[..., None]
+        fit = (self._gram_inverse @ projections)[..., 0]
+        explained, gain = (fit * projections[..., 0]).sum(axis=1), fit[:, 0]
+        seen = (gain > 0) & (explained > LIKENESS * np.einsum("ij,ij->i", patches, patches))
+        reach_px = 2 * self._step_px
+        return np.clip(-fit[:, 1:] / np.maximum(gain, 1e-3)[:, None], -reach_px, reach_px), seen
+
+    def _consensus(self, shifts_px: Array, seen: Array) -> tuple[Array, Array]:
+        """The affine map that most shifts agree on, and how far each strays from it."""
+        weights = seen.astype(float)
+        for _ in range(3):
+            weighted = self._terms.T * weights
+            correction = np.linalg.solve(weighted @ self._terms + STIFFNESS, weighted @ shifts_px)
+            strays_px = np.hypot(*(shifts_px - self._terms @ correction).T)
+            weights = seen / (1 + (strays_px / (STRAY_CELLS * self._step_px)) ** 2) ** 2
+        return correction, strays_px
+
+
+def _centred(patches: Array) -> Array:
+    rows = patches.reshape(len(patches), -1)
+    return np.asarray(rows - rows.mean(axis=1, keepdims=True))

@@ -1,9 +1,12 @@
 """Comparing two pictures of the grid, cell by cell."""
 
+from collections.abc import Iterator
+
 import cv2
 import numpy as np
 
 from vision.locating.view import Array
+from vision.scene.grid import Cells, Grid
 
 BLACK_LEVEL = 24
 """Added before taking ratios, so that noise in black print does not pass for colour."""
@@ -46,3 +49,21 @@ def shaded(picture: Array, background: Array) -> Array:
     darkest, brightest = (LOG_STEPS * limit for limit in SHADE_RANGE)
     plausible = (excess <= LOG_STEPS * SHADE_TINT) & (green >= darkest) & (green <= brightest)
     return plausible.view(np.uint8) * np.uint8(255)
+
+
+def edges(picture: Array) -> Array:
+    """The largest step, in any channel, among each cell and its neighbours."""
+    return largest_channel(cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, SQUARE))
+
+
+def blobs(mask: Array, grid: Grid, least_mm2: float) -> Iterator[tuple[Array, Cells, float]]:
+    """Each blob's outline, its bounding cells and its area in square millimetres."""
+    for outline in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        if (area_mm2 := cv2.contourArea(outline) * grid.cell_mm**2) >= least_mm2:
+            yield outline, bounds(outline), area_mm2
+
+
+def bounds(shape: Array) -> Cells:
+    """The rows and columns that hold an outline, or all that is set in a mask."""
+    left, top, width, height = cv2.boundingRect(shape)
+    return slice(top, top + height), slice(left, left + width)

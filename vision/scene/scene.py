@@ -1,6 +1,4 @@
-"""The table as the latest frame shows it, for as long as the board lies where it was found."""
-
-from math import inf
+"""The table as the latest frame shows it: held still, in one steady light, with what has changed on it."""
 
 import cv2
 import numpy as np
@@ -11,111 +9,85 @@ from vision.locating.view import Array
 from vision.reports import Frame
 from vision.scene import masks
 from vision.scene.bare import Reference
-from vision.scene.flicker import Flicker
-from vision.scene.grid import Grid
-from vision.scene.hands import find_arms, find_hands, has_still_arm
+from vision.scene.evening import Evener
+from vision.scene.grid import Cells, Grid, blocks_of, by_block, cells_of
+from vision.scene.hands import FINGERTIP_MM2, find_arms, find_hands
 from vision.scene.landmarks import Landmarks
 from vision.scene.rectifier import Rectifier
 from vision.scene.trouble import is_dark
 
-CONTRAST_SHARE = 0.045
-CONTRAST_LEVELS = 3
-NOISE_MULTIPLE = 2.2
-"""A cell has changed if it differs by this share of its brightness, these levels, and this much noise."""
+PRINT_EDGE_SHARE = 0.1
+"""This share of a printed edge is forgiven, and as much again for each cell that a sway smears it over."""
+BLOCK_SHARE = 0.6
+"""A block is redrawn if it has changed by this share of what counts in a cell: its mean has less noise."""
 SETTLE_S = 0.25
 """What lies still this long, clear of any arm, becomes part of the background."""
 LEARN_EVERY_S = 0.1
+REDRAW_EVERY_S = 0.5
+"""The whole grid is redrawn this often. In between, only the blocks that change are."""
+GLANCE_CELLS = 3
 GLANCE_LEVELS = 5
 GLANCE_NOISE = 3.0
-EXAMINE_EVERY_S = 0.25
-"""For this long, frames are passed over while a glance differs by less than these levels and this noise."""
-HOLD_EVERY_S = 0.4
-SHAKEN_SHARE = 0.3
-"""The landmarks are checked this often, and at once if this share of them moves."""
+"""On a quiet table, a frame is passed over if samples this far apart differ by less than these levels."""
 REFIT_EVERY_S = 8.0
-"""How often the picture of the empty board is brought up to date, while things change."""
-GHOSTS_EVERY_S = 0.5
-YOUNG_S = 8.0
-"""The background is checked for ghosts this often, while it is this young or an arm lies still."""
-GHOST_SHARE = 0.02
-"""It has one if this much more of the board shows in the picture."""
-SAME_SHARE = 0.003
-"""A still arm that hides no more of the board than this is a young background's shadow or margin."""
+REFIT_SOONEST_S = 0.5
+REFIT_SHARE = 0.03
+"""The empty board is fitted again now and then, and soon once this share of it has settled in a new look."""
 GAP_S = 0.35
 """A whole flick fits into a longer gap between frames."""
-RELIT_SHARE = 0.25
-"""If this share of the landmarks has changed and yet is in place, it is the light that changed."""
-DRIFT = 0.03
-"""When the mean light has moved this far, the background follows it at the next quiet moment."""
-GREAT_DRIFT = 0.6
-"""And this far, at once: evening the picture out would crush its colours or swell its noise."""
+REPEAT_S = 0.075
+"""A camera that sends each picture two or three times holds it for less than this."""
 
 
 class Scene:
     """Pictures and masks (0 or 255) are on `grid`. They are replaced or rewritten by the next frame."""
 
-    def __init__(self, grid: Grid, reference: Reference, view: View, frame: Frame) -> None:
-        self.grid = grid
-        self.view = view
+    def __init__(self, reference: Reference, view: View, frame: Frame) -> None:
+        self.grid = grid = Grid(view)
+        self.view = self._found_view = view
+        """Where the board lies in this frame."""
         self.frame = frame
         self.interrupted = True
         """Frames were missed before this one, so anything may have happened."""
         self.relit = True
-        """The light has changed: earlier pictures cannot be compared with this one."""
+        """The board has been found anew: earlier pictures, and their grid, are not comparable with these."""
+        self.repeated = False
+        """The frame is the last one over again, in the middle of a movement. It shows no rest."""
         self._reference = reference
-        self._rectify = Rectifier(grid, view, frame.pixels.shape)
-        self._flicker = Flicker(self._rectify.camera_rows)
-        self._nothing = np.zeros(grid.shape, np.uint8)
-        self.picture = self._rectify(frame.pixels)
-        """The frame, with flicker and changes of light taken out."""
+        self._rectifier = Rectifier(grid, view)
+        self._rectifier.take(frame.pixels)
+        self._motion: Array = np.eye(2, 3)
+        self._evener = Evener(grid, reference, self._rectifier, self._rectifier.cells(self._motion, grid.all))
+        self.picture = self._evener.first
+        """The frame, with the light taken out."""
         self.settled = self.picture.copy()
         """The table as it lies under the arms, with its pieces."""
+        self.empty = self.picture.copy()
+        """The table with nothing on it. Off the board, what lay there from the start is part of it."""
+        self._nothing = np.zeros(grid.shape, np.uint8)
         self.moving = self._nothing
         """What differs from the frame before."""
+        self.differs = self._nothing.copy()
+        """What is unlike the empty table."""
         self.changed = self._nothing
-        """What has newly come to stand between the camera and the board."""
+        """What has newly come to stand between the camera and the table."""
         self.arms = self._nothing
-        """Hands and arms with their shadows, and whatever these touch."""
+        """Hands and arms with their sharp shadows, and whatever these touch."""
         self.hands = self._nothing
         self.moved_t = np.full(grid.shape, frame.t)
-        self._differs: Array | None = None
-        self._noise = 2.0
-        self._stirred_t = self._learnt_t = self._taken_t = frame.t
-        self._examined_t = frame.t
-        self._held_t = self._ghosts_sought_t = -inf
-        self._glance = self._rectify.glance(frame.pixels)
-        self._fresh = self._relit = True
+        self._unsettled = self._nothing.copy()
+        self._tolerance = self._evener.tolerance(grid.all)
+        self._drawn_blocks = self._evener.blocks
+        self._stirred_t = self._learnt_t = frame.t
+        self._redrawn_t = frame.t - REDRAW_EVERY_S
+        self._glance: Array | None = None
+        self._fresh = True
         self._refit()
-        self._landmarks = Landmarks(self.settled, self._bare.showing)
+        self._landmarks = Landmarks(self._rectifier, self._motion, self.picture, self._bare.showing)
 
     @property
     def t(self) -> float:
         return self.frame.t
-
-    @property
-    def empty(self) -> Array:
-        """The board with nothing on it, in the light of `picture`."""
-        return self._bare.picture
-
-    @property
-    def differs(self) -> Array:
-        """What is unlike the empty board."""
-        if self._differs is None:
-            self._differs = self.unlike(self.empty)
-        return self._differs
-
-    def unlike(self, other: Array) -> Array:
-        return masks.despeckled(masks.unlike(self.picture, other, self._tolerance))
-
-    def covered(self, at_mm: Point, radius_mm: float) -> bool:
-        return bool(self.hands[self.grid.around(at_mm, radius_mm)].any())
-
-    def still_s(self, at_mm: Point, radius_mm: float) -> float:
-        return self.t - float(self.moved_t[self.grid.around(at_mm, radius_mm)].max())
-
-    def occupied(self, at_mm: Point, radius_mm: float) -> float:
-        """The share of a place that is unlike the empty board."""
-        return float(self.differs[self.grid.around(at_mm, radius_mm)].mean()) / 255
 
     @property
     def light(self) -> Array:
@@ -124,135 +96,170 @@ class Scene:
 
     @property
     def in_picture(self) -> Array:
-        return self._rectify.in_picture
+        return self._rectifier.in_picture
+
+    def unlike(self, other: Array, cells: Cells | None = None) -> Array:
+        """A mask of where the picture, or these cells of it, differs from another picture of the grid."""
+        cells = cells or self.grid.all
+        return masks.despeckled(masks.unlike(self.picture[cells], other[cells], self._tolerance[cells]))
+
+    def covered(self, at_mm: Point, radius_mm: float) -> bool:
+        return bool(self.hands[self.grid.around(at_mm, radius_mm)].any())
+
+    def still_s(self, at_mm: Point, radius_mm: float) -> float:
+        return self.t - float(self.moved_t[self.grid.around(at_mm, radius_mm)].max())
+
+    def occupied(self, at_mm: Point, radius_mm: float) -> float:
+        """The share of a place that is unlike the empty table."""
+        return float(self.differs[self.grid.around(at_mm, radius_mm)].mean()) / 255
 
     def advance(self, frame: Frame) -> bool:
-        """Takes in the next frame, unless it is too dark or the board is not where it was found."""
-        if frame.pixels.shape != self._rectify.frame_shape:
+        """Takes in the next frame, unless it is too dark or the board cannot be followed into it."""
+        if frame.pixels.shape[1::-1] != self.view.size_px:
             return False
-        glance = self._rectify.glance(frame.pixels)
-        if self._is_as_it_was(frame, glance):
-            self.frame, self.interrupted, self.relit = frame, False, False
-            return True
-        raw = self._rectify(frame.pixels)
-        if is_dark(raw[self.grid.board]):
-            return False
-        self._keep_house()
-        picture = self._flicker.evened(raw, self.settled, self.arms)
-        moving = masks.despeckled(masks.unlike(picture, self.picture, self._tolerance))
-        if not self._is_in_place(frame, raw, moving):
+        was_stirred, stirred_t = self._stirred_t == self.t or self.repeated, self._stirred_t
+        if not self._is_as_it_was(frame) and not self._examine(frame):
             return False
         self.interrupted = self._fresh or frame.t - self.t > GAP_S
-        self.relit, self._fresh, self._relit = self._fresh or self._relit, False, False
-        before, self.picture, self.frame = self.picture, picture, frame
-        self._glance, self._examined_t = glance, frame.t
-        self._find_changes(moving)
-        if self._light_has_moved(raw):
-            self._relight(raw)
-        self._find_hands()
+        self.repeated = was_stirred and not self._fresh and 0 < frame.t - self._stirred_t < REPEAT_S
+        self.repeated &= stirred_t == self._stirred_t
+        self.frame, self.relit, self._fresh = frame, self._fresh, False
         if self.t - self._learnt_t >= LEARN_EVERY_S:
-            self._learn(before)
-            if self._has_a_ghost(raw):
-                self._start_afresh(raw)
+            self._learn()
         return True
 
-    def _is_as_it_was(self, frame: Frame, glance: Array) -> bool:
-        """Most frames show nothing new, and cost no more than this."""
-        if self._fresh or self._stirred_t == self._examined_t or frame.t - self._examined_t > EXAMINE_EVERY_S:
+    def _is_as_it_was(self, frame: Frame) -> bool:
+        """On a quiet table most frames show nothing new, and cost no more than this."""
+        if self._fresh or self._stirred_t == self.t or frame.t - self._redrawn_t >= REDRAW_EVERY_S:
+            self._glance = None
             return False
-        return cv2.norm(glance, self._glance, cv2.NORM_INF) < GLANCE_LEVELS + GLANCE_NOISE * self._noise
-
-    def _is_in_place(self, frame: Frame, raw: Array, moving: Array) -> bool:
-        if frame.t - self._held_t < HOLD_EVERY_S and self._landmarks.share_in(moving) < SHAKEN_SHARE:
+        scale = min(1, 1 / (GLANCE_CELLS * self._rectifier.cell_px))
+        glance = cv2.blur(cv2.resize(frame.pixels, None, fx=scale, fy=scale), (2, 2))
+        least = GLANCE_LEVELS + GLANCE_NOISE * self._evener.noise_levels
+        if self._glance is not None and cv2.norm(glance, self._glance, cv2.NORM_INF) < least:
             return True
-        held = self._landmarks.hold(raw)
-        self._held_t = frame.t if held else -inf
-        return held
+        self._glance = glance
+        return False
 
-    def _keep_house(self) -> None:
-        """The costlier upkeep, which waits until nothing moves."""
-        if self.t - self._stirred_t < 2 * SETTLE_S:
+    def _examine(self, frame: Frame) -> bool:
+        self._rectifier.take(frame.pixels)
+        motion = self._landmarks.follow(self._motion)
+        if motion is None or is_dark((blocks := self._rectifier.blocks(motion))[blocks_of(self.grid.board)]):
+            self._glance = None
+            return False
+        sway_cells = self._move_to(motion)
+        self._evener.follow(blocks)
+        self.moving = np.zeros_like(self.moving)
+        if frame.t - self._redrawn_t >= REDRAW_EVERY_S:
+            self._redrawn_t, before = frame.t, self.picture.copy()
+            self._redraw(self.grid.all, sway_cells, frame.t)
+            self._evener.hear_noise(self.picture, before)
+            self._follow_slow_changes(frame.t)
+        else:
+            for blocks_box in self._changed_blocks():
+                self._redraw(cells_of(blocks_box), sway_cells, frame.t)
+        if self._stirred_t == frame.t or self._redrawn_t == frame.t:
+            self._find_hands(frame.t)
+        return True
+
+    def _move_to(self, motion: Array) -> float:
+        """Gives how many cells the board has moved since the last frame."""
+        if motion is self._motion:
+            return 0.0
+        shift_px = (motion - self._motion) @ (*np.divide(self.view.size_px, 2), 1)
+        self._motion, self.view = motion, self._found_view.moved(motion)
+        return float(np.hypot(*shift_px)) / self._rectifier.cell_px
+
+    def _changed_blocks(self) -> list[Cells]:
+        tolerance = cv2.addWeighted(self._evener.block_tolerance, BLOCK_SHARE, self._block_edges, 1, 0)
+        stale = masks.unlike(self._evener.blocks, self._drawn_blocks, tolerance)
+        outlines = cv2.findContours(
+            cv2.dilate(stale, masks.SQUARE, iterations=2), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+        )[0]
+        return [masks.bounds(outline) for outline in outlines]
+
+    def _redraw(self, cells: Cells, sway_cells: float, t: float) -> None:
+        picture = self._evener.evened(self._rectifier.cells(self._motion, cells), cells, self.settled)
+        forgiven = PRINT_EDGE_SHARE * (1 + sway_cells)
+        tolerance = cv2.addWeighted(self._evener.tolerance(cells), 1, self._edges[cells], forgiven, 0)
+        moving = masks.despeckled(masks.unlike(picture, self.picture[cells], tolerance))
+        self.picture[cells], self._tolerance[cells] = picture, tolerance
+        self._drawn_blocks[blocks_of(cells)] = self._evener.blocks[blocks_of(cells)]
+        if cv2.countNonZero(moving):
+            self.moving[cells] |= moving
+            np.copyto(self.moved_t[cells], t, where=moving > 0)
+            self._stirred_t = t
+        self._compare(cells)
+
+    def _compare(self, cells: Cells) -> None:
+        self._unsettled[cells] = self.unlike(self.settled, cells)
+        self.differs[cells] = self.unlike(self.empty, cells)
+
+    def _find_hands(self, t: float) -> None:
+        self.changed = self._unsettled & self.differs
+        self.arms = self.hands = self._nothing
+        if cv2.countNonZero(self.changed):
+            self.arms = find_arms(self.changed, self.moved_t, t, self.grid)
+            self.hands = find_hands(self.arms, self.changed, self.picture, self.settled, self.grid)
+
+    def _at_rest(self, cells: Cells, t: float) -> Array:
+        """A mask of the cells that have lain still, clear of any arm."""
+        still = (self.moved_t[cells] < t - SETTLE_S).view(np.uint8) * np.uint8(255)
+        return cv2.subtract(still, cv2.dilate(self.arms[cells], masks.SQUARE, iterations=2))
+
+    def _learn(self) -> None:
+        """What has come to rest joins the background."""
+        self._learnt_t = self.t
+        if not cv2.countNonZero(self._unsettled):
             return
-        if self._flicker.drift > DRIFT and not self.arms.any():
-            self.settled = self._flicker.catch_up(self.settled)
-            self.picture, self._relit = self.settled.copy(), True
+        if self._stirred_t < self.t:
+            self._find_hands(self.t)
+        unsettled = cv2.dilate(self._unsettled, masks.SQUARE)
+        cells = masks.bounds(unsettled)
+        settling = unsettled[cells] & self._at_rest(cells, self.t)
+        if count := cv2.countNonZero(settling):
+            cv2.copyTo(self.picture[cells], settling, self.settled[cells])
+            self._unsettled[cells] &= ~settling
+            self.changed = self._unsettled & self.differs
+            self._settled_cells += count
+
+    def _follow_slow_changes(self, t: float) -> None:
+        """Averages the background's noise away, and keeps the empty table up to date."""
+        same = cv2.subtract(self._at_rest(self.grid.all, t), cv2.dilate(self._unsettled, masks.SQUARE))
+        cv2.copyTo(cv2.addWeighted(self.settled, 0.5, self.picture, 0.5, 0), same, self.settled)
+        self._drop_ghosts(t)
+        is_new = self._settled_cells > REFIT_SHARE * self._reference.picture[..., 0].size
+        if t - self._refitted_t >= (REFIT_SOONEST_S if is_new else REFIT_EVERY_S):
             self._refit()
-        elif self._stirred_t >= self._refitted_t and self.t - self._refitted_t > REFIT_EVERY_S:
-            self._refit()
-            if self._bare.share > 1.1 * self._landmarks.bare_share:
-                self._landmarks = Landmarks(self.settled, self._bare.showing)
+            bare = cv2.subtract(self._bare.showing, cv2.dilate(self.differs, masks.SQUARE))
+            if cv2.countNonZero(bare) > 1.1 * self._landmarks.bare_cells:
+                self._landmarks = Landmarks(self._rectifier, self._motion, self.picture, bare)
+
+    def _drop_ghosts(self, t: float) -> None:
+        """Off the board, the empty table is only what was seen at first, and may have had an arm on it.
+
+        A thing has its outline in the picture. Where something has left, the outline is in the old table.
+        """
+        beside = cv2.dilate(self.differs, masks.SQUARE)
+        beside[self.grid.board] = 0
+        for _, cells, _ in masks.blobs(beside, self.grid, FINGERTIP_MM2):
+            if t - self.moved_t[cells].max() < SETTLE_S:
+                continue
+            rim = cv2.morphologyEx(self.differs[cells], cv2.MORPH_GRADIENT, masks.SQUARE) & beside[cells]
+            now, before = (cv2.mean(masks.edges(p[cells]), rim)[0] for p in (self.picture, self.empty))
+            if now < before + self._tolerance[cells].mean() / 4:
+                for background in (self.empty, self.settled):
+                    cv2.copyTo(self.picture[cells], beside[cells], background[cells])
+                self._compare(cells)
+                self._evener.expect(self.empty)
 
     def _refit(self) -> None:
-        self._bare = self._reference.fitted_to(self.settled)
-        self._refitted_t = self.t
-        self._differs = None
-        self._set_tolerance()
-
-    def _set_tolerance(self) -> None:
-        grey = cv2.cvtColor(self.settled, cv2.COLOR_BGR2GRAY)
-        least = CONTRAST_LEVELS + NOISE_MULTIPLE * self._noise
-        self._tolerance: Array = cv2.convertScaleAbs(grey, alpha=CONTRAST_SHARE, beta=least)
-
-    def _find_changes(self, moving: Array) -> None:
-        self.moving, self._differs = moving, None
-        if cv2.countNonZero(self.moving):
-            np.copyto(self.moved_t, self.t, where=self.moving > 0)
-            self._stirred_t = self.t
-        self._unsettled = self.changed = self.unlike(self.settled)
-        if cv2.countNonZero(self.changed):
-            self.changed = self.changed & self.differs
-
-    def _light_has_moved(self, raw: Array) -> bool:
-        if self._flicker.drift > GREAT_DRIFT:
-            return True
-        landmarks = self._landmarks
-        changed = self._unsettled.take(landmarks.cells) > 0
-        if np.count_nonzero(changed) <= RELIT_SHARE * len(changed) or self.t - self._refitted_t < SETTLE_S:
-            return False
-        return landmarks.hold(raw) and bool((changed & landmarks.in_place).mean() > RELIT_SHARE)
-
-    def _relight(self, raw: Array) -> None:
-        self.picture, self.settled, self.relit = raw, raw.copy(), True
-        self._taken_t = self.t
-        self._flicker.forget()
-        self._refit()
-        cv2.copyTo(self.empty, self.hands, self.settled)
-        self._find_changes(self._nothing)
-
-    def _find_hands(self) -> None:
-        self.arms = self.hands = self._nothing
-        if cv2.countNonZero(self.changed):
-            cell_mm = self.grid.cell_mm
-            self.arms = find_arms(self.changed, self.moved_t, self.t, cell_mm)
-            self.hands = find_hands(self.arms, self.changed, self.picture, self.settled, cell_mm)
-
-    def _has_a_ghost(self, raw: Array) -> bool:
-        """An arm that was taken into the background, and has since left, would pass for one that stays."""
-        if self.t - self._ghosts_sought_t < GHOSTS_EVERY_S:
-            return False
-        young = self.t - self._taken_t < YOUNG_S
-        still = has_still_arm(self.arms, self.moved_t, self.t - SETTLE_S, self.grid.cell_mm)
-        if not (still or (young and self._stirred_t > self._ghosts_sought_t)):
-            return False
-        self._ghosts_sought_t = self.t
-        uncovered = self._reference.fitted_to(raw).share - self._bare.share
-        nothing_moves = still and self.t - self._stirred_t > SETTLE_S
-        return uncovered > (-SAME_SHARE if young and nothing_moves else GHOST_SHARE)
-
-    def _start_afresh(self, raw: Array) -> None:
-        self.arms = self.hands = self._nothing
-        self._relight(raw)
-        self._landmarks = Landmarks(self.settled, self._bare.showing)
-
-    def _learn(self, before: Array) -> None:
-        """Settled things join the background at once; the rest follows slowly, which averages its noise."""
-        self._learnt_t = self.t
-        still = (self.moved_t < self.t - SETTLE_S).view(np.uint8)
-        free = cv2.subtract(still, cv2.dilate(self.arms, masks.SQUARE, iterations=2))
-        blend = cv2.addWeighted(self.settled, 0.7, self.picture, 0.3, 0)
-        cv2.copyTo(self.picture, cv2.dilate(self._unsettled, masks.SQUARE), blend)
-        cv2.copyTo(blend, free, self.settled)
-        sample = np.s_[::8, ::8]
-        jitter = np.sort(masks.largest_channel(cv2.absdiff(self.picture[sample], before[sample])), axis=None)
-        self._noise += 0.3 * (float(jitter[: len(jitter) * 3 // 4].mean()) - self._noise)
-        self._set_tolerance()
+        self._bare = self._reference.fitted_to(self.settled, self.grid)
+        self._refitted_t, self._settled_cells = self.t, 0
+        things = cv2.dilate(self.differs | self._unsettled, masks.SQUARE, iterations=2)
+        things[self.grid.board] = 0
+        self.empty = cv2.copyTo(self.empty, things, self._bare.picture)
+        self._evener.expect(self.empty)
+        self._edges = masks.edges(self.empty)
+        self._block_edges = cv2.convertScaleAbs(by_block(self._edges), alpha=PRINT_EDGE_SHARE)
+        self._compare(self.grid.all)

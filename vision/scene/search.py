@@ -2,11 +2,9 @@
 
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from referee.geometry import Point
 from vision.locating import Locator, View
 from vision.reports import Frame
 from vision.scene.bare import Reference
-from vision.scene.grid import Grid
 from vision.scene.scene import Scene
 from vision.scene.trouble import is_blank
 
@@ -18,13 +16,12 @@ LONGEST_PAUSE_S = 0.8
 THOROUGH_EVERY = 6
 
 
-class Search:
+class BoardSearch:
     """Runs on a thread of its own if `live`, so that no frame waits; otherwise at once, and so repeatably."""
 
-    def __init__(self, locator: Locator, size_mm: Point, live: bool) -> None:
+    def __init__(self, locator: Locator, live: bool) -> None:
         self._locator = locator
-        self._grid = Grid(size_mm)
-        self._reference = Reference(self._grid, locator)
+        self._reference = Reference(locator)
         self._worker = ThreadPoolExecutor(1, "search") if live else None
         self._running: Future[Scene | None] | None = None
         self._tries = 0
@@ -65,4 +62,4 @@ class Search:
         view = self._locator.locate(frame.pixels, thorough)
         if view is None and last_view:
             view = self._locator.refine(frame.pixels, last_view)
-        return Scene(self._grid, self._reference, view, frame) if view else None
+        return Scene(self._reference, view, frame) if view else None

@@ -24,7 +24,7 @@ def is_blank(pixels: Array) -> bool:
 
 
 def is_dark(picture: Array) -> bool:
-    levels = np.sort(picture[::16, ::16].max(axis=2), axis=None)
+    levels = np.sort(picture[:: 1 + len(picture) // 16, :: 1 + len(picture) // 16].max(axis=2), axis=None)
     return bool(levels[-len(levels) // 10] < DARK_LEVEL)
 
 

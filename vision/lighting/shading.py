@@ -1,0 +1,128 @@
+"""How brightly each part of the table is lit: lamps, exposure, rolling bands, shadows and patches of sun.
+
+A picture is compared with the empty table, block by block. The ratio of the two is light wherever the print
+shows through it, or wherever it carries on from the frame before or from the blocks around. Elsewhere
+something lies on the table, and the light there is taken from the blocks around.
+"""
+
+import cv2
+import numpy as np
+
+from vision.locating.view import Array
+
+BLACK_LEVELS = 4.0
+"""Added before taking ratios, so that noise in black print does not pass for light."""
+CLIPPED_LEVEL = 242
+"""A channel this bright may be brighter than the camera can say."""
+STEP = 0.055
+STEP_LEVELS = 2.0
+"""Light changes by less than this logarithm, and these levels, from one frame or block to the next."""
+PRINT_CONTRAST = 0.04
+SHOWS_THROUGH = 0.3
+"""Print of this contrast shows through where the ratio varies by less than this share of it."""
+TINT = 0.08
+TINT_GROWTH = 0.3
+"""How far the channels of local light may differ: deep shade and sun have another colour than the room."""
+HIDDEN_SAY = 0.02
+"""The weight of a hidden block beside a seen one, so that light seeps slowly in under a card."""
+NEIGHBOURS = (5, 5)
+"""In blocks. A median of this size keeps the edge of a patch of sun and drops a puck."""
+STRIPS = 32
+"""Strips of sensor rows, each with its own gain: a rolling shutter shows two to four waves a frame."""
+PROBES = 41
+LEAST_PROBES = 10
+"""Blocks sampled in each strip. With fewer than the least in view, a strip goes by its neighbours."""
+
+
+class Shading:
+    """Follows the light on one table. All its pictures are of blocks, and all its gains are logarithms."""
+
+    def __init__(self, empty: Array, camera_rows: Array, in_picture: Array) -> None:
+        """`camera_rows` is the row of the sensor that sees each block."""
+        span = camera_rows - camera_rows.min()
+        self._strip_at = (span * (STRIPS / (float(span.max()) + 1))).astype(np.float32) - 0.5
+        strip_of = np.where(in_picture, np.rint(self._strip_at), -1).ravel()
+        strips = [np.flatnonzero(strip_of == strip) for strip in range(STRIPS)]
+        self._probes = np.array(
+            [s[np.linspace(0, len(s) - 1, PROBES).astype(int)] if len(s) else [0] * PROBES for s in strips]
+        )
+        self._has_probes = np.array([len(strip) > 0 for strip in strips])[:, None]
+        self._local = np.zeros(empty.shape, np.float32)
+        self.gain: Array = self._local
+        """How much brighter each block is lit, channel by channel, than in the empty table's picture."""
+        self.showing: Array = np.ones(empty.shape[:2], bool)
+        """The blocks that show the table itself."""
+        self.expect(empty)
+
+    def expect(self, empty: Array) -> None:
+        """Takes a newer picture of the empty table, in much the same light as the last."""
+        self._empty = _logarithm(empty)
+        contrast = _variance(self._empty[..., 1])
+        self._flat_below = np.where(contrast > PRINT_CONTRAST**2, SHOWS_THROUGH**2 * contrast, -1)
+
+    def start_from(self, gain: Array) -> None:
+        self.gain, self._local = gain, gain
+
+    def settle_on(self, seen: Array) -> None:
+        """Finds the light of a picture that has no frames before it."""
+        for _ in range(max(seen.shape[:2]) // 8):
+            self.follow(seen)
+
+    def follow(self, seen: Array) -> None:
+        ratio = _logarithm(seen) - self._empty
+        np.maximum(ratio, self.gain, out=ratio, where=seen >= CLIPPED_LEVEL)
+        overall = self._overall(ratio)
+        local = ratio - overall
+        brightness = cv2.extractChannel(local, 1)
+        step = STEP + STEP_LEVELS / (cv2.extractChannel(seen, 1) + np.float32(BLACK_LEVELS))
+        carries_on = _largest(cv2.absdiff(local, self._local)) < step
+        blue, _, red = cv2.split(local)
+        tint = cv2.max(cv2.max(blue, red), brightness) - cv2.min(cv2.min(blue, red), brightness)
+        could_be_light = tint < TINT + TINT_GROWTH * np.abs(brightness)
+        self.showing = (carries_on & could_be_light) | (_variance(brightness) < self._flat_below)
+        self._local = cv2.medianBlur(self._filled(local), NEIGHBOURS[0])
+        self.gain = self._local + overall
+
+    def _overall(self, ratio: Array) -> Array:
+        """What exposure, white balance and a flickering lamp do: one tint, and a gain for each strip."""
+        misses = ratio.reshape(-1, 3).take(self._probes, 0) - self._local.reshape(-1, 3).take(self._probes, 0)
+        usable = self.showing.take(self._probes) & self._has_probes
+        if usable.sum(axis=1).max() < LEAST_PROBES:
+            usable = np.broadcast_to(self._has_probes, usable.shape)
+        counts = usable.sum(axis=1)
+        known = np.flatnonzero(counts >= LEAST_PROBES)
+        if not len(known):
+            return np.zeros_like(ratio)
+        gains = np.sort(np.where(usable, misses[..., 1], np.inf), axis=1)[known, counts[known] // 2]
+        tints = np.sort((misses - misses[..., 1:2])[usable][::4], axis=0)
+        by_strip = np.interp(np.arange(STRIPS), known, gains)[:, None] + tints[len(tints) // 2]
+        row = by_strip[None].astype(np.float32)
+        return cv2.remap(
+            row, self._strip_at, np.zeros_like(self._strip_at), cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
+        )
+
+    def _filled(self, local: Array) -> Array:
+        """`local` where the table shows, and elsewhere the mean of the light around."""
+        showing = self.showing.view(np.uint8)
+        known = cv2.copyTo(local, showing, self._local.copy())
+        say = showing + np.float32(HIDDEN_SAY)
+        around = cv2.blur(known * cv2.merge([say] * 3), NEIGHBOURS) / cv2.merge([cv2.blur(say, NEIGHBOURS)] * 3)
+        return cv2.copyTo(local, showing, around)
+
+
+_LOGARITHMS = np.log(np.arange(256) + BLACK_LEVELS).astype(np.float32)
+
+
+def _logarithm(picture: Array) -> Array:
+    return cv2.LUT(picture, _LOGARITHMS)
+
+
+def _largest(picture: Array) -> Array:
+    blue, green, red = cv2.split(picture)
+    return cv2.max(cv2.max(blue, green), red)
+
+
+def _variance(plane: Array) -> Array:
+    """Over each block and the eight around it."""
+    mean = cv2.blur(plane, (3, 3))
+    return np.asarray(cv2.blur(plane * plane, (3, 3)) - mean * mean)
