@@ -7,13 +7,13 @@ import cv2
 
 from referee.board import Board
 from referee.match import Match
+from vision.games.sighters import sighter_for
 from vision.games.watchers import WATCHERS
 from vision.locating import Locator, View
 from vision.locating.editions import EditionSpotter
 from vision.reports import Frame, Report
 from vision.scene import Scene, trouble
 from vision.scene.search import BoardSearch
-from vision.sighting import Sighter
 
 PATIENCE_S = 1.0
 """A board that is found again within this time is not worth a word."""
@@ -66,7 +66,7 @@ class Observer:
     def _learn(self, edition: Board) -> None:
         locator = Locator(edition)
         self._edition = edition
-        self._watcher = WATCHERS[Match.on(edition).rules.name](edition, Sighter(edition, locator))
+        self._watcher = WATCHERS[Match.on(edition).rules.name](edition, sighter_for(edition, locator))
         self._search = BoardSearch(locator, self._live)
         self._scene: Scene | None = None
 

@@ -9,9 +9,10 @@ from referee.board import load_board
 from referee.inputs import Json
 from touchline import options
 from vision import overlay
+from vision.games.sighters import sighter_for
 from vision.locating import Locator
 from vision.pictures import read_picture, write_picture
-from vision.sighting import Sighter, Sighting
+from vision.sighting import Sighting
 
 
 @click.command()
@@ -25,7 +26,7 @@ def see(photos: tuple[Path, ...], board_name: str, draw: Path | None, as_json: b
     """Find the board and its pieces in each of PHOTOS."""
     board = load_board(board_name)
     locator = Locator(board)
-    sighter = Sighter(board, locator)
+    sighter = sighter_for(board, locator)
     for photo in photos:
         pixels = read_picture(photo)
         view = locator.locate(pixels, thorough=True)

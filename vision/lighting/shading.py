@@ -106,7 +106,9 @@ class Shading:
         showing = self.showing.view(np.uint8)
         known = cv2.copyTo(local, showing, self._local.copy())
         say = showing + np.float32(HIDDEN_SAY)
-        around = cv2.blur(known * cv2.merge([say] * 3), NEIGHBOURS) / cv2.merge([cv2.blur(say, NEIGHBOURS)] * 3)
+        around = cv2.blur(known * cv2.merge([say] * 3), NEIGHBOURS) / cv2.merge(
+            [cv2.blur(say, NEIGHBOURS)] * 3
+        )
         return cv2.copyTo(local, showing, around)
 
 

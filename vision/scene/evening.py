@@ -37,7 +37,9 @@ class Evener:
         # First by brightness alone, since the inks are not known yet; then in the inks that this shows.
         board, grey = blocks_of(grid.board), _grey(first)
         printed = _grey(reference.picture)
-        printed = cv2.convertScaleAbs(printed, alpha=float(np.median((grey[grid.board] + 1.0) / (printed + 1.0))))
+        printed = cv2.convertScaleAbs(
+            printed, alpha=float(np.median((grey[grid.board] + 1.0) / (printed + 1.0)))
+        )
         flat = first.copy()
         for seen in (grey, first):
             expected = seen.copy()
