@@ -1,1 +1,1 @@
-"""The one model of light: a picture is the reference's inks, times shading, plus glare. See docs/vision.md."""
+"""The one model of light: a picture is the reference, recoloured, times shading, plus glare."""

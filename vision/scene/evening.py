@@ -3,10 +3,10 @@
 import cv2
 import numpy as np
 
+from vision.lighting.light import LEAST_GAIN, Light
 from vision.lighting.shading import CLIPPED_LEVEL, Shading
 from vision.locating.view import Array
 from vision.scene import masks
-from vision.scene.bare import Reference
 from vision.scene.grid import Cells, Grid, blocks_of, by_block, by_cell
 from vision.scene.rectifier import Rectifier
 
@@ -20,6 +20,8 @@ CLIPPED_SHARE = 0.08
 """Forgiven besides where the picture is burnt out, and the light can only be guessed."""
 USUAL_NOISE = 1.5
 """In levels, until it has been measured."""
+SPREAD_BLOCKS = 9
+"""Off the board, the first light is that at its edge, blurred over this width."""
 _UNIT = 50
 """A gain of one, among the bytes that a picture is multiplied by."""
 
@@ -27,31 +29,25 @@ _UNIT = 50
 class Evener:
     """Takes the light out of each frame, so that it can be compared with any earlier one."""
 
-    def __init__(self, grid: Grid, reference: Reference, rectifier: Rectifier, first: Array) -> None:
-        """`first` is the first frame on the grid. Its usual brightness and colour are the ones kept."""
-        self._noise = USUAL_NOISE
-        rows, in_picture = rectifier.blocks_px[..., 1], by_block(rectifier.in_picture.view(np.uint8)) > 0
-        self._shading = Shading(by_block(first), rows, in_picture)
-        self._shading.gain = np.zeros_like(self._shading.gain)
-        self._take(by_block(first))
-        # First by brightness alone, since the inks are not known yet; then in the inks that this shows.
-        board, grey = blocks_of(grid.board), _grey(first)
-        printed = _grey(reference.picture)
-        printed = cv2.convertScaleAbs(
-            printed, alpha=float(np.median((grey[grid.board] + 1.0) / (printed + 1.0)))
+    def __init__(self, grid: Grid, rectifier: Rectifier, blocks: Array, light: Light) -> None:
+        """`blocks` and `light` are of the first frame, whose usual brightness and colour are the ones kept."""
+        self.noise_levels = USUAL_NOISE
+        gain = np.log(
+            np.maximum(light.fields(grid.box_mm, (blocks.shape[1], blocks.shape[0]))[0], LEAST_GAIN)
         )
-        flat = first.copy()
-        for seen in (grey, first):
-            expected = seen.copy()
-            expected[grid.board] = printed
-            shading = Shading(by_block(expected)[board], rows[board], in_picture[board])
-            shading.settle_on(by_block(seen)[board])
-            self._shading.gain[board] = shading.gain
-            self._take(by_block(first))
-            flat = self.evened(first, grid.all, expected)
-            printed = reference.printed_like(flat[grid.board])
-        self.first = flat
-        self._shading.start_from(self._shading.gain)
+        board = blocks_of(grid.board)
+        start = cv2.blur(gain, (SPREAD_BLOCKS, SPREAD_BLOCKS))
+        start[board] = gain[board]
+        start -= np.median(gain[board].reshape(-1, 3), axis=0)
+        in_picture = by_block(rectifier.in_picture.view(np.uint8)) > 0
+        self._shading = Shading(blocks, rectifier.blocks_px[..., 1], in_picture)
+        self._shading.start_from(start)
+        self._take(blocks)
+
+    @property
+    def factors(self) -> Array:
+        """How much brighter each block of the latest frame is than it is once evened."""
+        return cv2.exp(self._shading.gain)
 
     def expect(self, empty: Array) -> None:
         self._shading.expect(by_block(empty))
@@ -62,7 +58,7 @@ class Evener:
 
     def evened(self, raw: Array, cells: Cells, behind: Array) -> Array:
         """These cells of the latest frame. Where it is burnt out, the picture `behind` is believed."""
-        picture = cv2.multiply(raw, by_cell(self._factors[blocks_of(cells)]), scale=1 / _UNIT)
+        picture = cv2.multiply(raw, by_cell(self._dimming[blocks_of(cells)]), scale=1 / _UNIT)
         if self._is_burnt:
             burnt = cv2.threshold(raw, CLIPPED_LEVEL, 255, cv2.THRESH_BINARY)[1]
             picture = cv2.max(picture, cv2.min(burnt, behind[cells]))
@@ -74,26 +70,18 @@ class Evener:
     def hear_noise(self, picture: Array, before: Array) -> None:
         """Measures the camera's noise on two evened pictures, most of which show the same."""
         jitter = np.sort(masks.largest_channel(cv2.absdiff(picture[::8, ::8], before[::8, ::8])), axis=None)
-        levels = float(jitter[: len(jitter) * 3 // 4].mean()) * _UNIT / cv2.mean(self._factors)[1]
-        self._noise += 0.4 * (levels - self._noise)
-
-    @property
-    def noise_levels(self) -> float:
-        return self._noise
+        levels = float(jitter[: len(jitter) * 3 // 4].mean()) * _UNIT / cv2.mean(self._dimming)[1]
+        self.noise_levels += 0.4 * (levels - self.noise_levels)
 
     def _take(self, blocks: Array) -> None:
         gain = self._shading.gain
-        self._factors = cv2.convertScaleAbs(cv2.exp(-gain), alpha=_UNIT)
-        self.blocks: Array = cv2.multiply(blocks, self._factors, scale=1 / _UNIT)
+        self._dimming = cv2.convertScaleAbs(cv2.exp(-gain), alpha=_UNIT)
+        self.blocks: Array = cv2.multiply(blocks, self._dimming, scale=1 / _UNIT)
         """The latest frame, evened."""
         burnt = cv2.dilate((masks.largest_channel(blocks) > CLIPPED_LEVEL).view(np.uint8), masks.SQUARE)
         self._is_burnt = bool(burnt.any())
         edges = cv2.morphologyEx(cv2.extractChannel(gain, 1), cv2.MORPH_GRADIENT, masks.SQUARE)
         share = CONTRAST_SHARE + LIGHT_EDGE_SHARE * edges + np.float32(CLIPPED_SHARE) * burnt
-        least = np.float32(NOISE_MULTIPLE * self._noise / _UNIT) * masks.largest_channel(self._factors)
+        least = np.float32(NOISE_MULTIPLE * self.noise_levels / _UNIT) * masks.largest_channel(self._dimming)
         grey = cv2.cvtColor(self.blocks, cv2.COLOR_BGR2GRAY)
         self.block_tolerance: Array = cv2.convertScaleAbs(share * grey + least, beta=CONTRAST_LEVELS)
-
-
-def _grey(picture: Array) -> Array:
-    return cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)

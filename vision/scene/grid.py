@@ -1,4 +1,4 @@
-"""The grid of cells, fixed to the board and reaching over the table around it, on which frames are examined."""
+"""The cells on which frames are examined: fixed to the board, and reaching over the table around it."""
 
 from math import ceil, floor, sqrt
 

@@ -4,13 +4,14 @@ import cv2
 import numpy as np
 
 from referee.geometry import Point
+from vision.lighting.light import Light
 from vision.locating import View
 from vision.locating.view import Array
 from vision.reports import Frame
 from vision.scene import masks
 from vision.scene.bare import Reference
 from vision.scene.evening import Evener
-from vision.scene.grid import Cells, Grid, blocks_of, by_block, cells_of
+from vision.scene.grid import BOARD_CELLS, Cells, Grid, blocks_of, by_block, cells_of
 from vision.scene.hands import FINGERTIP_MM2, find_arms, find_hands
 from vision.scene.landmarks import Landmarks
 from vision.scene.rectifier import Rectifier
@@ -57,8 +58,10 @@ class Scene:
         self._rectifier = Rectifier(grid, view)
         self._rectifier.take(frame.pixels)
         self._motion: Array = np.eye(2, 3)
-        self._evener = Evener(grid, reference, self._rectifier, self._rectifier.cells(self._motion, grid.all))
-        self.picture = self._evener.first
+        first_light = reference.meter.measure(frame.pixels, view)
+        self._evener = Evener(grid, self._rectifier, self._rectifier.blocks(self._motion), first_light)
+        raw = self._rectifier.cells(self._motion, grid.all)
+        self.picture = self._evener.evened(raw, grid.all, np.zeros_like(raw))
         """The frame, with the light taken out."""
         self.settled = self.picture.copy()
         """The table as it lies under the arms, with its pieces."""
@@ -75,6 +78,7 @@ class Scene:
         """Hands and arms with their sharp shadows, and whatever these touch."""
         self.hands = self._nothing
         self.moved_t = np.full(grid.shape, frame.t)
+        self._in_picture = self.in_picture * np.uint8(255)
         self._unsettled = self._nothing.copy()
         self._tolerance = self._evener.tolerance(grid.all)
         self._drawn_blocks = self._evener.blocks
@@ -92,7 +96,14 @@ class Scene:
     @property
     def light(self) -> Array:
         """A colour divided by this is the same anywhere on the board, in any light."""
-        return self._bare.light
+        return self._bare.light.fields(self.grid.box_mm, self.grid.shape[::-1])[0] * np.float32(
+            self._bare.light.colours.sum(axis=1, where=[True] * 3 + [False])
+        )
+
+    @property
+    def lighting(self) -> Light:
+        """The light of the frame itself, for a close look at the camera's own pixels."""
+        return self._bare.light.shaded_by(self._evener.factors, self.grid.box_mm)
 
     @property
     def in_picture(self) -> Array:
@@ -183,6 +194,7 @@ class Scene:
         forgiven = PRINT_EDGE_SHARE * (1 + sway_cells)
         tolerance = cv2.addWeighted(self._evener.tolerance(cells), 1, self._edges[cells], forgiven, 0)
         moving = masks.despeckled(masks.unlike(picture, self.picture[cells], tolerance))
+        moving &= self._in_picture[cells]
         self.picture[cells], self._tolerance[cells] = picture, tolerance
         self._drawn_blocks[blocks_of(cells)] = self._evener.blocks[blocks_of(cells)]
         if cv2.countNonZero(moving):
@@ -228,7 +240,7 @@ class Scene:
         same = cv2.subtract(self._at_rest(self.grid.all, t), cv2.dilate(self._unsettled, masks.SQUARE))
         cv2.copyTo(cv2.addWeighted(self.settled, 0.5, self.picture, 0.5, 0), same, self.settled)
         self._drop_ghosts(t)
-        is_new = self._settled_cells > REFIT_SHARE * self._reference.picture[..., 0].size
+        is_new = self._settled_cells > REFIT_SHARE * BOARD_CELLS
         if t - self._refitted_t >= (REFIT_SOONEST_S if is_new else REFIT_EVERY_S):
             self._refit()
             bare = cv2.subtract(self._bare.showing, cv2.dilate(self.differs, masks.SQUARE))

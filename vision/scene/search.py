@@ -7,6 +7,7 @@ from vision.reports import Frame
 from vision.scene.bare import Reference
 from vision.scene.scene import Scene
 from vision.scene.trouble import is_blank
+from vision.sighting.ink import InkMeter, in_grey
 
 FIRST_PAUSE_S = 0.1
 """A knocked camera shakes, and an arm sweeps past, for about this long."""
@@ -21,7 +22,9 @@ class BoardSearch:
 
     def __init__(self, locator: Locator, live: bool) -> None:
         self._locator = locator
-        self._reference = Reference(locator)
+        picture, view = locator.reference, locator.reference_view
+        self._ink = InkMeter(picture, view)
+        self._in_colour, self._in_grey = Reference(picture, view), Reference(in_grey(picture), view)
         self._worker = ThreadPoolExecutor(1, "search") if live else None
         self._running: Future[Scene | None] | None = None
         self._tries = 0
@@ -62,4 +65,6 @@ class BoardSearch:
         view = self._locator.locate(frame.pixels, thorough)
         if view is None and last_view:
             view = self._locator.refine(frame.pixels, last_view)
-        return Scene(self._reference, view, frame) if view else None
+        if view is None:
+            return None
+        return Scene(self._in_grey if self._ink.is_mono(frame.pixels, view) else self._in_colour, view, frame)

@@ -1,0 +1,101 @@
+"""The light of one picture, measured against the reference so that the two compare colour for colour."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from referee.geometry import Box
+from vision.lighting.colour import ColourMeter
+from vision.lighting.glare import UNEXPLAINED, WHITE, fit_glare
+from vision.lighting.shading import Shading
+from vision.locating import View
+from vision.locating.view import Array
+from vision.reports import Image
+
+PATCHES = 44
+"""Colour and glare are fitted on this many patches along the board's longer side."""
+SHADING_BLOCKS = 64
+"""And shading, which may have a sharp edge, on this many blocks."""
+CLEARLY_BETTER = 0.75
+"""Sharp shading can also mimic glare, badly. It is used where it leaves less than this of the misfit."""
+LEAST_GAIN = 0.3
+"""Of the gain elsewhere. Evening out deeper shade or glare would only magnify noise."""
+
+
+@dataclass(frozen=True, eq=False)
+class Light:
+    """What is seen is the reference's colour through `colours`, times `gain`, plus `glare`."""
+
+    colours: Array
+    """An affine map, three rows by four."""
+    gain: Array
+    glare: Array
+    box_mm: Box
+    """What the fields `gain` and `glare` cover. Beyond it, their edges go on."""
+
+    def fields(self, box_mm: Box, size: tuple[int, int]) -> tuple[Array, Array]:
+        """Gain and glare over a box, as pictures of this width and height."""
+        corner, far_corner = np.reshape(self.box_mm, (2, 2))
+        start, end = (np.reshape(box_mm, (2, 2)) - corner) * self.gain.shape[1::-1] / (far_corner - corner)
+        step = (end - start) / size
+        return crop(self.gain, start, step, size), crop(self.glare, start, step, size)
+
+    def even(self, flat: Image, box_mm: Box) -> Array:
+        """A rectified box of the picture, as floats in the reference's light."""
+        gain, glare = self.fields(box_mm, (flat.shape[1], flat.shape[0]))
+        unmix = np.linalg.inv(np.vstack([self.colours, (0, 0, 0, 1)]))[:3]
+        return cv2.transform((flat - glare) / np.maximum(gain, LEAST_GAIN), unmix)
+
+    def shaded_by(self, shading: Array, box_mm: Box) -> "Light":
+        """This light, times a field of factors that covers a box."""
+        gain, glare = self.fields(box_mm, (shading.shape[1], shading.shape[0]))
+        return Light(self.colours, gain * shading, glare * shading, box_mm)
+
+
+def crop(picture: Array, start: Array, step: Array, size: tuple[int, int]) -> Array:
+    """Resamples from a corner, in pixels from the picture's own corner, in steps across and down."""
+    to_source = np.column_stack([np.diag(step), start + step / 2 - 0.5])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(picture, to_source, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+
+class LightMeter:
+    """Measures the light on one board."""
+
+    def __init__(self, reference: Image, view: View) -> None:
+        self._size_mm = np.array(view.size_mm)
+        self._box_mm: Box = (0, 0, *view.size_mm)
+        self._px_per_mm = 4 * SHADING_BLOCKS / self._size_mm.max()
+        flat = view.rectify(reference, self._px_per_mm)
+        self._blocks, self._patches = self._coarse(flat, SHADING_BLOCKS), self._coarse(flat, PATCHES)
+        self._colours = ColourMeter(self._patches)
+
+    def measure(self, pixels: Image, view: View) -> Light:
+        """The light of a picture that stands alone."""
+        blocks = self._coarse(view.rectify(pixels, self._px_per_mm), SHADING_BLOCKS)
+        smooth = self.without_shading(blocks)
+        expected = cv2.transform(self._blocks, smooth.colours)
+        rows = cv2.resize(view.grid_px(self._px_per_mm)[..., 1], blocks.shape[1::-1])
+        shading = Shading(cv2.convertScaleAbs(np.maximum(expected, 0)), rows, np.ones(rows.shape, bool))
+        shading.settle_on(cv2.convertScaleAbs(blocks))
+        factors = np.exp(shading.gain - np.median(shading.gain.reshape(-1, 3), axis=0))
+        sharp = self.without_shading(blocks / factors).shaded_by(factors, self._box_mm)
+        return (
+            sharp if self._misfit(sharp, blocks) < CLEARLY_BETTER * self._misfit(smooth, blocks) else smooth
+        )
+
+    def without_shading(self, flat: Array) -> Light:
+        """The light of a rectified picture of the board whose shading has been taken out."""
+        seen = self._coarse(flat, PATCHES)
+        colours = np.c_[self._colours.fit(seen)]
+        return Light(colours, *fit_glare(seen, cv2.transform(self._patches, colours)), self._box_mm)
+
+    def _misfit(self, light: Light, blocks: Array) -> float:
+        gain, glare = light.fields(self._box_mm, (blocks.shape[1], blocks.shape[0]))
+        expected = np.minimum(cv2.transform(self._blocks, light.colours) * gain + glare, WHITE)
+        return float(np.minimum(np.abs(blocks - expected), UNEXPLAINED * expected.mean()).mean())
+
+    def _coarse(self, flat: Array, count: int) -> Array:
+        size = np.maximum(np.round(count * self._size_mm / self._size_mm.max()), 2).astype(int).tolist()
+        return cv2.resize(flat, size, interpolation=cv2.INTER_AREA).astype(np.float32)
