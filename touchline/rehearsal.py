@@ -9,7 +9,7 @@ from referee.board import load_board
 from referee.match import Match
 from referee.messages import Message
 from touchline.simulator.conditions import Conditions
-from touchline.simulator.games import tabletop
+from touchline.simulator.games import GAMES, tabletop
 from vision.observer import Observer
 
 COST = Message("simulated_cost", "Time for each simulated frame")
@@ -18,7 +18,7 @@ STILL_S = 0.5
 
 def check_simulated_cost() -> Finding:
     """An arm reaches over a still board at 1280x720. Drawing it and finding the board do not count."""
-    board = load_board("billon")
+    board = load_board(next(iter(GAMES)))
     match = Match.on(board).play({"do": "start", "team": "home"}).match
     table = tabletop(board, Conditions(size_px=(1280, 720), fps=30), match)
     table.cover(table.ball_place(), STILL_S)

@@ -1,4 +1,4 @@
-"""What a frame costs, beside two common ways to watch a table. See docs/speed.md.
+"""What a frame costs, beside two common ways to watch a table. See docs/measuring.md.
 
 python -m tests.benchmarks.speed --help
 """
@@ -6,8 +6,9 @@ python -m tests.benchmarks.speed --help
 import json
 import resource
 import time
-from collections import defaultdict
+from collections import defaultdict, deque
 from concurrent.futures import ProcessPoolExecutor
+from math import inf
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -16,19 +17,24 @@ import cv2
 import numpy as np
 
 from device.cameras.film import Film
+from device.watching.recorder.notes import read_notes
 from referee.board import load_board
+from referee.inputs import InputError
 from referee.match import Match
 from tests.touchline.simulator.scoring import EARLY_S, LATE_S, Scorer
 from touchline.simulator.conditions import Conditions
 from touchline.simulator.games import GAMES
+from touchline.simulator.habits import HABITS
 from vision.observer import Observer
 from vision.reports import Frame
 
-MEAN_SHARE = 0.25
-PEAK_MB = 300
+MEAN_SHARE = 1 / 6 if cv2.__version__.startswith("4.") else 1 / 4
+PEAK_MB = 250
 GROWTH_MB = 10
-"""The targets: the mean as a share of ArUco's, peak memory, and its rise after the first match."""
+"""The targets: the mean as a share of ArUco's, which is quicker in OpenCV 5; peak memory, and its rise."""
 COLUMNS = ("Footage", "Frames", "Touchline", "ArUco", "HSV tracker", "Share of ArUco", "Delay", "Peak memory")
+
+FILM_SUFFIXES = {".mp4", ".mkv", ".mov", ".avi", ".webm", ".h264"}
 
 ARUCO = cv2.aruco.ArucoDetector(cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_50))
 
@@ -68,14 +74,19 @@ def peak_mb():
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
-def referee(path, board, observer, from_t=0):
-    """Gives the time and the kind of each action, and the time of the last frame."""
-    match, called = Match.on(board).after([{"do": "start", "team": "home"}]), []
+def referee(path, board, observer, seconds=inf, from_t=0):
+    """With the taps of the film's notes. Gives each action's time and kind, and the last frame's time."""
+    notes = read_notes(path)
+    match, taps, called = Match.on(board, notes.rules_on(board)), deque(notes.taps), []
     with Film(path) as film:
-        for frame in film:
+        for frame in notes.retime(film):
+            while taps and taps[0].t <= frame.t:
+                match = match.play(taps.popleft().action).match
             actions = observer.observe(Frame(frame.pixels, from_t + frame.t), match).actions
             match = match.after(actions)
             called += [(frame.t, action["do"]) for action in actions]
+            if frame.t >= seconds:
+                break
     return called, from_t + frame.t
 
 
@@ -89,18 +100,19 @@ def delays_s(path, called):
             yield from [max(lag, 0) for lag in lags if -EARLY_S <= lag <= LATE_S][:1]
 
 
-def time_film(path, board_name, baseline_every):
+def time_film(path, board_name, seconds, baseline_every):
     board = load_board(board_name)
     timed = Timed(Observer(board), baseline_every)
-    called, _ = referee(path, board, timed)
+    called, _ = referee(path, board, timed, seconds or inf)
     return f"{path.parent.name}/{path.stem}", dict(timed.ms), list(delays_s(path, called)), peak_mb()
 
 
-def time_simulated(game, seconds, baseline_every):
-    scorer = Scorer(game, Conditions())
+def time_simulated(game, habits, seconds, baseline_every):
+    """Gives no peak memory, since the simulator's own would count."""
+    scorer = Scorer(game, Conditions(habits=habits))
     scorer.game.observer = timed = Timed(scorer.game.observer, baseline_every)
-    card = scorer.play_match(until_t=seconds)
-    return f"simulated {game}", dict(timed.ms), card.delays_s, peak_mb()
+    card = scorer.play_match(until_t=seconds or 60)
+    return f"simulated {game}", dict(timed.ms), card.delays_s, None
 
 
 def peaks_over(path, board_name, matches):
@@ -108,15 +120,31 @@ def peaks_over(path, board_name, matches):
     board, peaks, t = load_board(board_name), [], 0
     with Observer(board) as observer:
         for _ in range(matches):
-            _, t = referee(path, board, observer, t + 1)
+            _, t = referee(path, board, observer, from_t=t + 1)
             peaks.append(peak_mb())
     return peaks
+
+
+def films_at(path):
+    films = (
+        sorted(film for film in path.iterdir() if film.suffix in FILM_SUFFIXES) if path.is_dir() else [path]
+    )
+    if not films:
+        raise click.UsageError(f"{path} holds no film.")
+    return films
 
 
 def alone(work, *given):
     """In a fresh process, so that its memory is its own."""
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(work, *given).result()
+        return pool.submit(plainly, work, *given).result()
+
+
+def plainly(work, *given):
+    try:
+        return work(*given)
+    except InputError as error:
+        raise click.ClickException(str(error)) from None
 
 
 def show_row(name, ms, delays, memory_mb):
@@ -127,13 +155,22 @@ def show_row(name, ms, delays, memory_mb):
     share = mean["touchline"] / mean["aruco"]
     costs = [f"{mean[k]:.1f} / {slow[k]:.1f} ms" for k in ("touchline", "aruco", "hsv")]
     delay = "{:.2f} / {:.2f} s".format(*np.percentile(delays, (50, 95))) if delays else "-"
-    show((name, len(ms["touchline"]), *costs, f"{share:.0%}", delay, f"{memory_mb:.0f} MB"))
+    show(
+        (
+            name,
+            len(ms["touchline"]),
+            *costs,
+            f"{share:.1%}",
+            delay,
+            f"{memory_mb:.0f} MB" if memory_mb else "-",
+        )
+    )
     return all_met(
         name,
         {
-            f"a mean of at most {MEAN_SHARE:.0%} of ArUco's": share <= MEAN_SHARE,
+            f"a mean of at most {MEAN_SHARE:.1%} of ArUco's": share <= MEAN_SHARE,
             "a 99th percentile under ArUco's mean": slow["touchline"] < mean["aruco"],
-            f"less than {PEAK_MB} MB": memory_mb < PEAK_MB,
+            f"less than {PEAK_MB} MB": not memory_mb or memory_mb < PEAK_MB,
         },
     )
 
@@ -152,13 +189,17 @@ def show(cells):
 @click.command(context_settings={"show_default": True})
 @click.argument("films", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option("--board", "board_name", help="The films' board.  [default: board.toml beside each film]")
-@click.option("--seconds", default=60, help="How much to simulate of each game, if no film is given.")
+@click.option("--seconds", type=float, help="Only this much of each.  [default: a whole film; 60 simulated]")
+@click.option(
+    "--habit", "habits", multiple=True, type=click.Choice(list(HABITS)), help="For simulated footage."
+)
 @click.option(
     "--baseline-every", default=10, type=click.IntRange(1), help="Run the baselines on every Nth frame."
 )
 @click.option("--matches", default=0, help="Instead, follow memory over this many showings of each film.")
-def main(films, board_name, seconds, baseline_every, matches):
-    """Time the referee on FILMS, or on simulated footage. Exits 1 if a target is missed."""
+def main(films, board_name, seconds, habits, baseline_every, matches):
+    """Time the referee on FILMS, folders of them, or simulated footage. Exits 1 if a target is missed."""
+    films = [film for path in films for film in films_at(path)]
     boards = {path: board_name or path.parent / "board.toml" for path in films}
     if matches and not films:
         raise click.UsageError("--matches needs a film, since the simulator's own memory would count.")
@@ -173,10 +214,8 @@ def main(films, board_name, seconds, baseline_every, matches):
         click.echo(f"OpenCV {cv2.__version__}. CPU a frame: mean / 99th percentile. Delay: median / 95th.\n")
         show(COLUMNS)
         show(["---"] * len(COLUMNS))
-        jobs = [(time_film, *pair) for pair in boards.items()] or [
-            (time_simulated, g, seconds) for g in GAMES
-        ]
-        met = [show_row(*alone(*job, baseline_every)) for job in jobs]
+        jobs = [(time_film, *pair) for pair in boards.items()] or [(time_simulated, g, habits) for g in GAMES]
+        met = [show_row(*alone(*job, seconds, baseline_every)) for job in jobs]
     raise SystemExit(not all(met))
 
 

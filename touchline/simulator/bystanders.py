@@ -1,4 +1,4 @@
-"""What goes on beside the play: idle hands, held cards, leaning bodies, clouds and a hunting focus.
+"""What goes on beside the play: idle hands, leaning bodies, clouds and a hunting focus.
 
 Each is a generator that scripts its next few moments and yields the time up to which it has got.
 """
@@ -14,8 +14,6 @@ from referee.geometry import Point, Side
 from touchline.simulator.handling import HOVER_MM, OUT_OF_SIGHT_MM, SEATS, heading, travel_s
 from touchline.simulator.picture.light import BodyShadow
 from touchline.simulator.picture.people import Limb, Person, Shape
-from touchline.simulator.picture.pieces import Placement
-from touchline.simulator.picture.sprites import Sprite
 from touchline.simulator.stage import Hand, Stage
 from touchline.simulator.tracks import Track, ahead
 
@@ -25,8 +23,6 @@ GLANCE_S = 0.5
 """How often someone who holds still checks that no piece lies under their hand."""
 HAND_REACH_MM = 62
 """From the line of a flat hand and its arm to the furthest thing that they hide."""
-FAN_LIFT_MM = 50
-TRIES = 30
 
 
 def clouds(stage: Stage, draw: Random) -> Routine:
@@ -98,58 +94,24 @@ def steadying(stage: Stage, person: Person, draw: Random) -> Routine:
         edge_mm, outwards_deg = draw.choice(edges)
         at_mm, from_deg = ahead(edge_mm, outwards_deg, -inwards_mm), outwards_deg + draw.uniform(-35, 35)
         arm = [ahead(at_mm, from_deg, mm) for mm in range(40, 400, 30)]
-        if _covers_a_piece(stage, t, arm, HAND_REACH_MM):
+        if covers_a_piece(stage, t, arm, HAND_REACH_MM):
             t += GLANCE_S / 5
             continue
         hand = _idle_hand(stage, person, "flat", at_mm, from_deg, t)
         t = _glide(hand, t, at_mm, 4)
         for _ in range(draw.randint(6, 20)):
             yield t
-            if _covers_a_piece(stage, t, arm, HAND_REACH_MM):
+            if covers_a_piece(stage, t, arm, HAND_REACH_MM):
                 break
             t += GLANCE_S
         t = _leave(stage, hand, t) + draw.uniform(0.3, 3)
-
-
-def holding(stage: Stage, person: Person, side: Side, fan: Sprite, draw: Random) -> Routine:
-    """A fan of cards is held at the edge of the picture, over the board's margin where that is free."""
-    width, height = stage.board.size_mm
-    from_deg = (90 if side == "home" else 270) + draw.uniform(10, 50)
-    reach_mm, places = (
-        max(fan.size_mm) / 2,
-        list(stage.board.layout.places().values() if stage.board.layout else ()),
-    )
-    corner_mm = (0.1 * width, height) if side == "home" else (0.9 * width, 0)
-    start = stage.lens.last.beyond_edge(corner_mm, from_deg, 2 * OUT_OF_SIGHT_MM)
-    cards = Track(Placement(fan, start, from_deg - 90, FAN_LIFT_MM))
-    hand = Track(Limb(person, "pinch", ahead(start, from_deg, 0.4 * reach_mm), from_deg, FAN_LIFT_MM + 2))
-    stage.held.append(cards)
-    stage.idle_hands.append(hand)
-    t = 0.0
-    while True:
-        yield t
-        hides_mm = ahead(corner_mm, draw.uniform(0, 360), draw.uniform(0, 25))
-        for _ in range(TRIES):
-            clear = all(dist(hides_mm, place) > 0.6 * reach_mm for place in places)
-            if clear and not _covers_a_piece(stage, t, [hides_mm], reach_mm + 10):
-                break
-            hides_mm = ahead(hides_mm, from_deg, 8)
-        at_mm, seconds = stage.lens.at(t).above(hides_mm, FAN_LIFT_MM), draw.uniform(0.4, 0.9)
-        cards.glide(t, seconds, at_mm=at_mm, angle_deg=from_deg - 90 + draw.uniform(-20, 20))
-        hand.glide(t, seconds, at_mm=ahead(at_mm, from_deg, 0.4 * reach_mm))
-        t += seconds
-        for _ in range(draw.randint(1, 8)):
-            yield t
-            if _covers_a_piece(stage, t, [hides_mm], reach_mm + 10):
-                break
-            t += GLANCE_S
 
 
 def _pieces_mm(stage: Stage, t: float) -> list[Point]:
     return [pose.at_mm for thing in stage.things if (pose := thing.at(t)).present]
 
 
-def _covers_a_piece(stage: Stage, t: float, points_mm: Sequence[Point], within_mm: float) -> bool:
+def covers_a_piece(stage: Stage, t: float, points_mm: Sequence[Point], within_mm: float) -> bool:
     """Now, or within the next glance."""
     pieces = np.reshape([*_pieces_mm(stage, t), *_pieces_mm(stage, t + GLANCE_S)], (-1, 1, 2))
     return bool((np.linalg.norm(pieces - points_mm, axis=2) < within_mm).any())

@@ -8,8 +8,8 @@ from typing import Any, Literal
 from referee.geometry import Point
 from touchline.simulator.habits import checked, mixture
 
-Puck = Literal["coin", "button", "counter"]
-PUCKS: tuple[Puck, ...] = ("coin", "button", "counter")
+Disc = Literal["coin", "button", "counter"]
+DISCS: tuple[Disc, ...] = ("coin", "button", "counter")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,7 +51,10 @@ class Conditions:
     flicker_depth: float = 0.05
     faded: float = 0
     """The share of their colour and contrast that board and pieces lack, beside the board file's photos."""
-    puck: Puck = "counter"
+    edition: str = ""
+    """Which of the board's other printings is on the table, if it has one of that name."""
+    puck: Disc | None = None
+    disc: Disc = "counter"
     """What serves as a piece that the board file has no sample of."""
     pip_die: bool = False
     """An ordinary die is rolled, if the board maps pips to colours."""
@@ -60,7 +63,6 @@ class Conditions:
         """With the fields that its habits set."""
         draw = Random(f"habit settings {self.seed}")
         settings: dict[str, dict[str, Any]] = {
-            "coin": {"puck": "coin"},
             "pips": {"pip_die": True},
             "sun": {"brightness": min(self.brightness, draw.uniform(0.5, 0.7))},
             "bands": {"flicker_hz": draw.choice((50, 60)), "flicker_depth": 0.09},
@@ -73,6 +75,7 @@ class Conditions:
                 "distortion": 0,
             },
             "oblique": {"tilt_deg": min(draw.uniform(30, 50), 45)},
+            "mono": {"edition": draw.choice(("mono", self.edition))},
         }
         habits = checked(self.habits)
         fields = {
@@ -107,9 +110,10 @@ class Conditions:
             glare=draw.choice((0, 0, draw.uniform(0.1, 0.35))),
             noise=draw.uniform(1, 2.5) / brightness,
             flicker_hz=draw.choice((0, 0, 50, 60)),
-            puck=draw.choice(PUCKS),
+            disc=draw.choice(DISCS),
             pip_die=draw.random() < 0.15,
             field_of_view_deg=draw.uniform(55, 78),
             decentred=(draw.uniform(-0.015, 0.015), draw.uniform(-0.015, 0.015)),
             faded=draw.uniform(0, 0.25),
+            edition=draw.choice(("", "", "", "first", "low")),
         )

@@ -149,7 +149,7 @@ class Handling(ABC):
         return thing
 
     def grip_mm(self, pose: Placement, from_deg: float) -> Point:
-        """A chip is held by its middle, a card by its edge."""
+        """A small piece is held by its middle, a large one by its edge."""
         return ahead(pose.at_mm, from_deg, max(min(pose.sprite.size_mm) / 2 - 8, 0))
 
     def bring(

@@ -1,4 +1,4 @@
-"""Seeded players, who play whole matches by a tabletop's script. docs/accuracy.md lists the rates."""
+"""Seeded players, who play whole matches at a simulated table."""
 
 from abc import ABC, abstractmethod
 from math import dist
@@ -19,7 +19,7 @@ STRAY_TAKEN = 0.2
 
 
 class Players(ABC, Generic[T]):
-    """Each play follows from the tabletop's match alone, so that match may be replaced between plays."""
+    """Each play follows from the table's match alone, so that match may be replaced between plays."""
 
     def __init__(self, table: T, rough: bool = False) -> None:
         self.table = table

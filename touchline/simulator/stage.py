@@ -55,8 +55,9 @@ class Stage:
     def __init__(self, board: Board, conditions: Conditions) -> None:
         self.board = board
         self.conditions = conditions = conditions.in_effect()
-        printed = bool(board.markers)
-        self.artwork = Artwork(board, conditions.faded, grey=printed and "mono" in conditions.habits)
+        edition = board.editions().get(conditions.edition, board) if conditions.edition else board
+        is_grey = bool(board.markers) and "mono" in conditions.habits
+        self.artwork = Artwork(edition, conditions.faded, is_grey)
         self.lens = Track(Lens.over(board.size_mm, conditions))
         self.light = Track(RoomLight.of(conditions))
         self.sun, self.lid, self.defocus = Track(Dial()), Track(Dial()), Track(Dial())
@@ -92,7 +93,7 @@ class Stage:
         if piece and "coin" in self.conditions.habits:
             return props.polished_coin(size_of(piece)[0], draw)
         if piece:
-            return props.disc(self.conditions.puck, size_of(piece)[0], draw)
+            return props.disc(self.conditions.puck or self.conditions.disc, size_of(piece)[0], draw)
         if kind in props.STRAYS:
             return props.STRAYS[kind](draw)
         cause = Message("no_piece_to_simulate", "has no piece %(kind)s to simulate", {"kind": kind})

@@ -14,7 +14,7 @@ ANSWER_WITHIN_MM = 15
 @dataclass(frozen=True)
 class TruePlay:
     t: float
-    """When the puck or die stopped, the puck crossed the line, or the hand let go."""
+    """When the piece stopped or crossed the line, or the hand let go."""
     ruling: Ruling[Any]
     hidden_s: float = 0
     """How long an arm then kept it from the camera."""

@@ -86,11 +86,9 @@ class BillonPlayers(Players[BillonTable]):
     def _target(self, from_mm: Point) -> Point:
         layout, state = self.table.layout, self.table.match.state
         end = layout.ends[other(state.attacker)]
-        shot = self.table.match.play({"do": "flick", "rest_mm": list(end.goal_mm)})
-        may_shoot = any(call.call == "goal" for call in shot.calls)
-        holes = [
-            hole.at_mm for hole in layout.holes if hole.colour == state.colour and not hole.holds(from_mm)
-        ]
+        rules = self.table.match.rules
+        holes = [hole.at_mm for hole in rules.holes_that_count(state) if not hole.holds(from_mm)]
+        may_shoot = rules.may_shoot(state)
         if state.period != "play" or (may_shoot and (not holes or self.draw.random() < SHOOTS_WHEN_ABLE)):
             return end.goal_mm
         return min(holes, key=lambda at: dist(at, from_mm) + dist(at, end.goal_mm), default=end.penalty_mm)

@@ -38,6 +38,8 @@ SLEEVES: tuple[Colour, ...] = (
 HAIRS: tuple[Colour, ...] = ((28, 26, 28), (40, 62, 98), (105, 170, 205), (40, 80, 165))
 PENUMBRA_MM = 16
 BLURRED_PX = 3
+ARM_STEP_MM = 50
+"""An arm's length is worked out again when the hand has moved this far."""
 
 
 class Bone(NamedTuple):
@@ -125,9 +127,15 @@ def draw_limb(limb: Limb, travel_mm: Point, lens: Lens, light: RoomLight) -> lis
 
 def _skeleton(limb: Limb, lens: Lens) -> tuple[tuple[Bone, ...], Floats, Floats]:
     """The bones, and the place and height of both ends of each. The arm rises towards the shoulder."""
-    shoulder_mm = lens.to_edge_mm(limb.at_mm, limb.heading_deg, 80)
-    bones, local, rise_mm = _build(limb.person, limb.shape, round(shoulder_mm))
+    x, y = (round(along / ARM_STEP_MM) * ARM_STEP_MM for along in limb.at_mm)
+    bones, local, rise_mm = _build(limb.person, limb.shape, _arm_mm(lens, (x, y), round(limb.heading_deg)))
     return bones, local @ turning(limb.heading_deg) + limb.at_mm, limb.lift_mm + rise_mm
+
+
+@lru_cache(maxsize=256)
+def _arm_mm(lens: Lens, fingertip_mm: Point, heading_deg: float) -> int:
+    """Long enough to leave the picture."""
+    return round(lens.to_edge_mm(fingertip_mm, heading_deg, 80) + ARM_STEP_MM)
 
 
 @lru_cache(maxsize=256)

@@ -1,6 +1,5 @@
 """Things that no board file has a sample of: coins, buttons, counters, erasers, sweets and the table."""
 
-from collections.abc import Sequence
 from random import Random
 
 import cv2
@@ -8,7 +7,7 @@ import numpy as np
 from cv2.typing import MatLike
 
 from referee.geometry import Point
-from touchline.simulator.conditions import Puck
+from touchline.simulator.conditions import Disc
 from touchline.simulator.picture.sprites import Colour, Sprite
 
 FACE_PX = 96
@@ -25,7 +24,7 @@ PLASTICS: tuple[Colour, ...] = (
 )
 
 
-def disc(style: Puck, diameter_mm: float, draw: Random) -> Sprite:
+def disc(style: Disc, diameter_mm: float, draw: Random) -> Sprite:
     """Within a seventh of the size that the board asks for."""
     colour = draw.choice(METALS if style == "coin" else PLASTICS)
     face = plain_face(colour)
@@ -57,22 +56,6 @@ def polished_coin(diameter_mm: float, draw: Random) -> Sprite:
         face[np.hypot(x, y) < 0.11] = 0
     diameter_mm *= draw.uniform(6 / 7, 8 / 7)
     return Sprite(face, (diameter_mm, diameter_mm), draw.uniform(1.4, 2.4), round=True, polished=True)
-
-
-def fan_of(cards: Sequence[Sprite]) -> Sprite:
-    """Cards spread about their bottom edge, as one picture."""
-    width_mm, height_mm = cards[0].size_mm
-    size_mm = 1.5 * height_mm + width_mm, 1.45 * height_mm
-    px_per_mm = cards[0].face.shape[0] / height_mm
-    size_px = round(size_mm[0] * px_per_mm), round(size_mm[1] * px_per_mm)
-    fan = np.zeros((*size_px[::-1], 4), np.uint8)
-    for card, angle_deg in zip(cards, np.linspace(38, -38, len(cards)), strict=True):
-        pivot = card.face.shape[1] / 2, 1.1 * card.face.shape[0]
-        move = cv2.getRotationMatrix2D(pivot, float(angle_deg), 1)
-        move[:, 2] += np.subtract((size_px[0] / 2, 0.85 * size_px[1]), pivot)
-        opaque = cv2.cvtColor(card.face, cv2.COLOR_BGR2BGRA)
-        cv2.warpAffine(opaque, move, size_px, fan, borderMode=cv2.BORDER_TRANSPARENT)
-    return Sprite(fan, size_mm, 0, round=False)
 
 
 def eraser(draw: Random) -> Sprite:

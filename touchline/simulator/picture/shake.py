@@ -17,7 +17,8 @@ SWAY_HZ = (2.5, 6)
 SWAY_DECAY_S = (0.2, 0.5)
 ROLL_SHARE = 0.4
 """The stand twists too: at the picture's edge, by up to this share of its sideways movement."""
-STILL_PX = 0.05
+STILL_PX = 0.08
+"""A smaller movement is not drawn, since moving the picture costs more than all the rest."""
 
 
 class Shake:

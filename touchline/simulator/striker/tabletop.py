@@ -1,5 +1,6 @@
 """Scripts a game of Card Striker: its cards, on top of its chips."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
@@ -14,10 +15,10 @@ from referee.striker.state import StrikerState
 from touchline.simulator import bystanders
 from touchline.simulator.conditions import Conditions
 from touchline.simulator.picture.pieces import Placement
-from touchline.simulator.picture.props import fan_of
 from touchline.simulator.picture.sprites import Sprite
 from touchline.simulator.stage import Thing
 from touchline.simulator.striker.chips import Chips
+from touchline.simulator.striker.fans import fan_of, holding
 
 CARD_WITHIN_MM = 5
 CARD_WITHIN_DEG = 10
@@ -41,15 +42,14 @@ class StrikerTable(Chips):
         return super().habits_on(board) - {"coin", "pips"}
 
     def _bystanders(self, draw: Callable[[], Random]) -> dict[str, list[bystanders.Routine]]:
-        routines = super()._bystanders(draw)
-        for side in SIDES if "fan" in self.habits else ():
-            hand = [card for card, count in self.layout.deck.items() for _ in range(count)]
-            cards = draw().sample(hand, min(FAN_CARDS, len(hand)))
-            fan = fan_of([self._face(card, side) for card in cards])
-            routines.setdefault("fan", []).append(
-                bystanders.holding(self.stage, self.people[side], side, fan, draw())
-            )
-        return routines
+        return super()._bystanders(draw) | {"fan": [self._holding_cards(side, draw()) for side in SIDES]}
+
+    def _holding_cards(self, side: Side, draw: Random) -> bystanders.Routine:
+        deck = list(Counter(self.layout.deck).elements())
+        fan = fan_of([self._face(card, side) for card in draw.sample(deck, min(FAN_CARDS, len(deck)))])
+        yield from holding(
+            self.stage, self.people[side], side, fan, list(self.layout.places().values()), draw
+        )
 
     def tidy(self) -> None:
         self.clear_cards()
