@@ -18,6 +18,7 @@ from touchline.simulator.games import GAMES, habits_on, players, tabletop
 from touchline.simulator.habits import HABITS, mixture
 from touchline.simulator.photos import photograph
 from touchline.simulator.picture.lens import Lens
+from touchline.simulator.picture.light import FLARE_LEVELS
 
 BILLON, STRIKER = load_board("billon"), load_board("striker")
 
@@ -121,7 +122,7 @@ def test_loose_cards_land_up_to_seven_centimetres_off():
 def light_changes(habit):
     """The brightest and the darkest that each pixel gets, as a ratio."""
     pictures = np.array([cv2.blur(grey(picture), (7, 7)) for picture in film(table_with(habit, fps=2), 30)])
-    return pictures.max(axis=0) / pictures.min(axis=0)
+    return (pictures.max(axis=0) - FLARE_LEVELS) / (pictures.min(axis=0) - FLARE_LEVELS)
 
 
 def test_the_sun_has_a_hard_edge_and_a_leaning_shadow_a_soft_one():
