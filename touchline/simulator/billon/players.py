@@ -2,6 +2,7 @@
 
 from math import dist
 
+from referee.billon.rules import Billon
 from referee.geometry import SIDES, Point, inside, other
 from touchline.simulator.billon.tabletop import BillonTable
 from touchline.simulator.handling import heading
@@ -87,6 +88,7 @@ class BillonPlayers(Players[BillonTable]):
         layout, state = self.table.layout, self.table.match.state
         end = layout.ends[other(state.attacker)]
         rules = self.table.match.rules
+        assert isinstance(rules, Billon)
         holes = [hole.at_mm for hole in rules.holes_that_count(state) if not hole.holds(from_mm)]
         may_shoot = rules.may_shoot(state)
         if state.period != "play" or (may_shoot and (not holes or self.draw.random() < SHOOTS_WHEN_ABLE)):
