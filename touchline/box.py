@@ -30,20 +30,28 @@ from web.app import create_app
 
 @contextmanager
 def running_box(
-    data: Path, boards: Shelf, camera: Callable[[Table], Camera | None], demo: bool = False
+    data: Path, boards: Shelf, open_camera: Callable[[Table], Camera | None], demo: bool = False
 ) -> Iterator[Box]:
-    """The Table with its journal, camera and threads. `camera` is asked for once the Table stands."""
+    """The Table with its journal, camera and threads. `open_camera` is given the new Table."""
     cv2.setNumThreads(1)  # On small pictures OpenCV's own threads cost more than they save.
     with ExitStack() as stack:
         stack.enter_context(sole_user_of(data))
         record = stack.enter_context(journal.Journal(data / journal.FILE_NAME))
         table = Table(record, boards)
         stack.callback(table.pause)
-        if eye := camera(table):
-            stack.enter_context(eye)
+        if camera := open_camera(table):
+            stack.enter_context(camera)
         replays = stack.enter_context(Replays())
         table.subscribe(replays.listen)
-        frame_loop = FrameLoop(eye, table, stack.enter_context(TableLoop(table, Notifier().alive)))
+        notifier = Notifier()
+
+        def feed_watchdog() -> None:
+            if not frame_loop.needs_restart:
+                notifier.alive()
+
+        table_loop = TableLoop(table, feed_watchdog)
+        frame_loop = FrameLoop(camera, table, table_loop)
+        stack.enter_context(table_loop)
         frame_loop.follow(replays.follow)
         yield Box(data, table, record, boards, stack.enter_context(frame_loop), replays, demo)
 
@@ -63,7 +71,8 @@ def announcing(
     """
     access = Access(box.data)
     with (
-        Panel(box.table, settings.pins, access) as panel,
+        # In a classroom, any pupil could hold the button that shows the PIN.
+        Panel(box.table, settings.pins, None if link else access) as panel,
         closing(Recorder(box.data, box.table, box.frame_loop)) as recorder,
     ):
 

@@ -1,6 +1,8 @@
 """The `touchline` command."""
 
+import io
 import os
+import sys
 from importlib import import_module
 from pkgutil import iter_modules
 from typing import Any
@@ -37,3 +39,5 @@ class Commands(click.Group):
 @click.version_option(package_name="touchline")
 def main() -> None:
     """A camera referee and scoreboard for tabletop football."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows has a code page, without most letters.
+        sys.stdout.reconfigure(errors="backslashreplace")

@@ -4,7 +4,13 @@ import atexit
 import gc
 import logging
 import signal
+import sys
 import threading
+
+if sys.platform == "win32":
+    WINDOW_CLOSED = signal.SIGBREAK
+else:
+    WINDOW_CLOSED = signal.SIGHUP
 
 
 class Lifetime:
@@ -17,13 +23,15 @@ class Lifetime:
         self._woken = threading.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, self._stop)
+        if signal.getsignal(WINDOW_CLOSED) != signal.SIG_IGN:  # As it is under nohup.
+            signal.signal(WINDOW_CLOSED, self._stop)
 
     def restart(self) -> None:
         """Ends `wait` without ending the lifetime. Any thread may call it."""
         self._woken.set()
 
     def wait(self) -> None:
-        """Returns on SIGINT, SIGTERM or a restart."""
+        """Returns on a signal to stop, or a restart."""
         while not (self.over or self._woken.wait(0.1)):
             pass
         self._woken.clear()

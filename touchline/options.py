@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from device.storage.folders import default_data_folder
+
 FILE = click.Path(path_type=Path)
 
 
@@ -33,7 +35,7 @@ data = click.option(
     "--data",
     type=FILE,
     envvar="TOUCHLINE_DATA",
-    default=Path(click.get_app_dir("touchline")),
+    default=default_data_folder("touchline"),
     metavar="DIR",
     help="The folder for settings, matches and taught boards.",
 )

@@ -1,12 +1,14 @@
-"""Where frames come from: a ribbon camera, a USB camera or a film."""
+"""Where frames come from: a ribbon camera, a webcam or a film."""
 
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Protocol, Self
 
 from device.cameras.film import Film
-from device.cameras.live import LiveCamera, NoCamera, Source
-from device.cameras.pi import PiSource, ribbon_camera_number
-from device.cameras.usb import UsbSource, usb_camera_numbers
+from device.cameras.live import LiveCamera, NoCamera, Source, failed
+from device.cameras.pi import NO_RIBBON_CAMERA, PiSource, ribbon_camera_number
+from device.cameras.webcam import BY_NAME, WebcamSource, ask_permission, find_webcam, webcams
 from device.storage.settings import Settings
 from referee.messages import Message
 from vision.reports import Frame
@@ -30,35 +32,45 @@ class Camera(Protocol):
 
 
 def open_camera(spec: str, settings: Settings) -> Camera | None:
-    """The camera for `auto`, `pi`, a USB camera's number or a film's path; None for `none`.
+    """The camera for `auto`, `pi`, a webcam's number, `webcam:NAME` or a film's path; None for `none`.
 
-    Only an unreadable film raises InputError. A camera that is missing is waited for.
+    Call it on the main thread. Only an unreadable film raises InputError: a missing camera is waited for.
     """
     name = spec.strip().lower()
     if name == "none":
         return None
-    if name == "auto":
-        return LiveCamera(lambda: _first_camera(settings))
     if name == "pi":
-        return LiveCamera(lambda: PiSource(ribbon_camera_number(), settings.mains_hz))
-    if name.isdecimal():
-        return LiveCamera(lambda: UsbSource(int(name), settings.mains_hz))
+        return LiveCamera(partial(_ribbon_camera, settings))
+    if name == "auto":
+        ask_permission()
+        return LiveCamera(partial(_first_camera, settings))
+    if name.isdecimal() or name.startswith(BY_NAME):
+        ask_permission()
+        return LiveCamera(lambda: WebcamSource(find_webcam(name), settings.mains_hz))
     return Film(Path(spec), paced=True)
 
 
+def _ribbon_camera(settings: Settings) -> Source:
+    return PiSource(ribbon_camera_number(), settings.mains_hz)
+
+
 def _first_camera(settings: Settings) -> Source:
-    """The ribbon camera, else any USB camera that works. Raises the most telling reason for neither."""
-    try:
-        return _proven(PiSource(ribbon_camera_number(), settings.mains_hz))
-    except NoCamera as failure:
-        absent = failure.why.code in ("no_picamera2", "no_ribbon_camera")
-        why = NONE_FOUND if absent else failure.why
-    for number in usb_camera_numbers():
+    """The ribbon camera, else any webcam that works. Raises the most telling reason for neither."""
+    why = NONE_FOUND
+    for connect in _candidates(settings):
         try:
-            return _proven(UsbSource(number, settings.mains_hz))
+            return _proven(connect())
         except NoCamera as failure:
-            why = failure.why
+            why = why if failure.why == NO_RIBBON_CAMERA else failure.why
+        except Exception as error:  # Drivers raise all sorts, and the next camera may work.
+            why = failed(error)
     raise NoCamera(why)
+
+
+def _candidates(settings: Settings) -> Iterator[Callable[[], Source]]:
+    yield partial(_ribbon_camera, settings)
+    for webcam in webcams():
+        yield partial(WebcamSource, webcam, settings.mains_hz)
 
 
 def _proven(source: Source) -> Source:

@@ -64,7 +64,7 @@ HDR_TABLES: dict[int, Image] = {
 class PixelConverter:
     """Keep one for each stream: FFmpeg's converters are slow to set up.
 
-    HDR goes through one table and one matrix, since FFmpeg's own tone mapping costs several times the decoding.
+    HDR goes through one table and one matrix: true tone mapping costs several times the decoding.
     """
 
     def __init__(self) -> None:

@@ -1,4 +1,4 @@
-"""A real camera, kept at arm's length: it may be missing, vanish, or hang inside its driver."""
+"""A real camera, read on a thread of its own since it may be missing, vanish, or hang in its driver."""
 
 import logging
 import threading
@@ -16,21 +16,29 @@ log = logging.getLogger(__name__)
 
 STARTING = Message("camera_starting", "The camera is starting.")
 LOST = Message("camera_lost", "The camera has stopped sending pictures.")
+BUSY = Message("camera_busy", "The camera is busy, or this user may not use it.")
 STUCK = Message("camera_stuck", "The camera's driver has stopped answering.")
 
 BACKLOG_FRAMES = 4
 """Enough to ride out a hiccup in the middle of a flick, too few to make a call late."""
 MOST_STUCK_THREADS = 3
-CLOSE_WAIT_S = 0.5
+CLOSE_WAIT_S = 1.0
+"""Time for a webcam to be given its automation back."""
 
 
 @dataclass(frozen=True)
-class Patience:
+class Timeouts:
     read_s: float = 0.25
     """Short, so that whoever reads can stop promptly."""
     retry_s: float = 2.0
     stuck_s: float = 20.0
     """Longer than OpenCV's own 10 s timeout, and than the slowest start of a ribbon camera."""
+    proven_s: float = 60.0
+    """A camera that hangs sooner than this after the start would only hang again after a restart."""
+
+
+def failed(error: Exception) -> Message:
+    return Message("camera_failed", "The camera failed (%(detail)s).", {"detail": str(error)})
 
 
 class NoCamera(Exception):
@@ -56,23 +64,32 @@ class LiveCamera:
 
     finished = False
 
-    def __init__(self, connect: Callable[[], Source], patience: Patience | None = None) -> None:
+    def __init__(self, connect: Callable[[], Source], timeouts: Timeouts | None = None) -> None:
         self.name = ""
         self.problem: Message | None = STARTING
         """Why there are no pictures."""
         self._connect = connect
-        self._patience = patience or Patience()
+        self._timeouts = timeouts or Timeouts()
         self._frames: deque[Frame] = deque(maxlen=BACKLOG_FRAMES)
         self._arrived = threading.Condition()
         self._last_t = float("-inf")
+        self._first_frame_at: float | None = None
+        self._worked_s = 0.0
         self._stuck: list[threading.Thread] = []
+        self._abandoned_at = float("inf")
         self._start()
+
+    @property
+    def needs_restart(self) -> bool:
+        """Whether a camera that worked has hung in its driver, and a fresh thread has not got it back."""
+        retried = time.monotonic() - self._abandoned_at > self._timeouts.stuck_s
+        return self.problem == STUCK and retried and self._worked_s >= self._timeouts.proven_s
 
     def read(self) -> Frame | None:
         with self._arrived:
-            if self._arrived.wait_for(lambda: self._frames, self._patience.read_s):
+            if self._arrived.wait_for(lambda: self._frames, self._timeouts.read_s):
                 return self._frames.popleft()
-        if time.monotonic() - self._alive_at > self._patience.stuck_s:
+        if time.monotonic() - self._alive_at > self._timeouts.stuck_s:
             self._abandon()
         return None
 
@@ -95,6 +112,7 @@ class LiveCamera:
     def _abandon(self) -> None:
         """A thread inside a hung driver cannot be killed, but a fresh one may find the camera replugged."""
         self._report(STUCK)
+        self._abandoned_at = min(self._abandoned_at, time.monotonic())
         self._stuck = [thread for thread in self._stuck if thread.is_alive()]
         if len(self._stuck) < MOST_STUCK_THREADS and not self._dismissed.is_set():
             self._dismissed.set()
@@ -112,13 +130,13 @@ class LiveCamera:
             except NoCamera as failure:
                 self._report(STUCK if any(thread.is_alive() for thread in self._stuck) else failure.why)
             except Exception as error:  # Drivers raise all sorts, and none of it may end the retries.
-                self._report(
-                    Message("camera_failed", "The camera failed (%(detail)s).", {"detail": str(error)})
-                )
-            dismissed.wait(self._patience.retry_s)
+                self._report(failed(error))
+            dismissed.wait(self._timeouts.retry_s)
 
     def _deliver(self, frame: Frame) -> None:
-        self._alive_at = time.monotonic()
+        self._alive_at, self._abandoned_at = time.monotonic(), float("inf")
+        self._first_frame_at = self._first_frame_at or self._alive_at
+        self._worked_s = self._alive_at - self._first_frame_at
         self._report(None)
         with self._arrived:
             if frame.t > self._last_t:

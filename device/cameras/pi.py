@@ -1,9 +1,14 @@
 """A Raspberry Pi ribbon camera, through picamera2."""
 
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
-from device.cameras.exposure import LONGEST_FRAME_US, Controls, PictureLock
-from device.cameras.live import LOST, NoCamera
+from device.cameras.live import BUSY, LOST, STARTING, NoCamera, failed
+from device.cameras.pi_lock import LONGEST_FRAME_US, Controls, PiLock
+from device.raspberry_pi import is_a_pi, is_a_pi_5, library_unseen
 from referee.messages import Message
 from vision.reports import Frame
 
@@ -15,26 +20,60 @@ FULL_VIEW = 0.95
 FIRST_FRAME_WAIT_S = 5.0
 FRAME_WAIT_S = 1.0
 """With a loose cable libcamera stops without an exception, and a capture with no limit never returns."""
+VIDEO_DEVICES = Path("/sys/class/video4linux")
+DEVICES = Path("/dev")
+BOOT_S = 90
+"""By this long after the boot, every driver that is going to load has loaded."""
+
+NO_RIBBON_CAMERA = Message("no_ribbon_camera", "No ribbon camera was found.")
 
 SensorMode = dict[str, Any]
 
 
 def ribbon_camera_number() -> int:
-    """libcamera lists USB cameras too; OpenCV serves those better."""
-    for camera in _picamera2().global_camera_info():
+    """Its place in picamera2's list, which is not its `Num`. Webcams in that list are left to OpenCV."""
+    for number, camera in enumerate(_picamera2().global_camera_info()):
         if "usb" not in camera["Id"].lower():
-            return int(camera["Num"])
-    raise NoCamera(Message("no_ribbon_camera", "No ribbon camera was found."))
+            return number
+    raise NoCamera(NO_RIBBON_CAMERA)
 
 
 def _picamera2() -> Any:
+    if _image_processor_is_late():
+        raise NoCamera(STARTING)
     try:
         from picamera2 import Picamera2
-    except ImportError:
-        raise NoCamera(Message("no_picamera2", "The picamera2 library is not installed.")) from None
+    except ImportError as error:
+        raise NoCamera(library_unseen("picamera2", error) if is_a_pi() else NO_RIBBON_CAMERA) from None
     except ValueError:  # "numpy.dtype size changed", from apt's simplejpeg under another NumPy.
         raise NoCamera(Message("numpy_clash", "picamera2 cannot load with this version of NumPy.")) from None
     return Picamera2
+
+
+def _image_processor_is_late() -> bool:
+    """picamera2 opens the video devices once, at import, and takes a Pi 5 with no `pispbe` for a Pi 4."""
+    if not is_a_pi_5() or time.monotonic() > BOOT_S:
+        return False
+    devices = list(VIDEO_DEVICES.glob("video*"))
+    listed = any((device / "name").read_text().startswith("pispbe") for device in devices)
+    return not (listed and all(os.access(DEVICES / device.name, os.W_OK) for device in devices))
+
+
+def _open(number: int) -> Any:
+    """A Picamera2 that fails half-way keeps a pipe open, and perhaps the camera. At a try every two
+    seconds the process would run out of descriptors, so it is made in two steps and can be tidied up."""
+    kind = _picamera2()
+    camera = kind.__new__(kind)
+    try:
+        camera.__init__(number)
+    except Exception:  # Which one depends on picamera2's version, and on how far it came.
+        with suppress(Exception):
+            camera.close()
+        if (pipe := getattr(camera, "notifymeread", None)) and not pipe.closed:
+            pipe.close()
+            os.close(camera.notifyme_w)
+        raise NoCamera(BUSY) from None
+    return camera
 
 
 def best_mode(modes: list[SensorMode]) -> SensorMode:
@@ -54,21 +93,16 @@ def best_mode(modes: list[SensorMode]) -> SensorMode:
 
 class PiSource:
     def __init__(self, number: int, mains_hz: int) -> None:
-        try:
-            self._camera = _picamera2()(number)
-        except (IndexError, RuntimeError):  # Which of the two depends on picamera2's version.
-            raise NoCamera(
-                Message("camera_busy", "The camera is busy, or this user may not use it.")
-            ) from None
+        self._camera = _open(number)
         self._wait_s = FIRST_FRAME_WAIT_S
         try:
             self.name = self._configure()
-            self._lock = PictureLock(mains_hz, self._camera.camera_controls["AnalogueGain"][:2])
+            self._lock = PiLock(mains_hz, self._camera.camera_controls["AnalogueGain"][:2])
             self._set(self._lock.automatic())  # After configure(), which discards earlier controls.
             self._camera.start()
-        except Exception:
+        except Exception as error:  # A sensor that does not answer, for one, gives a RuntimeError.
             self._camera.close()
-            raise
+            raise NoCamera(failed(error)) from None
 
     def grab(self) -> Frame:
         try:

@@ -19,10 +19,16 @@ PARTS = (
 
 WORKS = Message("part_works", "It works.")
 SILENT = Message("part_fails", "It did not work.")
+USE_APTS_LIBRARIES = Message(
+    "cure_library",
+    "Run systemd/install.sh. A virtual environment of your own sees the Pi's libraries only if it was made "
+    "with --system-site-packages.",
+)
 HEADER_CURES = {
     "no_gpio": Message(
         "cure_no_gpio", "That is right for any computer but a Pi. The screens make the sounds."
     ),
+    "library_unseen": USE_APTS_LIBRARIES,
     "gpio_forbidden": Message(
         "cure_groups", "Run the installer again: it gives Touchline the camera and the pins."
     ),

@@ -1,6 +1,7 @@
 """Checks of the camera, made on the frames that the referee itself is given."""
 
 import statistics
+import sys
 import threading
 import time
 from dataclasses import dataclass
@@ -9,12 +10,14 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from device.cameras.appearance import band_levels, flickers
 from device.cameras.live import LOST, LiveCamera
 from device.doctor.finding import Finding
-from device.doctor.parts import HEADER_CURES, REINSTALL
+from device.doctor.parts import HEADER_CURES, REINSTALL, USE_APTS_LIBRARIES
 from device.watching.frame_loop import FrameLoop, LocatedFrame
 from referee.messages import Message
 from vision.advice import advise
+from vision.locating.editions import edition_shown
 
 CAMERA = Message("camera", "Camera")
 BOARD = Message("board", "Board in view")
@@ -27,27 +30,28 @@ SAMPLE_LIMIT_S = 2.5
 GOOD_FPS = 25
 LEAST_FPS = 14
 """Vision is tested down to 15 frames a second."""
-FLICKER_SHARE = 0.02
-"""How much a band of the picture may change in brightness from frame to frame."""
-BANDS = 12
 
 CHECK_CABLE = Message(
     "cure_cable", "Plug in a USB camera, or switch off and push the ribbon cable home at both ends."
 )
+ALLOW_CAMERA = Message(
+    "cure_allow_camera",
+    "In the computer's privacy settings, let the terminal or desktop apps use the camera.",
+)
 CAMERA_CURES = {
-    "no_picamera2": (REINSTALL,),
+    "library_unseen": (USE_APTS_LIBRARIES,),
     "numpy_clash": (REINSTALL,),
     "camera_starting": (Message("cure_wait", "Wait a moment."),),
     "camera_stuck": (Message("cure_power_cycle", "Switch the box off and on again."), CHECK_CABLE),
     "camera_busy": (
         Message("cure_camera_busy", "Close the other program that uses the camera."),
-        HEADER_CURES["gpio_forbidden"],
+        HEADER_CURES["gpio_forbidden"] if sys.platform == "linux" else ALLOW_CAMERA,
     ),
 }
 
 
 @dataclass(frozen=True)
-class Sample:
+class FrameMeasure:
     t: float
     cpu_s: float
     """The frame thread's CPU clock."""
@@ -92,14 +96,13 @@ def check_cost(costs_s: list[float]) -> Finding:
     return Finding(COST, "warn" if 1 / mean_s >= LEAST_FPS else "bad", found, (cure,))
 
 
-def _sample(frame_loop: FrameLoop) -> list[Sample]:
-    samples: list[Sample] = []
+def _sample(frame_loop: FrameLoop) -> list[FrameMeasure]:
+    samples: list[FrameMeasure] = []
     enough = threading.Event()
 
     def take(seen: LocatedFrame) -> None:
-        green = seen.frame.pixels[::8, ::32, 1].mean(axis=1)
-        bands = np.array([band.mean() for band in np.array_split(green, BANDS)])
-        samples.append(Sample(seen.frame.t, time.thread_time(), seen.view is not None, bands))
+        bands = band_levels(seen.frame.pixels)
+        samples.append(FrameMeasure(seen.frame.t, time.thread_time(), seen.view is not None, bands))
         if len(samples) >= SAMPLE_FRAMES:
             enough.set()
 
@@ -121,10 +124,9 @@ def _check_board(seen: LocatedFrame) -> Finding:
     )
 
 
-def _check_light(seen: LocatedFrame, samples: list[Sample]) -> Finding:
-    cures = advise(seen.frame.pixels, seen.view, seen.board)
-    bands = np.array([sample.bands for sample in samples]) + 1
-    if np.median(np.abs(np.diff(bands, axis=0)) / bands[1:]) > FLICKER_SHARE:
+def _check_light(seen: LocatedFrame, samples: list[FrameMeasure]) -> Finding:
+    cures = advise(seen.frame.pixels, seen.view, edition_shown(seen.board, seen.frame.pixels))
+    if flickers([sample.bands for sample in samples]):
         cures.append(
             Message(
                 "cure_flicker",
@@ -136,7 +138,7 @@ def _check_light(seen: LocatedFrame, samples: list[Sample]) -> Finding:
     return Finding(LIGHT, "good", Message("light_good", "The picture is clear."))
 
 
-def _check_rate(samples: list[Sample]) -> Finding:
+def _check_rate(samples: list[FrameMeasure]) -> Finding:
     """By the camera's timestamps, so frames that the referee was too slow to take count against it."""
     fps = (len(samples) - 1) / (samples[-1].t - samples[0].t)
     found = Message("rate_found", "%(fps)s frames a second.", {"fps": round(fps)})

@@ -13,7 +13,7 @@ from gpiozero import LED, Button, Buzzer, PWMOutputDevice
 from device.gpio.buttons import BOUNCE_S, BUTTONS, HOLD_S, Presses
 from device.gpio.header import NoHeader, header_factory
 from device.gpio.lights import LEDS, Lights
-from device.gpio.player import Player, Signal
+from device.gpio.player import Signal, TunePlayer
 from device.gpio.tunes import PIP, TUNES, face_rolled, tunes_for
 from device.storage.access import Access
 from device.storage.settings import Pins
@@ -40,7 +40,7 @@ class Panel:
         self._table, self._access, self._factory = table, access, factory
         self._parts: dict[str, Any] = {}
         self._muted = False
-        self._trying_until = 0.0
+        self._testing_until = 0.0
         self._closing = ExitStack()
 
     def __enter__(self) -> Self:
@@ -51,7 +51,7 @@ class Panel:
         if self.absent or self.problems:
             log.warning("%s", self.absent or " ".join(map(str, self.problems.values())))
         self._lights = Lights({part: led for part, led in self._parts.items() if part in LEDS})
-        self._player = Player(self._parts.get("buzzer"), self._lights)
+        self._player = TunePlayer(self._parts.get("buzzer"), self._lights)
         self._closing.callback(self._player.close)
         self._closing.callback(self._table.subscribe(self._announce))
         self._announce(Update(self._table.snapshot))
@@ -77,7 +77,7 @@ class Panel:
 
     def try_buttons(self, for_s: float) -> None:
         """For this long a press is counted and answered with a blip, and leaves the match alone."""
-        self._trying_until = time.monotonic() + for_s
+        self._testing_until = time.monotonic() + for_s
 
     def is_down(self, part: str) -> bool:
         return part in BUTTONS and part in self._parts and bool(self._parts[part].is_pressed)
@@ -124,10 +124,10 @@ class Panel:
 
     def _press(self, button: str) -> None:
         self.presses[button] += 1
-        doubt, choice = self._table.snapshot.question, BUTTONS.index(button)
-        if time.monotonic() < self._trying_until:
+        doubt, choice = self._table.snapshot.asking, BUTTONS.index(button)
+        if time.monotonic() < self._testing_until:
             self._play("seen")
-        elif doubt and doubt.guessed_to is None and choice < len(doubt.question.answers):
+        elif doubt and choice < len(doubt.question.answers):
             with suppress(Stale):  # A screen answered first.
                 self._table.answer(doubt.id, choice)
         elif button == "start_button":
@@ -138,7 +138,7 @@ class Panel:
             self._repeat_roll()
 
     def _repeat_roll(self) -> None:
-        """For whoever lost count."""
+        """Counts out the last roll again, for a player who missed it."""
         match = self._table.snapshot.match
         while match.previous and not match.rules.chance(match.previous.state):
             match = match.previous
@@ -153,7 +153,7 @@ class Panel:
             self._play("success", flash=LEDS)
 
     def _shut_down(self) -> None:
-        if time.monotonic() < self._trying_until:
+        if time.monotonic() < self._testing_until:
             return
         self._table.pause()
         self._player.hush()

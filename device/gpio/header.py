@@ -6,6 +6,7 @@ from contextlib import chdir, nullcontext
 from pathlib import Path
 from typing import Any
 
+from device.raspberry_pi import is_a_pi, library_unseen
 from referee.messages import Message
 
 DEVICES = Path("/dev")
@@ -36,9 +37,9 @@ def header_factory() -> Any:
             why = FORBIDDEN
             continue
         _status, _lines, _name, label = lgpio.gpio_get_chip_info(handle)
-        if label in HEADER_LABELS:
-            return _factory_on(number, handle)
         lgpio.gpiochip_close(handle)
+        if label in HEADER_LABELS:
+            return _factory_on(number)
     raise NoHeader(why)
 
 
@@ -48,19 +49,12 @@ def _import_lgpio() -> Any:
         with nullcontext() if os.access(".", os.W_OK) else chdir(tempfile.mkdtemp(prefix="touchline-lgpio-")):
             import lgpio
     except (ImportError, OSError) as error:
-        cause = Message(
-            "no_lgpio", "The lgpio library cannot be loaded (%(detail)s).", {"detail": str(error)}
-        )
-        raise NoHeader(cause) from None
+        # Many laptops have a GPIO chip too, and no need of lgpio.
+        raise NoHeader(library_unseen("lgpio", error) if is_a_pi() else NOT_A_PI) from None
     return lgpio
 
 
-def _factory_on(number: int, handle: int) -> Any:
-    """Does the work of LGPIOFactory(chip=number), which gpiozero 2.0.1 accepts and then ignores."""
-    from gpiozero.pins.lgpio import LGPIOFactory, LGPIOPin
-    from gpiozero.pins.local import LocalPiFactory
+def _factory_on(number: int) -> Any:
+    from gpiozero.pins.lgpio import LGPIOFactory  # It imports lgpio, so not before `_import_lgpio`.
 
-    factory = LGPIOFactory.__new__(LGPIOFactory)
-    LocalPiFactory.__init__(factory)
-    factory._chip, factory._handle, factory.pin_class = number, handle, LGPIOPin
-    return factory
+    return LGPIOFactory(chip=number)

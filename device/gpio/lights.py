@@ -29,7 +29,7 @@ def patterns(snapshot: Snapshot) -> dict[str, Pattern]:
 
 
 def _status(snapshot: Snapshot) -> Pattern:
-    if snapshot.question and snapshot.question.guessed_to is None:
+    if snapshot.asking:
         return ASKING
     if snapshot.paused:
         return PAUSED

@@ -1,8 +1,10 @@
 """Plays tunes on a thread of its own, so that no call waits for the buzzer."""
 
+import logging
 import threading
 from collections import deque
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,8 +13,10 @@ from gpiozero import PWMOutputDevice
 from device.gpio.lights import Lights
 from device.gpio.tunes import Tune
 
+log = logging.getLogger(__name__)
+
 MOST_WAITING = 3
-"""When calls come faster than they can be played, the oldest are dropped: the sound stays about now."""
+"""When calls come faster than they can be played, the oldest are dropped, so the sound keeps up."""
 BETWEEN_TUNES_S = 0.25
 JOIN_S = 0.5
 
@@ -25,12 +29,14 @@ class Signal:
     """The LEDs that light with each note."""
 
 
-class Player:
+class TunePlayer:
     def __init__(self, buzzer: Any, lights: Lights) -> None:
         self._buzzer, self._lights = buzzer, lights
         self._waiting: deque[Signal] = deque(maxlen=MOST_WAITING)
         self._changed = threading.Condition()
         self._playing = self._cut = self._closed = False
+        if buzzer is not None:
+            self._silence()
         self._thread = threading.Thread(target=self._run, name="buzzer", daemon=True)
         self._thread.start()
 
@@ -57,14 +63,23 @@ class Player:
 
     def _run(self) -> None:
         while signal := self._next():
-            for note in signal.tune:
-                self._set(signal, note.hz)
-                cut = self._wait(note.sound_s)
-                self._set(signal, None)
-                if cut or self._wait(note.rest_s):
-                    break
-            self._wait(BETWEEN_TUNES_S)
-            self._lights.borrow({})
+            try:
+                self._play(signal)
+            except Exception:  # lgpio's errors share no base class with gpiozero's.
+                log.exception("A tune could not be played")
+                with suppress(Exception):
+                    self._set(signal, None)
+                    self._lights.borrow({})
+
+    def _play(self, signal: Signal) -> None:
+        for note in signal.tune:
+            self._set(signal, note.hz)
+            cut = self._wait(note.sound_s)
+            self._set(signal, None)
+            if cut or self._wait(note.rest_s):
+                break
+        self._wait(BETWEEN_TUNES_S)
+        self._lights.borrow({})
 
     def _next(self) -> Signal | None:
         with self._changed:
@@ -84,9 +99,15 @@ class Player:
         if self._buzzer is None or not signal.sound:
             return
         if hz is None:
-            self._buzzer.off()
+            self._silence()
         elif isinstance(self._buzzer, PWMOutputDevice):
             self._buzzer.frequency = hz
             self._buzzer.value = 0.5
         else:
             self._buzzer.on()
+
+    def _silence(self) -> None:
+        if isinstance(self._buzzer, PWMOutputDevice):
+            # lgpio times PWM in software, and wakes for every cycle even when the duty is zero.
+            self._buzzer.frequency = None
+        self._buzzer.off()

@@ -9,15 +9,16 @@ from functools import partial
 from typing import Any, Self
 
 from device.cameras import Camera
+from device.cameras.live import LiveCamera
 from device.table.loop import TableLoop
 from device.table.snapshot import Sight
 from device.table.table import Table
+from device.watching.observers import MakeObserver, ObserverBuilder, in_this_process
 from referee.board import Board
 from referee.inputs import InputError
 from referee.match import Match
 from referee.messages import Message
 from vision.locating import View
-from vision.observer import Observer
 from vision.reports import Frame, Report
 
 log = logging.getLogger(__name__)
@@ -28,7 +29,9 @@ PIECE_STEP_MM = 2
 """Places are rounded to this, so that a piece at rest sends nothing."""
 RETRY_S = 1.0
 HICCUP_S = 0.8
-"""A shorter gap between frames is not worth a word."""
+"""A shorter gap between frames is not reported."""
+STALLED_S = 60
+"""No frame takes this long, even on a Pi that is building its first observer."""
 
 NO_PICTURE = Message("no_picture", "The camera gives no picture. Play on by tapping.")
 CANNOT_WATCH = Message("cannot_watch", "The camera cannot read this board. Play on by tapping.")
@@ -48,14 +51,21 @@ class FrameLoop:
     latest: LocatedFrame | None = None
     """The newest frame, or None while the camera gives no picture."""
 
-    def __init__(self, camera: Camera | None, table: Table, loop: TableLoop) -> None:
+    def __init__(
+        self,
+        camera: Camera | None,
+        table: Table,
+        loop: TableLoop,
+        make_observer: MakeObserver = in_this_process,
+    ) -> None:
         self.camera, self._table, self._loop = camera, table, loop
         self._followers: list[Callable[[LocatedFrame], None]] = []
         self._board, self._expected = table.watched
-        self._observer: Observer | None = None
+        self._builder = ObserverBuilder(make_observer)
         self._observer_is_due = True
         self._sight, self._sight_sent_at = Sight(), 0.0
         self._frame_at = float("-inf")
+        self._turned_at = time.monotonic()
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name="frames", daemon=True)
 
@@ -67,15 +77,25 @@ class FrameLoop:
         self._stop.set()
         self._thread.join(0.5)
 
+    @property
+    def needs_restart(self) -> bool:
+        """Whether this thread or the camera's has hung where only a new process can help."""
+        stalled = self._thread.is_alive() and time.monotonic() - self._turned_at > STALLED_S
+        return stalled or (isinstance(self.camera, LiveCamera) and self.camera.needs_restart)
+
     def follow(self, follower: Callable[[LocatedFrame], None]) -> Callable[[], None]:
-        """Gives the follower every frame, on the frame thread: it must only queue it. Returns its stop."""
+        """Gives the follower every frame until the returned function is called.
+
+        A follower runs on the frame thread, so it must only queue the frame.
+        """
         self._followers.append(follower)
         return partial(self._followers.remove, follower)
 
     def _run(self) -> None:
         while self.camera and not self.camera.finished and not self._stop.is_set():
+            self._turned_at = time.monotonic()
             try:
-                self._look(self.camera.read())
+                self._observe(self.camera.read())
             except InputError as error:  # A film that is cut short.
                 log.warning("%s", error)
                 break
@@ -86,10 +106,9 @@ class FrameLoop:
                 self._stop.wait(RETRY_S)
         self.latest = None
         self._show(Sight())
-        if self._observer:
-            self._observer.close()
+        self._builder.close()
 
-    def _look(self, frame: Frame | None) -> None:
+    def _observe(self, frame: Frame | None) -> None:
         if frame is None:
             if time.monotonic() - self._frame_at > HICCUP_S:
                 self.latest = None
@@ -98,11 +117,14 @@ class FrameLoop:
             return
         self._frame_at = time.monotonic()
         match = self._catch_up()
-        report = self._observer.observe(frame, match) if self._observer else Report(trouble=CANNOT_WATCH)
+        if observer := self._builder.observer():
+            report, view = observer.observe(frame, match), observer.view
+        else:
+            report, view = Report(trouble=CANNOT_WATCH if self._builder.failed else None), None
         if report.events:
             self._expected = match.after(report.actions)
             self._loop.submit(partial(self._table.propose, report.events, match))
-        self.latest = seen = LocatedFrame(frame, self._board, self._observer.view if self._observer else None)
+        self.latest = seen = LocatedFrame(frame, self._board, view)
         for follower in list(self._followers):
             follower(seen)
         pieces_mm = {
@@ -122,17 +144,9 @@ class FrameLoop:
             if not match.same_as(self._expected):
                 self._expected = match
         if self._observer_is_due:
-            self._renew_observer()
+            self._builder.begin(self._board)
+            self._observer_is_due = False
         return self._expected
-
-    def _renew_observer(self) -> None:
-        if self._observer:
-            self._observer.close()
-        self._observer, self._observer_is_due = None, False
-        try:
-            self._observer = Observer(self._board, live=True)
-        except InputError as error:
-            log.warning("%s", error)
 
     def _show(self, sight: Sight) -> None:
         only_pieces_differ = replace(sight, pieces_mm=self._sight.pieces_mm) == self._sight

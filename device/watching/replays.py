@@ -1,5 +1,6 @@
 """Slow-motion replays: the last few seconds of the board, cropped to it, and only ever in memory."""
 
+import logging
 import queue
 import threading
 from collections import deque
@@ -13,12 +14,19 @@ from device.table.snapshot import Update
 from device.watching.frame_loop import LocatedFrame
 from vision.reports import Evidence, Image
 
+log = logging.getLogger(__name__)
+
 WIDTH_PX = 480
 FASTEST_FPS = 32
 KEPT_FRAMES = 90
 """Three seconds at the fastest rate: about 45 MB."""
 LEAD_IN_S = 0.4
 KEPT_REPLAYS = 16
+KEPT_ORDINARY = 3
+"""Of plays that were neither a goal nor a question, only the latest are ever disputed."""
+BACKLOG_FRAMES = 4
+"""When this thread falls behind, the replay loses frames and the referee does not."""
+MAKING_LIMIT_S = 3
 JPEG = (cv2.IMWRITE_JPEG_QUALITY, 80)
 
 
@@ -44,7 +52,7 @@ class Replays:
         self._inbox: queue.Queue[LocatedFrame | Update | None] = queue.Queue()
         self._recent: deque[tuple[float, Image]] = deque(maxlen=KEPT_FRAMES)
         self._replays: dict[str, Replay] = {}
-        self._promised: set[str] = set()
+        self._being_made: set[str] = set()
         self._made = threading.Condition()
         self._match_id = ""
         self._ordinary: list[str] = []
@@ -59,28 +67,33 @@ class Replays:
         self._thread.join(0.5)
 
     def follow(self, seen: LocatedFrame) -> None:
-        if (
-            seen.view and self._inbox.qsize() < 4
-        ):  # When behind, a replay loses frames, and nothing else does.
+        if seen.view and self._inbox.qsize() < BACKLOG_FRAMES:
             self._inbox.put(seen)
 
     def listen(self, update: Update) -> None:
         if update.evidence or update.snapshot.match_id != self._match_id:
-            self._promised.update(update.evidence)
+            self._being_made.update(update.evidence)
             self._inbox.put(update)
 
     def get(self, replay_id: str) -> Replay | None:
         """That very replay, waiting a moment if it is being made; None if it is missing."""
         with self._made:
-            self._made.wait_for(lambda: replay_id not in self._promised, timeout=3)
+            self._made.wait_for(lambda: replay_id not in self._being_made, MAKING_LIMIT_S)
             return self._replays.get(replay_id)
 
     def _run(self) -> None:
+        failing = False
         while item := self._inbox.get():
-            if isinstance(item, LocatedFrame):
-                self._keep(item)
-            else:
-                self._make(item)
+            try:
+                if isinstance(item, LocatedFrame):
+                    self._keep(item)
+                else:
+                    self._make(item)
+                failing = False
+            except Exception:
+                if not failing:  # The same fault may come with every frame.
+                    log.exception("A replay could not be made")
+                failing = True
 
     def _keep(self, seen: LocatedFrame) -> None:
         assert seen.view
@@ -100,22 +113,23 @@ class Replays:
         if update.snapshot.match_id != self._match_id:
             self._match_id = update.snapshot.match_id
             self._replays.clear()
-        for replay_id, evidence in update.evidence.items():
-            with self._made:
+        try:
+            for replay_id, evidence in update.evidence.items():
                 if replay := self._cut(evidence):
                     self._replays[replay_id] = replay
-                self._promised.discard(replay_id)
+        finally:
+            with self._made:
+                self._being_made.difference_update(update.evidence)
                 self._made.notify_all()
-        # Goals and questions outlast the plays in between, of which only the latest can be disputed.
         goals = {
             play.replay for play in update.plays if any(call.call == "goal" for call in play.ruling.calls)
         }
         self._ordinary += [
             p.replay for p in update.plays if p.source == "camera" and p.replay and p.replay not in goals
         ]
-        for old in (*self._ordinary[:-3], *list(self._replays)[:-KEPT_REPLAYS]):
+        for old in (*self._ordinary[:-KEPT_ORDINARY], *list(self._replays)[:-KEPT_REPLAYS]):
             self._replays.pop(old, None)
-        del self._ordinary[:-3]
+        del self._ordinary[:-KEPT_ORDINARY]
 
     def _cut(self, evidence: Evidence) -> Replay | None:
         frames = [

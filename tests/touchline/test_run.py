@@ -32,7 +32,7 @@ def test_a_box_with_no_camera_takes_taps_stops_on_sigterm_and_comes_back_paused(
             assert last_words.endswith("is silent.\n") and "played 0" not in last_words
     with run_box(tmp_path, "--camera", "none") as again:
         state = again.ask("/api/state")
-        assert (again.pin, state["paused"], state["state"]["colour"]) == (box.pin, True, "red")
+        assert (again.pin, state["paused"], state["state"]["colour"]) == (box.pin, True, ROLL["colour"])
 
 
 @pytest.fixture

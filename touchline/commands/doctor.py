@@ -38,7 +38,7 @@ MARKS = {"good": ("ok", "green"), "warn": ("warn", "yellow"), "bad": ("FAIL", "r
 
 
 @click.command()
-@click.option("--camera", metavar="auto|pi|N|FILM", help="By default, the one in the settings.")
+@click.option("--camera", metavar="auto|pi|N|webcam:NAME|FILM", help="By default, the one in the settings.")
 @click.option(
     "--board", "board_name", metavar="B", help="The board to look for; by default, the last match's."
 )

@@ -1,6 +1,8 @@
 """`touchline record`."""
 
 import shlex
+import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -33,7 +35,12 @@ POLL_S = 0.1
 @click.argument("folder", type=options.FILE)
 @options.board
 @options.rule_settings
-@click.option("--camera", metavar="auto|pi|N|FILM", help="By default, the one in the settings.")
+@click.option(
+    "--camera",
+    "camera_spec",
+    metavar="auto|pi|N|webcam:NAME|FILM",
+    help="By default, the one in the settings.",
+)
 @click.option(
     "--seconds", type=click.FloatRange(1, 3600), default=600, help="Stop after this long; 600 unless given."
 )
@@ -42,7 +49,7 @@ def record(
     folder: Path,
     board_name: str,
     rule_settings: dict[str, str],
-    camera: str | None,
+    camera_spec: str | None,
     seconds: float,
     data: Path,
 ) -> None:
@@ -57,17 +64,17 @@ def record(
     table.new_match(
         validate(MatchSetup, {"board": shelf.lend(board_name), "rules": rule_settings}, "setting")
     )
-    eye = open_camera(camera or settings.camera, settings)
-    if eye is None:
+    camera = open_camera(camera_spec or settings.camera, settings)
+    if camera is None:
         raise InputError(NO_FRAMES)
-    with eye, TableLoop(table) as loop, Panel(table, settings.pins):
-        frame_loop = FrameLoop(eye, table, loop)
+    with camera, TableLoop(table) as loop, Panel(table, settings.pins):
+        frame_loop = FrameLoop(camera, table, loop)
         recording = Recording(folder, table, frame_loop, seconds, patience_s=DISK_PATIENCE_S)
         table.subscribe(lambda update: _print(update, recording.length_s))
         table.tap({"do": "start", "team": "home"})
         gives_up_at = time.monotonic() + FIRST_PICTURE_S
         with frame_loop:
-            while not (recording.wait(POLL_S) or lifetime.over or (eye.finished and loop.idle)):
+            while not (recording.wait(POLL_S) or lifetime.over or (camera.finished and loop.idle)):
                 if not recording.length_s and time.monotonic() > gives_up_at:
                     break
         recording.stop()
@@ -75,7 +82,8 @@ def record(
     if recording.problem:
         raise recording.problem
     again = ["touchline", "watch", str(folder / FILM), "--board", str(folder / BOARD_FOLDER / BOARD_FILE)]
-    click.echo(f"Saved {recording.length_s:.0f} s. To see the calls made again: {shlex.join(again)}")
+    quote = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    click.echo(f"Saved {recording.length_s:.0f} s. To see the calls made again: {quote(again)}")
 
 
 def _print(update: Update, t: float) -> None:

@@ -25,7 +25,9 @@ from touchline.lifetime import Lifetime
 
 @click.command()
 @click.option(
-    "--camera", metavar="auto|pi|N|FILM|none", help="A film plays at its own speed, and home starts."
+    "--camera",
+    metavar="auto|pi|N|webcam:NAME|FILM|none",
+    help="A film plays at its own speed, and home starts.",
 )
 @click.option("--board", "board_name", metavar="B", help="Play on this board file, or billon or striker.")
 @options.rule_settings

@@ -31,7 +31,7 @@ def watch(film_path: Path, board_name: str, rule_settings: dict[str, str], as_js
     board = load_board(board_name)
     with Film(film_path) as film, Observer(board) as observer:
         notes = read_notes(film_path)
-        match = Match.on(board, notes.rules | rule_settings)
+        match = Match.on(board, notes.rules_on(board) | rule_settings)
         taps, trouble = deque(notes.taps), None
         for frame in _with_progress(notes.retime(film), film.frames):
             while taps and taps[0].t <= frame.t:
@@ -55,7 +55,7 @@ def _with_progress(frames: Iterator[Frame], count: int) -> Iterator[Frame]:
 def _rule(event: Proposal | Question, match: Match[Any], t: float, as_json: bool) -> Match[Any]:
     if isinstance(event, Question):
         _say(_question_line(event, t, as_json))
-    for action in event.answers[0].actions if isinstance(event, Question) else [event.action]:
+    for action in event.guess if isinstance(event, Question) else [event.action]:
         ruling = match.play(action)
         match = ruling.match
         _say(ruling_line(ruling, as_json, t))

@@ -15,6 +15,7 @@ from referee.board import Board
 from referee.messages import Message
 from vision.advice import advise
 from vision.locating import Locator, View
+from vision.locating.editions import EditionSpotter
 from vision.pictures import encode_jpeg
 from vision.reports import Frame, Image
 from web.common.guard import Denied
@@ -30,20 +31,23 @@ NO_PHOTO = Message("no_photo", "The camera has not been taught this board. You c
 NO_REPLAY = Message("no_replay", "There is no replay of that play.")
 
 
-class Finder:
+class BoardPreview:
     """Looks for the board that is chosen on the set-up page, before any match is played on it."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._board: Board | None = None
+        self._edition: Board | None = None
         self._view: View | None = None
         self._search_at = 0.0
 
     def find(self, board: Board, frame: Frame) -> View | None:
         with self._lock:
             if board != self._board:
-                self._locator = Locator(board)
-                self._board, self._view, self._search_at = board, None, 0.0
+                self._board, self._spotter, self._edition = board, EditionSpotter(board), None
+            if (edition := self._spotter.edition(frame, self._view is not None)) is not self._edition:
+                self._locator = Locator(edition)
+                self._edition, self._view, self._search_at = edition, None, 0.0
             if self._view:
                 self._view = self._locator.refine(frame.pixels, self._view)
             if not self._view and time.monotonic() >= self._search_at:
@@ -54,7 +58,7 @@ class Finder:
 
 def picture_pages(box: Box) -> Blueprint:
     pages = Blueprint("pictures", __name__, url_prefix="/api")
-    finder = Finder()
+    board_preview = BoardPreview()
 
     def replay_of(replay_id: str) -> Replay:
         if replay := box.replays.get(replay_id):
@@ -68,7 +72,7 @@ def picture_pages(box: Box) -> Blueprint:
     @pages.get("/camera/check")
     def check() -> ResponseReturnValue:
         board, frame = box.shelf.get(request.args.get("board", "")), latest_frame(box)
-        view = finder.find(board, frame) if board.photo else None
+        view = board_preview.find(board, frame) if board.photo else None
         advice = advise(frame.pixels, view, board) if board.photo else [NO_PHOTO]
         return {
             "picture": data_uri(preview(frame.pixels)),

@@ -18,7 +18,8 @@ from device.table.snapshot import Update
 from device.table.table import Table
 from device.watching.frame_loop import FrameLoop, LocatedFrame
 from device.watching.recorder.film_writer import FilmWriter
-from device.watching.recorder.notes import SUFFIX, Notes, TimedAction, steps_between
+from device.watching.recorder.notes import SUFFIX, Notes, TimedAction
+from device.watching.steps import steps_between
 from referee.board import EDITIONS_FOLDER, Board
 from referee.inputs import InputError, Json
 from referee.messages import Message

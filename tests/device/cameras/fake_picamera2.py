@@ -45,6 +45,7 @@ class Room:
     needs_us: float = 24_000
     """The exposure times gain that gives a well-lit picture."""
     cable_loose: bool = False
+    sensor_answers: bool = True
     open_error: type | None = None
     kernel: threading.Event | None = None
     """If given, stop() hangs until it is set."""
@@ -84,7 +85,7 @@ class Picamera2:
     def global_camera_info(cls):
         webcam = {"Model": "Webcam", "Id": "/base/scb/pcie@7d500000/pci@0,0/usb@0,0-1.1:1.0", "Num": 0}
         ribbon = {"Model": cls.room.sensor, "Id": f"/base/soc/i2c0mux/i2c@1/{cls.room.sensor}@1a", "Num": 1}
-        return [webcam, ribbon] if cls.room.sensor else []
+        return [ribbon, webcam] if cls.room.sensor else []  # Sorted, with USB last.
 
     @property
     def sensor_modes(self):
@@ -127,6 +128,8 @@ class Picamera2:
 
     def start(self):
         assert self.config, "not configured"
+        if not self.room.sensor_answers:
+            raise RuntimeError("Failed to start camera: Remote I/O error")
         self._started = True
 
     def capture_request(self, wait=None):

@@ -8,10 +8,13 @@ import inspect
 import os
 import sys
 from importlib import import_module
+from pathlib import Path
 from unittest.mock import MagicMock, patch
 
 import pytest
 
+from device.cameras.live import NoCamera
+from device.cameras.pi import PiSource
 from tests.device.cameras import fake_picamera2
 
 ONLY_ON_A_PI = "libcamera pykms kms prctl av simplejpeg piexif pidng pidng.camdefs pidng.core".split()  # noqa: SIM905
@@ -19,7 +22,7 @@ ONLY_ON_A_PI = "libcamera pykms kms prctl av simplejpeg piexif pidng pidng.camde
 
 @pytest.fixture(scope="module")
 def real():
-    if not (path := os.environ.get("PICAMERA2_PATH")):
+    if sys.platform != "linux" or not (path := os.environ.get("PICAMERA2_PATH")):
         pytest.skip("needs the real picamera2 in PICAMERA2_PATH")
     with (
         patch.dict(sys.modules, {name: MagicMock() for name in ONLY_ON_A_PI}),
@@ -45,3 +48,15 @@ def test_any_call_that_the_double_takes_suits_the_real_library(real, name, membe
         assert list(real_signature.parameters)[: len(by_position)] == by_position
         real_signature.bind(**{p.name: None for p in parameters})
         real_signature.bind(**{p.name: None for p in parameters if p.default is p.empty})
+
+
+@pytest.mark.parametrize("listed", [[], [{"Num": 0, "Id": "i2c"}]], ids=["missing", "busy"])
+def test_a_failed_opening_of_the_real_library_leaks_no_descriptor(real, monkeypatch, listed):
+    monkeypatch.setitem(sys.modules, "picamera2", real)
+    monkeypatch.setattr(real.Picamera2, "global_camera_info", staticmethod(lambda: listed))
+    monkeypatch.setattr(real.Picamera2, "_open_camera", MagicMock(side_effect=RuntimeError))
+    before = len(list(Path("/proc/self/fd").iterdir()))
+    for _ in range(20):
+        with pytest.raises(NoCamera):
+            PiSource(0, 50)
+    assert len(list(Path("/proc/self/fd").iterdir())) < before + 10

@@ -1,77 +1,25 @@
 """Cameras that are missing, vanish, hang and come back."""
 
-import struct
+import sys
 import threading
 import time
 from functools import partial
 
-import cv2
-import numpy as np
 import pytest
 
 from device import cameras
-from device.cameras import NONE_FOUND, open_camera, usb
-from device.cameras.live import LOST, MOST_STUCK_THREADS, STUCK, LiveCamera, Patience
+from device.cameras import NONE_FOUND, open_camera
+from device.cameras.live import LOST, MOST_STUCK_THREADS, STUCK, LiveCamera, Timeouts
 from device.storage.settings import Settings
 from referee.inputs import InputError
 from tests.device.gpio.bench import until
 
-IMPATIENT = Patience(read_s=0.02, retry_s=0.02, stuck_s=0.3)
+IMPATIENT = Timeouts(read_s=0.02, retry_s=0.02, stuck_s=0.3, proven_s=0.2)
 
 
 @pytest.fixture(autouse=True)
 def quick_retries(monkeypatch):
-    monkeypatch.setattr(cameras, "LiveCamera", partial(LiveCamera, patience=IMPATIENT))
-
-
-class Ports:
-    """USB ports, the kernel's list of video devices, and OpenCV's way in to them."""
-
-    def __init__(self, listing):
-        self.listing, self.opened, self.hung, self.released = listing, [], set(), threading.Event()
-
-    def plug(self, number, bus="usb1", index=0):
-        device = self.listing.parent / bus / f"video{number}"
-        device.mkdir(parents=True, exist_ok=True)
-        (device / "index").write_text(f"{index}\n")
-        (self.listing / device.name).symlink_to(device)
-
-    def unplug(self, number):
-        (self.listing / f"video{number}").unlink()
-
-    def capture(self, number, _backend):
-        self.opened.append(number)
-        return Capture(self, number)
-
-
-class Capture:
-    def __init__(self, ports, number):
-        self._ports, self._number = ports, number
-
-    def isOpened(self):
-        return (self._ports.listing / f"video{self._number}").exists()
-
-    def read(self):
-        self._ports.released.wait(None if self._number in self._ports.hung else 0.005)
-        return self.isOpened(), np.full((4, 4, 3), self._number, np.uint8)
-
-    def get(self, _name):
-        return -1
-
-    def set(self, _name, _value):
-        return True
-
-    def release(self):
-        pass
-
-
-@pytest.fixture
-def ports(video_devices, room, monkeypatch):
-    room.sensor = None
-    ports = Ports(video_devices)
-    monkeypatch.setattr(cv2, "VideoCapture", ports.capture)
-    yield ports
-    ports.released.set()
+    monkeypatch.setattr(cameras, "LiveCamera", partial(LiveCamera, timeouts=IMPATIENT))
 
 
 def comes_to(camera, problem):
@@ -90,16 +38,9 @@ def test_auto_waits_for_a_usb_camera_and_follows_it_to_another_number(ports, cap
         ports.unplug(0)
         comes_to(camera, NONE_FOUND)
         ports.plug(2)
-        assert first.t < frame_from(camera, 2).t <= time.monotonic()
-        assert (camera.problem, camera.name, camera.finished) == (None, "USB 2", False)
+        assert first.t < frame_from(camera, 2).t <= time.perf_counter()
+        assert (camera.problem, camera.name, camera.finished) == (None, "Webcam 2", False)
     assert caplog.text.count("No camera is connected") == 2
-
-
-def test_only_a_webcams_picture_device_counts(ports):
-    ports.plug(10, bus="platform")
-    ports.plug(2)
-    ports.plug(3, index=1)
-    assert usb.usb_camera_numbers() == [2]
 
 
 def test_auto_prefers_the_ribbon_camera(ports, room):
@@ -110,22 +51,12 @@ def test_auto_prefers_the_ribbon_camera(ports, room):
         assert camera.name.startswith("imx296") and not ports.opened
 
 
-def test_auto_passes_over_a_ribbon_camera_that_gives_nothing(ports, room):
-    room.sensor, room.cable_loose = "imx708", True
+@pytest.mark.parametrize("fault", [{"cable_loose": True}, {"sensor_answers": False}, {"open_error": OSError}])
+def test_auto_passes_over_a_ribbon_camera_that_gives_nothing(ports, room, fault):
+    vars(room).update(fault, sensor="imx708")
     ports.plug(0)
     with open_camera("auto", Settings()) as camera:
         frame_from(camera, 0)
-
-
-def test_a_webcam_is_told_the_mains_frequency(ports, tmp_path, monkeypatch):
-    told = []
-    monkeypatch.setattr(
-        "fcntl.ioctl", lambda _device, _request, control: told.append(struct.unpack("Ii", control))
-    )
-    ports.plug(0)
-    (tmp_path / "video0").touch()
-    usb.UsbSource(0, 60)
-    assert told == [(usb.POWER_LINE_FREQUENCY, 2)]
 
 
 def test_a_numbered_camera_is_the_only_one_tried(ports):
@@ -157,6 +88,31 @@ def test_a_stop_that_hangs_in_the_kernel_holds_up_neither_reading_nor_closing(ro
     room.kernel.set()
 
 
+@pytest.mark.parametrize("worked", [True, False])
+def test_a_restart_is_asked_for_only_if_a_camera_that_worked_stays_hung(ports, worked):
+    ports.plug(0)
+    ports.hung |= set() if worked else {0}
+    with open_camera("0", Settings()) as camera:
+        if worked:
+            first = until(camera.read)
+            until(lambda: until(camera.read).t > first.t + 2 * IMPATIENT.proven_s)
+        ports.hung.add(0)
+        until(lambda: camera.read() is None and len(ports.opened) >= MOST_STUCK_THREADS)
+        assert camera.needs_restart == worked
+        ports.released.set()
+        until(lambda: camera.read() and not camera.needs_restart)
+
+
+@pytest.mark.parametrize(
+    ("names", "code"), [(b"raspberrypi,4-model-b\0", "library_unseen"), (b"", "no_camera")]
+)
+def test_on_a_pi_a_library_out_of_sight_is_not_called_no_camera(ports, device_tree, monkeypatch, names, code):
+    device_tree.write_bytes(names)
+    monkeypatch.setitem(sys.modules, "picamera2", None)
+    with open_camera("auto", Settings()) as camera:
+        until(lambda: camera.problem.code == code)
+
+
 def test_a_hung_webcam_costs_few_threads_and_is_found_once_replugged(ports):
     ports.plug(0)
     ports.hung.add(0)
@@ -169,10 +125,10 @@ def test_a_hung_webcam_costs_few_threads_and_is_found_once_replugged(ports):
 
 
 def test_an_unforeseen_error_does_not_end_the_retries(room):
-    room.open_error = OSError
+    room.sensor = "a sensor that the double has no modes for"
     with open_camera("pi", Settings()) as camera:
         until(lambda: camera.problem.code == "camera_failed")
-        room.open_error = None
+        room.sensor = "imx708"
         assert until(camera.read)
 
 

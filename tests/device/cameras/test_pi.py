@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from device.cameras.exposure import LONGEST_FRAME_US, flicker_free
-from device.cameras.live import LOST, NoCamera
+from device.cameras import pi
+from device.cameras.live import LOST, STARTING, NoCamera
 from device.cameras.pi import PiSource, ribbon_camera_number
+from device.cameras.pi_lock import LONGEST_FRAME_US, flicker_free
 from tests.device.cameras.fake_picamera2 import WELL_LIT
 
 
@@ -108,6 +109,7 @@ def test_a_loose_cable_times_out_and_the_camera_can_be_opened_again(room):
     ("fault", "code"),
     [
         ({"sensor": None}, "no_ribbon_camera"),
+        ({"sensor_answers": False}, "camera_failed"),
         ({"open_error": IndexError}, "camera_busy"),
         ({"open_error": RuntimeError}, "camera_busy"),
     ],
@@ -119,11 +121,38 @@ def test_a_camera_that_cannot_be_had_says_why(room, fault, code):
     assert failure.value.why.code == code
 
 
-@pytest.mark.parametrize(("error", "code"), [("ImportError", "no_picamera2"), ("ValueError", "numpy_clash")])
-def test_a_library_that_cannot_load_says_why(tmp_path, monkeypatch, error, code):
+@pytest.mark.parametrize(
+    ("error", "code"), [("ImportError", "library_unseen"), ("ValueError", "numpy_clash")]
+)
+def test_a_library_that_cannot_load_says_why(tmp_path, device_tree, monkeypatch, error, code):
+    device_tree.write_bytes(b"raspberrypi,4-model-b\0brcm,bcm2711\0")
     (tmp_path / "picamera2.py").write_text(f"raise {error}")
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.delitem(sys.modules, "picamera2", raising=False)
     with pytest.raises(NoCamera) as failure:
         opened()
     assert failure.value.why.code == code
+
+
+def test_a_pi_5_waits_for_its_image_processor_but_only_just_after_the_boot(
+    room, device_tree, tmp_path, monkeypatch
+):
+    def starting():
+        try:
+            opened().close()
+        except NoCamera as failure:
+            return failure.why == STARTING
+        return False
+
+    device_tree.write_bytes(b"raspberrypi,5-model-b\0brcm,bcm2712\0")
+    monkeypatch.setattr(pi, "VIDEO_DEVICES", tmp_path / "class")
+    monkeypatch.setattr(pi, "DEVICES", tmp_path)
+    monkeypatch.setattr(pi, "BOOT_S", 0)
+    assert not starting()
+    monkeypatch.setattr(pi, "BOOT_S", float("inf"))
+    assert starting()
+    (tmp_path / "class/video20").mkdir(parents=True)
+    (tmp_path / "class/video20/name").write_text("pispbe-input\n")
+    assert starting()
+    (tmp_path / "video20").touch()
+    assert not starting()

@@ -12,7 +12,7 @@ from device.doctor.parts import check_parts
 from device.gpio import Panel
 from device.storage.boards.shelf import Shelf
 from device.storage.settings import Pins
-from device.watching import frame_loop
+from device.watching import observers
 from tests.device.cameras.played import HandFed, roll_and_flick
 from tests.device.gpio.bench import mock_factory, press, until
 from tests.device.tables import SmallTable
@@ -40,7 +40,7 @@ class Looping(HandFed):
 def examine(tmp_path, monkeypatch):
     monkeypatch.setattr(sight, "SAMPLE_FRAMES", 6)
     monkeypatch.setattr(sight, "SAMPLE_LIMIT_S", 60)
-    monkeypatch.setattr(frame_loop, "Observer", lambda board, live: Observer(board))
+    monkeypatch.setattr(observers, "Observer", lambda board, live: Observer(board))
 
     def through(pictures, fps):
         with running_box(tmp_path, Shelf(), lambda _: Looping(pictures, fps)) as box:

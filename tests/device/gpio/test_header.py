@@ -33,7 +33,7 @@ def test_the_pi_5s_header_is_found_by_its_label_whatever_its_number(chips):
     with LED(17, pin_factory=factory):
         assert chips.gpio_claim_output.call_args.args[:2] == (115, 17)
     factory.close()
-    assert [call.args for call in chips.gpiochip_close.call_args_list] == [(100,), (115,)]
+    assert [call.args for call in chips.gpiochip_close.call_args_list] == [(100,), (115,), (115,)]
 
 
 def test_a_user_outside_the_gpio_group_is_told(chips):
@@ -49,7 +49,17 @@ def test_lgpio_is_imported_where_it_can_make_its_fifo(chips, tmp_path, monkeypat
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     monkeypatch.setattr(os, "access", lambda *_: False)
+    monkeypatch.setattr(header, "is_a_pi", lambda: True)
     before = Path.cwd()
     with pytest.raises(header.NoHeader, match="touchline-lgpio-"):
         header.header_factory()
     assert Path.cwd() == before
+
+
+@pytest.mark.parametrize(("on_a_pi", "code"), [(True, "library_unseen"), (False, "no_gpio")])
+def test_only_a_pi_misses_lgpio(chips, monkeypatch, on_a_pi, code):
+    monkeypatch.setitem(sys.modules, "lgpio", None)
+    monkeypatch.setattr(header, "is_a_pi", lambda: on_a_pi)
+    with pytest.raises(header.NoHeader) as failure:
+        header.header_factory()
+    assert failure.value.why.code == code

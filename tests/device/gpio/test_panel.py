@@ -172,3 +172,21 @@ def test_off_a_pi_it_says_so_once_and_goes_on(table, tmp_path, monkeypatch, capl
         panel.chime()
         table.taps(START, ROLL, GOAL)
     assert caplog.messages == [str(header.NOT_A_PI)]
+
+
+@pytest.mark.parametrize(("sounds_on", "silent"), [("high", 0), ("low", 1)])
+def test_no_pwm_runs_while_the_buzzer_is_idle(table, factory, sounds_on, silent):
+    with Panel(table, Pins(buzzer_sounds_on=sounds_on), factory=factory) as panel:
+        buzzer = factory.pin(BUZZER)
+        assert (buzzer.frequency, buzzer.state) == (None, silent)
+        panel.chime()
+        until(lambda: heard(buzzer) == ["ready"] and (buzzer.frequency, buzzer.state) == (None, silent))
+
+
+def test_a_pin_that_fails_costs_one_tune_and_is_logged(panel, pin, monkeypatch, caplog):
+    with monkeypatch.context() as patched:
+        patched.setattr(pin(BUZZER), "_set_frequency", lambda _: 1 / 0)
+        panel.chime()
+        until(lambda: "ZeroDivisionError" in caplog.text)
+    panel.chime()
+    until(lambda: heard(pin(BUZZER)) == ["ready"])

@@ -11,10 +11,12 @@ from hypothesis import strategies as st
 from device.cameras.film import Film
 from device.storage.boards.shelf import Shelf
 from device.table.setup import MatchSetup
-from device.watching import frame_loop
+from device.watching import observers
 from device.watching.recorder import recording
-from device.watching.recorder.notes import read_notes, steps_between
+from device.watching.recorder.notes import Notes, read_notes
 from device.watching.recorder.recorder import Recorder
+from device.watching.steps import steps_between
+from referee.board import load_board
 from referee.inputs import InputError
 from tests.device.cameras.played import HandFed, roll_and_flick, write_film
 from tests.device.gpio.bench import until
@@ -29,7 +31,7 @@ FORMAT_1 = Path(__file__).parents[2] / "fixtures/format-1"
 @pytest.fixture(autouse=True)
 def however_slow_the_machine(monkeypatch, tmp_path):
     monkeypatch.setattr(recording, "BACKLOG_FRAMES", 0)  # No limit.
-    monkeypatch.setattr(frame_loop, "Observer", lambda board, live: Observer(board))
+    monkeypatch.setattr(observers, "Observer", lambda board, live: Observer(board))
     monkeypatch.setattr("signal.signal", lambda *_: None)
     monkeypatch.setattr("device.gpio.header.DEVICES", tmp_path)
 
@@ -123,9 +125,15 @@ def test_notes_of_format_1_read_and_newer_ones_are_refused(tmp_path):
         "away",
         (0, 0.033, 0.1),
     )
-    (tmp_path / "film.notes.json").write_text('{"format": 2}')
+    (tmp_path / "film.notes.json").write_text('{"format": 3}')
     with pytest.raises(InputError, match="newer"):
         read_notes(tmp_path / "film.avi")
+
+
+def test_a_film_of_format_1_is_refereed_without_the_rule_that_came_later():
+    old, billon = read_notes(FORMAT_1 / "film.avi"), load_board("billon")
+    assert old.rules_on(billon) == {"flicks": 2, "cross_by_colour": False}
+    assert Notes(format=1).rules_on(load_board("striker")) == Notes().rules_on(billon) == {}
 
 
 PLAYS = st.lists(st.sampled_from([ROLL, FORWARD, GOAL, WIDE, UNDO]), max_size=8)

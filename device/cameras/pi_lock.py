@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from device.cameras.appearance import LockedPicture
 from vision.reports import Frame
 
 Controls = dict[str, Any]
@@ -22,14 +22,6 @@ SETTLE_LIMIT_S = 4.0
 LANDING_LIMIT_S = 1.0
 """Controls take about ten frames to land, and the sensor rounds them."""
 TOLERANCE = 0.05
-LIGHT_CHANGE = 1.35
-"""The ratio, in any colour's median level, that vision should not be left to even out."""
-LIGHT_CHANGE_S = 3.0
-"""Longer than an arm or a head stays over half of the picture."""
-LIGHT_CHECK_S = 0.25
-SAMPLE_STEP_PX = 32
-DARK_LEVEL = 8
-"""Added to every level, so that noise in a black picture is no change."""
 
 AF_MANUAL, AF_CONTINUOUS, AF_SCANNING = 0, 2, 1
 FLICKER_MANUAL = 1
@@ -44,16 +36,16 @@ def flicker_free(light_us: float, period_us: int, gains: tuple[float, float]) ->
     return periods * period_us, min(light_us / (periods * period_us), most_gain)
 
 
-class PictureLock:
-    """Lets the camera settle, locks it, and starts again when the light has changed for good."""
+class PiLock:
+    """Lets the camera settle, locks it, and starts again when the lock no longer suits the picture."""
 
     def __init__(self, mains_hz: int, gains: tuple[float, float]) -> None:
         self._period_us = round(1e6 / (2 * mains_hz))  # A lamp peaks twice in each cycle.
         self._gains = gains
         self._step: Callable[[Frame, Metadata], Controls] = self._settle
         self._began_t: float | None = None
-        self._steady_t = self._checked_t = 0.0
-        self._reading = self._levels = np.zeros(3)
+        self._steady_t = self._locked_t = 0.0
+        self._reading = np.zeros(3)
         self._locked: Controls = {}
 
     def automatic(self) -> Controls:
@@ -73,7 +65,7 @@ class PictureLock:
     def _settle(self, frame: Frame, metadata: Metadata) -> Controls:
         if self._began_t is None:
             self._began_t = frame.t
-            self._steady_t = frame.t + LANDING_LIMIT_S  # Until then the old lock may pass for steadiness.
+            self._steady_t = frame.t + LANDING_LIMIT_S  # Until then the old lock is still in force.
         light_us = metadata["ExposureTime"] * metadata["AnalogueGain"]
         reading = np.array([light_us, *metadata.get("ColourGains", (1.0, 1.0))])
         if metadata.get("AfState") == AF_SCANNING or not np.allclose(reading, self._reading, rtol=TOLERANCE):
@@ -82,7 +74,7 @@ class PictureLock:
             return {}
         exposure_us, gain = flicker_free(light_us, self._period_us, self._gains)
         self._locked = {"ExposureTime": exposure_us, "AnalogueGain": gain}
-        self._step, self._began_t, self._checked_t = self._land, None, frame.t
+        self._step, self._began_t, self._locked_t = self._land, None, frame.t
         as_found: Controls = {
             name: metadata[name] for name in ("ColourGains", "LensPosition") if name in metadata
         }
@@ -90,22 +82,12 @@ class PictureLock:
 
     def _land(self, frame: Frame, metadata: Metadata) -> Controls:
         landed = all(math.isclose(metadata[k], value, rel_tol=TOLERANCE) for k, value in self._locked.items())
-        if landed or frame.t - self._checked_t > LANDING_LIMIT_S:
-            self._step, self._levels, self._steady_t = self._hold, _levels(frame), frame.t
+        if landed or frame.t - self._locked_t > LANDING_LIMIT_S:
+            self._step, self._picture = self._hold, LockedPicture(frame)
         return {}
 
     def _hold(self, frame: Frame, _metadata: Metadata) -> Controls:
-        if frame.t - self._checked_t < LIGHT_CHECK_S:
-            return {}
-        self._checked_t = frame.t
-        if np.abs(np.log(_levels(frame) / self._levels)).max() < math.log(LIGHT_CHANGE):
-            self._steady_t = frame.t
-        if frame.t - self._steady_t < LIGHT_CHANGE_S:
+        if not self._picture.is_outdated(frame):
             return {}
         self._step = self._settle
         return self.automatic()
-
-
-def _levels(frame: Frame) -> NDArray[np.float64]:
-    sample = frame.pixels[::SAMPLE_STEP_PX, ::SAMPLE_STEP_PX]
-    return np.asarray(np.median(sample, axis=(0, 1)) + DARK_LEVEL, np.float64)
