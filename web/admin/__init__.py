@@ -3,9 +3,10 @@
 from flask import Blueprint
 
 from device.admin import Admin
+from web.admin.cameras import camera_pages
 from web.admin.doctor import doctor_pages
 from web.admin.settings import settings_pages
 
 
 def admin_pages(admin: Admin) -> list[Blueprint]:
-    return [doctor_pages(admin), settings_pages(admin)]
+    return [camera_pages(admin), doctor_pages(admin), settings_pages(admin)]
