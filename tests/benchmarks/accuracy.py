@@ -60,8 +60,15 @@ class Trial:
     rule_settings: dict
 
     def conditions(self, seed):
-        named = mixture(seed) if self.habits == "mixed" else set(self.habits.split("+")) - {"none"}
-        habits = checked(named) & habits_on(load_board(self.board))
+        board = load_board(self.board)
+        if self.habits == "mixed":
+            habits = mixture(seed) & habits_on(board)
+        else:
+            habits = checked(set(self.habits.split("+")) - {"none"})
+        if impossible := habits - habits_on(board):
+            raise ValueError(
+                f"{board.name} cannot show {', '.join(sorted(impossible))}; choose another --board"
+            )
         room = Conditions(seed=seed, habits=habits) if self.good_room else Conditions.random(seed, habits)
         return replace(room, fps=SLOW_BOX_FPS) if self.slow_box else room
 

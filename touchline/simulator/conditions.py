@@ -44,6 +44,8 @@ class Conditions:
     """The share of the light that is lost from one side of the picture to the other."""
     glare: float = 0
     """The share of white that a lamp's reflection adds at its middle."""
+    tone_curve: float = 0
+    """How much steeper the camera makes the middle tones, as a share, at the cost of shade and highlights."""
     noise: float = 2
     """Standard deviation, in levels of 255."""
     flicker_hz: float = 0
@@ -116,4 +118,5 @@ class Conditions:
             decentred=(draw.uniform(-0.015, 0.015), draw.uniform(-0.015, 0.015)),
             faded=draw.uniform(0, 0.25),
             edition=draw.choice(("", "", "", "first", "low")),
+            tone_curve=draw.uniform(0, 0.3),
         )

@@ -8,6 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from math import atan2, cos, degrees, dist, pi
 from random import Random
 from typing import Any
@@ -68,14 +69,15 @@ class Handling(ABC):
         lens, board = self.stage.lens, (0, 0, *self.stage.board.size_mm)
         before = lens.at(self.t)
         lens.glide(self.t, seconds, sliding, board_shift_mm=shift_mm, board_turn_deg=turn_deg)
+
+        def left_behind(pose: Placement, start_t: float, share: float) -> Placement:
+            now = lens.at(start_t + share * seconds)
+            angle_deg = pose.angle_deg + before.board_turn_deg - now.board_turn_deg
+            return replace(pose, at_mm=now.from_table(before.to_table(pose.at_mm)), angle_deg=angle_deg)
+
         for thing in self.stage.things:
-            pose = thing.last
-            if pose.present and thing.settles_t <= self.t and not inside(pose.at_mm, board):
-                to_mm, turned_deg = (
-                    lens.last.from_table(before.to_table(pose.at_mm)),
-                    turn_deg - before.board_turn_deg,
-                )
-                thing.glide(self.t, seconds, sliding, at_mm=to_mm, angle_deg=pose.angle_deg - turned_deg)
+            if thing.last.present and thing.settles_t <= self.t and not inside(thing.last.at_mm, board):
+                thing.follow(self.t, seconds, partial(left_behind, thing.last, self.t))
 
     def wait(self, seconds: float) -> None:
         self.t += seconds

@@ -118,6 +118,12 @@ def test_the_sensor_has_the_noise_flicker_and_losses_asked_for():
     assert 30 < len(film(dropped=0.25)) < 55
 
 
+def test_a_tone_curve_deepens_the_shade_and_lifts_the_highlights():
+    plain, curved = (photograph(BILLON, replace(SMALL, tone_curve=by)).pixels.astype(int) for by in (0, 0.3))
+    assert (curved - plain)[(plain > 40) & (plain < 90)].max() < -8
+    assert (curved - plain)[(plain > 170) & (plain < 210)].min() > 8
+
+
 def test_a_covered_lens_is_dark_and_a_drop_out_gives_no_frames():
     table = started(BILLON)
     table.cover_lens(0.5)

@@ -93,6 +93,9 @@ class LightField:
         self._conditions, self._floor = conditions, floor
         self._places = from_the_middle(grid_px(conditions.size_px), conditions.size_px)
         self._patch = _sun_patch(conditions) if "sun" in conditions.habits else None
+        levels = np.arange(256)
+        bend = conditions.tone_curve * 255 / (2 * np.pi) * np.sin(2 * np.pi * levels / 255)
+        self._tones = np.round(levels - bend).astype(np.uint8)
         self._lighting: Lighting | None = None
         self._room_gain = self._shown_gain = np.zeros((1, 3))
         self._shown_sun = np.zeros(3)
@@ -126,6 +129,8 @@ class LightField:
         lit = cv2.multiply(surfaces[here], self._gain[here], into[here], 1 / GAIN_STEPS)
         for apply, levels in self._veil:
             apply(lit, levels[here], lit)
+        if self._conditions.tone_curve:
+            cv2.LUT(lit, self._tones, lit)
 
     def _switch_to(self, room: RoomLight) -> None:
         places = self._places
