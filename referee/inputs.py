@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import tomllib
 import unicodedata
 from collections.abc import Callable
@@ -17,6 +18,18 @@ from referee.messages import Message, Translate
 Json = dict[str, Any]
 
 TEXT_LIMIT_BYTES = 1 << 20
+TOML_STRING_OR_COMMENT = re.compile(
+    r'''"""(?:[^"\\]|\\.|"(?!""))*+"{0,5}|"(?:[^"\\\n]|\\.)*+"?|'''
+    r"""'''(?:[^']|'(?!''))*+'{0,5}|'[^'\n]*+'?|#[^\n]*+""",
+    re.DOTALL,
+)
+TOML_LONG_KEY = re.compile(r"(?:\.[ \t]*+[\w-]++[ \t]*+){8}")
+"""More than eight parts. None of our keys has more than four."""
+TOML_MOST_MARKS = 50_000
+"""Of the dots, brackets, commas and equals signs, each of which makes a table, a list or a value."""
+LONGEST_KEY_SHOWN = 120
+
+TOO_DEEP = Message("too_deep", "is nested too deeply")
 
 
 class InputError(ValueError):
@@ -73,7 +86,7 @@ def validate(model: type[M], data: object, *where: object) -> M:
         # A misspelt key is also a missing one; the misspelling is the more useful to name.
         error = min(invalid.errors(), key=lambda e: e["type"] != "extra_forbidden")
         key = ".".join(str(part + 1 if isinstance(part, int) else part) for part in error["loc"])
-        raise InputError(_cause(error), *where, key.removesuffix(".[key]")) from None
+        raise InputError(_cause(error), *where, key.removesuffix(".[key]")[:LONGEST_KEY_SHOWN]) from None
 
 
 def _cause(error: ErrorDetails) -> Message:
@@ -139,9 +152,14 @@ def read_toml(path: Path) -> Json:
 
 
 def parse_toml(data: bytes, *where: object) -> Json:
-    table: Json = _parse(
-        tomllib.loads, "TOML", decode(_at_most(TEXT_LIMIT_BYTES, data, *where), *where), *where
-    )
+    text = decode(_at_most(TEXT_LIMIT_BYTES, data, *where), *where)
+    # tomllib's time and memory grow with the square of a key's parts, and each table costs it a kilobyte.
+    structure = TOML_STRING_OR_COMMENT.sub("_", text)
+    if TOML_LONG_KEY.search(structure):
+        raise InputError(TOO_DEEP, *where)
+    if sum(map(structure.count, ".[{,=")) > TOML_MOST_MARKS:
+        raise InputError(Message("too_many_values", "has too many keys and values"), *where)
+    table: Json = _parse(tomllib.loads, "TOML", text, *where)
     return table
 
 
@@ -157,7 +175,7 @@ def _parse(loads: Callable[[str], Any], syntax: str, text: str, *where: object) 
     try:
         return loads(text)
     except RecursionError:
-        raise InputError(Message("too_deep", "is nested too deeply"), *where) from None
+        raise InputError(TOO_DEEP, *where) from None
     except ValueError as error:
         values = {"syntax": syntax, "detail": error}
         raise InputError(Message("syntax", "is not valid %(syntax)s (%(detail)s)", values), *where) from None
@@ -170,6 +188,6 @@ def check_format(data: Json, newest: int, *where: object) -> None:
         cause = Message(
             "newer_format",
             "was made by a newer Touchline (format %(found)s): upgrade to open it",
-            {"found": found},
+            {"found": min(found, 999_999)},
         )
         raise InputError(cause, *where)

@@ -25,7 +25,9 @@ def create_app(box: Box, keys: Keys | None, urls: Urls = tuple, hosts: Collectio
     play = table_pages(lambda: screens)
     add_to_menu(play, "scoreboard", Message("scoreboard", "Scoreboard"), "pitch", 10)
     add_to_menu(play, "setup", Message("new_match", "New match"), "whistle", 20)
-    for pages in (play, picture_pages(box), history_pages(box), teach_pages(box), _screens_page(), kit.pages):
+    history = history_pages(lambda: (box.table, box.journal))
+    add_to_menu(history, "matches", Message("history", "Past matches"), "trophy", 30)
+    for pages in (play, picture_pages(box), history, teach_pages(box), _screens_page(), kit.pages):
         app.register_blueprint(pages)
     return app
 

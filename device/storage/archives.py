@@ -1,11 +1,12 @@
-"""Opening a ZIP file that came from elsewhere, within limits."""
+"""ZIP files: writing one whatever the date, and opening one that came from elsewhere within limits."""
 
+import time
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import IO
+from typing import IO, Any
 
 from referee.inputs import InputError
 from referee.messages import Message
@@ -13,6 +14,23 @@ from referee.messages import Message
 BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 """The others unpack with no bound on memory."""
 LISTING_MARK = b"PK\x01\x02"
+
+
+def entry(name: str) -> zipfile.ZipInfo:
+    """A ZIP knows only the years 1980 to 2107, and a Pi without a network may think that it is 1970."""
+    info = zipfile.ZipInfo(name, min(max(time.localtime()[:6], (1980, 1, 1, 0, 0, 0)), (2107, 1, 1, 0, 0, 0)))
+    info.compress_type, info.external_attr = zipfile.ZIP_DEFLATED, 0o600 << 16
+    return info
+
+
+class ArchiveWriter(zipfile.ZipFile):
+    """A new, compressed ZIP that takes files and bytes of any date."""
+
+    def __init__(self, out: IO[bytes]) -> None:
+        super().__init__(out, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False)
+
+    def writestr(self, name: str | zipfile.ZipInfo, *args: Any, **kwargs: Any) -> None:  # type: ignore[override]
+        super().writestr(entry(name) if isinstance(name, str) else name, *args, **kwargs)
 
 
 @dataclass(frozen=True)

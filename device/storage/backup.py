@@ -1,4 +1,4 @@
-"""A backup is a ZIP of the matches, the taught boards and the settings. The PIN stays on the box.
+"""A backup is a ZIP of the matches, the taught boards and the settings. It has no PIN or join code.
 
 A restore is checked and laid ready while the box runs, and takes the place of the data at the next start.
 """
@@ -8,19 +8,25 @@ import logging
 import os
 import re
 import shutil
-import sqlite3
 import threading
 import zipfile
-from contextlib import closing
 from pathlib import Path, PurePosixPath
 from typing import IO, Literal
 
 from device.storage import journal as journals
 from device.storage import settings
-from device.storage.archives import Limits, open_archive
+from device.storage.archives import ArchiveWriter, Limits, open_archive
 from device.storage.boards import shelf
-from device.storage.files import read_versioned, sync_folder, unwritable
+from device.storage.files import (
+    PRIVATE_FOLDER,
+    keep_private,
+    read_versioned,
+    sync_folder,
+    unwritable,
+    write_private,
+)
 from device.storage.journal import Journal
+from device.storage.opening import delete_damaged_copies, with_log
 from referee.board import load_board
 from referee.inputs import InputError, Model
 from referee.messages import Message
@@ -29,9 +35,11 @@ log = logging.getLogger(__name__)
 
 FORMAT = 1
 MANIFEST = "backup.json"
-READY = "restore"
+READY, DRAFT = "restore", "restore.part"
 REPLACED = "before-restore"
-"""What the last restore replaced, in case it was the wrong backup."""
+"""What the first restore replaced, in case it was the wrong backup. Later ones add `-2`, `-3` and so on."""
+REPLACED_NUMBER = "replaced-number"
+"""In the folder that lies ready, so that a restore that was cut short goes on into the same copy."""
 PARTS = (journals.FILE_NAME, shelf.FOLDER_NAME, settings.FILE_NAME)
 BOARD_FILE = re.compile(rf"{shelf.FOLDER_NAME}/{shelf.TAUGHT_ID.pattern}/\w[\w .-]{{0,79}}")
 
@@ -56,55 +64,91 @@ class Manifest(Model):
 
 
 def write_backup(data: Path, journal: Journal, out: IO[bytes]) -> None:
-    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+    """Writes nothing but `out`, so it works on a full disk, and holds the matches that the disk refused."""
+    with ArchiveWriter(out) as archive:
         archive.writestr(MANIFEST, json.dumps({"format": FORMAT}))
         archive.writestr(journals.FILE_NAME, journal.snapshot())
-        for file in [data / settings.FILE_NAME, *sorted((data / shelf.FOLDER_NAME).glob("*/*"))]:
-            if file.is_file():
-                archive.write(file, file.relative_to(data))
+        archive.writestr(settings.FILE_NAME, settings.load_settings(data).with_join_code("").as_toml())
+        for file in sorted((data / shelf.FOLDER_NAME).glob("*/*")):
+            if file.is_file() and BOARD_FILE.fullmatch(name := file.relative_to(data).as_posix()):
+                archive.write(file, name)
 
 
 def stage_restore(data: Path, backup: IO[bytes]) -> None:
-    """Raises InputError, and changes nothing, unless the whole backup can be used."""
-    draft = data / f"{READY}.part"
+    """Raises InputError, and changes nothing, unless the backup can be used."""
+    draft = data / DRAFT
     with _staging:
         try:
             shutil.rmtree(draft, ignore_errors=True)
-            (draft / shelf.FOLDER_NAME).mkdir(parents=True)
+            draft.mkdir(PRIVATE_FOLDER, parents=True)
+            (draft / shelf.FOLDER_NAME).mkdir()
             _unpack(backup, draft)
             _check(draft)
-            # The port stays as it is, or the screen that asked for the restore would lose the box.
-            port = {"port": settings.load_settings(data).port}
-            settings.save_settings(draft, settings.load_settings(draft).model_copy(update=port))
-            for earlier in (READY, REPLACED):
-                shutil.rmtree(data / earlier, ignore_errors=True)
+            settings.save_settings(
+                draft, _restored(settings.load_settings(draft), settings.load_settings(data))
+            )
+            last = max(replaced_copies(data), default=0)
+            write_private(draft / REPLACED_NUMBER, b"%d" % (last + 1))
+            shutil.rmtree(data / READY, ignore_errors=True)
             draft.rename(data / READY)
             sync_folder(data)
         except OSError as error:
             raise unwritable(error, data) from None
         except InputError as error:
-            raise InputError(error.cause, *(part.removeprefix(f"{draft}/") for part in error.where)) from None
+            inside = (part.removeprefix(f"{draft}{os.sep}") for part in error.where)
+            raise InputError(error.cause, *inside) from None
         finally:
             shutil.rmtree(draft, ignore_errors=True)
 
 
 def finish_restore(data: Path) -> None:
     """Call before anything in the data folder is opened. Cut short, it goes on from there the next time."""
-    ready, replaced = data / READY, data / REPLACED
+    ready = data / READY
     if not ready.is_dir():
         return
     try:
-        replaced.mkdir(exist_ok=True)
         for part in (part for part in PARTS if (ready / part).exists()):
-            # SQLite would apply the old database's log to the new one.
-            for name in (f"{part}-wal", f"{part}-shm", part):
-                if (data / name).exists():
-                    (data / name).replace(replaced / name)
+            number = (ready / REPLACED_NUMBER).read_text() if (ready / REPLACED_NUMBER).exists() else "1"
+            replaced = data / (REPLACED if number == "1" else f"{REPLACED}-{number}")
+            replaced.mkdir(PRIVATE_FOLDER, exist_ok=True)
+            for file in with_log(data / part):
+                if file.exists():
+                    file.replace(replaced / file.name)
             (ready / part).rename(data / part)
         sync_folder(data)
         shutil.rmtree(ready)
     except OSError as error:
         log.warning("%s: the restore could not be finished: %s", data, error)
+
+
+def replaced_copies(data: Path) -> dict[int, Path]:
+    """The folder that holds what each restore replaced, by the restore's number, oldest first."""
+    names = (re.fullmatch(rf"{REPLACED}(?:-(\d+))?", folder.name) for folder in data.glob(f"{REPLACED}*"))
+    return dict(sorted((int(name[1] or 1), data / name[0]) for name in names if name))
+
+
+def erase_from_copies(data: Path, text: str) -> bool:
+    """Erases the matches whose set-up has `text` from every journal in the data folder but the live one.
+
+    A damaged copy that has the text is deleted whole. False if the disk refuses.
+    """
+    done = True
+    with _staging:
+        for folder in [data, data / DRAFT, data / READY, *replaced_copies(data).values()]:
+            path = folder / journals.FILE_NAME
+            if folder != data and path.exists():
+                with Journal(path) as journal:
+                    if ids := journal.ids_mentioning(text):
+                        done &= journal.erase(ids)
+            done &= delete_damaged_copies(path, [text])
+    return done
+
+
+def _restored(saved: settings.Settings, own: settings.Settings) -> settings.Settings:
+    """The port stays as it is, or the screen that asked for the restore would lose the box."""
+    if saved.hub and own.hub and not saved.hub.join_code:
+        saved = saved.with_join_code(own.hub.join_code)
+    return saved.model_copy(update={"port": own.port})
 
 
 def _unpack(backup: IO[bytes], folder: Path) -> None:
@@ -120,6 +164,7 @@ def _unpack(backup: IO[bytes], folder: Path) -> None:
 def _extract(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, path: Path) -> None:
     path.parent.mkdir(exist_ok=True)
     with archive.open(entry) as packed, path.open("wb") as file:
+        keep_private(path)
         shutil.copyfileobj(packed, file)
         file.flush()
         os.fsync(file.fileno())
@@ -139,19 +184,16 @@ def _check(folder: Path) -> None:
 
 
 def _check_journal(path: Path) -> None:
-    try:  # The Journal would take any database with no version for a new one of its own.
-        with closing(sqlite3.connect(path)) as database:
-            (version,) = database.execute("PRAGMA user_version").fetchone()
-    except sqlite3.Error:
-        version = 0
-    if not version:
+    """A damaged one will do if a match can be saved from it. The next start mends it and says so."""
+    if not path.exists():
         raise InputError(NOT_A_BACKUP)
-    with Journal(path) as journal:
-        try:
-            for match in journal.matches():
-                journal.entries(match.id)
-            journal.undelivered()
-        except Exception:  # Whatever is wrong inside a stranger's database, it is no backup.
-            raise InputError(NOT_A_BACKUP) from None
-        if journal.warning:
-            raise InputError(NOT_A_BACKUP)
+    trial = path.with_name(f"trial-{path.name}")
+    shutil.copyfile(path, trial)
+    try:
+        journal = Journal(trial)
+    except InputError as error:
+        raise InputError(error.cause, path) from None
+    usable = not journal.warning or journal.matches(1)
+    journal.delete_files()
+    if not usable:
+        raise InputError(NOT_A_BACKUP)

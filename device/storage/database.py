@@ -15,6 +15,7 @@ from device.storage.opening import (
     Damaged,
     copy_in_memory,
     damaged_copies,
+    delete_damaged_copies,
     error_code,
     file_image,
     is_disk_fault,
@@ -124,16 +125,9 @@ class Database:
 
     def delete_damaged_copies(self, holding: Collection[str] | None = None) -> bool:
         """All of them, or those in which any of these texts is found. False if the disk refuses."""
-        try:
-            for copy in self.damaged_copies():
-                content = copy.read_bytes() if holding is not None else b""
-                if holding is None or any(text.encode() in content for text in holding):
-                    copy.unlink()
-        except OSError as error:
-            log.warning("%s: cannot delete a damaged copy: %s", self._path, error)
-            return False
+        done = not self._path or delete_damaged_copies(self._path, holding)
         self._damaged &= bool(self.damaged_copies())
-        return True
+        return done
 
     def snapshot(self) -> bytes:
         """A whole, consistent copy, which the file's own bytes are not. No write waits for it."""

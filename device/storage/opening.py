@@ -2,7 +2,7 @@
 
 import logging
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -96,6 +96,26 @@ def mend(path: Path, schema: Schema) -> None:
 def damaged_copies(path: Path) -> list[Path]:
     """The files that `mend` has kept, and any draft of one that a power cut left."""
     return sorted([*path.parent.glob(f"{path.stem}.damaged-*"), *path.parent.glob(f".{path.stem}.*")])
+
+
+def delete_damaged_copies(path: Path, holding: Collection[str] | None = None) -> bool:
+    """All of them, or those in which any of these texts is found. False if the disk refuses."""
+    try:
+        for copy in damaged_copies(path):
+            if holding is None or (copy.exists() and _holds_any(copy, holding)):
+                for file in with_log(Path(str(copy).removesuffix("-wal"))):
+                    file.unlink(missing_ok=True)
+    except OSError as error:
+        log.warning("%s: cannot delete a damaged copy: %s", path, error)
+        return False
+    return True
+
+
+def _holds_any(file: Path, texts: Collection[str]) -> bool:
+    """Half a text counts, since the damage or the end of a page may lie inside it."""
+    content = file.read_bytes()
+    halves = (half for text in texts for half in (text[: len(text) // 2], text[len(text) // 2 :]))
+    return any(half.encode() in content for half in halves)
 
 
 def file_image(db: sqlite3.Connection) -> bytes:

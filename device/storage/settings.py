@@ -126,6 +126,14 @@ class Settings(Model):
     pins: Pins = Pins()
     hub: Hub | None = None
 
+    def as_toml(self) -> str:
+        return tomli_w.dumps({key: value for key, value in self.model_dump().items() if value is not None})
+
+    def with_join_code(self, join_code: str) -> Self:
+        return self.model_copy(
+            update={"hub": self.hub and self.hub.model_copy(update={"join_code": join_code})}
+        )
+
 
 def load_settings(data: Path) -> Settings:
     """The defaults where there is no file. Raises InputError naming the file and the key."""
@@ -138,5 +146,4 @@ def load_settings(data: Path) -> Settings:
 
 
 def save_settings(data: Path, settings: Settings) -> None:
-    table = {key: value for key, value in settings.model_dump().items() if value is not None}
-    write_atomically(data / FILE_NAME, tomli_w.dumps(table).encode())
+    write_atomically(data / FILE_NAME, settings.as_toml().encode())

@@ -1,23 +1,28 @@
 """The settings page, with backup and restore."""
 
+import io
 import secrets
 import shutil
 import tempfile
 import threading
 from datetime import date
+from pathlib import Path
 
-from flask import Blueprint, render_template, request, send_file
+from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from device.admin import Admin
 from device.cameras.usb import usb_camera_numbers
 from device.doctor.parts import PARTS
 from device.storage import backup
+from device.storage import journal as journals
+from device.storage.journal import Journal
 from device.storage.settings import Settings, load_settings, save_settings
 from referee.inputs import Json, fold_keys, validate
 from referee.messages import Message
-from web.common.app import add_to_menu
-from web.common.guard import accepts, json_body
+from web.common.app import DISK_REFUSES, add_to_menu
+from web.common.downloads import download
+from web.common.guard import Denied, accepts, json_body
 from web.common.languages import say
 
 REPLY_S = 0.3
@@ -29,6 +34,11 @@ def settings_pages(admin: Admin) -> Blueprint:
     add_to_menu(pages, "page", Message("settings", "Settings"), "settings", 70)
     data = admin.box.data
     start_id = secrets.token_hex(4)  # By its change a page knows that the restart is over.
+
+    def require_saved_matches() -> None:
+        """A restart would lose whatever the journal holds only in memory."""
+        if not admin.box.journal.retry():
+            raise Denied(507, DISK_REFUSES)
 
     def restart() -> Json:
         threading.Timer(REPLY_S, admin.restart).start()
@@ -43,6 +53,7 @@ def settings_pages(admin: Admin) -> Blueprint:
             settings=settings,
             usb_cameras=sorted({*usb_camera_numbers(), *chosen}),
             parts=PARTS,
+            replaced=backup.replaced_copies(data),
             limit_bytes=backup.LIMIT_BYTES,
         )
 
@@ -54,6 +65,7 @@ def settings_pages(admin: Admin) -> Blueprint:
     @pages.post("/api/settings")
     def save() -> Json:
         """Changes the keys that are given. Not the port: a busy one would leave the box with no pages."""
+        require_saved_matches()
         settings = load_settings(data)
         changed = {**dict(settings), **fold_keys(json_body()), "port": settings.port}
         save_settings(data, validate(Settings, changed))
@@ -61,14 +73,24 @@ def settings_pages(admin: Admin) -> Blueprint:
 
     @pages.get("/backup.zip")
     def download_backup() -> ResponseReturnValue:
-        file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
-        backup.write_backup(data, admin.box.journal, file)
-        file.seek(0)
-        return send_file(file, as_attachment=True, download_name=f"touchline-backup-{date.today()}.zip")
+        return _backup_of(data, admin.box.journal, str(date.today()))
+
+    @pages.get("/before-restore/<int:number>.zip")
+    def download_replaced(number: int) -> ResponseReturnValue:
+        folder = backup.replaced_copies(data).get(number) or abort(404)
+        with Journal(folder / journals.FILE_NAME) as journal:
+            return _backup_of(folder, journal, f"before-restore-{number}")
+
+    @pages.post("/api/before-restore/<int:number>/delete")
+    def delete_replaced(number: int) -> Json:
+        if folder := backup.replaced_copies(data).get(number):
+            shutil.rmtree(folder)
+        return {}
 
     @pages.post("/api/restore")
     @accepts(backup.LIMIT_BYTES)
     def restore() -> Json:
+        require_saved_matches()
         with tempfile.TemporaryFile() as file:
             shutil.copyfileobj(request.stream, file)
             file.seek(0)
@@ -76,3 +98,10 @@ def settings_pages(admin: Admin) -> Blueprint:
         return restart()
 
     return pages
+
+
+def _backup_of(folder: Path, journal: Journal, name: str) -> ResponseReturnValue:
+    """Made in memory, since a full disk is when a backup is wanted most."""
+    archive = io.BytesIO()
+    backup.write_backup(folder, journal, archive)
+    return download(archive.getvalue(), f"touchline-backup-{name}.zip")

@@ -1,12 +1,14 @@
 """The Flask app that the box and the hub each add their pages to."""
 
+import errno
 import secrets
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-from flask import Blueprint, Flask, redirect, render_template, request, url_for
+from flask import Blueprint, Flask, current_app, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
@@ -20,6 +22,8 @@ from web.common.streams import Streams
 NOT_FOUND = Message("not_found", "There is no such page.")
 BAD_REQUEST = Message("bad_request", "Touchline did not understand that request.")
 BROKEN = Message("broken", "Something went wrong inside Touchline. Please try again.")
+DISK_REFUSES = Message("disk_refuses", "The disk is full or read-only, so that could not be done.")
+DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.EPERM, errno.EIO)
 
 LOOPBACK = ("localhost", "127.", "[::1]")
 
@@ -54,6 +58,7 @@ def make_app(name: str, keys: Keys | None, hosts: Collection[str] = (), urls: Ur
     app.register_error_handler(Denied, _denied)
     app.register_error_handler(InputError, _bad_input)
     app.register_error_handler(HTTPException, _http_error)
+    app.register_error_handler(OSError, _disk_error)
     return app
 
 
@@ -61,6 +66,22 @@ def add_to_menu(blueprint: Blueprint, endpoint: str, label: Message, icon: str, 
     """Lists a page in the menu of whichever app gets the blueprint. `icon` is an id in icons.svg."""
     item = MenuItem(f"{blueprint.name}.{endpoint}", label, icon, order)
     blueprint.record_once(lambda state: state.app.extensions["menu"].append(item))
+
+
+def under_table_prefix(pages: Blueprint, own_variables: Collection[str] = ()) -> None:
+    """Lets the hub serve a box's pages for each of its tables, under a prefix such as `/tables/<table_id>`.
+
+    The prefix's variables go to `g.table_args` instead of the views, and `url_for` fills them in.
+    """
+
+    @pages.url_value_preprocessor
+    def take_prefix(_endpoint: str | None, values: dict[str, Any] | None) -> None:
+        values = values or {}
+        g.table_args = {name: values.pop(name) for name in list(values) if name not in own_variables}
+
+    @pages.url_defaults
+    def keep_prefix(_endpoint: str, values: dict[str, Any]) -> None:
+        values.update(g.get("table_args", {}) | values)
 
 
 def _addresses(urls: Urls) -> list[str]:
@@ -88,6 +109,11 @@ def _denied(denied: Denied) -> ResponseReturnValue:
 
 def _bad_input(error: InputError) -> ResponseReturnValue:
     return _problem(400, error.cause.code, error.say(languages.translator()))
+
+
+def _disk_error(error: OSError) -> ResponseReturnValue:
+    current_app.logger.error("%s failed", request.path, exc_info=error)
+    return _denied(Denied(507, DISK_REFUSES) if error.errno in DISK_ERRORS else Denied(500, BROKEN))
 
 
 def _http_error(error: HTTPException) -> ResponseReturnValue:

@@ -1,143 +1,113 @@
-"""Past matches: the list, each one's timeline, and their exports."""
+"""The pages and API of one table's past matches, on its own box or on the hub that hosts it."""
 
-import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from device.box import Box
-from device.storage.journal import Entry, MatchRecord
-from referee.geometry import SIDES, Side
-from referee.inputs import Json
+from device.storage.journal import Journal, MatchRecord, is_whole
+from device.table.table import Table
 from referee.messages import Message
-from web.common.app import add_to_menu
-from web.common.downloads import csv_bytes, download
+from web.common.app import under_table_prefix
+from web.common.downloads import spreadsheet
 from web.common.guard import Denied
-from web.common.languages import say, translator
+from web.history import exports
 
-EXPORT_FORMAT = 1
 MATCHES_A_PAGE = 30
 LAST_PAGE = 100_000
 
 NO_SUCH_MATCH = Message("no_such_match", "That match is not in the history.")
-SIDE_NAMES = {"home": Message("home", "Blue team"), "away": Message("away", "Yellow team")}
-
-MATCH_COLUMNS = (
-    "id began game board home away home_goals away_goals home_shootout away_shootout winner clock_s"
+NOT_ERASED = Message(
+    "not_erased",
+    "The disk is full or read-only, so this is not erased yet. "
+    "If Touchline is switched off before the disk works again, it will come back.",
 )
-TIMELINE_COLUMNS = "number clock_s source action call side team why home_goals away_goals stands"
 
 
-def history_pages(box: Box) -> Blueprint:
+def history_pages(source: Callable[[], tuple[Table, Journal]]) -> Blueprint:
+    """`source` is asked during a request, with any prefix's URL variables in `g.table_args`."""
     pages = Blueprint("history", __name__)
-    add_to_menu(pages, "matches", Message("history", "Past matches"), "trophy", 30)
-    pages.add_app_template_global(team_name)
+    under_table_prefix(pages, own_variables=("match_id", "ending"))
+    pages.add_app_template_global(exports.team_name)
+
+    def journal() -> Journal:
+        return source()[1]
 
     def record_of(match_id: str) -> MatchRecord:
-        record = box.journal.match(match_id)
+        record = journal().match(match_id)
         if record is None or record.state is None:
             raise Denied(404, NO_SUCH_MATCH)
         return record
 
-    def report(match_id: str) -> Json:
-        record = record_of(match_id)
-        entries = timeline(box.journal.entries(match_id))
-        return {"format": EXPORT_FORMAT, **_summary(record), "board": record.board, "entries": entries}
-
-    @pages.get("/history")
-    def matches() -> ResponseReturnValue:
-        page = min(max(request.args.get("page", 0, int), 0), LAST_PAGE)
-        records = box.journal.matches(MATCHES_A_PAGE + 1, page * MATCHES_A_PAGE)
-        older = len(records) > MATCHES_A_PAGE
-        return render_template(
-            "history/matches.html", records=records[:MATCHES_A_PAGE], page=page, older=older
-        )
-
-    @pages.get("/history/<match_id>")
-    def match(match_id: str) -> ResponseReturnValue:
-        return render_template("history/match.html", record=record_of(match_id))
-
-    @pages.post("/history/<match_id>/delete")
-    def delete(match_id: str) -> ResponseReturnValue:
-        box.table.delete_match(match_id)
-        return redirect(url_for(".matches"))
+    _add_pages(pages, source, record_of)
 
     @pages.get("/api/matches")
     def matches_json() -> ResponseReturnValue:
-        return {"format": EXPORT_FORMAT, "matches": [_summary(record) for record in box.journal.matches()]}
+        return {"format": exports.EXPORT_FORMAT, "matches": list(map(exports.summary, journal().matches()))}
 
-    @pages.get("/api/matches.csv")
-    def matches_csv() -> ResponseReturnValue:
-        rows = map(_match_row, box.journal.matches())
-        return download(csv_bytes([MATCH_COLUMNS.split(), *rows]), "touchline-matches.csv")
+    @pages.get("/api/matches.<any(csv, xlsx):ending>")
+    def matches_sheet(ending: str) -> ResponseReturnValue:
+        return spreadsheet(exports.match_rows(journal().matches()), f"touchline-matches.{ending}")
 
     @pages.get("/api/matches/<match_id>")
     def match_json(match_id: str) -> ResponseReturnValue:
-        return report(match_id)
+        return exports.report(record_of(match_id), journal().entries(match_id))
 
-    @pages.get("/api/matches/<match_id>.csv")
-    def match_csv(match_id: str) -> ResponseReturnValue:
-        rows = _timeline_rows(record_of(match_id), timeline(box.journal.entries(match_id)))
-        return download(csv_bytes([TIMELINE_COLUMNS.split(), *rows]), f"touchline-{match_id}.csv")
+    @pages.get("/api/matches/<match_id>.<any(csv, xlsx):ending>")
+    def match_sheet(match_id: str, ending: str) -> ResponseReturnValue:
+        rows = exports.timeline_rows(record_of(match_id), journal().entries(match_id))
+        return spreadsheet(rows, f"touchline-{match_id}.{ending}")
 
     return pages
 
 
-def team_name(record: MatchRecord, side: Side) -> str:
-    return record.setup.teams[side].name or say(SIDE_NAMES[side])
+def _add_pages(
+    pages: Blueprint, source: Callable[[], tuple[Table, Journal]], record_of: Callable[[str], MatchRecord]
+) -> None:
+    def live_id() -> str | None:
+        """The match that is being played now."""
+        snapshot = source()[0].snapshot
+        return snapshot.match_id if snapshot.match.depth and not snapshot.match.over else None
 
+    def match_page(match_id: str, asking: bool = False) -> str:
+        record = record_of(match_id)
+        g.own_url = url_for(".match", match_id=match_id)
+        # A play that comes between the two reads is no damage.
+        whole = is_whole(record, source()[1].entries(match_id)) or record != record_of(match_id)
+        return render_template(
+            "history/match.html", record=record, whole=whole, live=match_id == live_id(), asking=asking
+        )
 
-def timeline(entries: Iterable[Entry]) -> list[Json]:
-    """The entries in the reader's language. One `stands` unless it was refused, undone, or is an undo."""
-    translate = translator()
-    lines: list[Json] = []
-    standing: list[Json] = []
-    for entry in entries:
-        calls = [call | {"why": translate(call["why"])} for call in entry.ruling["calls"]]
-        line: Json = entry.as_json() | {"calls": calls, "stands": False}
-        lines.append(line)
-        if entry.refused:
-            continue
-        if line["action"]["do"] != "undo":
-            standing.append(line)
-        elif standing:
-            standing.pop()
-    for line in standing:
-        line["stands"] = True
-    return lines
+    @pages.get("/history")
+    def matches() -> ResponseReturnValue:
+        page, journal = min(max(request.args.get("page", 0, int), 0), LAST_PAGE), source()[1]
+        records = journal.matches(MATCHES_A_PAGE + 1, page * MATCHES_A_PAGE)
+        return render_template(
+            "history/matches.html",
+            records=records[:MATCHES_A_PAGE],
+            page=page,
+            older=len(records) > MATCHES_A_PAGE,
+            live_id=live_id(),
+            damaged=bool(journal.damaged_copies()),
+            warning=None if journal.saved else journal.warning,
+        )
 
+    @pages.get("/history/<match_id>")
+    def match(match_id: str) -> ResponseReturnValue:
+        return match_page(match_id)
 
-def _summary(record: MatchRecord) -> Json:
-    return {
-        "id": record.id,
-        "began": record.began,
-        "game": record.board["game"],
-        "setup": record.setup.model_dump(mode="json"),
-        "clock_s": round(record.clock_s, 1),
-        "state": record.state,
-    }
+    @pages.post("/history/<match_id>/delete")
+    def delete(match_id: str) -> ResponseReturnValue:
+        table, journal = source()
+        if match_id == live_id() and request.form.get("seen_as") == "past":  # An undo has reopened it since.
+            return match_page(match_id, asking=True), 409
+        table.delete_match(match_id)
+        if not journal.saved:
+            raise Denied(507, NOT_ERASED)
+        return redirect(url_for(".matches"))
 
-
-def _match_row(record: MatchRecord) -> list[object]:
-    assert record.state
-    tallies = [record.state[tally][side] for tally in ("score", "shootout") for side in SIDES]
-    names = [team_name(record, side) for side in SIDES]
-    about = [record.id, record.began, record.board["game"], record.board["name"]]
-    return [*about, *names, *tallies, record.state["winner"], round(record.clock_s)]
-
-
-def _timeline_rows(record: MatchRecord, lines: Iterable[Json]) -> Iterator[list[object]]:
-    """A row for each call, and one for an action that made none."""
-    for line in lines:
-        played = [
-            line["number"],
-            line["clock_s"],
-            line["source"],
-            json.dumps(line["action"], ensure_ascii=False),
-        ]
-        after = [*(line["state"]["score"][side] for side in SIDES), int(line["stands"])]
-        for call in line["calls"] or [{}]:
-            side = call.get("side")
-            team = team_name(record, side) if side in SIDES else None
-            yield [*played, call.get("call"), side, team, call.get("why"), *after]
+    @pages.post("/history/delete-damaged")
+    def delete_damaged() -> ResponseReturnValue:
+        if not source()[1].delete_damaged_copies():
+            raise Denied(507, NOT_ERASED)
+        return redirect(url_for(".matches"))

@@ -1,5 +1,7 @@
 import io
+import os
 import sqlite3
+import time
 import zipfile
 from contextlib import closing
 from pathlib import Path
@@ -9,10 +11,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from device.storage import backup
-from device.storage.backup import finish_restore, stage_restore, write_backup
+from device.storage.backup import erase_from_copies, finish_restore, stage_restore, write_backup
 from device.storage.journal import FILE_NAME, Journal
 from device.storage.settings import Settings, load_settings, save_settings
+from device.table.setup import MatchSetup
 from referee.inputs import InputError
+from tests.device.storage.disks import full_disk
 from tests.device.storage.test_settings import FORMAT_1
 from tests.device.tables import FORWARD, GOAL, ROLL, START, SmallTable
 
@@ -79,6 +83,70 @@ def test_format_1(data):
         stage_restore(data, file)
     finish_restore(data)
     assert_restored(data)
+    with Journal(data / FILE_NAME) as journal:
+        assert journal.matches()[0].setup.rules["cross_by_colour"] is False
+
+
+def restore(data, archive):
+    stage_restore(data, archive)
+    finish_restore(data)
+
+
+def test_each_restore_keeps_its_own_copy_of_what_it_replaced(saved, data):
+    for _ in range(3):
+        restore(data, io.BytesIO(saved))
+    assert [goals(folder) for folder in backup.replaced_copies(data).values()] == [[0], [1], [1]]
+
+
+def test_a_backup_has_no_join_code_and_a_restore_keeps_the_boxs_own(tmp_path):
+    hub, out = {"address": "hub.local", "table": "Window"}, io.BytesIO()
+    with box_at(tmp_path / "old", START, hub=hub | {"join_code": "01234567"}) as journal:
+        write_backup(tmp_path / "old", journal, out)
+    with zipfile.ZipFile(out) as archive:
+        assert not any(b"01234567" in archive.read(name) for name in archive.namelist())
+    box_at(tmp_path / "new", hub=hub | {"table": "Door", "join_code": "76543210"}).close()
+    restore(tmp_path / "new", out)
+    restored = load_settings(tmp_path / "new").hub
+    assert (restored.table, restored.join_code) == ("Window", "76543210")
+
+
+def test_a_backup_in_1970_on_a_full_disk_holds_what_the_disk_refused(tmp_path, data, monkeypatch):
+    table, out = SmallTable(data / FILE_NAME), io.BytesIO()
+    os.utime(data / "boards" / "new" / "board.toml", (0, 0))
+    with monkeypatch.context() as patched, full_disk():
+        patched.setattr(time, "localtime", lambda *_: time.gmtime(0))
+        write_backup(data, table.taps(ROLL, FORWARD, GOAL).journal, out)
+    restore(tmp_path / "other", out)
+    assert goals(tmp_path / "other") == [1]
+
+
+def test_a_backup_with_a_damaged_match_restores_the_rest(tmp_path, data):
+    table, out = SmallTable(tmp_path / FILE_NAME, teams={"home": {"name": "Lions"}, "away": {}}), io.BytesIO()
+    table.taps(START).new_match(table.snapshot.setup.model_copy(update={"teams": MatchSetup().teams}))
+    write_backup(tmp_path, table.taps(START, ROLL, FORWARD, GOAL).journal, out)
+    damaged = table.journal.snapshot().replace(b"Lions", b"Li\xffns")
+    restore(data, repacked(out.getvalue(), {FILE_NAME: damaged}))
+    with Journal(data / FILE_NAME) as journal:
+        assert (journal.warning.code, len(journal.damaged_copies())) == ("set_aside", 1)
+    assert goals(data) == [1]
+
+
+def test_erasing_reaches_every_copy_in_the_data_folder(tmp_path):
+    data, out = tmp_path / "box", io.BytesIO()
+    table = SmallTable(data / FILE_NAME, teams={"home": {"name": "Forget-me-nots"}, "away": {}})
+    table.taps(START).new_match(table.snapshot.setup.model_copy(update={"teams": MatchSetup().teams}))
+    write_backup(data, table.taps(START).journal, out)
+    (data / "journal.damaged-1.sqlite").write_bytes(table.journal.snapshot().replace(b"Forget", b"F\xffrget"))
+    (data / "journal.damaged-2.sqlite").write_bytes(b"another family's match")
+    table.journal.close()
+    restore(data, out)
+    stage_restore(data, out)
+    with Journal(data / FILE_NAME) as journal:
+        assert journal.erase(journal.ids_mentioning("Forget-me-nots"))
+        assert erase_from_copies(data, "Forget-me-nots")
+        assert not [file for file, content in contents(data).items() if b"me-nots" in content]
+        assert [copy.name for copy in journal.damaged_copies()] == ["journal.damaged-2.sqlite"]
+    assert goals(data / backup.REPLACED) == goals(data / backup.READY) == [0]
 
 
 @pytest.mark.parametrize("cut_at", range(3))

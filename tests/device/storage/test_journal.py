@@ -1,14 +1,15 @@
-import resource
 import shutil
 import sqlite3
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from device.storage.journal import Journal
+from device.table.setup import MatchSetup
 from referee.inputs import InputError
 from tests.benchmarks.power_cuts import cut_power
+from tests.device.storage.disks import full_disk
 from tests.device.tables import FORWARD, GOAL, ROLL, START, UNDO, SmallTable
 
 FORMAT_1 = Path(__file__).parents[2] / "fixtures" / "format-1"
@@ -21,23 +22,6 @@ def path(tmp_path):
 
 def one_nil(path, **setup):
     return SmallTable(path, **setup).taps(START, ROLL, FORWARD, GOAL)
-
-
-@contextmanager
-def full_disk():
-    """The kernel refuses to write to any file."""
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-
-
-@pytest.fixture
-def no_logging(monkeypatch):
-    """pytest captures logs in a file, which a full disk would refuse as well."""
-    monkeypatch.setattr("device.storage.database.log.disabled", True)
 
 
 def test_the_match_returns_paused_with_its_clock_and_its_undo(path):
@@ -54,7 +38,7 @@ def test_killing_the_process_loses_no_announced_call(tmp_path):
     assert cut_power(tmp_path, cuts=4, seed=1) > 0
 
 
-def test_play_goes_on_with_a_full_disk_and_is_saved_once_there_is_room(path, no_logging):
+def test_play_goes_on_with_a_full_disk_and_is_saved_once_there_is_room(path):
     table = SmallTable(path).taps(START)
     with full_disk():
         table.taps(ROLL, FORWARD, GOAL)
@@ -67,7 +51,7 @@ def test_play_goes_on_with_a_full_disk_and_is_saved_once_there_is_room(path, no_
 
 
 @pytest.mark.parametrize("clean_stop", [True, False])
-def test_a_box_that_starts_on_a_full_disk_still_has_its_match(tmp_path, path, no_logging, clean_stop):
+def test_a_box_that_starts_on_a_full_disk_still_has_its_match(tmp_path, path, clean_stop):
     before = one_nil(tmp_path / "before" / path.name)
     if clean_stop:
         before.journal.close()
@@ -75,6 +59,41 @@ def test_a_box_that_starts_on_a_full_disk_still_has_its_match(tmp_path, path, no
     with full_disk():
         table = SmallTable(path).taps(ROLL)
     assert (table.state.score.home, table.snapshot.warning.code) == (1, "not_saving")
+
+
+def test_a_box_that_started_without_its_disk_saves_all_once_the_disk_is_back(path):
+    before = one_nil(path)
+    deleted = before.snapshot.match_id
+    before.journal.close()
+    with full_disk():
+        table = SmallTable(path)
+        table.new_match(table.snapshot.setup)
+        assert not table.journal.delete(deleted)
+        played = table.taps(START, ROLL).snapshot.match_id
+    table.taps(FORWARD, GOAL).journal.close()
+    again = SmallTable(path)
+    assert ([match.id for match in again.journal.matches()], again.state) == ([played], table.state)
+
+
+def test_a_result_reaches_the_outbox_on_a_full_disk(path):
+    table = one_nil(path, fixture="final")
+    with full_disk():
+        table.taps({"do": "time_up"})
+        assert table.journal.undelivered()[0]["winner"] == "home"
+
+
+def test_open_questions_and_preferences_outlive_a_restart(path):
+    table = one_nil(path)
+    match_id = table.snapshot.match_id
+    table.journal.record(match_id, [], waiting={"secret": "question"})
+    table.journal.keep_preference("colour", ["red"])
+    with Journal(path) as again:
+        assert (again.match(match_id).waiting, again.preference("colour")) == (
+            {"secret": "question"},
+            ["red"],
+        )
+        again.record(match_id, [])
+        assert (again.match(match_id).waiting, again.preference("other")) == (None, None)
 
 
 @pytest.mark.parametrize("damaged_from", [0, 4096])
@@ -112,7 +131,9 @@ def test_a_match_that_cannot_be_replayed_keeps_its_result_and_blocks_nothing(pat
 
 def test_a_deleted_match_leaves_no_name_on_the_disk(path):
     table = one_nil(path, teams={"home": {"name": "Forget-me-nots"}, "away": {}})
-    table.delete_match(table.snapshot.match_id)
+    named = table.snapshot.match_id
+    table.new_match(table.snapshot.setup.model_copy(update={"teams": MatchSetup().teams}))
+    table.delete_match(named)
     assert (table.journal.matches(), table.state.awaiting) == ([], "start")
     assert not any(b"Forget-me-nots" in file.read_bytes() for file in path.parent.iterdir())
 
@@ -136,3 +157,10 @@ def test_a_format_1_journal_opens_whole(path):
     assert (billon.setup.teams.home.name, len(table.journal.entries(billon.id))) == ("青チーム", 8)
     assert (striker.board["game"], striker.state["winner"]) == ("striker", "draw")
     assert table.journal.undelivered()[0]["fixture"] == "final"
+    assert (billon.setup.rules["cross_by_colour"], table.journal.warning) == (False, None)
+    assert "cross_by_colour" not in striker.setup.rules
+
+
+def test_a_match_begun_after_the_upgrade_has_todays_defaults(path):
+    one_nil(path).journal.close()
+    assert "cross_by_colour" not in SmallTable(path).snapshot.setup.rules

@@ -58,12 +58,31 @@ def test_a_hub_typed_in_wide_digits_or_pasted_from_its_page(tmp_path):
         ('[hub]\naddress = "a b"\ntable = 3', "hub.address: The hub's address must look like"),
         ("format = 2\nnovelty = 1", "was made by a newer Touchline"),
         ("port =", "is not valid TOML"),
+        *(
+            pytest.param(text, said, id=name)
+            for name, text, said in [
+                ("dotted key", "a." * 40_000 + "a = 1", "is nested too deeply"),
+                ("quoted key", '\'#\' . "\\"".' * 20_000 + "a = 1", "is nested too deeply"),
+                ("table name", "[" + "a." * 40_000 + "a]", "is nested too deeply"),
+                ("inline key", "x = {" + "a." * 40_000 + "a = 1}", "is nested too deeply"),
+                ("after a string", 'x = """a\n""""\n' + "a." * 40_000 + "a = 1", "is nested too deeply"),
+                ("lists", "x = " + "[" * 5000, "is nested too deeply"),
+                ("many tables", "".join(f"k{n}.a.a.a.a.a.a=1\n" for n in range(40_000)), "has too many"),
+                ("open strings", 'x = "' + '\\"' * 400_000, "is not valid TOML"),
+                ("huge format", "format = 0x" + "f" * 100_000, "was made by a newer"),
+            ]
+        ),
     ],
 )
 def test_an_error_names_the_file_and_the_key(tmp_path, text, said):
     with pytest.raises(InputError) as error:
         loaded(tmp_path, text)
     assert str(error.value).startswith(f"{tmp_path / FILE_NAME}: {said}")
+
+
+def test_dots_in_text_and_comments_are_no_keys(tmp_path):
+    name = "a." * 20 + "org"
+    assert loaded(tmp_path, f"# {name}\nhost_names = ['{name}', \"{name}\"]").host_names == (name, name)
 
 
 def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):

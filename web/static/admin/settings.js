@@ -1,10 +1,11 @@
 // Saving settings and restoring a backup. Both restart the box, and the page waits for it.
 
 import { api } from "../common/api.js";
-import { $, confirmed, toast } from "../common/dom.js";
-import { _ } from "../common/words.js";
+import { $, confirmed, el, toast } from "../common/dom.js";
+import { _, language } from "../common/words.js";
 
 const POLL_MS = 700;
+const DOWNLOAD_MS = 60_000;
 const DONE = "touchline-restarted";
 
 const pause = () => new Promise((resolve) => setTimeout(resolve, POLL_MS));
@@ -16,6 +17,7 @@ function complain(card, text) {
 }
 
 async function change(card, url, body, doneText) {
+  for (const alert of document.querySelectorAll(".card [role=alert]")) alert.hidden = true;
   $("#restarting").showModal();
   const before = await api(url, body, { onError: (text) => complain(card, text) });
   if (!before) return $("#restarting").close();
@@ -24,20 +26,57 @@ async function change(card, url, body, doneText) {
   location.reload();
 }
 
-const save = (card, settings) => change(card, "/care/api/settings", settings, _("The settings are saved."));
-
-const settingsOf = {
+// Each card's settings, and how they stood when the page was opened.
+const cards = Object.entries({
   camera: values,
   pins: (form) => ({ pins: values(form) }),
   hub: (form) => ({ hub: values(form) }),
-};
-for (const [id, read] of Object.entries(settingsOf)) {
-  $(`#${id}`).onsubmit = (event) => {
+}).map(([id, read]) => ({ form: $(`#${id}`), read, opened: JSON.stringify(read($(`#${id}`))) }));
+
+/** Saves `given` and every other card that was changed, since the restart reloads them all. */
+function save(pressed, given) {
+  const others = cards.filter(({ form, read, opened }) => form !== pressed && JSON.stringify(read(form)) !== opened);
+  if (!others.every(({ form }) => form.reportValidity())) return;
+  const settings = Object.assign({}, ...others.map(({ form, read }) => read(form)), given);
+  change(pressed, "/care/api/settings", settings, _("The settings are saved."));
+}
+
+for (const { form, read } of cards) {
+  form.onsubmit = (event) => {
     event.preventDefault();
-    save(event.target, read(event.target));
+    save(form, read(form));
   };
 }
 $("#leave")?.addEventListener("click", () => save($("#hub"), { hub: null }));
+
+/** A plain link would save a refusal as if it were the backup. */
+async function download(url) {
+  try {
+    const response = await fetch(`${url}?lang=${language}`);
+    if (!response.ok) return complain($("#backup"), (await response.json()).error.text);
+    const [, name] = response.headers.get("Content-Disposition").match(/filename="?([^";]+)/);
+    const href = URL.createObjectURL(await response.blob());
+    el("a", { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+  } catch {
+    complain($("#backup"), _("No answer. Check the connection and try again."));
+  }
+}
+
+for (const button of document.querySelectorAll("[data-download]")) {
+  button.onclick = async () => {
+    button.disabled = true;
+    $("#backup [role=alert]").hidden = true;
+    await download(button.dataset.download);
+    button.disabled = false;
+  };
+}
+for (const button of document.querySelectorAll("[data-delete]")) {
+  button.onclick = async () => {
+    if (!(await confirmed(_("Delete this copy for ever?")))) return;
+    if (await api(button.dataset.delete, {}, { onError: (text) => complain($("#backup"), text) })) button.closest(".replaced").remove();
+  };
+}
 
 const picker = $("#backup input");
 $("#restore").onclick = () => picker.click();
