@@ -51,13 +51,20 @@ def open_file(path: Path, schema: Schema) -> sqlite3.Connection:
     _check_header(path)
     with _checking(connect(path)) as db:
         _check_structure(db, path, schema)
+        db.execute("PRAGMA temp_store = MEMORY")  # A temporary file would leave names on the disk.
+        if pragma(db, "user_version") == schema.newest:
+            _check_rows(db, schema)
+        else:  # Tried on a copy, so that a damaged file is kept as it was found.
+            with closing(connect(":memory:")) as trial:
+                db.backup(trial)
+                schema.migrate(trial, schema.newest)
+                _check_rows(trial, schema)
         for file in with_log(path):
             keep_private(file)
-        # FULL keeps the last commit through a power cut. The other two keep deleted names off the disk.
-        for setting in ("journal_mode=WAL", "synchronous=FULL", "secure_delete=ON", "temp_store=MEMORY"):
-            db.execute(f"PRAGMA {setting}")
-        db.execute(f"PRAGMA user_version = {pragma(db, 'user_version')}")  # Fails if it cannot be written.
-        _migrate_and_check_rows(db, schema)
+        # FULL keeps the last commit through a power cut.
+        db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON")
+        schema.migrate(db, schema.newest)
+        db.execute(f"PRAGMA user_version = {schema.newest}")  # Fails now if the file cannot be written.
     return db
 
 
@@ -69,7 +76,8 @@ def copy_in_memory(path: Path, schema: Schema) -> sqlite3.Connection:
             disk.execute("PRAGMA locking_mode = EXCLUSIVE")  # Reads the log without making an index file.
             _check_structure(disk, path, schema)
             disk.backup(memory)
-        _migrate_and_check_rows(memory, schema)
+        schema.migrate(memory, schema.newest)
+        _check_rows(memory, schema)
         return memory
     try:
         return salvage(*_read_with_log(path), schema)
@@ -175,7 +183,6 @@ def _check_structure(db: sqlite3.Connection, path: Path, schema: Schema) -> None
         raise Damaged(verdict)
 
 
-def _migrate_and_check_rows(db: sqlite3.Connection, schema: Schema) -> None:
-    schema.migrate(db, schema.newest)
+def _check_rows(db: sqlite3.Connection, schema: Schema) -> None:
     for table, rowid in schema.unusable_rows(db):
         raise Damaged(f"row {rowid} of {table} cannot be used")

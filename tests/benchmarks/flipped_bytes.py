@@ -60,7 +60,7 @@ class Reader:
         self.app.register_blueprint(history_pages(lambda: (self.table, self.journal)))
 
     def read(self, content):
-        """Each listed match, whether the user was told of damage, and whether the damaged bytes are kept."""
+        """Each listed match with its entries, and whether the user is told of damage."""
         shutil.rmtree(self.folder, ignore_errors=True)
         self.folder.mkdir()
         (self.folder / FILE_NAME).write_bytes(content)
@@ -70,6 +70,7 @@ class Reader:
             for path in ("/api/matches.csv", *(f"/api/matches/{record.id}.csv" for record, _ in matches)):
                 assert client.get(path).status_code == 200, path
             assert self.journal.saved
+            assert all(copy.read_bytes() == content for copy in self.journal.damaged_copies())
             told = self.journal.warning is not None or not all(is_whole(*match) for match in matches)
             return matches, told
 

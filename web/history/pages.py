@@ -1,6 +1,7 @@
 """The pages and API of one table's past matches, on its own box or on the hub that hosts it."""
 
 from collections.abc import Callable
+from functools import partial
 
 from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -27,7 +28,7 @@ NOT_ERASED = Message(
 def history_pages(source: Callable[[], tuple[Table, Journal]]) -> Blueprint:
     """`source` is asked during a request, with any prefix's URL variables in `g.table_args`."""
     pages = Blueprint("history", __name__)
-    under_table_prefix(pages, own_variables=("match_id", "ending"))
+    under_table_prefix(pages, own_variables=("match_id",))
     pages.add_app_template_global(exports.team_name)
 
     def journal() -> Journal:
@@ -45,7 +46,6 @@ def history_pages(source: Callable[[], tuple[Table, Journal]]) -> Blueprint:
     def matches_json() -> ResponseReturnValue:
         return {"format": exports.EXPORT_FORMAT, "matches": list(map(exports.summary, journal().matches()))}
 
-    @pages.get("/api/matches.<any(csv, xlsx):ending>")
     def matches_sheet(ending: str) -> ResponseReturnValue:
         return spreadsheet(exports.match_rows(journal().matches()), f"touchline-matches.{ending}")
 
@@ -53,11 +53,15 @@ def history_pages(source: Callable[[], tuple[Table, Journal]]) -> Blueprint:
     def match_json(match_id: str) -> ResponseReturnValue:
         return exports.report(record_of(match_id), journal().entries(match_id))
 
-    @pages.get("/api/matches/<match_id>.<any(csv, xlsx):ending>")
-    def match_sheet(match_id: str, ending: str) -> ResponseReturnValue:
+    def match_sheet(ending: str, match_id: str) -> ResponseReturnValue:
         rows = exports.timeline_rows(record_of(match_id), journal().entries(match_id))
         return spreadsheet(rows, f"touchline-{match_id}.{ending}")
 
+    for ending in ("csv", "xlsx"):
+        pages.add_url_rule(f"/api/matches.{ending}", f"matches_{ending}", partial(matches_sheet, ending))
+        pages.add_url_rule(
+            f"/api/matches/<match_id>.{ending}", f"match_{ending}", partial(match_sheet, ending)
+        )
     return pages
 
 
@@ -67,7 +71,7 @@ def _add_pages(
     def live_id() -> str | None:
         """The match that is being played now."""
         snapshot = source()[0].snapshot
-        return snapshot.match_id if snapshot.match.depth and not snapshot.match.over else None
+        return snapshot.match_id if snapshot.in_play else None
 
     def match_page(match_id: str, asking: bool = False) -> str:
         record = record_of(match_id)
@@ -99,6 +103,9 @@ def _add_pages(
     @pages.post("/history/<match_id>/delete")
     def delete(match_id: str) -> ResponseReturnValue:
         table, journal = source()
+        snapshot = table.snapshot
+        if match_id == snapshot.match_id and snapshot.locked:
+            raise Denied(409, snapshot.locked)
         if match_id == live_id() and request.form.get("seen_as") == "past":  # An undo has reopened it since.
             return match_page(match_id, asking=True), 409
         table.delete_match(match_id)

@@ -1,4 +1,7 @@
+import http.client
 import io
+import zipfile
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
@@ -10,6 +13,7 @@ from device.storage.boards.shelf import Shelf
 from device.storage.settings import Pins, load_settings
 from device.watching.recorder.recorder import Recorder
 from tests.device.gpio.bench import heard, mock_factory, press, until
+from tests.device.storage.disks import read_only
 from tests.device.tables import START
 from tests.touchline.boxes import run_box
 from tests.web.screens import FixedKeys, address, assert_accessible, client_of, unlock
@@ -48,7 +52,7 @@ def test_all_of_it_needs_the_pin(app):
     rules = [rule for rule in app.url_map.iter_rules() if rule.rule.startswith("/care")]
     assert len(rules) > 10
     for rule in rules:
-        _, path = rule.build({"part": "buzzer", "verb": "start"}, append_unknown=False)
+        _, path = rule.build(dict.fromkeys(rule.arguments, 1) | {"verb": "start"}, append_unknown=False)
         assert (
             client_of(app).open(path, method="POST" if "POST" in rule.methods else "GET").status_code == 401
         )
@@ -107,11 +111,15 @@ def test_settings_and_a_restore_take_effect_on_a_real_box(tmp_path, screen):
         page.click("#pins .primary")
         expect(page.locator("#pins [role=alert]")).to_contain_text("both on pin 17")
 
+        page.select_option("[name=buzzer]", "13")
+        page.check("[name=mains_hz][value='60']")
         page.fill("[name=address]", str(mosquitto.broker))
         page.fill("[name=table]", '"><script>')
         page.click("#hub .primary")
         expect(page.locator("#standing")).to_have_text(str(LOOKING))
         expect(page.locator("[name=table]")).to_have_value('"><script>')
+        saved = load_settings(tmp_path / "data")
+        assert (saved.pins.buzzer, saved.mains_hz) == (13, 60)
 
         page.set_input_files("#backup input", tmp_path / "backup.zip")
         page.click("#confirm [value=yes]")
@@ -119,3 +127,42 @@ def test_settings_and_a_restore_take_effect_on_a_real_box(tmp_path, screen):
         expect(page.locator("[name=table]")).to_have_value("")
         state = box.ask("/api/state")
         assert (state["state"]["awaiting"], state["paused"]) == ("roll", True)
+
+        with page.expect_download() as download:
+            page.click(".replaced [data-download]")
+        assert b"script" in zipfile.ZipFile(download.value.path()).read("settings.toml")
+        page.click(".replaced [data-delete]")
+        page.click("#confirm [value=yes]")
+        expect(page.locator(".replaced")).to_have_count(0)
+        assert not (tmp_path / "data" / "before-restore").exists()
+
+
+def test_no_restart_throws_away_matches_that_the_disk_has_refused(app, admin, tmp_path):
+    client = client_of(app, PIN)
+    with read_only(admin.box.journal._db):
+        admin.box.table.tap(START)
+        for path in ("/care/api/settings", "/care/api/restore"):
+            assert client.post(path, json={"mains_hz": 60}).status_code == 507
+    assert load_settings(tmp_path).mains_hz == 50
+    assert client.post("/care/api/settings", json={"mains_hz": 60}).status_code == 200
+
+
+def test_a_backup_that_fails_says_so_and_saves_no_file(app, tmp_path, screen):
+    with serve(app, "127.0.0.1", 0) as port:
+        page = screen(address(port, "/care/settings"))
+        unlock(page, PIN)
+        (tmp_path / "settings.toml").write_text("port =")
+        page.get_by_text("Download a backup").click()
+        expect(page.locator("#backup [role=alert]")).to_contain_text("settings.toml: is not valid TOML")
+
+
+def test_every_upload_is_refused_unread_without_the_pin(app):
+    uploads = [r for r in app.url_map.iter_rules() if hasattr(app.view_functions[r.endpoint], "limit_bytes")]
+    assert len(uploads) >= 3
+    with serve(app, "127.0.0.1", 0) as port:
+        for rule in uploads:
+            _, path = rule.build(dict.fromkeys(rule.arguments, 1))
+            headers = {"Content-Length": "5000000", "Origin": f"http://127.0.0.1:{port}"}
+            with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=20)) as connection:
+                connection.request(min(rule.methods & {"POST", "PUT"}), path, None, headers)
+                assert connection.getresponse().status == 401, path

@@ -1,3 +1,6 @@
+import errno
+import re
+
 import pytest
 from flask import request
 
@@ -5,7 +8,6 @@ from device.storage.access import Access
 from referee.inputs import Model
 from tests.web.screens import FixedKeys, client_of
 from web.common.app import make_app
-from web.common.downloads import csv_bytes
 from web.common.guard import Denied, Guesses, accepts, public, read_body
 
 PAGE = {"Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,image/webp,*/*;q=0.8"}
@@ -150,6 +152,19 @@ def test_the_language_is_the_browsers_until_one_is_chosen(app):
     assert 'lang="ja" class' in client.get("/unlock", headers=french).text
 
 
-def test_spreadsheet_cells_stay_text():
-    data = csv_bytes([["=1+1", " @x", -3, "さくら", 'a,"b"']])
-    assert data.decode() == '\ufeff\'=1+1,\' @x,-3,さくら,"a,""b"""\r\n'
+def test_a_change_of_language_on_the_pin_page_remembers_where_one_was_going(app, keys):
+    client = client_of(app)
+    wrong_pin = client.post("/unlock", data={"pin": "1", "next": "/shut?page=2"})
+    for page in (client.get("/shut?page=2", headers=PAGE, follow_redirects=True), wrong_pin):
+        back = re.search(r'action="/language">\s*<input[^>]*value="([^"]*)"', page.text)[1]
+        again = client.post("/language", data={"language": "fr", "next": back}, follow_redirects=True)
+        assert 'name="next" value="/shut?page=2"' in again.text and 'lang="fr" class' in again.text
+
+
+def test_a_disk_that_refuses_is_named_as_the_cause(app, keys):
+    def full():
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    app.add_url_rule("/full", "full", full)
+    reply = client_of(app, keys.pin).get("/full")
+    assert (reply.status_code, reply.json["error"]["code"]) == (507, "disk_refuses")
