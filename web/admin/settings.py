@@ -12,7 +12,6 @@ from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from device.admin import Admin
-from device.cameras.usb import usb_camera_numbers
 from device.doctor.parts import PARTS
 from device.storage import backup
 from device.storage import journal as journals
@@ -46,12 +45,9 @@ def settings_pages(admin: Admin) -> Blueprint:
 
     @pages.get("/settings")
     def page() -> ResponseReturnValue:
-        settings = load_settings(data)
-        chosen = [int(settings.camera)] if settings.camera.isdecimal() else []
         return render_template(
             "admin/settings.html",
-            settings=settings,
-            usb_cameras=sorted({*usb_camera_numbers(), *chosen}),
+            settings=load_settings(data),
             parts=PARTS,
             replaced=backup.replaced_copies(data),
             limit_bytes=backup.LIMIT_BYTES,

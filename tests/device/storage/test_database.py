@@ -56,7 +56,8 @@ def test_an_old_file_goes_through_each_migration_once(path):
 def test_a_migration_that_is_cut_short_leaves_the_format_before_it(path):
     def cut_short(db):
         shout(db)
-        raise KeyboardInterrupt
+        if db.execute("PRAGMA database_list").fetchone()["file"]:
+            raise KeyboardInterrupt
 
     first_format(path)
     with pytest.raises(KeyboardInterrupt):
