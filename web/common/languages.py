@@ -23,7 +23,7 @@ pages = Blueprint("languages", __name__)
 @cache
 def catalogue(language: str) -> Mapping[str, str]:
     """The translation of each English sentence, from all of a language's catalogues."""
-    merged = {}
+    merged: dict[str, str] = {}
     for path in sorted((CATALOGUES / language).glob("*.po")):
         with path.open("rb") as file:
             merged |= {str(each.id): str(each.string) for each in read_po(file) if each.id and each.string}

@@ -1,7 +1,6 @@
 """Runs an app on uvicorn, in a thread of this process, over plain HTTP and TLS at once."""
 
 import asyncio
-import os
 import socket
 import threading
 from collections.abc import Iterator
@@ -80,10 +79,7 @@ def _listener(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), backlog=WAITING_CONNECTIONS)
     except OSError as error:
-        values = {
-            "port": port,
-            "detail": os.strerror(error.errno) if (error.errno or 0) > 0 else error.strerror,
-        }
+        values = {"port": port, "detail": error.strerror}
         raise InputError(Message("port_busy", "cannot serve on port %(port)s (%(detail)s)", values)) from None
     # Connections inherit this. Without it a reply's second packet waits 40 ms for the first one's receipt.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
