@@ -17,6 +17,8 @@ from vision.scene.search import BoardSearch
 
 PATIENCE_S = 1.0
 """A board that is found again within this time is not worth a word."""
+SLOW_PACE_S = 0.06
+"""The least time between frames while the watcher does not need every one."""
 
 
 class Observer:
@@ -47,6 +49,8 @@ class Observer:
 
     def observe(self, frame: Frame, match: Match[Any]) -> Report:
         """Apply the report's actions to the match before the next frame."""
+        if self._can_skip(frame):
+            return replace(self._last, events=())
         edition = self._spotter.edition(frame, board_in_sight=self.view is not None)
         if edition is not self._edition:
             self._search.close()
@@ -57,11 +61,16 @@ class Observer:
             if frame.t - self._lost_t < PATIENCE_S:
                 return replace(self._last, events=())
             self._last = Report(trouble=trouble.why_unseen(frame.pixels))
-        elif scene.repeated:
+        elif scene.repeated and self._watcher.needs_every_frame:
             return replace(self._last, events=())
         else:
             self._last = self._watcher.watch(scene, match)
         return self._last
+
+    def _can_skip(self, frame: Frame) -> bool:
+        if self._watcher.needs_every_frame or self._scene is None or self._lost_t is not None:
+            return False
+        return 0 <= frame.t - self._scene.t < SLOW_PACE_S
 
     def _learn(self, edition: Board) -> None:
         locator = Locator(edition)

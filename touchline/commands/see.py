@@ -10,9 +10,10 @@ from referee.inputs import Json
 from touchline import options
 from vision import overlay
 from vision.games.sighters import sighter_for
-from vision.locating import Locator
+from vision.locating import Locator, View
+from vision.locating.editions import edition_shown
 from vision.pictures import read_picture, write_picture
-from vision.sighting import Sighting
+from vision.sighting import Sighter, Sighting
 
 
 @click.command()
@@ -25,24 +26,31 @@ from vision.sighting import Sighting
 def see(photos: tuple[Path, ...], board_name: str, draw: Path | None, as_json: bool) -> None:
     """Find the board and its pieces in each of PHOTOS."""
     board = load_board(board_name)
-    locator = Locator(board)
-    sighter = sighter_for(board, locator)
+    learnt: dict[Path, tuple[Locator, Sighter]] = {}
     for photo in photos:
         pixels = read_picture(photo)
+        edition = edition_shown(board, pixels)
+        if edition.path not in learnt:
+            locator = Locator(edition)
+            learnt[edition.path] = locator, sighter_for(edition, locator)
+        locator, sighter = learnt[edition.path]
         view = locator.locate(pixels, thorough=True)
         pieces = sighter.see(pixels, view) if view else []
         if as_json:
-            click.echo(
-                json.dumps(
-                    {"file": str(photo), "board_found": bool(view), "pieces": list(map(_json, pieces))}
-                )
-            )
+            found = {"file": str(photo), "board_found": bool(view), "mirror": bool(view and view.mirrored)}
+            click.echo(json.dumps({**found, "pieces": list(map(_json, pieces))}))
         else:
-            click.echo(f"{photo}: {'board found' if view else 'no board found'}")
+            click.echo(f"{photo}: {_verdict(view)}")
             for piece in sorted(pieces, key=lambda piece: (piece.kind, piece.at_mm)):
                 click.echo(f"  {piece.kind} at ({piece.at_mm[0]:.0f}, {piece.at_mm[1]:.0f}) mm")
         if draw:
             write_picture(draw / f"{photo.stem}-seen.jpg", overlay.draw(pixels, view, pieces))
+
+
+def _verdict(view: View | None) -> str:
+    if view is None:
+        return "no board found"
+    return "board found, in a mirror image" if view.mirrored else "board found"
 
 
 def _json(piece: Sighting) -> Json:

@@ -29,8 +29,8 @@ NEIGHBOURS = (5, 5)
 """In blocks. A median of this size keeps the edge of a patch of sun and drops a puck."""
 STRIPS = 32
 """Strips of sensor rows, each with its own gain: a rolling shutter shows two to four waves a frame."""
-PROBES = 41
-LEAST_PROBES = 10
+PROBES = 25
+LEAST_PROBES = 7
 """Blocks sampled in each strip. With fewer than the least in view, a strip goes by its neighbours."""
 
 
@@ -40,8 +40,9 @@ class Shading:
     def __init__(self, empty: Array, camera_rows: Array, in_picture: Array) -> None:
         """`camera_rows` is the row of the sensor that sees each block."""
         span = camera_rows - camera_rows.min()
-        self._strip_at = (span * (STRIPS / (float(span.max()) + 1))).astype(np.float32) - 0.5
-        strip_of = np.where(in_picture, np.rint(self._strip_at), -1).ravel()
+        levels = (span * (256 / (float(span.max()) + 1))).astype(np.uint8)
+        self._levels = cv2.merge([levels] * 3)
+        strip_of = np.where(in_picture, levels // (256 // STRIPS), STRIPS).ravel()
         strips = [np.flatnonzero(strip_of == strip) for strip in range(STRIPS)]
         self._probes = np.array(
             [s[np.linspace(0, len(s) - 1, PROBES).astype(int)] if len(s) else [0] * PROBES for s in strips]
@@ -70,7 +71,8 @@ class Shading:
 
     def follow(self, seen: Array) -> None:
         ratio = _logarithm(seen) - self._empty
-        np.maximum(ratio, self.gain, out=ratio, where=seen >= CLIPPED_LEVEL)
+        if (clipped := seen >= CLIPPED_LEVEL).any():
+            cv2.copyTo(cv2.max(ratio, self.gain), clipped.view(np.uint8), ratio)
         overall = self._overall(ratio)
         local = ratio - overall
         brightness = cv2.extractChannel(local, 1)
@@ -94,12 +96,9 @@ class Shading:
         if not len(known):
             return np.zeros_like(ratio)
         gains = np.sort(np.where(usable, misses[..., 1], np.inf), axis=1)[known, counts[known] // 2]
-        tints = np.sort((misses - misses[..., 1:2])[usable][::4], axis=0)
-        by_strip = np.interp(np.arange(STRIPS), known, gains)[:, None] + tints[len(tints) // 2]
-        row = by_strip[None].astype(np.float32)
-        return cv2.remap(
-            row, self._strip_at, np.zeros_like(self._strip_at), cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
-        )
+        tints = np.sort((some := misses[usable][::3]) - some[:, 1:2], axis=0)
+        by_level = np.interp(_STRIP_OF_LEVEL, known, gains)[:, None] + tints[len(tints) // 2]
+        return cv2.LUT(self._levels, by_level[None].astype(np.float32))
 
     def _filled(self, local: Array) -> Array:
         """`local` where the table shows, and elsewhere the mean of the light around."""
@@ -112,6 +111,7 @@ class Shading:
         return cv2.copyTo(local, showing, around)
 
 
+_STRIP_OF_LEVEL = np.linspace(-0.5, STRIPS - 0.5, 256)
 _LOGARITHMS = np.log(np.arange(256) + BLACK_LEVELS).astype(np.float32)
 
 

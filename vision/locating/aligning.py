@@ -2,9 +2,10 @@
 
 The board is cut into cells. Each says how far it seems shifted, in the directions that its lines can tell,
 and counts only as far as it looks like the reference, so hands, pieces and glare drop out. Coarse levels move
-the perspective; the finest also bends the sheet.
+the perspective and may bow the picture as a wide lens does; the finest also bends the sheet.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import cv2
@@ -26,7 +27,7 @@ DETAILED = 0.2
 ALIKE = 0.6
 """The correlation at which a cell counts as seen."""
 BENDS = ((0.008, 0.45), (0.002, 0.1))
-"""How far a sheet bends and over what distance, as shares of its length: for the lens, then for folds."""
+"""How far a sheet bends and over what distance, as shares of its length: as a whole, then at folds."""
 CELL_DOUBT_PX = 0.7
 """How far one well-matched cell's shift may be out."""
 SETTLED_PX = 0.15
@@ -100,6 +101,10 @@ class Level:
         return left, (x.T @ (weight * pull[0]) + y.T @ (weight * pull[1])) / self.px_per_mm
 
 
+Correction = Callable[[Level, View, Array, Array], Array]
+"""From each cell's likeness and pull, how far each node of the view should move."""
+
+
 class Aligner:
     def __init__(self, grey: Array, view: View) -> None:
         self.levels = [Level(grey, view, cells) for cells in LEVEL_CELLS]
@@ -120,17 +125,22 @@ class Aligner:
 
     def shift(self, grey: Array, view: View, level: int, steps: int = 5) -> Fit:
         """Corrects the perspective, by up to about two of this level's pixels."""
-        return self._settle(grey, view, self.levels[level], steps, bending=False)
+        return self._settle(grey, view, self.levels[level], steps, self._shifting)
+
+    def bow(self, grey: Array, view: View, steps: int = 8) -> Fit:
+        """Corrects perspective and the lens's barrel together, from the coarsest level to the middle one."""
+        coarse = self._settle(grey, view, self.levels[0], steps, self._bowing)
+        return self._settle(grey, coarse.view, self.levels[1], steps, self._bowing)
 
     def bend(self, grey: Array, view: View, steps: int = 4) -> Fit:
         """Corrects perspective and bend together at the finest level."""
-        return self._settle(grey, view, self.levels[-1], steps, bending=True)
+        return self._settle(grey, view, self.levels[-1], steps, self._bending)
 
-    def _settle(self, grey: Array, view: View, level: Level, steps: int, bending: bool) -> Fit:
+    def _settle(self, grey: Array, view: View, level: Level, steps: int, correct: Correction) -> Fit:
         likeness = np.zeros(len(level.cells))
         for _ in range(steps):
             likeness, pull = level.compare(grey, view)
-            moves = (self._bending if bending else self._shifting)(level, view, likeness, pull)
+            moves = correct(level, view, likeness, pull)
             nodes_px = view.to_px(self._nodes_mm + moves.T.reshape(self._nodes_mm.shape))
             moved = View.from_nodes(nodes_px, view.size_mm, view.size_px)
             if not moved or not is_plausible(moved):
@@ -145,9 +155,22 @@ class Aligner:
         restraint = np.eye(8) * (level.px_per_mm / 4) ** 2
         return np.asarray(self._node_motions @ np.linalg.solve(left + restraint, right))
 
+    def _bowing(self, level: Level, view: View, likeness: Array, pull: Array) -> Array:
+        motions = np.dstack([level.motions, _barrel_motion(level.centres_mm, view)])
+        left, right = level.equations(motions, likeness, pull)
+        amounts = np.linalg.solve(left + np.diag([1] * 8 + [0.05]) * (level.px_per_mm / 4) ** 2, right)
+        return np.asarray(self._rigid_motions(view) @ amounts)
+
+    def _rigid_motions(self, view: View) -> Array:
+        """The ways in which a flat board's nodes can seem to move: perspective, and the lens's barrel."""
+        return np.dstack([self._node_motions, _barrel_motion(self._nodes_mm.reshape(-1, 2), view)])
+
     def _bending(self, level: Level, view: View, likeness: Array, pull: Array) -> Array:
         left, right = level.equations(self._fine_motions, likeness.astype(np.float32), pull)
-        bent = (self._to_shapes @ (view.bend_mm - self._usual_bend_mm).reshape(-1, 2)).T.ravel()
+        rigid = self._rigid_motions(view).reshape(-1, 9)
+        unusual = (view.bend_mm - self._usual_bend_mm).reshape(-1, 2).T.ravel()
+        unusual -= rigid @ np.linalg.lstsq(rigid, unusual, rcond=None)[0]
+        bent = (unusual.reshape(2, -1) @ self._to_shapes.T).ravel()
         restraint = np.diag(np.r_[np.full(8, (level.px_per_mm / 4) ** 2), np.ones(len(bent))])
         amounts = np.linalg.solve(left + restraint, right - np.r_[np.zeros(8), bent])
         return np.asarray(self._fine_node_motions @ amounts)
@@ -164,13 +187,13 @@ class Aligner:
 
 
 def is_plausible(view: View) -> bool:
-    """Whether a camera could see a board so: face up, in front of it, and neither a speck nor a sliver."""
+    """Whether a camera could see a board so: in front of it, and neither a speck nor a sliver."""
     corners = np.c_[corners_of((0, 0, *view.size_mm)), np.ones(4)] @ view.homography.T
     depths = corners[:, 2] * np.sign(corners[0, 2])
     if not np.isfinite(corners).all() or depths.min() <= depths.max() / 5:
         return False
     outline = (corners[:, :2] / corners[:, 2:]).astype(np.float32)
-    share = cv2.contourArea(outline, oriented=True) / np.prod(view.size_px)
+    share = cv2.contourArea(outline) / np.prod(view.size_px)
     scales = np.linalg.norm(outline - np.roll(outline, -1, 0), axis=1) / np.tile(view.size_mm, 2)
     return bool(0.01 < share < 9 and scales.min() > scales.max() / 5)
 
@@ -182,6 +205,14 @@ def _perspective_motions(points_mm: Array, size_mm: Array) -> Array:
     across = [one, x, y, none, none, none, x * x, x * y]
     down = [none, none, none, one, x, y, x * y, y * y]
     return np.array([across, down]).transpose(0, 2, 1)
+
+
+def _barrel_motion(points_mm: Array, view: View) -> Array:
+    """How points seem to move, as (axis, point), when the lens draws the picture's corners in a millimetre."""
+    centre = np.array(view.size_px) / 2
+    offsets = view.to_px(points_mm) - centre
+    outward = offsets * (offsets**2).sum(1, keepdims=True) * view.px_per_mm / (centre @ centre) ** 1.5
+    return np.asarray(view.to_mm(centre + offsets - outward) - view.to_mm(centre + offsets)).T
 
 
 def _bend_shapes(nodes_mm: Array, length_mm: float, count: int = 48) -> Array:

@@ -1,6 +1,6 @@
 """Finding the board in a picture."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice, product
 
@@ -63,11 +63,21 @@ class Locator:
         return self.reference_view.rectify(self.reference, px_per_mm, box_mm)
 
     def locate(self, pixels: Image, thorough: bool = False) -> View | None:
-        """The board, wherever it lies. A thorough search tries much harder where a quick one fails."""
+        """The board, wherever it lies and even in a mirror. A thorough search tries much harder."""
         grey = _grey(pixels)
         if self.featureless:
             return self._by_markers(grey, thorough) or self._sheets.moved(pixels) or self.unmoved(grey)
-        view = self._by_markers(grey, False) or self._best(grey, self._guesses(grey))
+        if view := self._by_markers(grey, False) or self._in_mirror(self._by_markers, grey, False):
+            return view if view.agreement >= ALIGNED else self._right_way_round(grey, view)
+        view = self._by_looks(pixels, thorough)
+        if not view or view.agreement < DOUBTFUL:
+            mirrored = self._in_mirror(self._by_looks, pixels, thorough)
+            view = self._best(grey, filter(None, [view, mirrored])) if mirrored else view
+        return self._right_way_round(grey, view) if view else self._probably_unmoved(grey)
+
+    def _by_looks(self, pixels: Image, thorough: bool) -> View | None:
+        grey = _grey(pixels)
+        view = self._best(grey, self._guesses(grey))
         if thorough and not view:
             view = self._by_markers(grey, True)
         if thorough and (not view or view.agreement < DOUBTFUL):
@@ -75,7 +85,23 @@ class Locator:
             view = self._best(grey, chain(filter(None, [view]), more)) or view
         if not view and not thorough and not self._markers.listed:
             view = self._best(grey, islice(self._sheets.views(pixels), QUICK_SHEET_VIEWS))
-        return view or self._probably_unmoved(grey)
+        return view
+
+    @staticmethod
+    def _in_mirror(find: Callable[[Array, bool], View | None], picture: Array, thorough: bool) -> View | None:
+        view = find(cv2.flip(picture, 1), thorough)
+        return view and view.in_mirror()
+
+    def _right_way_round(self, grey: Array, view: View) -> View:
+        """A pitch is nearly its own mirror image, so a view that fits well may yet be the wrong way round."""
+        aligner, best = self._aligner, self._aligner.measure(grey, view)
+        to_beat = aligner.measure(grey, view, 1).likeness - CLEARLY_BETTER
+        for across, down in (-1, 1), (1, -1), (-1, -1):
+            rough = aligner.shift(grey, aligner.shift(grey, view.turned(across, down), 0).view, 1, steps=3)
+            fit = self._align(grey, rough.view) if rough.likeness > to_beat else None
+            if fit and fit.likeness > best.likeness + CLEARLY_BETTER:
+                best = fit
+        return best.view
 
     def refine(self, pixels: Image, view: View) -> View | None:
         """The board after a knock of a few millimetres, or None if it is no longer about there."""
@@ -118,9 +144,7 @@ class Locator:
         for n, view in enumerate(self._features.views(grey, thorough=False)):
             yield view
             if not n:
-                width, height = view.size_mm
-                half_turn = np.array([[-1, 0, width], [0, -1, height], [0, 0, 1]])
-                yield replace(view, homography=view.homography @ half_turn)
+                yield view.turned(-1, -1)
 
     def _probably_unmoved(self, grey: Array) -> View | None:
         """For a board with little to know it by, or a picture that is blurred or shows little of it."""
@@ -149,7 +173,11 @@ class Locator:
             fit = max((aligner.shift(grey, start, 1) for start in starts), key=lambda fit: fit.likeness)
         if fit.view.agreement < FOUND / 2 and aligner.measure(grey, guess).view.agreement < FOUND / 2:
             return None
-        fit = aligner.bend(grey, fit.view)
+        is_flat = fit.view.agreement >= ALIGNED
+        start, fit = fit.view, aligner.bend(grey, fit.view)
+        if not is_flat and fit.view.agreement >= FOUND / 2:
+            bowed = aligner.bend(grey, aligner.bow(grey, start).view)
+            fit = bowed if bowed.likeness > fit.likeness + CLEARLY_BETTER else fit
         return fit if fit.view.agreement >= FOUND else None
 
 
@@ -160,6 +188,6 @@ def _grey(pixels: Image) -> Array:
 def _require_outline(board: Board, photo: Image) -> None:
     assert board.photo
     view = View.from_corners(board.photo.corners_px, board.size_mm, (photo.shape[1], photo.shape[0]))
-    if not is_plausible(view) or not view.shows(view.to_px(np.divide(board.size_mm, 2))):
+    if view.mirrored or not is_plausible(view) or not view.shows(view.to_px(np.divide(board.size_mm, 2))):
         cause = Message("bad_corners", "must go clockwise round the board in its photo")
         raise InputError(cause, board.path, "photo.corners_px")

@@ -167,6 +167,24 @@ class View:
         return float(x), float(y), abs(float(z))
 
     @property
+    def mirrored(self) -> bool:
+        """Whether the camera mirrors its picture, as many do for video calls. `rectify` undoes that."""
+        corners = project(self.homography, corners_of((0, 0, *self.size_mm))).astype(np.float32)
+        return cv2.contourArea(corners, oriented=True) < 0
+
+    def turned(self, across: int, down: int) -> Self:
+        """The view if the board lay in the same place, with each axis kept (1) or reversed (-1)."""
+        width, height = self.size_mm
+        turn = np.array([[across, 0, width * (across < 0)], [0, down, height * (down < 0)], [0, 0, 1]])
+        bend_mm = self.bend_mm[::down, ::across] * (across, down)
+        return replace(self, homography=self.homography @ turn, bend_mm=bend_mm)
+
+    def in_mirror(self) -> Self:
+        """The view in the picture flipped from left to right."""
+        flip = np.array([[-1, 0, self.size_px[0] - 1], [0, 1, 0], [0, 0, 1]])
+        return replace(self, homography=flip @ self.homography)
+
+    @property
     def tilt_deg(self) -> float:
         """How far from straight above the board's centre the camera is."""
         x, y, height = self.camera_mm

@@ -56,6 +56,11 @@ class Evener:
         self._shading.follow(blocks)
         self._take(blocks)
 
+    def keep_light(self, blocks: Array) -> None:
+        """Takes a frame to be lit like the last, which costs next to nothing."""
+        self.blocks: Array = cv2.multiply(blocks, self._dimming, scale=1 / _UNIT)
+        """The latest frame, evened."""
+
     def evened(self, raw: Array, cells: Cells, behind: Array) -> Array:
         """These cells of the latest frame. Where it is burnt out, the picture `behind` is believed."""
         picture = cv2.multiply(raw, by_cell(self._dimming[blocks_of(cells)]), scale=1 / _UNIT)
@@ -76,8 +81,7 @@ class Evener:
     def _take(self, blocks: Array) -> None:
         gain = self._shading.gain
         self._dimming = cv2.convertScaleAbs(cv2.exp(-gain), alpha=_UNIT)
-        self.blocks: Array = cv2.multiply(blocks, self._dimming, scale=1 / _UNIT)
-        """The latest frame, evened."""
+        self.keep_light(blocks)
         burnt = cv2.dilate((masks.largest_channel(blocks) > CLIPPED_LEVEL).view(np.uint8), masks.SQUARE)
         self._is_burnt = bool(burnt.any())
         edges = cv2.morphologyEx(cv2.extractChannel(gain, 1), cv2.MORPH_GRADIENT, masks.SQUARE)

@@ -32,17 +32,10 @@ def find_arms(changed: Array, moved_t: Array, t: float, grid: Grid) -> Array:
     return arms
 
 
-def find_hands(arms: Array, changed: Array, picture: Array, background: Array, grid: Grid) -> Array:
-    """A mask of the solid part of `arms`."""
+def find_hands(arms: Array, solid: Array, grid: Grid) -> Array:
+    """A mask of the part of `arms` that is neither shadow nor a piece in a shadow."""
     hands = np.zeros_like(arms)
-    left, top, width, height = cv2.boundingRect(arms)
-    if not width:
-        return hands
-    box = np.s_[top : top + height, left : left + width]
-    solid = arms[box] & changed[box] & ~masks.shaded(picture[box], background[box])
-    whole = np.zeros_like(arms)
-    whole[box] = cv2.morphologyEx(masks.despeckled(solid), cv2.MORPH_CLOSE, masks.SQUARE)
-    for outline, cells, area_mm2 in masks.blobs(whole, grid, FINGERTIP_MM2):
+    for outline, cells, area_mm2 in masks.blobs(arms & solid, grid, FINGERTIP_MM2):
         if area_mm2 > LARGER_THAN_A_CHIP_MM2 or not _is_inside(cells, grid.board):
             cv2.drawContours(hands, [outline], 0, (255,), cv2.FILLED)
     return hands

@@ -6,9 +6,9 @@ import numpy as np
 from vision.locating.view import Array, sample
 from vision.scene.rectifier import Rectifier
 
-COUNT = 40
+COUNT = 32
 SPACING_CELLS = 14
-RADIUS = 5
+RADIUS = 4
 """Of a patch, in samples."""
 LIKENESS = 0.7
 """The share of a patch's variance that its first look, shifted and relit, must explain."""
@@ -19,7 +19,7 @@ IN_PLACE_SHARE = 0.2
 STEPS = 4
 STILL_PX = 0.12
 """A smaller correction is noise, so a steady camera keeps one view."""
-SETTLED_CELLS = 0.3
+SETTLED_CELLS = 0.5
 """After a smaller correction than this, another would change nothing."""
 STIFFNESS = np.diag([1.0, 1.0, 0.01])
 """In landmarks: holds stretch and turn back where few are seen, and leaves the shift free."""
@@ -31,7 +31,7 @@ class Landmarks:
     def __init__(self, rectifier: Rectifier, motion: Array, picture: Array, bare: Array) -> None:
         """`bare` masks the cells where `picture`, the rectifier's frame, shows the board itself."""
         grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
-        allowed = cv2.erode(bare & rectifier.in_picture * np.uint8(255), np.ones((RADIUS, RADIUS), np.uint8))
+        allowed = cv2.erode(bare & rectifier.in_picture * np.uint8(255), np.ones((RADIUS + 1,) * 2, np.uint8))
         corners = cv2.goodFeaturesToTrack(grey, COUNT, 0.01, SPACING_CELLS, mask=allowed, blockSize=5)
         self.bare_cells = cv2.countNonZero(bare)
         self._scales = (
@@ -60,7 +60,7 @@ class _Patches:
         centres_px = sample(rectifier.cells_px, cells)
         steps = np.arange(-RADIUS - 1, RADIUS + 2) * self._step_px
         square = np.dstack(np.meshgrid(steps, steps))
-        self._points_px = (centres_px[:, None, None] + square).reshape(-1, len(steps), 2).astype(np.float32)
+        self._points_px = (centres_px[:, None, None] + square).reshape(len(cells), -1, 2).astype(np.float32)
         middle, spread = centres_px.mean(axis=0), centres_px.std() + 1
         self._to_terms = np.array([[1, 0, -middle[0]], [0, 1, -middle[1]], [0, 0, spread]]) / spread
         self._terms = np.c_[centres_px, np.ones(len(cells))] @ self._to_terms.T
@@ -85,8 +85,8 @@ class _Patches:
 
     def _looks(self, motion: Array) -> Array:
         strip = self._rectifier.at(motion, self._points_px, self._coarse)
-        smooth = cv2.blur(cv2.cvtColor(strip, cv2.COLOR_BGR2GRAY), (3, 3))
-        side = strip.shape[1]
+        side = 2 * RADIUS + 3
+        smooth = cv2.blur(cv2.cvtColor(strip, cv2.COLOR_BGR2GRAY).reshape(-1, side), (3, 3))
         return smooth.reshape(-1, side, side)[:, 1:-1, 1:-1].astype(np.float32)
 
     def _shifts(self, motion: Array) -> tuple[Array, Array]:
@@ -102,9 +102,9 @@ class _Patches:
     def _consensus(self, shifts_px: Array, seen: Array) -> tuple[Array, Array]:
         """The affine map that most shifts agree on, and how far each strays from it."""
         weights = seen.astype(float)
-        for _ in range(3):
+        for _ in range(2):
             weighted = self._terms.T * weights
-            correction = np.linalg.solve(weighted @ self._terms + STIFFNESS, weighted @ shifts_px)
+            correction = cv2.solve(weighted @ self._terms + STIFFNESS, weighted @ shifts_px)[1]
             strays_px = np.hypot(*(shifts_px - self._terms @ correction).T)
             weights = seen / (1 + (strays_px / (STRAY_CELLS * self._step_px)) ** 2) ** 2
         return correction, strays_px

@@ -20,6 +20,14 @@ SHADE_TINT_GROWTH = 0.15
 
 SQUARE = np.ones((3, 3), np.uint8)
 _LOGARITHM = np.rint(LOG_STEPS * np.log1p(np.arange(256) / BLACK_LEVEL)).astype(np.uint8)
+_UNIT = 160
+"""A ratio of one, as a byte."""
+_SHADES = np.log(np.maximum(np.arange(256), 1) / _UNIT)
+_SHADE_TINTS = np.rint(
+    (np.arange(256) * (SHADE_TINT + SHADE_TINT_GROWTH * np.abs(_SHADES)) + 1)
+    * (np.clip(_SHADES, *SHADE_RANGE) == _SHADES)
+).astype(np.uint8)
+"""For each ratio of brightness, the spread among the channels' ratios that a shadow stays under."""
 
 
 def logarithm(picture: Array) -> Array:
@@ -43,12 +51,10 @@ def despeckled(mask: Array) -> Array:
 
 def shaded(picture: Array, background: Array) -> Array:
     """A mask of the cells that could be the background in other light."""
-    blue, green, red = cv2.split(cv2.subtract(logarithm(picture), logarithm(background), dtype=cv2.CV_16S))
+    lifted = (cv2.add(each, (BLACK_LEVEL,) * 3 + (0,)) for each in (picture, background))
+    blue, green, red = cv2.split(cv2.divide(*lifted, scale=_UNIT))
     tint = cv2.subtract(cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red))
-    excess = cv2.addWeighted(tint, 1, np.abs(green), -SHADE_TINT_GROWTH, 0)
-    darkest, brightest = (LOG_STEPS * limit for limit in SHADE_RANGE)
-    plausible = (excess <= LOG_STEPS * SHADE_TINT) & (green >= darkest) & (green <= brightest)
-    return plausible.view(np.uint8) * np.uint8(255)
+    return cv2.compare(tint, cv2.LUT(green, _SHADE_TINTS), cv2.CMP_LT)
 
 
 def edges(picture: Array) -> Array:
@@ -67,3 +73,11 @@ def bounds(shape: Array) -> Cells:
     """The rows and columns that hold an outline, or all that is set in a mask."""
     left, top, width, height = cv2.boundingRect(shape)
     return slice(top, top + height), slice(left, left + width)
+
+
+def boxes_round(mask: Array) -> list[Cells]:
+    """Boxes that hold all of a mask, with a margin of two."""
+    grown = cv2.dilate(mask, SQUARE, iterations=2)
+    return [
+        bounds(outline) for outline in cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    ]

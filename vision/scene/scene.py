@@ -24,6 +24,9 @@ BLOCK_SHARE = 0.6
 SETTLE_S = 0.25
 """What lies still this long, clear of any arm, becomes part of the background."""
 LEARN_EVERY_S = 0.1
+LIGHT_EVERY_S = 0.06
+LIGHT_SHARE = 0.1
+"""The light is measured this often, and at once if more of the blocks change than an arm would change."""
 REDRAW_EVERY_S = 0.5
 """The whole grid is redrawn this often. In between, only the blocks that change are."""
 GLANCE_CELLS = 3
@@ -77,12 +80,12 @@ class Scene:
         self.arms = self._nothing
         """Hands and arms with their sharp shadows, and whatever these touch."""
         self.hands = self._nothing
-        self.moved_t = np.full(grid.shape, frame.t)
+        self.moved_t = np.full(grid.shape, frame.t, float)
         self._in_picture = self.in_picture * np.uint8(255)
-        self._unsettled = self._nothing.copy()
+        self._unsettled, self._solid = self._nothing.copy(), self._nothing.copy()
         self._tolerance = self._evener.tolerance(grid.all)
-        self._drawn_blocks = self._evener.blocks
-        self._stirred_t = self._learnt_t = frame.t
+        self._drawn_blocks, self._block_tolerance = self._evener.blocks, self._evener.block_tolerance
+        self._stirred_t = self._learnt_t = self._lit_t = frame.t
         self._redrawn_t = frame.t - REDRAW_EVERY_S
         self._glance: Array | None = None
         self._fresh = True
@@ -159,7 +162,7 @@ class Scene:
             self._glance = None
             return False
         sway_cells = self._move_to(motion)
-        self._evener.follow(blocks)
+        stale = self._stale_blocks(blocks, frame.t)
         self.moving = np.zeros_like(self.moving)
         if frame.t - self._redrawn_t >= REDRAW_EVERY_S:
             self._redrawn_t, before = frame.t, self.picture.copy()
@@ -167,8 +170,8 @@ class Scene:
             self._evener.hear_noise(self.picture, before)
             self._follow_slow_changes(frame.t)
         else:
-            for blocks_box in self._changed_blocks():
-                self._redraw(cells_of(blocks_box), sway_cells, frame.t)
+            for box in masks.boxes_round(stale):
+                self._redraw(cells_of(box), sway_cells, frame.t)
         if self._stirred_t == frame.t or self._redrawn_t == frame.t:
             self._find_hands(frame.t)
         return True
@@ -181,13 +184,19 @@ class Scene:
         self._motion, self.view = motion, self._found_view.moved(motion)
         return float(np.hypot(*shift_px)) / self._rectifier.cell_px
 
-    def _changed_blocks(self) -> list[Cells]:
-        tolerance = cv2.addWeighted(self._evener.block_tolerance, BLOCK_SHARE, self._block_edges, 1, 0)
-        stale = masks.unlike(self._evener.blocks, self._drawn_blocks, tolerance)
-        outlines = cv2.findContours(
-            cv2.dilate(stale, masks.SQUARE, iterations=2), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
-        )[0]
-        return [masks.bounds(outline) for outline in outlines]
+    def _stale_blocks(self, blocks: Array, t: float) -> Array:
+        """Evens out the light, and gives a mask of the blocks that are no longer as they were drawn."""
+        if t - self._lit_t < LIGHT_EVERY_S:
+            self._evener.keep_light(blocks)
+            stale = masks.unlike(self._evener.blocks, self._drawn_blocks, self._block_tolerance)
+            if cv2.countNonZero(stale) < LIGHT_SHARE * stale.size:
+                return stale
+        self._lit_t = t
+        self._evener.follow(blocks)
+        self._block_tolerance = cv2.addWeighted(
+            self._evener.block_tolerance, BLOCK_SHARE, self._block_edges, 1, 0
+        )
+        return masks.unlike(self._evener.blocks, self._drawn_blocks, self._block_tolerance)
 
     def _redraw(self, cells: Cells, sway_cells: float, t: float) -> None:
         picture = self._evener.evened(self._rectifier.cells(self._motion, cells), cells, self.settled)
@@ -206,13 +215,20 @@ class Scene:
     def _compare(self, cells: Cells) -> None:
         self._unsettled[cells] = self.unlike(self.settled, cells)
         self.differs[cells] = self.unlike(self.empty, cells)
+        self._solid[cells] = changed = self._unsettled[cells] & self.differs[cells]
+        if cv2.countNonZero(changed):
+            box = masks.bounds(changed)
+            solid = cv2.subtract(
+                changed[box], masks.shaded(self.picture[cells][box], self.settled[cells][box])
+            )
+            self._solid[cells][box] = cv2.morphologyEx(masks.despeckled(solid), cv2.MORPH_CLOSE, masks.SQUARE)
 
     def _find_hands(self, t: float) -> None:
         self.changed = self._unsettled & self.differs
         self.arms = self.hands = self._nothing
         if cv2.countNonZero(self.changed):
             self.arms = find_arms(self.changed, self.moved_t, t, self.grid)
-            self.hands = find_hands(self.arms, self.changed, self.picture, self.settled, self.grid)
+            self.hands = find_hands(self.arms, self._solid, self.grid)
 
     def _at_rest(self, cells: Cells, t: float) -> Array:
         """A mask of the cells that have lain still, clear of any arm."""
@@ -232,6 +248,7 @@ class Scene:
         if count := cv2.countNonZero(settling):
             cv2.copyTo(self.picture[cells], settling, self.settled[cells])
             self._unsettled[cells] &= ~settling
+            self._solid[cells] &= ~settling
             self.changed = self._unsettled & self.differs
             self._settled_cells += count
 

@@ -106,3 +106,22 @@ def test_the_kit_is_found_with_markers_covered(covered):
 def test_a_board_that_cannot_be_located_says_why(tmp_path, change, said):
     with pytest.raises(InputError, match=said):
         Locator(teach(tmp_path, ARTWORK, CAMERA, **change))
+
+
+@pytest.mark.parametrize(("barrel", "within_mm"), [(0.2, 1.5), (0.3, 2.5)])
+def test_a_wider_lens_than_the_board_was_taught_with_places_the_corners_as_well(locator, barrel, within_mm):
+    wide = replace(CAMERA, barrel=barrel, fill=0.9, tilt_deg=10)
+    assert worst_mm(locator.locate(wide.shoot(ARTWORK)), wide) < within_mm
+
+
+@pytest.mark.parametrize("symmetric", [False, True])
+def test_a_mirrored_picture_is_unmirrored_even_if_the_board_is_nearly_its_own_mirror_image(
+    tmp_path, symmetric
+):
+    artwork = np.minimum(ARTWORK, ARTWORK[:, ::-1]) if symmetric else ARTWORK.copy()
+    cv2.putText(artwork, "OUR CUP", (60, 560), cv2.FONT_HERSHEY_SIMPLEX, 2.5, (20, 20, 20), 6)
+    locator, pixels = Locator(teach(tmp_path, artwork, CAMERA)), CAMERA.shoot(artwork)
+    view = locator.locate(cv2.flip(pixels, 1))
+    assert view.mirrored
+    assert worst_mm(view.in_mirror(), CAMERA) < 1.5
+    assert not locator.locate(pixels).mirrored
