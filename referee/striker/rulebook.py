@@ -2,7 +2,11 @@
 
 from referee.messages import Message
 
-SAME_KIND = Message("same_kind", "The defence showed the same kind of card and wins the ball.")
+SAME_KIND = {
+    "dribble": Message("same_kind", "Dribble stopped! The defence showed the same kind of card."),
+    "pass": Message("same_kind", "Pass cut out! The defence showed the same kind of card."),
+    "feint": Message("same_kind", "Feint seen through! The defence showed the same kind of card."),
+}
 BEATEN = Message("different_kinds", "The cards are different kinds: the attack goes on.")
 LATE_CARD = Message("late_card", "The defence showed its card late, so the attack succeeds.")
 SHOW_TOGETHER = Message("show_together", "Show both cards at the same time.")

@@ -89,7 +89,7 @@ class Striker(Rules[StrikerState]):
         late = cards.late and self.fouls_count(state.defender)
         reminders = [Call("reminder", state.defender, book.SHOW_TOGETHER)] if cards.late and not late else []
         if kind_of(attack) == kind_of(defence) and not late:
-            return self._turnover(state, book.SAME_KIND, *reminders)
+            return self._turnover(state, book.SAME_KIND[kind_of(attack)], *reminders)
         calls = [Call("late", state.defender, book.LATE_CARD)] if late else reminders
         if attack == "feint":
             keepers = state.keepers[state.defender].after_feint(self.settings.min_keepers)

@@ -8,16 +8,19 @@ from flask.typing import ResponseReturnValue
 from pydantic import Field
 
 from device.table.setup import MatchSetup
-from device.table.table import Stale
+from device.table.table import Stale, Table
 from referee.inputs import Json, Model
 from referee.messages import Message
 from web.common.guard import PIN_NEEDED, Denied, public, read_body, unlocked
 from web.common.languages import translator
+from web.play.house_rules import RulesName, delete_rules, save_rules, saved_rules
 from web.play.screens import Screens
-from web.play.setup import setup_from
+from web.play.setup import saved_rules_from, setup_from
 
 MOVED_ON = Message("stale", "The match had already moved on, so nothing was changed.")
 NOTHING_TO_ROLL = Message("nothing_to_roll", "There is nothing to roll or toss just now.")
+IN_PLAY = Message("in_play", "A match is being played. Leave it and start a new one?")
+PRIVATE_PAGES = ("play.setup", "play.players")
 
 Plain = bool | int | float | Annotated[str, Field(max_length=40)] | None
 
@@ -58,7 +61,7 @@ def table_pages(screens: Callable[[], Screens], may_control: Callable[[], bool] 
 
     @pages.before_request
     def check_control() -> None:
-        if (request.method == "POST" or request.endpoint == "play.setup") and not may_control():
+        if (request.method == "POST" or request.endpoint in PRIVATE_PAGES) and not may_control():
             raise Denied(401, PIN_NEEDED)
 
     @pages.context_processor
@@ -69,12 +72,13 @@ def table_pages(screens: Callable[[], Screens], may_control: Callable[[], bool] 
     def stale(_error: Stale) -> ResponseReturnValue:
         return {"error": MOVED_ON.as_json(translator())}, 409
 
-    _add_watching(pages, screens)
+    _add_watching(pages, screens, may_control)
+    _add_setting_up(pages, screens)
     _add_controls(pages, screens)
     return pages
 
 
-def _add_watching(pages: Blueprint, screens: Callable[[], Screens]) -> None:
+def _add_watching(pages: Blueprint, screens: Callable[[], Screens], may_control: Callable[[], bool]) -> None:
     @pages.get("/")
     @public
     def scoreboard() -> ResponseReturnValue:
@@ -94,7 +98,7 @@ def _add_watching(pages: Blueprint, screens: Callable[[], Screens]) -> None:
     @pages.get("/api/events")
     @public
     def events() -> ResponseReturnValue:
-        return screens().broadcaster.response()
+        return screens().broadcaster.response(controls=may_control())
 
     @pages.get("/api/board")
     @public
@@ -103,31 +107,67 @@ def _add_watching(pages: Blueprint, screens: Callable[[], Screens]) -> None:
         return {"match": snapshot.match_id, "board": snapshot.board.as_json()}
 
 
-def _add_controls(pages: Blueprint, screens: Callable[[], Screens]) -> None:
+def _replace_match(table: Table, setup: MatchSetup, version: int | None = None) -> None:
+    if locked := table.snapshot.locked:
+        raise Denied(409, locked)
+    table.new_match(setup, version)
+
+
+def _add_setting_up(pages: Blueprint, screens: Callable[[], Screens]) -> None:
     """Public only as far as the PIN goes: `check_control` stands before each."""
 
     @pages.route("/setup", methods=["GET", "POST"])
     @public
     def setup() -> ResponseReturnValue:
         table, shelf = screens().table, screens().shelf
-        if request.method == "POST":
-            table.new_match(setup_from(request.form, shelf))
-            return {}
-        boards = {board_id: board for board_id, board in shelf.boards().items() if board.game}
-        return render_template("setup/setup.html", snapshot=table.snapshot, boards=boards)
+        snapshot = table.snapshot
+        if request.method == "GET":
+            boards = {board_id: board for board_id, board in shelf.boards().items() if board.game}
+            saved = saved_rules(table.journal)
+            return render_template("setup/setup.html", snapshot=snapshot, boards=boards, saved=saved)
+        chosen = setup_from(request.form, shelf)
+        if snapshot.in_play and not snapshot.locked and "leave" not in request.form:
+            raise Denied(409, IN_PLAY)
+        _replace_match(table, chosen, None if "leave" in request.form else snapshot.version)
+        return {}
 
     @pages.post("/api/match")
     @public
     def new_match() -> ResponseReturnValue:
-        screens().table.new_match(read_body(MatchSetup).rematch())  # Only the hub hands out fixtures.
+        only_the_hubs = {"fixture": None, "class_id": None}
+        _replace_match(screens().table, read_body(MatchSetup).model_copy(update=only_the_hubs))
         return screens().as_json(translator())
 
     @pages.post("/api/rematch")
     @public
     def rematch() -> ResponseReturnValue:
         table = screens().table
-        table.new_match(table.snapshot.setup.rematch(), read_body(VersionedBody).version)
+        _replace_match(table, table.snapshot.setup.rematch(), read_body(VersionedBody).version)
         return {}
+
+    @pages.post("/api/house-rules")
+    @public
+    def save_house_rules() -> ResponseReturnValue:
+        journal = screens().table.journal
+        save_rules(journal, saved_rules_from(request.form, screens().shelf))
+        return {"saved": saved_rules(journal)}
+
+    @pages.post("/api/house-rules/delete")
+    @public
+    def delete_house_rules() -> ResponseReturnValue:
+        journal = screens().table.journal
+        delete_rules(journal, read_body(RulesName))
+        return {"saved": saved_rules(journal)}
+
+
+def _add_controls(pages: Blueprint, screens: Callable[[], Screens]) -> None:
+    """Public only as far as the PIN goes: `check_control` stands before each."""
+
+    @pages.get("/api/players")
+    @public
+    def players() -> ResponseReturnValue:
+        """The teams with their players, whom the public state leaves out for a class."""
+        return screens().table.snapshot.setup.teams.model_dump()
 
     @pages.post("/api/tap")
     @public

@@ -14,3 +14,6 @@ document.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (await confirmed(form.dataset.confirm)) form.submit();
 });
+
+// A browser cannot point at an invalid field inside a folded section, and would refuse the form in silence.
+document.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);

@@ -2,33 +2,25 @@
 
 import { $, el, fill, toast } from "../common/dom.js";
 import { _ } from "../common/words.js";
-import { distinct, spoken } from "./calls.js";
+import { commonName, distinct, isFault, spoken } from "./calls.js";
+import { preference, wasChosen } from "./preferences.js";
 import { teamName } from "./sides.js";
 import { football, picture } from "./shapes.js";
-import { playSounds, speak, voice } from "./sounds.js";
+import { isAwake, playSounds, speak, voice } from "./sounds.js";
 
 const CELEBRATION_MS = 2400;
 const CONFETTI = 36;
-
-/** A button whose setting this screen remembers. */
-function preference(id, usually, onChange = () => {}) {
-  const button = $(`#${id}`);
-  let on = (localStorage.getItem(id) ?? String(usually)) === "true";
-  button.setAttribute("aria-pressed", on);
-  button.addEventListener("click", () => {
-    on = !on;
-    localStorage.setItem(id, on);
-    button.setAttribute("aria-pressed", on);
-    onChange(on);
-  });
-  return () => on;
-}
 
 const whistles = preference("whistle", true);
 const speaks = preference("speech", false, (on) => {
   if (on && voice()) speak(_("Spoken calls"));
   else if (on) toast(_("This device has no voice for this language."), "warn");
 });
+
+/** The players are looking at the board, so a question is spoken unless they have turned speech off. */
+const speaksQuestions = () => speaks() || (whistles() && !wasChosen("speech"));
+
+document.addEventListener("click", () => ($("#wake-sound").hidden = true));
 
 let lastStep, timer;
 
@@ -37,20 +29,25 @@ export function announce(live, news, step, afterGoal) {
   const { teams } = live.setup;
   const plays = news.flatMap((item) => item.plays);
   const calls = plays.flatMap((play) => distinct(play.calls));
-  const stepText = [step.who, step.text, step.coach].filter(Boolean).join(". ");
-  const toDo = stepText !== lastStep || calls.length ? [stepText] : [];
+  const cues = news.flatMap((item) => item.cues);
+  const stepText = [step.who, step.text, step.coach, step.guess && `${_("My best guess:")} ${step.guess}`].filter(Boolean).join(". ");
+  const asked = live.asking && cues.includes("question");
   const firstState = lastStep === undefined;
-  lastStep = stepText;
-  if (toDo.length) {
-    $("#commentary").textContent = [...calls.map((call) => `${spoken(call, teams)}. ${call.why}`), ...toDo].join(" ");
-    if (speaks() && !live.muted && !firstState) speak([...calls.map((call) => spoken(call, teams)), ...toDo].join(". "));
+  if (stepText !== lastStep || calls.length || asked) {
+    const explained = (call) => `${spoken(call, teams)}. ${call.why}`;
+    $("#commentary").textContent = [...calls.map(explained), stepText].join(" ");
+    const aloud = !live.muted && !firstState && (live.asking ? speaksQuestions() : speaks());
+    if (aloud) speak([...calls.map((call) => (isFault(call) ? explained(call) : spoken(call, teams))), stepText].join(". "));
   }
-  if (whistles() && !live.muted) playSounds([...calls.map(({ call }) => call), ...news.flatMap((item) => item.cues)]);
+  lastStep = stepText;
+  if (whistles() && !live.muted) playSounds([...calls.map(commonName), ...cues]);
+  const wantsSound = !live.muted && (whistles() || speaks());
+  $("#wake-sound").hidden = !wantsSound || isAwake() || !matchMedia("(pointer: coarse)").matches;
 
-  if (plays.length || news.some((item) => item.cues.includes("new_match"))) endCelebration();
+  if (plays.length || cues.includes("new_match")) endCelebration();
   const scoring = plays.findLast((play) => play.calls.some(({ call }) => call === "goal"));
-  if (scoring) {
-    celebrate(scoring.calls[0].side, teams);
+  if (scoring && !plays.at(-1).calls.some(({ call }) => call === "undo")) {
+    celebrate(scoring.calls.find(({ call }) => call === "goal").side, teams);
     timer = setTimeout(() => {
       endCelebration();
       afterGoal(scoring);

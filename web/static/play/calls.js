@@ -1,12 +1,11 @@
-// The referee's calls, in a word or two.
+// The referee's calls and the periods of a match, in a word or two.
 
 import { _ } from "../common/words.js";
 import { SIDES, teamName } from "./sides.js";
 
-const WORDS = {
+const CALLS = {
   kick_off: _("Kick-off"),
   success: _("Well played!"),
-  flick_spent: _("Keep going"),
   turnover: _("Ball won"),
   out: _("Out"),
   goal: _("Goal!"),
@@ -14,22 +13,38 @@ const WORDS = {
   miss: _("Missed"),
   save: _("Saved!"),
   foul: _("Foul"),
-  late: _("Late card"),
-  feint: _("Feint"),
-  bonus: _("Super point"),
-  refill: _("Cards back"),
   reminder: _("Reminder"),
   added_time: _("Added time"),
   half_time: _("Half-time"),
   shootout: _("Shoot-out"),
-  golden_goal: _("Golden goal"),
   full_time: _("Full time"),
   corrected: _("Corrected"),
   undo: _("Taken back"),
   refused: _("Not allowed"),
 };
+const PERIODS = {
+  first_half: _("1st half"),
+  second_half: _("2nd half"),
+  shootout: _("Shoot-out"),
+  over: _("Full time"),
+};
 
-export const wordFor = (call) => WORDS[call.call] ?? call.call;
+let own = {};
+
+/** Takes the `vocabulary` of the game that is on the screen. */
+export function useVocabulary(vocabulary) {
+  own = vocabulary;
+}
+
+export const wordFor = (call) => own.calls?.[call.call] ?? CALLS[call.call] ?? call.call;
+
+export const periodName = (period) => own.periods?.[period] ?? PERIODS[period];
+
+/** The common call whose sound and colour this one has. */
+export const commonName = (call) => own.announcedAs?.[call.call] ?? call.call;
+
+/** Whether somebody did something that the rules do not allow. */
+export const isFault = (call) => ["foul", "refused", "no_goal", "reminder"].includes(commonName(call));
 
 /** A call that only follows from the one before, such as the turnover after a foul, adds nothing to read. */
 export const distinct = (calls) => calls.filter((call, n) => call.rule !== calls[n - 1]?.rule);

@@ -1,67 +1,123 @@
 // The dialog in which the players set the score, the ball or the possession directly.
+// The match may go on behind it. What was entered stays as entered, and the rest follows the match.
 
-import { $, confirmed, el, fill, icon } from "../common/dom.js";
+import { api } from "../common/api.js";
+import { $, confirmed, el, fill, icon, toast } from "../common/dom.js";
 import { _ } from "../common/words.js";
-import { button, toggle } from "./buttons.js";
+import { button, keepingFocus, toggle } from "./buttons.js";
 import { SIDES, teamBadge, teamName } from "./sides.js";
 
 const MOST_GOALS = 99;
+/** How often a correction is sent, if the match moves on each time before it arrives. */
+const TRIES = 5;
 
-function counter(heading, name, value, onChange) {
-  const output = el("output", {}, value);
-  const step = (by, symbol, label) => {
-    const node = button(icon(symbol), () => {
-      value = Math.min(Math.max(value + by, 0), MOST_GOALS);
-      output.textContent = value;
-      onChange(value);
-    });
-    node.setAttribute("aria-label", label);
-    return node;
-  };
-  const less = step(-1, "minus", _("%(name)s: one fewer", { name }));
-  return el("div", { class: "counter" }, heading, el("div", {}, less, output, step(1, "plus", _("%(name)s: one more", { name }))));
-}
+export class CorrectionDialog {
+  #dialog = $("#correction");
+  #fields = el("div", { class: "stack" });
+  #tallies = { score: {}, shootout: {} };
+  #changes = {};
+  #sending = false;
+  #live;
+  #view;
+  #pitch;
 
-/** `send(action, version)` resolves to the ruling. The version is that of the match as the dialog shows it. */
-export function openCorrection({ state, setup: { teams }, version }, { view, board }, send) {
-  const dialog = $("#correction");
-  const changes = {};
-  const tally = (key, heading) => {
-    const set = (side) => (goals) => (changes[key] = { ...(changes[key] ?? state[key]), [side]: goals });
-    const counters = SIDES.map((side) => counter(teamBadge(teams, side), teamName(teams, side), state[key][side], set(side)));
-    return el("fieldset", {}, el("legend", {}, heading), el("div", { class: "pair" }, counters));
-  };
-  const possession = (side) => {
-    const radio = el("input", { type: "radio", name: "attacker", checked: side === state.attacker, onchange: () => (changes.attacker = side) });
-    return el("label", { class: "choice" }, radio, el("span", {}, teamBadge(teams, side)));
-  };
-  const pitch = new view.Pitch(board);
-  pitch.show(state);
-  pitch.pick((ball) => pitch.placeBall(pitch.placeOf((changes.ball = ball))));
+  constructor(live, { view, board }) {
+    const { winner, ball } = live.state;
+    this.#live = live;
+    this.#view = view;
+    this.#pitch = new view.Pitch(board);
+    this.#pitch.pick((pick) => this.#change({ ball: this.#pitch.restartFrom(pick) }));
+    const end = async () => (await confirmed(_("End the match now, with this score?"))) && this.#submit({ end: true });
+    fill(
+      $("#correction-form"),
+      this.#fields,
+      !winner && ball && el("div", { class: "stack" }, el("p", { class: "muted" }, _("Tap where the ball really is.")), this.#pitch.root),
+      el(
+        "div",
+        { class: "row spread" },
+        button([icon("check"), _("Done")], () => this.#submit({}), "primary"),
+        !winner && button([icon("flag"), _("End the match")], end, "danger"),
+      ),
+    );
+    this.#draw();
+    this.#dialog.showModal();
+  }
 
-  const submit = async (action) => {
-    dialog.close();
-    await send(action, version);
-  };
-  const save = () => (Object.keys(changes).length ? submit({ do: "correct", ...changes }) : dialog.close());
-  const end = async () => (await confirmed(_("End the match now, with this score?"))) && submit({ do: "time_up" });
-  fill(
-    $("#correction-form"),
-    el(
-      "div",
-      { class: "stack" },
-      tally("score", _("Goals")),
-      state.kicks.length > 0 && tally("shootout", _("Shoot-out")),
-      !state.winner && el("fieldset", {}, el("legend", {}, _("Who has the ball?")), el("div", { class: "pair" }, SIDES.map(possession))),
-      Object.entries(view.corrections(state)).map(([key, name]) => toggle(name, (on) => (on ? (changes[key] = true) : delete changes[key]))),
-    ),
-    !state.winner && el("div", { class: "stack" }, el("p", { class: "muted" }, _("Tap where the ball really is.")), pitch.root),
-    el(
-      "div",
-      { class: "row spread" },
-      button([icon("check"), _("Done")], save, "primary"),
-      !state.winner && button([icon("flag"), _("End the match")], end, "danger"),
-    ),
-  );
-  dialog.showModal();
+  follow(live) {
+    if (!this.#dialog.open || live.version <= this.#live.version || live.match !== this.#live.match) return;
+    this.#live = live;
+    this.#draw();
+  }
+
+  #change(changes) {
+    Object.assign(this.#changes, changes);
+    this.#draw();
+  }
+
+  #tally(key, state = this.#live.state) {
+    return { ...state[key], ...this.#tallies[key] };
+  }
+
+  #draw() {
+    const { state } = this.#live;
+    const pair = (heading, part) => el("fieldset", {}, el("legend", {}, heading), el("div", { class: "pair by-side" }, SIDES.map(part)));
+    const inShootout = state.kicks.length > 0 || state.period === "shootout";
+    const anyoneAttacks = !state.winner && state.awaiting !== "goal";
+    const gameSwitch = ([key, name]) => toggle(key, name, Boolean(this.#changes[key]), (on) => this.#change({ [key]: on || undefined }));
+    keepingFocus(this.#fields, () =>
+      fill(
+        this.#fields,
+        pair(_("Goals"), (side) => this.#counter("score", side)),
+        inShootout && pair(_("Shoot-out"), (side) => this.#counter("shootout", side)),
+        anyoneAttacks && pair(_("Who has the ball?"), (side) => this.#possession(side)),
+        Object.entries(this.#view.corrections(state)).map(gameSwitch),
+      ),
+    );
+    this.#pitch.show({ ...state, ball: this.#changes.ball ?? state.ball });
+    if (this.#changes.ball) this.#pitch.placeBall(this.#pitch.placeOf(this.#changes.ball));
+  }
+
+  #counter(key, side) {
+    const { teams } = this.#live.setup;
+    const [name, goals] = [teamName(teams, side), this.#tally(key)[side]];
+    const step = (by, symbol, label) => {
+      const onclick = () => {
+        this.#tallies[key][side] = Math.min(Math.max(goals + by, 0), MOST_GOALS);
+        this.#draw();
+      };
+      return el("button", { type: "button", class: "button", "aria-label": label, "data-name": `${key}-${side}-${symbol}`, onclick }, icon(symbol));
+    };
+    const [fewer, more] = [step(-1, "minus", _("%(name)s: one fewer", { name })), step(1, "plus", _("%(name)s: one more", { name }))];
+    return el("div", { class: "counter" }, teamBadge(teams, side), el("div", {}, fewer, el("output", {}, goals), more));
+  }
+
+  #possession(side) {
+    const checked = side === (this.#changes.attacker ?? this.#live.state.attacker);
+    const radio = el("input", { type: "radio", name: "attacker", "data-name": side, checked, onclick: () => (this.#changes.attacker = side) });
+    return el("label", { class: "choice" }, radio, el("span", {}, teamBadge(this.#live.setup.teams, side)));
+  }
+
+  /** The dialog closes only once the match has taken the correction. */
+  async #submit(more) {
+    if (this.#sending) return;
+    this.#sending = true;
+    const taken = await this.#send(more, this.#live, TRIES);
+    this.#sending = false;
+    if (taken) this.#dialog.close();
+  }
+
+  async #send(more, { state, version }, triesLeft) {
+    const entered = Object.keys(this.#tallies).filter((key) => Object.keys(this.#tallies[key]).length);
+    const changes = { ...this.#changes, ...Object.fromEntries(entered.map((key) => [key, this.#tally(key, state)])), ...more };
+    if (Object.values(changes).every((value) => value === undefined)) return true;
+    let error;
+    const ruling = await api("api/tap", { action: { do: "correct", ...changes }, version }, { onError: (text, code) => (error = { text, code }) });
+    if (error?.code === "stale" && triesLeft > 1) {
+      const live = await api("api/state");
+      if (live?.match === this.#live.match) return this.#send(more, live, triesLeft - 1);
+    }
+    const trouble = error?.text ?? ruling?.calls.find(({ call }) => call === "refused")?.why;
+    if (trouble) toast(trouble, "warn");
+    return Boolean(ruling) && !trouble;
+  }
 }

@@ -1,14 +1,21 @@
 // Each game's view is the module games/<game>/view.js. It exports:
 //   Pitch                           its subclass of BasePitch
 //   ballKind                        the kind of piece that is the ball
-//   rotates                         whether team-mates take turns
+//   vocabulary                      { calls, periods, announcedAs }: the game's own words, by name
 //   illustration(state, code)       the picture for an instruction
 //   progress(state)                 a few words for under the clock, or null
 //   belongings(state, side)         what to show under a team's name
-//   pad(state, layout, controls)    buttons for the play that is awaited; `controls` has tap, roll and seen
+//   pad(live, layout, controls)     buttons for the play that is awaited; `controls` has tap, roll, redraw and seen
 //   pitchTaps(state, layout)        { action(pick), allowed } if the pitch takes a tap now, or null
 //   corrections(state)              the names of the game's own switches in a correction, by key
 //   describe(action)                an action in a few pictures and words, or null
 //   shot(entry, before, layout)     { from, to } if a journal entry was a shot, or null
+//   highestSettings(layout)         the most that each number among the rule settings can be on this board
 
-export const viewOf = (game) => import(`../games/${game}/view.js`);
+import { useVocabulary } from "./calls.js";
+
+export async function viewOf(game) {
+  const view = await import(`../games/${game}/view.js`);
+  useVocabulary(view.vocabulary);
+  return view;
+}

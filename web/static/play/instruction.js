@@ -2,7 +2,7 @@
 
 import { el, fill } from "../common/dom.js";
 import { _, widthOf } from "../common/words.js";
-import { SIDES, teamName } from "./sides.js";
+import { SIDES, other, teamName } from "./sides.js";
 import { WHITE, disc, group, label, picture, shape, shirt } from "./shapes.js";
 
 const putBack = () => [
@@ -10,22 +10,25 @@ const putBack = () => [
   shape("arrow", [-0.35, 0.35], 0.7, "var(--warn)", -45),
 ];
 
-/** What matters most just now: { tone, who, text, drawing(view) }. */
-export function nextStep({ state, setup, player, paused, question, hint, reminder, instruction }) {
-  if (question && !question.played_on) {
+/** What matters most just now: { tone, who, text, coach, guess, drawing(view) }. */
+export function nextStep({ state, setup, players, paused, held, locked, question, asking, ending, hint, reminder, instruction }) {
+  if (asking) {
     const drawing = () => group("scale(0.1)", label([0, 0], 20, "?", "var(--warn)"));
-    return { tone: "warn", who: _("The referee asks"), text: question.text, drawing };
+    const who = ending ? _("Before the final whistle") : _("The referee asks");
+    return { tone: "warn", who, text: question.text, guess: question.answers[0].text, drawing };
   }
   if (state.winner) {
     const won = SIDES.includes(state.winner);
     const text = won ? _("%(team)s wins!", { team: teamName(setup.teams, state.winner) }) : _("It's a draw!");
     return { tone: won ? state.winner : "", text, drawing: () => shape("trophy", [0, 0], 0.95, "#ffcc14") };
   }
-  if (paused) return { tone: "", text: _("Paused"), drawing: () => shape("pause", [0, 0], 0.8, WHITE) };
+  if (paused || held) return { tone: "", text: held ? locked.text : _("Paused"), drawing: () => shape("pause", [0, 0], 0.8, WHITE) };
   if (hint) return { tone: "warn", text: hint.text, drawing: putBack };
   const drawing = (view) => view.illustration(state, instruction.code);
-  if (state.awaiting === "start") return { tone: "", text: instruction.text, drawing };
-  const who = [teamName(setup.teams, state.attacker), player].filter(Boolean).join(" · ");
+  if (["start", "goal"].includes(state.awaiting)) return { tone: "", text: instruction.text, drawing };
+  const [player, rival] = [players[state.attacker], players[other(state.attacker)]];
+  const names = player && rival ? _("%(player)s against %(rival)s", { player, rival }) : player;
+  const who = [teamName(setup.teams, state.attacker), names].filter(Boolean).join(" · ");
   return { tone: state.attacker, who, text: instruction.text, coach: reminder?.text, drawing };
 }
 

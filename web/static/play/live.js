@@ -2,6 +2,7 @@
 
 import { api, follow } from "../common/api.js";
 import { viewOf } from "./games.js";
+import * as scoreOnly from "./score-only.js";
 
 const RETRY_MS = 1000;
 
@@ -28,7 +29,7 @@ export function followTable(show) {
     if (game?.match !== live.match) return loading || load();
     const news = live.news.filter((item) => item.serial > heard);
     heard = newest();
-    return show(live, game, news);
+    return show(live, live.state.score_only ? { ...game, view: scoreOnly } : game, news);
   }
 
   follow("api/events", (state, firstSinceConnecting) => {

@@ -2,6 +2,7 @@
 
 import { fill, svg } from "../common/dom.js";
 import { _ } from "../common/words.js";
+import { isFlipped } from "./sides.js";
 import { box, disc, shape } from "./shapes.js";
 
 const STRIPES = 10;
@@ -43,11 +44,9 @@ export class BasePitch {
     this.ball = svg("g", { class: "ball", display: "none" });
     this.seen = svg("g", { class: "seen" });
     this.ghost = svg("g", { class: "ghost" });
-    this.root = svg(
-      "svg",
-      { class: "pitch", role: "group", "aria-label": _("The pitch") },
-      this.ground, this.marks, this.seen, this.ball, this.ghost,
-    );
+    this.drawing = svg("g", {}, this.ground, this.marks, this.seen, this.ball, this.ghost);
+    this.root = svg("svg", { class: "pitch", role: "group", "aria-label": _("The pitch") }, this.drawing);
+    this.flipped = isFlipped();
     this.#frame(view);
   }
 
@@ -84,6 +83,11 @@ export class BasePitch {
     this.#onPick?.(value);
   }
 
+  /** Where play would go on from, if the ball were at the place that was picked. */
+  restartFrom(pick) {
+    return pick;
+  }
+
   placeBall([x, y]) {
     this.ball.removeAttribute("display");
     this.ball.style.transform = `translate(${x}px, ${y}px)`;
@@ -112,5 +116,6 @@ export class BasePitch {
 
   #frame([left, top, right, bottom]) {
     this.root.setAttribute("viewBox", `${left} ${top} ${right - left} ${bottom - top}`);
+    if (this.flipped) this.drawing.setAttribute("transform", `rotate(180 ${(left + right) / 2} ${(top + bottom) / 2})`);
   }
 }

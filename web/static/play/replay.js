@@ -20,10 +20,17 @@ export function closeReplay() {
   fill(root);
 }
 
+/** A replay that somebody asked for stays until they close it. */
+export function closeUnaskedReplay() {
+  if (!showing?.asked) closeReplay();
+}
+
+export const replayButton = (id, board, content, style = "") => button(content, () => showReplay(id, board, { asked: true }), `slight ${style}`);
+
 /** The board's picture at `href`, with `drawn` on top. */
 export function boardPicture({ size_mm: [width, height] }, href, ...drawn) {
   const image = svg("image", { href, width, height, preserveAspectRatio: "none" });
-  return svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": _("What the camera saw") }, image, drawn);
+  return svg("svg", { viewBox: `0 0 ${width} ${height}`, class: "seen-board", role: "img", "aria-label": _("What the camera saw") }, image, drawn);
 }
 
 export const ringAt = (place, board) =>
@@ -38,7 +45,8 @@ export function zoomOn(place, picture, { size_mm }) {
 
 /** One that nobody asked for closes by itself, and keeps quiet if it is missing. */
 export async function showReplay(id, board, { asked }) {
-  const ticket = (showing = {});
+  if (showing?.asked && !asked) return;
+  const ticket = (showing = { asked });
   const replay = await api(`api/replays/${id}`, undefined, { onError: (text) => asked && toast(text, "warn") });
   if (showing !== ticket) return;
   if (!replay) return closeReplay();

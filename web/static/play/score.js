@@ -3,16 +3,10 @@
 import { el, fill, minutesAndSeconds } from "../common/dom.js";
 import { _, widthOf } from "../common/words.js";
 import { whenChanged } from "./buttons.js";
+import { periodName } from "./calls.js";
 import { SIDES, teamName } from "./sides.js";
 import { picture, shirt } from "./shapes.js";
 
-const PERIODS = {
-  first_half: _("1st half"),
-  second_half: _("2nd half"),
-  shootout: _("Shoot-out"),
-  golden_goal: _("Golden goal"),
-  over: _("Full time"),
-};
 const KICKS_SHOWN = 5;
 const LAST_MINUTE_S = 60;
 
@@ -29,15 +23,14 @@ export class Score {
 
   show({ state, setup, clock }, view) {
     this.#view = view;
-    this.#time = clock;
-    this.#heardAt = performance.now();
+    if (clock !== this.#time) [this.#time, this.#heardAt] = [clock, performance.now()];
     this.#draw(state, setup.teams);
     this.#tick();
   }
 
   #draw = whenChanged((state, teams) => {
     const goals = (side) => el("span", { id: `goals-${side}` }, state.score[side]);
-    const stage = [PERIODS[state.period], this.#view.progress(state)].map((text) => text && el("span", {}, text));
+    const stage = [periodName(state.period), this.#view.progress(state)].map((text) => text && el("span", {}, text));
     const [home, away] = SIDES.map((side) => this.#team(state, teams, side));
     fill(
       this.root,
@@ -50,7 +43,7 @@ export class Score {
 
   #team(state, teams, side) {
     const name = teamName(teams, side);
-    const attacking = state.attacker === side && !["start", "nothing"].includes(state.awaiting);
+    const attacking = state.attacker === side && !["start", "goal", "nothing"].includes(state.awaiting);
     const inShootout = state.kicks.length > 0 || state.period === "shootout";
     return [
       el(

@@ -1,27 +1,36 @@
 // The scoreboard page.
 
+import { api } from "../common/api.js";
 import { $, el, fill, icon, minutesAndSeconds } from "../common/dom.js";
 import { _ } from "../common/words.js";
 import { announce } from "./announcer.js";
-import { button, whenChanged } from "./buttons.js";
-import { distinct, reasonFor, wordFor } from "./calls.js";
+import { whenChanged } from "./buttons.js";
+import { distinct, isFault, reasonFor, wordFor } from "./calls.js";
 import { Controls } from "./controls.js";
 import { drawStep, nextStep } from "./instruction.js";
 import { followTable } from "./live.js";
-import { boardPicture, closeReplay, ringAt, showReplay, zoomOn } from "./replay.js";
+import { preference } from "./preferences.js";
+import { drawQuestion } from "./question.js";
+import { closeReplay, closeUnaskedReplay, replayButton, showReplay } from "./replay.js";
 import { Score } from "./score.js";
-import { teamBadge } from "./sides.js";
+import { playersUp, teamBadge } from "./sides.js";
 
 const CAMERA_EVERY_MS = 80;
 const CAMERA_RETRY_MS = 1000;
-/** The box's start, undo and roll buttons give the first three answers. */
-const ANSWER_BUTTONS = ["play", "undo", "die"];
 
 const score = new Score($("#score"));
-const controls = $("#pad") && new Controls(() => draw([]));
+const controls = $("#pad") && new Controls();
 let live, game, pitch;
+/** A class's players, whom only a screen that runs the match is told: { match, teams }. */
+let roster;
 
-const replayButton = (id, content, style) => controls && id && button(content, () => showReplay(id, game.board, { asked: true }), style);
+const flipped = preference("flip", false, () => live && draw([]));
+
+const fetchRoster = whenChanged(async (match) => {
+  const teams = await api("api/players", undefined, { onError() {} });
+  roster = teams && { match, teams };
+  draw([]);
+});
 
 const drawPitch = whenChanged(() => {
   pitch = new game.view.Pitch(game.board);
@@ -29,7 +38,7 @@ const drawPitch = whenChanged(() => {
   closeReplay();
 });
 
-const drawPieces = whenChanged((_match, state, hint) => {
+const drawPieces = whenChanged((_pitch, state, hint) => {
   pitch.show(state);
   pitch.showGhost(hint);
 });
@@ -44,57 +53,49 @@ const drawWarnings = whenChanged((trouble, warning) =>
 
 const drawCall = whenChanged((last, goals, teams) => {
   const line = (call) =>
-    el("div", { class: call.call }, el("p", { class: "row" }, el("strong", {}, wordFor(call)), teamBadge(teams, call.side)), el("p", {}, reasonFor(call)));
+    el("div", { class: `line ${call.call} ${isFault(call) ? "fault" : ""}` }, el("p", { class: "row" }, el("strong", {}, wordFor(call)), teamBadge(teams, call.side)), el("p", {}, reasonFor(call)));
   const shown = last && !last.calls.some(({ call }) => call === "refused") && game.view.describe(last.action);
-  const replays = [
-    !goals.some((goal) => goal.replay === last?.replay) && replayButton(last?.replay, [icon("again"), _("Replay")], "slight"),
-    ...goals.map(({ replay, side, clock_s }) =>
-      replayButton(replay, [icon("again"), el("span", { class: "unseen" }, _("Replay")), `${_("Goal!")} ${minutesAndSeconds(clock_s)}`], `slight ${side}`),
-    ),
-  ].filter(Boolean);
+  const ofGoal = ({ replay, side, clock_s }) =>
+    replayButton(replay, game.board, [icon("again"), el("span", { class: "unseen" }, _("Replay")), `${_("Goal!")} ${minutesAndSeconds(clock_s)}`], side);
+  const hasOwnReplay = last?.replay && !goals.some((goal) => goal.replay === last.replay);
+  const replays = controls ? [hasOwnReplay && replayButton(last.replay, game.board, [icon("again"), _("Replay")]), ...goals.map(ofGoal)] : [];
   fill($("#call"), last && [
     distinct(last.calls).map(line),
     shown && el("p", { class: "shown" }, shown),
-    replays.length > 0 && el("div", { class: "row" }, replays),
+    replays.some(Boolean) && el("div", { class: "row replays" }, replays),
   ]);
 });
 
-const drawQuestion = whenChanged((question) => {
-  $("main").classList.toggle("asking", Boolean(controls && question && !question.played_on));
-  if (!question) return fill($("#question"));
-  const { id, text, answers, at_mm, played_on } = question;
-  const heading = played_on && el("h2", {}, text);
-  if (!controls) return fill($("#question"), heading, el("ul", {}, answers.map((answer) => el("li", {}, answer.text))));
-  const still = boardPicture(game.board, `api/replays/${id}/still.jpg`, at_mm && ringAt(at_mm, game.board));
-  if (at_mm) zoomOn(at_mm, still, game.board);
-  still.firstChild.addEventListener("error", () => {
-    const drawing = new game.view.Pitch(game.board);
-    fill(drawing.marks, at_mm && ringAt(at_mm, game.board));
-    fill(still.parentNode, drawing.root, el("figcaption", { class: "badge" }, _("There is no picture of that play.")));
-  });
-  const answer = (each, choice) =>
-    button(
-      [!played_on && ANSWER_BUTTONS[choice] && icon(ANSWER_BUTTONS[choice]), each.text],
-      () => controls.send("answer", { question: id, choice }),
-      played_on ? "" : "big",
-    );
-  const replay = replayButton(id, [icon("again"), _("Replay")], "slight");
-  return fill($("#question"), heading, el("figure", {}, still, replay), el("div", { class: "answers" }, answers.map(answer)));
+const drawAsking = whenChanged((question, asking) => {
+  $("main").classList.toggle("asking", Boolean(controls) && asking);
+  drawQuestion(question, asking, game, controls && ((choice) => controls.send("answer", { question: question.id, choice })));
+  if (asking) closeUnaskedReplay();
 });
+
+/** Before a match on one of the printed boards. */
+function offerKit({ setup, can_undo, locked }) {
+  const link = $("#kit");
+  if (link) Object.assign(link, { href: `/kit/${live.game}.pdf`, hidden: can_undo || Boolean(locked) || setup.board !== live.game });
+}
 
 function draw(news) {
   const { state, setup, hint } = live;
+  if (controls && setup.class_id) fetchRoster(live.match, live.version);
+  live.players = playersUp(roster?.match === live.match ? roster.teams : setup.teams, live.goes);
   const step = nextStep(live);
+  document.documentElement.classList.toggle("flipped", flipped());
+  $("main").classList.toggle("score-only", Boolean(state.score_only));
   score.show(live, game.view);
-  drawPitch(live.match);
-  drawPieces(live.match, state, hint);
+  drawPitch(live.match, flipped());
+  drawPieces([live.match, flipped()], state, hint);
   pitch.showSeen(live.camera.pieces_mm[game.view.ballKind]);
-  drawNext(step, live.version);
+  drawNext(step, live.version, flipped());
   drawWarnings(live.camera.trouble, live.warning);
   drawCall(live.last, live.goals, setup.teams);
-  drawQuestion(live.question);
+  drawAsking(live.question, live.asking);
+  offerKit(live);
   controls?.show(live, game, pitch);
-  if (news.length) closeReplay();
+  if (news.length) closeUnaskedReplay();
   announce(live, news, step, ({ replay }) => {
     const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
     if (controls && replay && !calm) showReplay(replay, game.board, { asked: false });

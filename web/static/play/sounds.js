@@ -10,7 +10,6 @@ const BLASTS = {
   out: [0.2],
   no_goal: [0.2],
   foul: [0.15, 0.45],
-  late: [0.15, 0.15],
   half_time: [0.35, 0.8],
   shootout: [0.35, 0.8],
   full_time: [0.3, 0.3, 1.1],
@@ -32,9 +31,16 @@ const NOTE_S = 0.13;
 
 let audio;
 
-// An iPad also stops the context when its screen locks.
+/** Whether a tap has let this page make sounds. An iPad takes that away again when its screen locks. */
+export const isAwake = () => Boolean(audio) && audio.state !== "interrupted";
+
 document.addEventListener("click", () => {
-  audio ??= new AudioContext();
+  if (!audio) {
+    // An iPad's Silent Mode mutes any other kind of session, and its voice stays dumb until used within a tap.
+    if (navigator.audioSession) navigator.audioSession.type = "playback";
+    window.speechSynthesis?.speak(new SpeechSynthesisUtterance(""));
+    audio = new AudioContext();
+  }
   if (audio.state !== "running") audio.resume();
 }, true);
 

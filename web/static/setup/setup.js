@@ -1,7 +1,7 @@
 // The set-up form: it shows the chosen game's rules, and what the camera makes of the chosen board.
 
 import { api } from "../common/api.js";
-import { $, confirmed, el, fill, icon, svg } from "../common/dom.js";
+import { $, confirmed, el, fill, icon, svg, toast } from "../common/dom.js";
 import { _ } from "../common/words.js";
 import { whenChanged } from "../play/buttons.js";
 import { viewOf } from "../play/games.js";
@@ -16,14 +16,15 @@ for (const thumbnail of form.querySelectorAll("[data-board]")) {
   const board = JSON.parse(thumbnail.dataset.board);
   const view = await viewOf(board.game);
   fill(thumbnail, new view.Pitch(board).root);
-  games.set($("input", thumbnail.closest("label")).value, { name: board.game, view });
+  games.set($("input", thumbnail.closest("label")).value, { name: board.game, view, layout: board[board.game] });
 }
+const houseRules = $("#saved-rules") && (await import("./house-rules.js"));
 
 function showGame() {
-  const { name, view } = games.get(chosen());
-  const offer = (fieldset, wanted) => (fieldset.hidden = fieldset.disabled = !wanted);
-  for (const fieldset of form.querySelectorAll("[data-game]")) offer(fieldset, fieldset.dataset.game === name);
-  for (const fieldset of form.querySelectorAll("[data-rotation]")) offer(fieldset, view.rotates);
+  const { name, view, layout } = games.get(chosen());
+  for (const part of form.querySelectorAll("[data-game]")) part.hidden = part.disabled = part.dataset.game !== name;
+  for (const [setting, most] of Object.entries(view.highestSettings(layout))) form.elements[`${name}.${setting}`].max = most;
+  houseRules?.showSavedFor(name);
 }
 
 const advise = whenChanged((tone, lines) =>
@@ -48,11 +49,25 @@ async function look() {
   setTimeout(look, LOOK_EVERY_MS);
 }
 
-form.addEventListener("change", showGame);
-form.addEventListener("submit", async (event) => {
+/** The box says whether a match is under way, as one may have begun since this page was loaded. */
+async function start(fields) {
+  let question;
+  const onError = (text, code) => (code === "in_play" ? (question = text) : toast(text));
+  if (await api("setup", fields, { onError })) location.assign("./");
+  else if (question && (await confirmed(question))) {
+    fields.set("leave", "true");
+    await start(fields);
+  }
+}
+
+form.addEventListener("input", ({ target }) => {
+  if (target.name === "board") showGame();
+  if (target.name === "time_limit_s") form.elements.time_limit_min.value = "";
+  if (target.name === "time_limit_min") for (const length of form.elements.time_limit_s) length.checked = !target.value && !length.value;
+});
+form.addEventListener("submit", (event) => {
   event.preventDefault();
-  if ("interrupts" in form.dataset && !(await confirmed(_("A match is being played. Leave it and start a new one?")))) return;
-  if (await api("setup", new FormData(form))) location.assign("./");
+  start(new FormData(form));
 });
 showGame();
 $(".go button").disabled = false;

@@ -2,7 +2,7 @@
 
 import { fill, svg } from "../../common/dom.js";
 import { _ } from "../../common/words.js";
-import { BasePitch, grass, grown } from "../../play/pitch.js";
+import { BasePitch, grass, grown, holds } from "../../play/pitch.js";
 import { SIDES, other } from "../../play/sides.js";
 import { WHITE, box, disc, label, shape, shirt } from "../../play/shapes.js";
 import { hole, puck } from "./colours.js";
@@ -30,13 +30,22 @@ export class Pitch extends BasePitch {
     );
     fill(this.ball, disc([0, 0], this.ballRadius * 1.5, { fill: "#08132b66" }), puck([0, 0], this.ballRadius));
     this.root.addEventListener("click", ({ clientX, clientY }) => {
-      const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.root.getScreenCTM().inverse());
+      const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.drawing.getScreenCTM().inverse());
       this.picked([Math.round(x), Math.round(y)]);
     });
   }
 
   placeOf(ball) {
     return ball;
+  }
+
+  /** A puck that went out comes back on the touchline, or on the six-metre mark if it crossed a goal line. */
+  restartFrom(place) {
+    const { pitch_mm, ends } = this.layout;
+    if (holds(pitch_mm, place)) return place;
+    const [left, top, right, bottom] = pitch_mm;
+    if (place[0] < left || place[0] > right) return ends[place[0] < left ? "home" : "away"].six_metre_mm;
+    return [place[0], place[1] < top ? top : bottom];
   }
 
   show(state) {
@@ -62,7 +71,7 @@ export class Pitch extends BasePitch {
   #end(side, behind, unit) {
     const { goal_mm, goal_diameter_mm, six_metre_mm, penalty_mm } = this.layout.ends[side];
     const [y, radius] = [goal_mm[1], goal_diameter_mm / 2];
-    const name = side === "home" ? _("Left goal") : _("Right goal");
+    const name = (side === "home") !== this.flipped ? _("Left goal") : _("Right goal");
     return [
       box([behind - unit, y - 1.6 * radius, behind + unit, y + 1.6 * radius], { fill: `var(--${side})`, rx: unit / 3 }),
       shirt(side, [behind, y], unit * 0.9),
@@ -81,7 +90,7 @@ export class Pitch extends BasePitch {
       if (!step) return;
       event.preventDefault();
       place = place.map((mm, axis) =>
-        Math.round(Math.min(Math.max(mm + step[axis] * unit, this.view[axis]), this.view[axis + 2])),
+        Math.round(Math.min(Math.max(mm + step[axis] * (this.flipped ? -unit : unit), this.view[axis]), this.view[axis + 2])),
       );
       draw();
     });

@@ -4,13 +4,18 @@ import { el, icon, svg } from "../../common/dom.js";
 import { _ } from "../../common/words.js";
 import { button } from "../../play/buttons.js";
 import { holds } from "../../play/pitch.js";
-import { other } from "../../play/sides.js";
+import { isFlipped, other } from "../../play/sides.js";
 import { INK, WHITE, at, box, disc, group, picture, shape } from "../../play/shapes.js";
 import { dieFace, hole, puck } from "./colours.js";
 
 export { Pitch } from "./pitch.js";
 export const ballKind = "puck";
-export const rotates = true;
+export const vocabulary = {
+  calls: { flick_spent: _("Keep going"), turnover: _("Puck won"), golden_goal: _("Golden goal") },
+  periods: { golden_goal: _("Golden goal") },
+  announcedAs: { golden_goal: "added_time" },
+};
+export const highestSettings = () => ({});
 
 const FINGERS = ["thumb", "index", "middle", "ring", "little"];
 const FINGER_LINES = ["M-.3.55L-.85.05", "M-.3.2L-.42-.68", "M0 .2V-.88", "M.28.2L.38-.72", "M.48.35L.78-.35"];
@@ -33,6 +38,8 @@ function tumblingDie() {
 export function illustration(state, code) {
   if (state.finger) return hand(state.finger);
   if (code === "other_hand") return group("scale(-1 1)", hand(null));
+  if (code === "cross") return [svg("path", { d: "M0-1.1V1.1", stroke: WHITE, "stroke-width": 0.1 }), shape("arrow", [0, 0], 0.9, "var(--go)", (state.attacker === "home") !== isFlipped() ? 0 : 180)];
+  if (code === "no_target") return puck([0, 0], 0.6);
   if (state.colour) return hole(state.colour, [0, 0], 0.98);
   if (state.awaiting === "roll") return tumblingDie();
   const chalk = { fill: "none", stroke: WHITE, "stroke-width": 0.08 };
@@ -49,7 +56,7 @@ export function belongings(state, side) {
 
 const face = (colour) => [picture(dieFace(colour)), _(colour)];
 
-export function pad(state, layout, { tap, roll, seen }) {
+export function pad({ state }, layout, { tap, roll, seen }) {
   if (state.awaiting === "roll") {
     const faces = [...new Set(layout.die)].map((colour) => button(face(colour), () => tap({ do: "roll", colour })));
     return [
@@ -62,10 +69,9 @@ export function pad(state, layout, { tap, roll, seen }) {
     return el("p", { class: "tip" }, icon("tap"), _("Tap the pitch where the puck stopped, or outside the line where it went out."));
   }
   const flick = (rest_mm) => () => tap({ do: "flick", rest_mm });
-  return [
-    button([picture(shape("star", [0, 0], 1, INK)), _("Goal!")], flick(layout.ends[other(state.attacker)].goal_mm), "primary big"),
-    button([icon("close"), _("Missed")], flick(state.ball), "big"),
-  ];
+  const scored = flick(layout.ends[other(state.attacker)].goal_mm);
+  const goal = button([picture(shape("star", [0, 0], 1, INK)), _("Goal!")], scored, "primary big");
+  return el("div", { class: "pair" }, goal, button([icon("close"), _("Missed")], flick(state.ball), "big"));
 }
 
 export function pitchTaps(state, layout) {

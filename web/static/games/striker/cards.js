@@ -44,10 +44,14 @@ export function zoneMark(zone, place = [0, 0], radius = 1) {
   return [disc(place, radius, { fill: paint, stroke: WHITE, "stroke-width": radius / 10 }), shape(symbol, place, radius / 2, WHITE)];
 }
 
-export const keeper = (flipped = false) => [
-  disc([0, 0], 1, { fill: flipped ? "#cfe6d8" : "#108c48", stroke: WHITE, "stroke-width": 0.12 }),
-  shape("glove", [0.08, 0], 0.68, flipped ? "#108c48" : WHITE, flipped ? 180 : 0),
-];
+/** In the colours of the side that it stands under. */
+export function keeper(flipped = false) {
+  const [paint, ink] = ["var(--side, #108c48)", "var(--on-side, #fff)"];
+  return [
+    disc([0, 0], 1, { fill: flipped ? "#8794b3" : paint, stroke: WHITE, "stroke-width": 0.12 }),
+    shape("glove", [0.08, 0], 0.68, flipped ? INK : ink, flipped ? 180 : 0),
+  ];
+}
 
 export const timeChip = (place = [0, 0], radius = 1) => [
   disc(place, radius, { fill: "#de2c32", stroke: WHITE, "stroke-width": radius / 9 }),

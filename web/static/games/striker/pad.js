@@ -1,99 +1,119 @@
-// Playing Card Striker by taps. A choice lies face down until both are made, and every card of the deck
-// is always offered, so that the screen gives away neither a hand nor a shot.
+// Playing Card Striker by taps. A choice lies face down until both are made. Every card of the deck is offered,
+// as remembering the discards is the game's skill; only Coach mode marks those that are used up.
 
-import { el, fill, icon } from "../../common/dom.js";
+import { el, icon } from "../../common/dom.js";
 import { _ } from "../../common/words.js";
-import { button, keepingFocus, toggle } from "../../play/buttons.js";
+import { button, oncePerTap, toggle } from "../../play/buttons.js";
 import { SIDES, other } from "../../play/sides.js";
 import { picture, shape, shirt } from "../../play/shapes.js";
 import { BONUSES, CARDS, ZONES, cardBack, cardFace, keeper, superShotCard, timeChip, zoneMark } from "./cards.js";
 
-export function pad(state, layout, { tap, seen }) {
+/** What has been laid on this screen and not yet played. It outlasts a move of the time chip, and a refusal. */
+let laid = {};
+let laidFor;
+
+export function pad(live, layout, controls) {
+  const { state } = live;
+  const play = JSON.stringify([live.match, { ...state, time_chip: null }]);
+  if (play !== laidFor) [laid, laidFor] = [{}, play];
   const shooting = ["shot", "long_shot"].includes(state.awaiting);
-  if (seen) {
+  if (controls.seen) {
     // The camera reads everything that has a place on the board.
-    if (state.awaiting === "bonus" && !layout.bonus_mm) return bonuses(state, tap);
-    return shooting && holdsSuperShot(state) && !layout.super_shot_slot_mm ? shot(state, tap) : null;
+    if (state.awaiting === "bonus" && !layout.bonus_mm) return bonuses(state, controls);
+    return shooting && holdsSuperShot(state) && !layout.super_shot_slot_mm ? shot(live, controls) : null;
   }
-  if (shooting) return shot(state, tap);
-  if (state.awaiting === "bonus") return bonuses(state, tap);
-  const clockIsDue = !state.added_time && state.time_chip < state.turn;
-  const moveClock = () => tap({ do: "time", to: state.turn });
-  return [
-    clockIsDue && button([picture(timeChip()), _("Time chip to %(n)s", { n: state.turn })], moveClock, "primary"),
-    state.awaiting === "cards"
-      ? cards(state, layout, tap)
-      : el("p", { class: "tip" }, icon("tap"), _("Tap the square where the ball goes.")),
-  ];
+  if (shooting) return shot(live, controls);
+  if (state.awaiting === "bonus") return bonuses(state, controls);
+  if (state.awaiting === "cards") return cards(live, layout, controls);
+  return [timeButton(state, controls), el("p", { class: "tip" }, icon("tap"), _("Tap the square where the ball goes."))];
 }
 
 const holdsSuperShot = (state) => state.super_shot === state.attacker && state.period !== "shootout";
 
-/** One side's secret choice among `options`, each [value, picture, name]. Tapping its back takes it up again. */
-function secret(side, heading, options, onChange) {
-  const keys = el("div", { class: "keys" });
-  const choose = (value) => {
-    const faceDown = () => button([picture(cardBack()), _("Face down")], () => choose(null));
-    const faceUp = ([each, face, name]) => button([picture(face()), name], () => choose(each));
-    keepingFocus(keys, () => fill(keys, value ? faceDown() : options.map(faceUp)));
-    onChange(value);
-  };
-  choose(null);
-  return sideBox(side, heading, keys);
+function timeButton(state, { tap }) {
+  const due = !state.added_time && state.time_chip < state.turn;
+  return due && button([picture(timeChip()), _("Time chip to %(n)s", { n: state.turn })], () => tap({ do: "time", to: state.turn }), "primary");
 }
 
-const sideBox = (side, heading, ...children) =>
-  el("fieldset", { class: `side-box ${side}` }, el("legend", {}, picture(shirt(side)), heading), children);
+/** A switch for one field of what is laid. */
+const laidSwitch = (field, content, { redraw }, style) =>
+  toggle(field, content, Boolean(laid[field]), (on) => {
+    laid[field] = on;
+    redraw();
+  }, style);
+
+/** Keys for the secret choice of `field`, each option { value, face, name, usedUp }. Tapping its back takes it up again. */
+function secretKeys(field, options, onChange) {
+  const key = (content, value, disabled = false) => {
+    const onclick = oncePerTap(field, () => {
+      laid[field] = value;
+      onChange();
+    });
+    return el("button", { type: "button", class: "button", "data-name": field, disabled, onclick }, content);
+  };
+  if (laid[field]) return key([picture(cardBack()), _("Face down")], undefined);
+  return options.map(({ value, face, name, usedUp }) => key([picture(face), name], value, usedUp));
+}
+
+function sideBox({ players }, side, heading, keys) {
+  const legend = el("legend", {}, picture(shirt(side)), [heading, players[side]].filter(Boolean).join(" · "));
+  return el("fieldset", { class: `side-box ${side}` }, legend, el("div", { class: "keys" }, keys));
+}
 
 /** Two words in every language, so that it can break over two lines of a narrow key. */
 const shortName = (card) => (card.startsWith("super_") ? `${_("Super")} ${CARDS[card.replace("super_", "")]}` : CARDS[card]);
 
-function cards(state, layout, tap) {
+function cards(live, layout, controls) {
+  const { state, coaching } = live;
   const deck = Object.keys(CARDS).filter((card) => layout.deck[card]);
-  const options = deck.map((card) => [card, () => cardFace(card), shortName(card)]);
-  const play = { do: "cards", late: false };
-  const choice = (side) =>
-    secret(side, side === state.attacker ? _("Attack card") : _("Defence card"), options, (card) => {
-      play[side] = card;
-      if (play.home && play.away) tap(play);
-    });
-  return [SIDES.map(choice), toggle([icon("clock"), _("The defence was late")], (on) => (play.late = on), "slight")];
+  const showIfBothLaid = async () => {
+    controls.redraw();
+    const shown = laid;
+    if (!shown.home || !shown.away) return;
+    const ruling = await controls.tap({ do: "cards", ...shown });
+    const offender = ruling ? ruling.calls.find(({ call }) => call === "refused")?.side : "both";
+    for (const side of SIDES) if (!offender || [side, "both"].includes(offender)) delete shown[side];
+    if (offender) controls.redraw();
+  };
+  const hand = (side) => {
+    const option = (card) => ({ value: card, face: cardFace(card), name: shortName(card), usedUp: coaching.used_up?.[side].includes(card) });
+    return sideBox(live, side, side === state.attacker ? _("Attack card") : _("Defence card"), secretKeys(side, deck.map(option), showIfBothLaid));
+  };
+  const late = laidSwitch("late", [icon("clock"), _("The defence was late")], controls, "slight");
+  return [el("div", { class: "row unbroken" }, timeButton(state, controls), late), SIDES.map(hand)];
 }
 
-function bonuses(state, tap) {
+function bonuses(state, { tap }) {
   const faces = { super_shot: superShotCard(), drop_keeper: [keeper(), shape("cross", [0.5, 0.5], 0.6, "#ff5252", 45)], restore_keepers: keeper() };
   return Object.entries(BONUSES)
     .filter(([pick]) => pick !== "super_shot" || !state.super_shot)
     .map(([pick, name]) => button([picture(faces[pick]), name], () => tap({ do: "bonus", pick })));
 }
 
-function shot(state, tap) {
+function shot(live, controls) {
+  const { state } = live;
   const long = state.awaiting === "long_shot";
   const zones = Object.keys(ZONES).filter((zone) => !long || zone !== "centre");
-  const play = { do: "shoot", keepers: [], super: false };
-  const turnOver = button(_("Turn the card over"), () => tap(play), "primary");
-  const aim = secret(state.attacker, _("Shot card"), zones.map((zone) => [zone, () => zoneMark(zone), ZONES[zone]]), (zone) => {
-    play.aim = zone;
-    turnOver.disabled = !zone;
-  });
+  const allowed = laid.super ? state.keepers_against_super : state.keepers_allowed;
+  const placed = laid.keepers ?? [];
+  laid.keepers = placed.slice(Math.max(0, placed.length - allowed)); // The first placed gives way.
 
-  const keys = el("div", { class: "keys" });
-  const place = (zone) => {
-    const others = play.keepers.filter((each) => each !== zone);
-    const wanted = zone && others.length === play.keepers.length ? [...others, zone] : others;
-    play.keepers = wanted.slice(Math.max(0, wanted.length - state.keepers_allowed)); // The first placed gives way.
-    zones.forEach((each, n) => {
-      const kept = play.keepers.includes(each);
-      fill(keys.children[n], picture(kept ? keeper() : zoneMark(each)), ZONES[each]).setAttribute("aria-pressed", kept);
+  const keeperKey = (zone) => {
+    const kept = laid.keepers.includes(zone);
+    return toggle(`keeper-${zone}`, [picture(kept ? keeper() : zoneMark(zone)), ZONES[zone]], kept, (on) => {
+      laid.keepers = on ? [...laid.keepers, zone] : laid.keepers.filter((each) => each !== zone);
+      controls.redraw();
     });
   };
-  fill(keys, zones.map((zone) => button([], () => place(zone))));
-  place(null);
-
+  const aims = zones.map((zone) => ({ value: zone, face: zoneMark(zone), name: ZONES[zone] }));
+  const turnOver = button(_("Turn the card over"), () => controls.tap({ do: "shoot", ...laid }), "primary");
+  turnOver.disabled = !laid.aim;
   return [
-    aim,
-    holdsSuperShot(state) && toggle([picture(superShotCard()), _("Super Shot")], (on) => (play.super = on)),
-    sideBox(other(state.attacker), _("Keepers: %(n)s", { n: state.keepers_allowed }), keys),
-    el("div", { class: "row" }, turnOver, long && button(_("Play on"), () => tap({ do: "play_on" }))),
+    sideBox(live, state.attacker, _("Shot card"), [
+      secretKeys("aim", aims, controls.redraw),
+      holdsSuperShot(state) && laidSwitch("super", [picture(superShotCard()), _("Super Shot")], controls),
+    ]),
+    sideBox(live, other(state.attacker), _("Keepers: %(n)s", { n: allowed }), zones.map(keeperKey)),
+    el("div", { class: "row unbroken" }, turnOver, long && button(_("Play on"), () => controls.tap({ do: "play_on" }))),
   ];
 }

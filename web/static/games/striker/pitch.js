@@ -8,7 +8,7 @@ import { INK, WHITE, at, box, disc, football, label, shape, shirt } from "../../
 import { DRIBBLE, PASS, zoneMark } from "./cards.js";
 
 const ROLES = {
-  centre: ["shirt", _("Kick-off")],
+  centre: ["shirt", _("Centre square")],
   shoot: ["target", _("Shoot!")],
   long_shot: ["arrow", _("Long shot")],
   super_point: ["star", _("Super point")],

@@ -10,7 +10,11 @@ import { squareOf } from "./pitch.js";
 export { pad } from "./pad.js";
 export { Pitch } from "./pitch.js";
 export const ballKind = "ball";
-export const rotates = false;
+export const vocabulary = {
+  calls: { late: _("Late card"), feint: _("Feint"), bonus: _("Super point"), refill: _("Cards back") },
+  announcedAs: { late: "foul", feint: "success", bonus: "success" },
+};
+export const highestSettings = (layout) => ({ turns: layout.time_track_mm.length - 1 });
 
 const line = { fill: "none", stroke: WHITE, "stroke-width": 0.1, "stroke-linecap": "round" };
 
