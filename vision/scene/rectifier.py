@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from vision.locating import View
-from vision.locating.view import Array
+from vision.locating.view import Array, sample
 from vision.scene.grid import Cells, Grid, by_block, halved
 
 PIXELS_A_CELL = 2.0
@@ -44,7 +44,4 @@ class Rectifier:
         shrink = 2 ** (self._halvings + coarse)
         to_level = motion / shrink
         to_level[:, 2] += 0.5 / shrink - 0.5
-        where, no_second_map = cv2.transform(points_px, to_level), np.empty(0)
-        return cv2.remap(
-            self._levels[coarse], where, no_second_map, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
-        )
+        return sample(self._levels[coarse], cv2.transform(points_px, to_level))
