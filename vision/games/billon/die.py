@@ -1,203 +1,264 @@
-"""Tells when the die has been rolled, and what it shows."""
+"""Finds the die wherever it stops, and tells a throw from a die that was put down."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
+from enum import Enum, auto
 from math import dist, inf
 
 import cv2
+import numpy as np
 
 from referee.board import Piece
-from referee.geometry import Box, Point
+from referee.geometry import Point
+from vision.games.billon.glimpses import TOUCH_MM, Glimpse, find_glimpses
 from vision.locating.view import Array
 from vision.scene import Scene, masks
+from vision.scene.hands import FINGERTIP_MM2
 from vision.sighting import Sighter, Sighting
 
 PREFIX = "die:"
-STRAY_MM = 12.0
-"""A die may stop this far outside its tray."""
-SETTLE_S = 0.13
-"""A die that lies still this long has stopped; a tumbling one rests on a face for less."""
-TRIES = 3
-TRY_EVERY_S = 0.15
-"""A close look is costly: a patch that is no die is given this many, until it moves."""
-QUIET_S = 1.5
-"""A tray in which nothing has moved for this long is left alone."""
-MOVED_MM = 5.0
-BUMPED_MM = 20.0
-"""A die that has moved further was rolled, even if it shows the same colour. A bumped board slides it."""
-SAME_PLACE_MM = 2.0
-"""Two readings of one die agree this well, even if the camera was knocked between them."""
 USUAL_SIDE_MM = 16.0
-NARROWEST_MM = 9.0
-"""A die shows wider than this, even a white one by its spots alone."""
-SAME_LOOK = 0.9
-"""The correlation, in any light, of a die with itself while nobody has touched it."""
-SLACK_MM = 6.0
-PLAINLY_THERE = 0.3
-"""A die must make this share of its place unlike the tray, for its absence to show."""
+SETTLE_S = 0.12
+"""A die that lies still this long has stopped; a tumbling one rests on a face for less."""
+SCAN_EVERY_S = 0.06
+SURVEY_EVERY_S = 0.5
+MEMORY_S = 1.0
+LEAST_MM2 = 10.0
+TRIES = 3
+TRY_EVERY_S = 0.2
+"""Reading is costly: a thing that is no die is given this many tries, until it moves."""
+LEAST_ALONE = 0.3
+PLAINLY_ALONE = 0.6
+"""A glimpse that is less alone than this is a part of a hand."""
+SLACK_MM = 9.0
+"""How far the die may be from its glimpse, which its sides and its shadow draw aside."""
+MOVED_MM = 5.0
+LET_GO_S = 0.15
+"""A thrown die tumbles clear of every hand for at least this long before it stops."""
+SHORTEST_THROW_S = 0.3
+"""A die that is knocked by the puck or a sleeve stops sooner."""
+SAME_LOOK = 0.85
+"""The correlation, in any light, of a thing with itself while nobody has touched it."""
+
+
+class Arrival(Enum):
+    THROWN = auto()
+    BY_HAND = auto()
+    """A hand was at it when it stopped: it was put down, or it rolled under that hand."""
+    UNWATCHED = auto()
+    """The camera was blind."""
 
 
 @dataclass(frozen=True)
-class Roll:
-    sighting: Sighting
-    from_t: float
-    """When the die was picked up, or last seen elsewhere."""
-    landed_after_t: float
-    """When the tray was last seen with nothing new in it."""
-    to_t: float
-    watched: bool
-    """False if the camera was blind for some of it."""
+class Landing:
+    """The die has come to rest anew."""
 
-    @property
-    def colour(self) -> str:
-        return self.sighting.kind.removeprefix(PREFIX)
-
-
-@dataclass(frozen=True)
-class Patch:
-    """Something in the tray, as the board's plane shows it."""
-
+    sighting: Sighting | None
+    """None if it cannot be read, as when it is cocked."""
     at_mm: Point
-    size_mm: Point
-    moved_t: float
-
-    @property
-    def key(self) -> tuple[float, int]:
-        """The same from frame to frame, and another for a patch that is beside it."""
-        return self.moved_t, round(self.at_mm[0] / BUMPED_MM)
+    arrival: Arrival
+    turned: bool
+    """It shows another face than before."""
+    left_t: float
+    stop_t: float
 
 
-class Die:
-    def __init__(self, sighter: Sighter, tray_mm: Box, faces: list[Piece], colours: set[str]) -> None:
+@dataclass
+class Newcomer:
+    """Something of the die's size that has stopped moving, and is yet to be read."""
+
+    glimpse: Glimpse
+    stop_t: float
+    arrival: Arrival
+    is_new: bool
+    tries: int = 0
+    tried_t: float = -inf
+
+
+class DieWatcher:
+    def __init__(self, sighter: Sighter, faces: list[Piece], colours: set[str]) -> None:
         self._sighter = sighter
-        left, top, right, bottom = tray_mm
-        self._box_mm = (left - STRAY_MM, top - STRAY_MM, right + STRAY_MM, bottom + STRAY_MM)
         self._kinds = sorted(PREFIX + colour for colour in colours)
+        sighter.prepare(self._kinds)
         sides_mm = (face.diameter_mm or max(face.size_mm or ()) for face in faces)
         self._side_mm = max(sides_mm, default=USUAL_SIDE_MM)
-        self.lying: Sighting | None = None
+        self._lying: Sighting | None = None
         """The die as it was last read."""
         self.taken_t: float | None = None
         """When it was seen to have left that place."""
-        self._filled = 0.0
         self._look: Array
-        self._bare_t = self._stirred_t = self._tried_t = self._read_t = -inf
-        self._tries: Counter[tuple[float, int]] = Counter()
-        self._blind = False
-        self._at_first: Array | None = None
-        """The table as it lay when no die could be read in the quiet tray."""
+        self._there_t = self._scanned_t = self._surveyed_t = self._woke_t = -inf
+        self._hands: deque[tuple[float, Array]] = deque()
+        self._tables: deque[tuple[float, Array]] = deque()
+        """The last moments' masks of hands, and pictures of the settled table."""
+        self._newcomers: list[Newcomer] = []
+        self._tried: list[Newcomer] = []
 
-    def watch(self, scene: Scene, puck_mm: Point | None) -> Roll | None:
-        """The roll that ends in this frame, if any. A puck beside the tray is never taken for the die."""
-        cells = scene.grid.within(self._box_mm)
-        if scene.relit:
-            self._stirred_t = scene.t
-            self._tries.clear()
-        if scene.interrupted or scene.moving[cells].any():
-            self._stirred_t = scene.t
-            self._blind |= scene.interrupted
-            self._read_t = -inf if scene.interrupted else self._read_t
-            self._notice_absence(scene)
-        if scene.t - self._stirred_t > QUIET_S:
-            if self._at_first is None and self.lying is None and not scene.arms[cells].any():
-                self._at_first = scene.picture.copy()
-            self._tries.clear()
-            return None
-        if self._read_t > self._stirred_t + SETTLE_S or scene.t - self._tried_t < TRY_EVERY_S:
-            return None
-        if self._may_lie_as_it_did(scene):
-            return None
-        patches = list(self._new_patches(scene))
-        if not patches and not scene.arms[cells].any():
-            self._bare_t = scene.t
-        still = [patch for patch in patches if scene.t - patch.moved_t >= SETTLE_S]
-        patch = min(still, key=lambda p: (self._tries[p.key], -p.size_mm[0] * p.size_mm[1]), default=None)
-        sighting = self._read(scene, patch) if patch and self._tries[patch.key] < TRIES else None
-        if sighting is None or (puck_mm and dist(sighting.at_mm, puck_mm) < self._side_mm / 2):
-            return None
-        return self._settled(scene, sighting)
+    def watch(self, scene: Scene, is_puck: Callable[[Point], bool]) -> Landing | None:
+        """The landing that is read in this frame, if any."""
+        if scene.interrupted:
+            self._woke_t, self._newcomers, self._tried = scene.t, [], []
+            self._scanned_t = self._surveyed_t = -inf
+            self._hands.clear()
+            self._tables.clear()
+        _remember(self._hands, scene.t, scene.hands)
+        if scene.t - self._scanned_t >= SCAN_EVERY_S and scene.t - self._woke_t >= SETTLE_S:
+            if not self._tables or scene.t - self._tables[-1][0] > MEMORY_S / 4:
+                _remember(self._tables, scene.t, scene.settled.copy())
+            self._check_place(scene)
+            found = self._just_stopped(scene)
+            self._tried += found
+            self._newcomers += [one for one in found if not is_puck(one.glimpse.shown_mm)]
+            self._scanned_t = scene.t
+        self._newcomers = [one for one in self._newcomers if self._is_unmoved(scene, one)]
+        due = [one for one in self._newcomers if scene.t - one.tried_t >= TRY_EVERY_S]
+        return self._read(scene, max(due, key=self._promise)) if due else None
 
     def forget(self) -> None:
         """However the die lies when it is next seen, that is no roll."""
-        self.lying = self.taken_t = self._at_first = None
+        self._lying = self.taken_t = None
 
-    def _notice_absence(self, scene: Scene) -> None:
-        if self.lying and self.taken_t is None and not scene.interrupted and self._filled > PLAINLY_THERE:
-            gone = self._filling(scene, self.lying) < self._filled / 4
-            self.taken_t = scene.t if gone else None
+    def _promise(self, newcomer: Newcomer) -> float:
+        near = self._lying and dist(newcomer.glimpse.shown_mm, self._lying.at_mm) < self._side_mm
+        return newcomer.glimpse.quality + bool(near)
 
-    def _may_lie_as_it_did(self, scene: Scene) -> bool:
-        """An arm that passes over the tray is no reason for a close look."""
-        if self.lying is None or self.taken_t is not None or self._blind:
-            return False
-        return scene.covered(_shown_at(scene, self.lying), 0) or self._looks_like(
-            self._look, scene, self.lying
+    def _is_unmoved(self, scene: Scene, newcomer: Newcomer) -> bool:
+        return self._stop_t(scene, newcomer.glimpse.shown_mm) <= newcomer.stop_t
+
+    def _check_place(self, scene: Scene) -> None:
+        """Notes whether the die still lies where it was read."""
+        if self._lying is None or self.taken_t is not None:
+            return
+        shown_mm = _shown_at(scene, self._lying)
+        if self._stop_t(scene, shown_mm) <= self._there_t or self._is_like(self._look, scene, shown_mm):
+            self._there_t = scene.t
+        elif not scene.covered(shown_mm, 0):
+            now, empty = (self._patch(each, scene, shown_mm) for each in (scene.picture, scene.empty))
+            # Off the board, the empty table may have the die on it.
+            if (
+                _unlike(now, empty) < _unlike(self._look, empty) / 3
+                or _busyness(now) < _busyness(self._look) / 4
+            ):
+                self.taken_t = scene.t
+
+    def _just_stopped(self, scene: Scene) -> list[Newcomer]:
+        """While the die is away, the whole table is also gone over now and then."""
+        is_away = self._lying is None or self._there_t < scene.t
+        since_t, until_t = self._scanned_t - SETTLE_S, scene.t - SETTLE_S
+        if is_away and scene.t - self._surveyed_t > SURVEY_EVERY_S:
+            since_t, self._surveyed_t = self._surveyed_t - SURVEY_EVERY_S, scene.t
+        things = scene.differs if is_away else scene.changed
+        rows, columns = box = masks.bounds(things)
+        moved_t = scene.moved_t[box]
+        stopped = (
+            ((moved_t > since_t) & (moved_t <= until_t)).view(np.uint8) & things[box] & ~scene.hands[box]
         )
+        if not stopped.size or np.count_nonzero(stopped) * scene.grid.cell_mm**2 < LEAST_MM2:
+            return []
+        down, across = masks.bounds(stopped)
+        cells = (
+            slice(rows.start + down.start, rows.start + down.stop),
+            slice(columns.start + across.start, columns.start + across.stop),
+        )
+        self._tried = [one for one in self._tried if self._is_unmoved(scene, one)]
+        known_mm = [one.glimpse.shown_mm for one in self._tried]
+        known_mm += [_shown_at(scene, self._lying)] if self._lying and not is_away else []
+        found = []
+        for glimpse in find_glimpses(scene, scene.empty, cells, 0.7 * self._side_mm):
+            at_mm = glimpse.shown_mm
+            stop_t = self._stop_t(scene, at_mm)
+            is_known = any(dist(at_mm, other) < 0.7 * self._side_mm for other in known_mm)
+            if glimpse.alone < (LEAST_ALONE if is_away else PLAINLY_ALONE) or stop_t > until_t or is_known:
+                continue
+            is_new = not self._is_like(self._patch(self._tables[0][1], scene, at_mm), scene, at_mm)
+            if is_new or is_away:
+                found.append(Newcomer(glimpse, stop_t, self._arrival(scene, at_mm, stop_t, is_new), is_new))
+        return found
 
-    def _look_of(self, picture: Array, scene: Scene, die: Sighting) -> Array:
-        return picture[scene.grid.around(_shown_at(scene, die), self._side_mm / 2)].copy()
+    def _arrival(self, scene: Scene, at_mm: Point, stop_t: float, is_new: bool) -> Arrival:
+        if stop_t <= self._woke_t + SETTLE_S and not is_new:
+            return Arrival.UNWATCHED
+        lately = (hands for t, hands in self._hands if stop_t - LET_GO_S <= t <= stop_t)
+        held = any(self._is_held(scene, hands, at_mm) for hands in lately)
+        return Arrival.BY_HAND if held or not is_new else Arrival.THROWN
 
-    def _looks_like(self, look: Array, scene: Scene, die: Sighting) -> bool:
-        place = scene.picture[
-            scene.grid.around(_shown_at(scene, die), self._side_mm / 2 + scene.grid.cell_mm)
-        ]
-        fits = place.shape[0] >= look.shape[0] and place.shape[1] >= look.shape[1]
-        return fits and bool(cv2.matchTemplate(place, look, cv2.TM_CCOEFF_NORMED).max() > SAME_LOOK)
-
-    def _filling(self, scene: Scene, die: Sighting) -> float:
-        return scene.occupied(_shown_at(scene, die), self._side_mm / 3)
-
-    def _new_patches(self, scene: Scene) -> Iterator[Patch]:
-        """What has moved in the tray since the die was last read, and is no hand."""
+    def _is_held(self, scene: Scene, hands: Array, at_mm: Point) -> bool:
+        """A die and its shadow can pass for a fingertip. A real one runs on into a finger."""
         grid = scene.grid
-        rows, columns = cells = grid.within(self._box_mm)
-        stirred: Array = cv2.dilate(
-            (scene.moved_t[cells] > self._read_t).view("uint8"), masks.SQUARE, iterations=2
-        )
-        shadows = scene.arms[cells] & masks.shaded(scene.picture[cells], scene.empty[cells])
-        things: Array = scene.differs[cells] & ~(scene.hands[cells] | shadows) & stirred
-        things = cv2.morphologyEx(things, cv2.MORPH_CLOSE, masks.SQUARE)
-        corner = columns.start, rows.start
-        for outline in cv2.findContours(things, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE, offset=corner)[0]:
-            left, top, width, height = cv2.boundingRect(outline)
-            if min(width, height) * grid.cell_mm > NARROWEST_MM:
-                at_mm = grid.to_mm((left + width / 2 - 0.5, top + height / 2 - 0.5))
-                moved_t = scene.t - scene.still_s(at_mm, self._side_mm / 2)
-                yield Patch(at_mm, (width * grid.cell_mm, height * grid.cell_mm), round(moved_t, 3))
+        if not hands[grid.around(at_mm, self._side_mm / 2 + TOUCH_MM)].any():
+            return False
+        cells = grid.around(at_mm, 3 * self._side_mm)
+        beyond = hands[cells][grid.distances_mm(cells, at_mm) > 2 * self._side_mm]
+        return np.count_nonzero(beyond) * grid.cell_mm**2 > FINGERTIP_MM2
 
-    def _read(self, scene: Scene, patch: Patch) -> Sighting | None:
-        self._tries[patch.key] += 1
-        self._tried_t = scene.t
-        x, y = scene.view.to_mm(scene.view.to_px(patch.at_mm), self._side_mm / 2).tolist()
-        across, down = (max(side - self._side_mm, 0) / 2 + SLACK_MM for side in patch.size_mm)
-        box_mm = x - across, y - down, x + across, y + down
-        for sighting in self._sighter.within(scene.frame.pixels, scene.view, box_mm, self._kinds)[:1]:
-            shown_mm, reach_mm = _shown_at(scene, sighting), self._side_mm / 2
-            if scene.still_s(shown_mm, reach_mm) >= SETTLE_S and not scene.covered(shown_mm, reach_mm):
-                return sighting
+    def _read(self, scene: Scene, newcomer: Newcomer) -> Landing | None:
+        newcomer.tries, newcomer.tried_t = newcomer.tries + 1, scene.t
+        x, y = scene.view.to_mm(scene.view.to_px(newcomer.glimpse.shown_mm), 0.6 * self._side_mm).tolist()
+        box_mm = x - SLACK_MM, y - SLACK_MM, x + SLACK_MM, y + SLACK_MM
+        sightings = self._sighter.within(scene.frame.pixels, scene.view, box_mm, self._kinds)
+        if sightings or newcomer.tries >= (TRIES if newcomer.glimpse.alone > PLAINLY_ALONE else 1):
+            self._newcomers.remove(newcomer)
+            if sightings:
+                self._newcomers = [one for one in self._newcomers if one.is_new]
+                return self._landed(scene, sightings[0], newcomer)
+            if (
+                newcomer.arrival is Arrival.THROWN
+                and self.taken_t is not None
+                and self._is_a_thing(scene, newcomer)
+            ):
+                return Landing(None, (x, y), Arrival.THROWN, True, self.taken_t, newcomer.stop_t)
         return None
 
-    def _settled(self, scene: Scene, sighting: Sighting) -> Roll | None:
-        before = self.lying
-        if before is None:
-            # The die that lies there at first has not been rolled, even if it took a while to be read.
-            rolled = self._at_first is not None and not self._looks_like(
-                self._look_of(self._at_first, scene, sighting), scene, sighting
-            )
-        else:
-            least_mm = BUMPED_MM if self._blind and sighting.kind == before.kind else MOVED_MM
-            moved_mm = dist(sighting.at_mm, before.at_mm)
-            left = self.taken_t is not None or moved_mm > least_mm
-            same_place = self._blind and moved_mm < SAME_PLACE_MM
-            as_it_was = same_place or self._looks_like(self._look, scene, before)
-            rolled = left and not (sighting.kind == before.kind and as_it_was)
-        roll = Roll(sighting, self.taken_t or scene.t - 1, self._bare_t, scene.t, not self._blind)
-        self.lying, self.taken_t, self._read_t, self._blind = sighting, None, scene.t, False
-        self._filled = self._filling(scene, sighting)
-        self._look = self._look_of(scene.picture, scene, sighting)
-        self._tries.clear()
-        return roll if rolled else None
+    def _is_a_thing(self, scene: Scene, newcomer: Newcomer) -> bool:
+        """Not the place that something has left, nor a patch of light."""
+        glimpse = newcomer.glimpse
+        now, before = (self._patch(each, scene, glimpse.shown_mm) for each in (scene.picture, scene.empty))
+        return glimpse.quality > 0.6 and _busyness(now) > _busyness(before) / 2
+
+    def _landed(self, scene: Scene, sighting: Sighting, newcomer: Newcomer) -> Landing | None:
+        before, arrival, left_t = self._lying, newcomer.arrival, max(self._there_t, newcomer.stop_t - 3)
+        turned = before is not None and sighting.kind != before.kind
+        moved = before is None or self.taken_t is not None or dist(sighting.at_mm, before.at_mm) > MOVED_MM
+        knocked = not turned and newcomer.stop_t - left_t < SHORTEST_THROW_S and arrival is Arrival.THROWN
+        self._lying, self.taken_t, self._there_t = sighting, None, scene.t
+        self._look = self._patch(scene.picture, scene, _shown_at(scene, sighting)).copy()
+        if (
+            knocked
+            or not (moved or turned)
+            or (before is None and (arrival is Arrival.UNWATCHED or not newcomer.is_new))
+        ):
+            return None
+        arrival = Arrival.BY_HAND if arrival is Arrival.THROWN and not moved else arrival
+        return Landing(sighting, sighting.at_mm, arrival, turned, left_t, newcomer.stop_t)
+
+    def _stop_t(self, scene: Scene, shown_mm: Point) -> float:
+        return float(scene.moved_t[scene.grid.around(shown_mm, self._side_mm / 2)].max())
+
+    def _patch(self, picture: Array, scene: Scene, shown_mm: Point) -> Array:
+        side = round(self._side_mm / scene.grid.cell_mm) + 1
+        return cv2.getRectSubPix(picture, (side, side), scene.grid.to_cell(shown_mm))
+
+    def _is_like(self, look: Array, scene: Scene, shown_mm: Point) -> bool:
+        """Give or take a cell."""
+        place = cv2.getRectSubPix(scene.picture, (len(look) + 2, len(look) + 2), scene.grid.to_cell(shown_mm))
+        return bool(cv2.matchTemplate(place, look, cv2.TM_CCOEFF_NORMED).max() > SAME_LOOK)
+
+
+def _remember(past: deque[tuple[float, Array]], t: float, picture: Array) -> None:
+    past.append((t, picture))
+    while past[0][0] < t - MEMORY_S:
+        past.popleft()
+
+
+def _busyness(patch: Array) -> float:
+    return float(cv2.meanStdDev(patch)[1].sum())
+
+
+def _unlike(patch: Array, other: Array) -> float:
+    """How far two patches differ, apart from their light."""
+    ratios = cv2.subtract(masks.logarithm(patch), masks.logarithm(other), dtype=cv2.CV_32F)
+    return float(np.abs(ratios - ratios.mean()).mean())
 
 
 def _shown_at(scene: Scene, sighting: Sighting) -> Point:

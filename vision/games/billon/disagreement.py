@@ -1,4 +1,4 @@
-"""A puck that lies elsewhere than the referee has it."""
+"""The questions about a puck that is not where the referee has it."""
 
 from dataclasses import dataclass
 from math import dist
@@ -10,36 +10,28 @@ from referee.inputs import Json
 from referee.match import Match
 from referee.messages import Message
 from vision.games.billon import wording
-from vision.games.billon.flight import SHORTEST_MM, Fix, onto
-from vision.games.billon.journey import Move
-from vision.games.billon.measuring import Ruler
+from vision.games.billon.pitch import onto
 from vision.games.billon.readings import evidence_of, flick_to, judge, rounded
+from vision.games.billon.tracker import SHORTEST_MM, Move
+from vision.games.billon.trail import Fix
 from vision.reports import Answer, Evidence, Proposal, Question
-
-ASK_AFTER_S = 6.0
-"""How long a hint to put the puck back goes unheeded before it becomes a question."""
-RESTART_ASK_AFTER_S = 20.0
-"""The same at a restart, where a goal is first celebrated."""
 
 
 @dataclass
 class Disagreement:
     say: Message
-    ask_after_s: float
     move: Move | None = None
     """The move that caused it, unless it was the referee who moved."""
     asked: bool = False
 
 
-def which_is_right(
-    match: Match[Any], rest: Fix, move: Move | None, likely_flick: bool = False
-) -> Question | None:
-    """Offers to put the puck back or to accept the table. None if the table cannot be accepted."""
+def which_is_right(match: Match[Any], rest: Fix, move: Move | None) -> Question:
+    """Offers to put the puck back, to count the move as a flick, or to accept the table."""
     layout: BillonLayout = match.rules.layout
     answers = [Answer(wording.PUT_BACK)]
     if move and match.state.awaiting == "flick":
         flick = flick_to(rest.at_mm, move.start.at_mm, layout)
-        answers.insert(0 if likely_flick else 1, Answer(wording.WAS_A_FLICK, (flick,)))
+        answers.insert(0 if move.best.how.is_a_flick else 1, Answer(wording.WAS_A_FLICK, (flick,)))
         if out := as_restart(rest.at_mm, move.start.at_mm, layout):
             answers.append(out)
     if (
@@ -50,14 +42,27 @@ def which_is_right(
         answers.append(Answer(wording.ACCEPT_TABLE, (_accept(rest.at_mm),)))
     path_mm = (match.state.ball, rest.at_mm)
     evidence = evidence_of(move, rest.at_mm) if move else Evidence(rest.t - 1, rest.t, rest.at_mm, path_mm)
-    return Question(wording.DISAGREE, tuple(answers), evidence) if len(answers) > 1 else None
+    return Question(wording.DISAGREE, tuple(answers), evidence)
 
 
-def does_it_count(match: Match[Any], move: Move, ruler: Ruler, playing_on: bool) -> Question:
+def where_is_it(match: Match[Any], rest: Fix, t: float) -> Question:
+    """For a puck that has vanished from `rest`. A hard flick can cross the board between two frames."""
+    answers = [Answer(wording.PUT_BACK)]
+    if match.state.awaiting == "flick":
+        left, top, right, bottom = match.rules.layout.pitch_mm
+        x, y = onto(rest.at_mm, (left + SHORTEST_MM, top, right - SHORTEST_MM, bottom))
+        touchline = [round(x, 1), top if y - top < bottom - y else bottom]
+        goal_line = [right if match.state.attacker == "home" else left, (top + bottom) / 2]
+        answers.append(Answer(wording.OVER_TOUCHLINE, ({"do": "flick", "out_mm": touchline},)))
+        answers.append(Answer(wording.OVER_GOAL_LINE, ({"do": "flick", "out_mm": goal_line},)))
+    return Question(wording.DISAGREE, tuple(answers), Evidence(rest.t - 1, min(t, rest.t + 2), rest.at_mm))
+
+
+def does_it_count(match: Match[Any], move: Move, playing_on: bool) -> Question:
     """For a flick from the wrong place. Players who keep `playing_on` have accepted the table."""
     accept = _accept(onto(move.start.at_mm, match.rules.layout.pitch_mm))
     before = (accept,) if match.state.period == "play" else ()
-    reading = judge(move, match.after(before), ruler)
+    reading = judge(move, match.after(before))
     flicks = (reading.action,) if isinstance(reading, Proposal) else reading.answers[0].actions
     answers = Answer(wording.PUT_BACK), Answer(wording.COUNT_IT, (*before, *flicks))
     return Question(wording.WRONG_PLACE, answers[::-1] if playing_on else answers, reading.evidence)

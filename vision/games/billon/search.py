@@ -1,127 +1,153 @@
-"""Where in a scene a puck that has left its place may be."""
+"""Looks for a puck that has left its place, and tells when it has come to rest."""
 
-from math import dist, pi
+from dataclasses import replace
+from math import dist
 
-import cv2
 import numpy as np
 
-from referee.billon.layout import BillonLayout
-from referee.geometry import Point, inside
-from vision.games.billon.flight import beyond_mm
-from vision.games.billon.journey import SAME_FLIGHT_S, Journey
-from vision.games.billon.puck import Puck, Spot, colour_at
+from referee.geometry import Point
+from vision.games.billon.glimpses import find_glimpses
+from vision.games.billon.puck import GLIMPSE_ODDS, PARTLY_ROUND, Puck
+from vision.games.billon.trail import Fix
 from vision.locating.view import Array
-from vision.scene import Scene
+from vision.scene import Scene, masks
 
-FOUND = 0.3
-"""The score at which something is taken for the puck anywhere."""
-PLAIN = 0.42
-"""The score at which nothing else need be looked at."""
-EXPECTED = 0.14
-"""The score that is enough where the puck is known to be, or to be heading."""
-OTHER_COLOUR = 0.55
-"""The score that a disc needs in a colour of its own, as a coin has in glare or on its other side."""
-PATCH_AREAS = (0.5, 8.0)
-"""The size of a puck with its shadow or its blur, as a share of its own."""
-TOUCH_SHARE = 0.07
-"""A hand that fills this share of the ring round the puck is touching it."""
-HAND_REACH_MM = 70.0
-"""So far round a flicked puck's place, there is more of the hand behind it than finger beyond it."""
-
-
-def search(scene: Scene, puck: Puck, backdrop: Array, journey: Journey, layout: BillonLayout) -> Spot | None:
-    """The likeliest place: by colour and shape, else by where it was heading, else by shape, else a blur."""
-    if spot := _next_on_its_way(scene, puck, backdrop, journey):
-        return spot
-    new = scene.unlike(backdrop)
-    spots = [spot for spot in puck.anywhere(scene, backdrop, new) if spot.score > FOUND]
-    if layout.die_tray_mm and not journey.flight:
-        spots = [spot for spot in spots if not inside(spot.at_mm, layout.die_tray_mm)]
-    if not spots and not journey.from_off_table:
-        patches = _loose_patches(scene, puck, new & scene.differs)
-        on_pitch = [at_mm for at_mm in patches if beyond_mm(at_mm, layout.pitch_mm) < puck.radius_mm]
-        spots = _in_other_colour(scene, puck, backdrop, on_pitch) or _ahead(scene, puck, backdrop, journey)
-        if not spots and scene.t - journey.start.t < SAME_FLIGHT_S:
-            spots = _blurs(scene, puck, patches, journey.start.at_mm)
-    return max(spots, key=lambda spot: spot.score, default=None)
+REST_S = 0.07
+REST_MM = 1.0
+"""A puck that stays within this distance for this long is at rest: friction stops a slower one in 0.1 mm."""
+LINGER_S = 0.25
+"""For how long a place that has stopped moving is still searched."""
+FOLLOWED_S = 0.15
+"""Two frames of the slowest camera. An older fix says little of where the puck is now."""
+PLAIN_ODDS = 0.7 * GLIMPSE_ODDS
+"""A fix this good is followed, and nothing else is looked at meanwhile."""
+CLOSE_LOOKS = 2
+"""In each frame. They are what costs time."""
+SLOW_MM_S = 330.0
+"""A faster puck is blurred and cannot be about to stop, so its rim is not worth a look."""
 
 
-def is_held(scene: Scene, at_mm: Point, radius_mm: float, before_mm: Point) -> bool:
-    """A hand that has the board's own colour still gives itself away by moving."""
-    grid = scene.grid
-    cells = grid.around(at_mm, radius_mm + 4 * grid.cell_mm)
-    if not scene.arms[cells].any():
-        return False
-    beyond_rim = (grid.distances_mm(cells, at_mm) - radius_mm) / grid.cell_mm
-    ring = (beyond_rim > 1.5) & (beyond_rim < 4) & scene.in_picture[cells]
-    wake = grid.distances_mm(cells, before_mm) < radius_mm + 2 * grid.cell_mm
-    touching = (scene.hands[cells] > 0) | ((scene.moving[cells] & scene.arms[cells] > 0) & ~wake)
-    return bool(np.count_nonzero(touching & ring) > TOUCH_SHARE * np.count_nonzero(ring))
+class Search:
+    def __init__(self, puck: Puck, backdrop: Array, start: Fix | None) -> None:
+        """`backdrop` is the table as it was, with its strays but without the puck."""
+        self.backdrop = backdrop
+        self.rest: Fix | None = None
+        """Where the puck has come to rest, with the time from which it was seen there."""
+        self._puck = puck
+        self._track: list[Fix] = [start] if start else []
+        """The latest plain fixes."""
+        self._stay: list[Fix] = []
+        """The latest round fixes, for as long as they have kept to one place."""
+        self._looked_at: list[Fix] = []
+        self._expected_mm: Point | None = None
+        self._looks_along = 0
 
+    def _rest(self, scene: Scene) -> Fix | None:
+        stay = self._stay
+        if not stay:
+            return None
+        still_s = scene.still_s(self._puck.shown_at(scene, stay[-1].at_mm), self._puck.radius_mm)
+        since_t = min(stay[0].t, scene.t - min(still_s, FOLLOWED_S))
+        if scene.t - since_t < REST_S:
+            return None
+        x, y = np.mean([fix.at_mm for fix in stay[1:] or stay], axis=0).tolist()
+        return replace(stay[-1], t=since_t, at_mm=(x, y), error_mm=min(fix.error_mm for fix in stay))
 
-def _next_on_its_way(scene: Scene, puck: Puck, backdrop: Array, journey: Journey) -> Spot | None:
-    """A puck that was plainly seen a moment ago is looked for only where it was heading."""
-    heading_mm = journey.heading_for(scene.t)
-    strayed = journey.flight is not None and journey.last.held  # A sleeve over a marker can look like it.
-    if heading_mm is None or journey.last.score < PLAIN or strayed:
-        return None
-    spot = puck.near(scene, backdrop, heading_mm, puck.radius_mm)
-    return spot if spot.score > PLAIN else None
+    @property
+    def last(self) -> Fix | None:
+        return self._track[-1] if self._track else None
 
+    def fixes(self, scene: Scene) -> list[Fix]:
+        """What may be the puck in this frame, best first."""
+        fixes = self._followed(scene)
+        if not fixes or fixes[0].odds < PLAIN_ODDS:
+            cells = masks.bounds((scene.moved_t > scene.t - LINGER_S).view(np.uint8) & scene.differs)
+            glimpses = find_glimpses(scene, self.backdrop, cells, self._puck.radius_mm)
+            fixes += self._examined(scene, [self._puck.rough_fix_of(scene, one) for one in glimpses])
+            fixes.sort(key=lambda fix: -fix.odds)
+        best = fixes[0] if fixes else None
+        if best and best.odds >= PLAIN_ODDS:
+            self._track = [*self._track[-1:], best]
+        if not (best and best.round):
+            self._stay = []
+        elif self._stay and dist(best.at_mm, self._stay[0].at_mm) < REST_MM:
+            self._stay = [self._stay[0], *self._stay[1:][-3:], best]
+        else:
+            self._stay = [best]
+        self.rest = self._rest(scene)
+        return fixes[:3]
 
-def _loose_patches(scene: Scene, puck: Puck, new: Array) -> list[Point]:
-    """The middles of new patches of about the puck's size."""
-    area_cells = pi * (puck.radius_mm / scene.grid.cell_mm) ** 2
-    middles = []
-    for outline in cv2.findContours(new, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        if PATCH_AREAS[0] < cv2.contourArea(outline) / area_cells < PATCH_AREAS[1]:
-            moments = cv2.moments(outline)
-            middles.append(
-                scene.grid.to_mm((moments["m10"] / moments["m00"], moments["m01"] / moments["m00"]))
+    def look_along(self, scene: Scene, ends_mm: list[Point]) -> None:
+        """Looks where a slide may have ended, which finds a puck that is faint or half under a hand."""
+        last, puck = self.last, self._puck
+        assert last
+        farthest_mm = max(ends_mm, key=lambda end: dist(end, last.at_mm))
+        count = int(dist(farthest_mm, last.at_mm) / (0.7 * puck.radius_mm)) + 2
+        places = [(x, y) for x, y in np.linspace(last.at_mm, farthest_mm, count).tolist()]
+        occupied = [at for at in places if scene.occupied(at, puck.radius_mm / 2) > 0.3] or ends_mm[:1]
+        for _ in range(min(CLOSE_LOOKS + 1, len(occupied))):
+            fix = puck.fix_where_expected(scene, occupied[self._looks_along % len(occupied)])
+            self._looks_along += 1
+            if fix.round:
+                self._track, self._stay, self._expected_mm = [fix, fix], [fix], fix.at_mm
+                return
+
+    def _followed(self, scene: Scene) -> list[Fix]:
+        """The puck where it was heading: by its rim if it is slow, else by a glimpse."""
+        if len(self._track) < 2 or scene.t - self._track[0].t > 2 * FOLLOWED_S:
+            return []
+        puck, (before, last) = self._puck, self._track
+        speed = _speed_mm_s(before, last)
+        ahead = 0.8 * (scene.t - last.t) / max(last.t - before.t, 1e-3)
+        x, y = (now + ahead * (now - then) for then, now in zip(before.at_mm, last.at_mm, strict=True))
+        if speed < SLOW_MM_S:
+            expected = self._expected_mm is not None and dist(self._expected_mm, (x, y)) < 2 * REST_MM
+            fix = (
+                puck.fix_where_expected(scene, (x, y))
+                if expected
+                else puck.fix_of(scene, puck.disc_near(scene, (x, y)))
             )
-    return middles[:3]
+            if fix.round:
+                return [fix]
+        cells = scene.grid.around((x, y), puck.radius_mm + dist((x, y), last.at_mm))
+        glimpses = find_glimpses(scene, self.backdrop, cells, puck.radius_mm)[:1]
+        found = self._examined(scene, [puck.rough_fix_of(scene, one) for one in glimpses])
+        return [fix for fix in found if fix.odds >= PLAIN_ODDS]
+
+    def _examined(self, scene: Scene, rough: list[Fix]) -> list[Fix]:
+        """The same fixes, the likeliest of them judged by their rims."""
+        puck, last = self._puck, self.last
+        self._looked_at = [fix for fix in self._looked_at if not puck.has_stirred(scene, fix.at_mm, fix.t)]
+
+        def nearness(fix: Fix) -> float:
+            return 2 / (1 + (dist(fix.at_mm, last.at_mm) / (3 * puck.radius_mm)) ** 2) if last else 0
+
+        fixes, looks = [], 0
+        for fix in sorted(rough, key=lambda fix: -fix.odds - nearness(fix)):
+            if any(dist(fix.at_mm, other.at_mm) < puck.radius_mm / 2 for other in self._looked_at):
+                continue
+            if (
+                looks < CLOSE_LOOKS
+                and not any(one.odds >= PLAIN_ODDS for one in fixes)
+                and not self._is_flying(fix)
+            ):
+                looks += 1
+                disc = puck.disc_near(scene, fix.at_mm)
+                close = puck.fix_of(scene, disc)
+                if not close.round:
+                    self._looked_at.append(fix)
+                if disc.outlined > PARTLY_ROUND and close.odds > fix.odds:
+                    fixes.append(close)
+                    continue
+            fixes.append(fix)
+        return fixes
+
+    def _is_flying(self, fix: Fix) -> bool:
+        last = self.last
+        if last is None or fix.touched or fix.odds < PLAIN_ODDS:
+            return False
+        return fix.t - last.t < FOLLOWED_S and _speed_mm_s(last, fix) > SLOW_MM_S
 
 
-def _in_other_colour(scene: Scene, puck: Puck, backdrop: Array, places_mm: list[Point]) -> list[Spot]:
-    spots = (
-        Puck(colour_at(scene, at_mm, puck.radius_mm), puck.radius_mm).near(
-            scene, backdrop, at_mm, puck.radius_mm
-        )
-        for at_mm in places_mm
-        if not scene.covered(at_mm, 0)
-    )
-    return [spot for spot in spots if spot.score > OTHER_COLOUR]
-
-
-def _ahead(scene: Scene, puck: Puck, backdrop: Array, journey: Journey) -> list[Spot]:
-    """A faint puck, such as a black one in a black hole, where its slide should have brought it."""
-    if not journey.flight:
-        return []
-    stop_mm, error_mm = journey.flight.stop_mm()
-    if error_mm > 2 * puck.radius_mm:
-        return []
-    spot = puck.near(scene, backdrop, journey.flight.point_at(stop_mm), error_mm + puck.radius_mm)
-    return [spot] if spot.score > EXPECTED and not scene.covered(spot.at_mm, puck.radius_mm) else []
-
-
-def _blurs(scene: Scene, puck: Puck, places_mm: list[Point], start_mm: Point) -> list[Spot]:
-    """What appears just as the puck vanishes could be the puck, too fast to show its shape."""
-    return [
-        Spot(at_mm, EXPECTED, blurred=True)
-        for at_mm in places_mm
-        if scene.still_s(at_mm, puck.radius_mm / 2) == 0
-        and dist(at_mm, start_mm) > 2 * puck.radius_mm
-        and _is_ahead_of_the_hand(scene, start_mm, at_mm)
-    ]
-
-
-def _is_ahead_of_the_hand(scene: Scene, start_mm: Point, at_mm: Point) -> bool:
-    """A flick sends the puck away from the hand. A patch on the hand's side is a part of the arm."""
-    rows, columns = cells = scene.grid.around(start_mm, HAND_REACH_MM)
-    hand = cv2.moments(scene.hands[cells])
-    if not hand["m00"]:
-        return True
-    hand_mm = scene.grid.to_mm(
-        (columns.start + hand["m10"] / hand["m00"], rows.start + hand["m01"] / hand["m00"])
-    )
-    return bool(np.subtract(at_mm, start_mm) @ np.subtract(start_mm, hand_mm) > 0)
+def _speed_mm_s(earlier: Fix, later: Fix) -> float:
+    return dist(earlier.at_mm, later.at_mm) / (later.t - earlier.t) if later.t > earlier.t else 0

@@ -1,176 +1,236 @@
-"""Follows the puck from frame to frame."""
+"""Follows the puck from one rest to the next, and says how it got there."""
 
-from math import dist
+from dataclasses import dataclass, replace
+from math import dist, inf
 
 import numpy as np
 
-from referee.billon.layout import BillonLayout
 from referee.board import Piece
-from referee.geometry import Point
-from vision.games.billon.flight import LONGEST_GAP_S, Fix
-from vision.games.billon.journey import Journey, Move
-from vision.games.billon.puck import Puck, Spot
-from vision.games.billon.search import EXPECTED, FOUND, is_held, search
-from vision.locating.view import Array
+from referee.geometry import Box, Point
+from vision.games.billon.explanations import CLEAR_LEAD, Explanation, How, contenders, explain
+from vision.games.billon.glimpses import is_touched
+from vision.games.billon.paths import Friction
+from vision.games.billon.pitch import beyond_mm, onto
+from vision.games.billon.puck import PARTLY_ROUND, ROUND, Puck
+from vision.games.billon.search import FOLLOWED_S, PLAIN_ODDS, REST_MM, Search
+from vision.games.billon.trail import Fix, Observation, Trail
 from vision.scene import Scene
 
+SHORTEST_MM = 8.0
+"""A puck that moves less was nudged by the finger that was taking aim."""
 ON_THE_SPOT_MM = 22.0
 """A puck put back within this of its place is there: the referee's own position stands."""
-UNMOVED_MM = 2.0
-SPOT_STILL_S = 0.25
-SPOT_EVERY_S = 0.5
-"""How long the referee's spot must be quiet to be examined, and how often it then is."""
+OUT_MM = 5.0
+"""A sliding puck seen this far beyond the line is out, whatever the measuring error."""
+GONE_S = 0.3
+"""A slide is given up this long after it should have stopped in plain view."""
+MEASURES_FRICTION_MM = 50.0
+WEIGH_EVERY_S = 0.1
+RECHECK_S = 0.5
+"""How often the puck's place and the referee's spot are looked at even if nothing seems to have moved."""
 MISSING_S = 1.5
-"""When the puck has been gone this long, another disc on the spot takes its place."""
-SAME_SIZE_MM = 1.3
-OUTLINE_HEIGHT_SHARE = 0.75
-"""The outline is of the top face and some of the wall, so it seems to lie a little below the top."""
+"""When the puck has been gone this long, a disc of another size on the referee's spot takes its place."""
+
+
+@dataclass(frozen=True)
+class Move:
+    start: Fix
+    rest: Fix | None
+    explanations: tuple[Explanation, ...]
+    """The best, and those that it does not clearly beat."""
+    t: float
+
+    @property
+    def best(self) -> Explanation:
+        return self.explanations[0]
+
+    @property
+    def flicks(self) -> list[Explanation]:
+        return [one for one in self.explanations if one.how.is_a_flick]
+
+    @property
+    def is_surely_a_flick(self) -> bool:
+        return len(self.flicks) == len(self.explanations)
 
 
 class Tracker:
-    def __init__(self, layout: BillonLayout, piece: Piece) -> None:
-        self._layout = layout
-        self._diameter_mm = piece.diameter_mm or max(piece.size_mm or ())
-        self._height_mm = OUTLINE_HEIGHT_SHARE * (piece.height_mm or 0)
+    def __init__(self, pitch_mm: Box, piece: Piece) -> None:
+        self._pitch_mm = pitch_mm
+        self._stated = Puck((piece.diameter_mm or max(piece.size_mm or ())) / 2, piece.height_mm or 0)
+        self._friction = Friction()
         self.puck: Puck | None = None
         self.rest: Fix | None = None
-        """Where and when the puck was last seen at rest, unless it has since left the table."""
-        self.seen: Fix | None = None
-        self._journey: Journey | None = None
-        self._backdrop: Array = np.zeros((), np.uint8)
-        """The table without the puck, as it was when the puck last lay still. Strays are a part of it."""
-        self._hands_before: Array = self._backdrop
-        self._spot_checked_t = -SPOT_EVERY_S
-        self._checked_spot_mm: Point | None = None
+        """Where and when the puck was last seen at rest, unless it has since been flicked out of sight."""
+        self.in_flight = False
+        """It has been flicked, and the flick's end is yet to be seen."""
+        self._search: Search | None = None
+        self._trail: Trail | None = None
+        self._start_was_bare = False
+        self._t = self._looked_t = self._weighed_t = self._spot_t = -inf
+        self._spot_mm: Point | None = None
 
     @property
     def lies_still(self) -> bool:
         """Whether the puck can be seen at `rest`."""
-        return self.rest is not None and self._journey is None
+        return self.rest is not None and self._search is None
 
     @property
-    def in_flight(self) -> bool:
-        return self._journey is not None and self._journey.flight is not None
+    def seen(self) -> Fix | None:
+        """Where the puck was last seen, at rest or not."""
+        return (self._search and self._search.last) or self.rest
 
     def follow(self, scene: Scene, spot_mm: Point, kick_off: bool) -> Move | None:
         """The move that ends in this frame, if any. `spot_mm` is where the referee has the puck."""
-        if scene.relit:
-            self._backdrop, self._hands_before = scene.empty, scene.hands
         move = self._track(scene, self.puck, spot_mm) if self.puck else None
         if not move and not self.in_flight:
             self._examine_spot(scene, spot_mm, kick_off)
-        self._hands_before = scene.hands
+        self._t = scene.t
         return move
 
+    def is_puck(self, scene: Scene, shown_mm: Point) -> bool:
+        """Whether the thing that shows there is the puck, or another disc like it."""
+        puck = self.puck or self._stated
+        if self.lies_still and self.rest and dist(self.rest.at_mm, shown_mm) < puck.radius_mm:
+            return True
+        return puck.disc_near(scene, shown_mm).outlined >= ROUND
+
     def _track(self, scene: Scene, puck: Puck, spot_mm: Point) -> Move | None:
-        if self.rest and self._is_unmoved(scene, puck, self.rest):
-            self._settle(scene, Fix(scene.t, self.rest.at_mm, self.rest.score))
+        at_start = self._look_at_rest(scene, puck, self.rest) if self.rest else []
+        if at_start is None:
             return None
-        assert self.seen
-        journey = self._journey = self._journey or Journey(
-            self.seen, self._layout.pitch_mm, self.rest is None
-        )
-        journey.interrupted |= scene.interrupted
-        fix = self._find(scene, puck, journey)
-        journey.add(fix, fix is not None and self._was_under_a_hand(scene, fix))
-        self.seen = fix or self.seen
-        if move := journey.outcome(scene, puck.radius_mm):
-            self._end(scene, puck, move)
-            return None if journey.from_off_table else move
-        rest = journey.resting
-        came_from_afar = journey.from_off_table or dist(journey.start.at_mm, spot_mm) > ON_THE_SPOT_MM
-        if rest and came_from_afar and dist(rest.at_mm, spot_mm) < ON_THE_SPOT_MM and not journey.flight:
-            self._settle(scene, rest)  # Put back, by a hand that may stay to flick it.
+        search = self._search = self._search or self._begin_search(scene, puck)
+        if scene.relit:
+            search.backdrop = scene.empty
+        fixes = (*search.fixes(scene), *at_start)
+        rest, trail = search.rest, self._trail
+        if trail:
+            trail.blind_s += scene.t - self._t if scene.interrupted else 0
+            trail.add(Observation(scene.t, fixes, scene.hands, scene.in_picture, scene.grid, puck.radius_mm))
+        if rest and (trail is None or dist(rest.at_mm, trail.start.at_mm) < SHORTEST_MM):
+            self._settle(scene, rest)
+        elif trail and self._is_worth_weighing(scene, search, trail):
+            return self._weigh(scene, search, trail, spot_mm)
         return None
 
-    def _end(self, scene: Scene, puck: Puck, move: Move) -> None:
-        assert self._journey
-        if sequel := self._journey.sequel:
-            self.rest, self._journey = sequel.start, sequel
-        elif move.at_rest:
-            shown_mm = self._shown_at(scene, move.end.at_mm)
-            if move.end.score > FOUND and not scene.arms[scene.grid.around(shown_mm, puck.radius_mm)].any():
-                self.puck = puck.seen_again(scene, shown_mm)
-            self._settle(scene, move.end)
-        else:
-            self.rest = self._journey = None
-            self.seen = Fix(scene.t, move.end.at_mm, 0)
+    def _look_at_rest(self, scene: Scene, puck: Puck, rest: Fix) -> list[Fix] | None:
+        """None if the puck lies where it did. Otherwise what is like it there."""
+        stirred = scene.interrupted or puck.has_stirred(scene, rest.at_mm, self._looked_t)
+        if not stirred and scene.t - self._looked_t < RECHECK_S:
+            if self._search:
+                return []
+            self.rest = replace(rest, t=scene.t)
+            return None
+        if self._start_was_bare and scene.t - self._looked_t < WEIGH_EVERY_S:
+            return []
+        self._looked_t = scene.t
+        disc = puck.disc_near(scene, rest.at_mm)
+        fix = puck.fix_of(scene, disc, expected=not self._start_was_bare)
+        partly = disc.outlined > PARTLY_ROUND and not self._search
+        if dist(disc.at_mm, rest.at_mm) < REST_MM + disc.error_mm / 2 and (fix.round or partly):
+            puck.colour = disc.colour if fix.round and not fix.touched else puck.colour
+            self._settle(scene, rest)
+            return None
+        self._start_was_bare = not fix.touched and disc.outlined < PARTLY_ROUND
+        return [fix] if disc.outlined > PARTLY_ROUND else []
 
-    def _is_unmoved(self, scene: Scene, puck: Puck, rest: Fix) -> bool:
-        shown_mm = self._shown_at(scene, rest.at_mm)
-        if (
-            self._journey is None
-            and not scene.relit
-            and scene.still_s(shown_mm, puck.radius_mm) >= scene.t - rest.t
-        ):
+    def _begin_search(self, scene: Scene, puck: Puck) -> Search:
+        assert self.rest
+        backdrop = scene.settled.copy()
+        cells = scene.grid.around(puck.shown_at(scene, self.rest.at_mm), 1.6 * puck.radius_mm)
+        backdrop[cells] = scene.empty[cells]
+        playable = beyond_mm(self.rest.at_mm, self._pitch_mm) < ON_THE_SPOT_MM
+        self._trail = Trail(self.rest) if playable else None
+        return Search(puck, backdrop, self.rest)
+
+    def _is_worth_weighing(self, scene: Scene, search: Search, trail: Trail) -> bool:
+        """Not while the puck is plainly on its way over the pitch, nor before anything like it was seen."""
+        last = search.last
+        if search.rest and self._weighed_t < search.rest.t:
             return True
-        spot = puck.near(scene, self._backdrop, shown_mm, UNMOVED_MM + scene.grid.cell_mm)
-        return spot.score > max(EXPECTED, rest.score / 3) and dist(spot.at_mm, shown_mm) < UNMOVED_MM
+        if scene.t - self._weighed_t < WEIGH_EVERY_S:
+            return False
+        if search.rest:
+            return True
+        if last and last is not trail.start and scene.t - last.t < FOLLOWED_S:
+            return beyond_mm(last.at_mm, self._pitch_mm) > OUT_MM and not last.touched
+        lately = (fix for fix in trail.fixes if scene.t - fix.t < 3 * GONE_S)
+        return self.in_flight or any(fix.odds > PLAIN_ODDS / 2 and not fix.touched for fix in lately)
+
+    def _weigh(self, scene: Scene, search: Search, trail: Trail, spot_mm: Point) -> Move | None:
+        self._weighed_t, rest = scene.t, search.rest
+        move = Move(
+            trail.start,
+            rest,
+            tuple(contenders(explain(trail, rest, self._pitch_mm, self._friction))),
+            scene.t,
+        )
+        best = move.best
+        self.in_flight = best.how.is_a_flick
+        may_have_stayed = any(one.how is How.STAYED for one in move.explanations)
+        if rest:
+            if may_have_stayed and dist(rest.at_mm, spot_mm) >= min(
+                ON_THE_SPOT_MM, dist(trail.start.at_mm, spot_mm)
+            ):
+                return None
+            if best.how in (How.FLICKED_OUT, How.FLICKED_OUT_OF_SIGHT):
+                return self._end_unseen(move, trail)
+            way_mm = dist(trail.start.at_mm, rest.at_mm)
+            if best.how is How.FLICKED and way_mm > MEASURES_FRICTION_MM and best.score > 4 * CLEAR_LEAD:
+                self._friction = self._friction.having_seen(way_mm, best.stop_t - best.left_t)
+            self._settle(scene, rest)
+            return None if best.how is How.STAYED else move
+        if not best.how.is_a_flick or may_have_stayed:
+            return None
+        if any(one.how is How.FLICKED_OUT_OF_SIGHT for one in move.explanations):
+            search.look_along(scene, [onto(one.path_mm[-1], self._pitch_mm) for one in move.flicks])
+        return self._end_unseen(move, trail) if self._is_over(scene, search, move) else None
+
+    def _is_over(self, scene: Scene, search: Search, move: Move) -> bool:
+        """Whether there is nothing to be gained by waiting for the end of a slide."""
+        assert self.puck and search.last
+        ends_mm = [one.path_mm[-1] for one in move.flicks]
+        seen_out = beyond_mm(search.last.at_mm, self._pitch_mm) > OUT_MM
+        if move.is_surely_a_flick and all(beyond_mm(end, self._pitch_mm) > OUT_MM for end in ends_mm):
+            way_mm = np.linspace(search.last.at_mm, onto(move.best.path_mm[-1], self._pitch_mm), 8).tolist()
+            hidden = any(scene.covered((x, y), 0) for x, y in way_mm)
+            return seen_out or (scene.t - search.last.t >= FOLLOWED_S and not hidden)
+        on_pitch = [one for one in move.flicks if beyond_mm(one.path_mm[-1], self._pitch_mm) <= OUT_MM]
+        hidden = any(is_touched(scene, one.path_mm[-1], self.puck.radius_mm) for one in on_pitch)
+        # Something that lies there may be a hand which has not been told from the board.
+        wait_s = MISSING_S if scene.occupied(move.best.path_mm[-1], SHORTEST_MM) > 0.5 else GONE_S
+        stirred = any(self.puck.has_stirred(scene, one.path_mm[-1], scene.t - wait_s) for one in on_pitch)
+        return (
+            not (hidden or stirred)
+            and scene.t > max([search.last.t, *(one.stop_t for one in on_pitch)]) + GONE_S
+        )
+
+    def _end_unseen(self, move: Move, trail: Trail) -> Move:
+        """What was seen after the slide begins the next trail."""
+        best = move.best
+        self.rest, self._trail, self.in_flight = None, None, False
+        if best.how is How.FLICKED_OUT_OF_SIGHT and move.rest:
+            later = [one for one in trail.observations if one.t > best.stop_t]
+            self._trail = Trail(Fix(best.stop_t, best.path_mm[-1], SHORTEST_MM, 0), later, trail.blind_s)
+        return replace(move, rest=None)
 
     def _settle(self, scene: Scene, fix: Fix) -> None:
-        assert self.puck
-        self.rest = self.seen = fix
-        self._journey = None
-        cells = scene.grid.around(self._shown_at(scene, fix.at_mm), 2 * self.puck.radius_mm)
-        self._backdrop = scene.settled.copy()
-        self._backdrop[cells] = scene.empty[cells]
-
-    def _find(self, scene: Scene, puck: Puck, journey: Journey) -> Fix | None:
-        last = journey.last
-        followed = last is not journey.start and scene.t - last.t < LONGEST_GAP_S
-        if not followed and not scene.relit and scene.t - float(scene.moved_t.max()) > LONGEST_GAP_S:
-            return None
-        spot = search(scene, puck, self._backdrop, journey, self._layout)
-        if spot is None:
-            return None
-        before_mm = self._shown_at(scene, last.at_mm)
-        held = not spot.blurred and is_held(scene, spot.at_mm, puck.radius_mm, before_mm)
-        return Fix(scene.t, self._true_place(scene, spot.at_mm), spot.score, held, spot.blurred)
-
-    def _was_under_a_hand(self, scene: Scene, fix: Fix) -> bool:
-        return bool(self._hands_before[scene.grid.around(self._shown_at(scene, fix.at_mm), 0)].any())
+        self.rest, self._looked_t = replace(fix, t=scene.t), scene.t
+        self._search = self._trail = None
+        self.in_flight = self._start_was_bare = False
 
     def _examine_spot(self, scene: Scene, spot_mm: Point, kick_off: bool) -> None:
         """Whatever disc lies on the referee's spot is the puck: that is how it is learnt, and found again."""
-        there = self.lies_still and self.rest and dist(self.rest.at_mm, spot_mm) < ON_THE_SPOT_MM
-        reach_mm = ON_THE_SPOT_MM + self._diameter_mm / 2
-        still_s = scene.still_s(spot_mm, reach_mm)
-        since_s = scene.t - self._spot_checked_t
-        news = still_s - SPOT_STILL_S < since_s or spot_mm != self._checked_spot_mm or not there
-        if still_s < SPOT_STILL_S or since_s < SPOT_EVERY_S or not news or scene.covered(spot_mm, reach_mm):
+        seen = self.seen
+        if self.lies_still and seen and dist(seen.at_mm, spot_mm) < ON_THE_SPOT_MM:
             return
-        self._spot_checked_t, self._checked_spot_mm = scene.t, spot_mm
-        shown_mm = self._shown_at(scene, spot_mm)
-        if found := self._disc_at(scene, shown_mm, kick_off, bool(there)):
-            puck, spot = found
-            self.puck = puck.seen_again(scene, spot.at_mm)
-            self._settle(scene, Fix(scene.t, self._true_place(scene, spot.at_mm), spot.score))
-
-    def _disc_at(
-        self, scene: Scene, shown_mm: Point, kick_off: bool, there: bool
-    ) -> tuple[Puck, Spot] | None:
-        known = self.puck
-        if known and not kick_off:
-            spot = known.near(scene, scene.empty, shown_mm, ON_THE_SPOT_MM)
-            if spot.score > FOUND or there:
-                return (known, spot) if spot.score > FOUND else None
-        if scene.occupied(shown_mm, ON_THE_SPOT_MM) < 0.02:
-            return None
-        puck = Puck.learn(scene, shown_mm, ON_THE_SPOT_MM, self._diameter_mm)
-        missing = self.seen is None or scene.t - self.seen.t > MISSING_S
-        if puck and (
-            not known or kick_off or missing or abs(puck.radius_mm - known.radius_mm) < SAME_SIZE_MM
-        ):
-            return puck, puck.near(scene, scene.empty, shown_mm, ON_THE_SPOT_MM)
-        return None
-
-    def _shown_at(self, scene: Scene, at_mm: Point) -> Point:
-        return _from_camera(scene, at_mm, 1 / (1 - self._height_mm / scene.view.camera_mm[2]))
-
-    def _true_place(self, scene: Scene, shown_mm: Point) -> Point:
-        return _from_camera(scene, shown_mm, 1 - self._height_mm / scene.view.camera_mm[2])
-
-
-def _from_camera(scene: Scene, at_mm: Point, scale: float) -> Point:
-    x, y, _ = scene.view.camera_mm
-    return x + (at_mm[0] - x) * scale, y + (at_mm[1] - y) * scale
+        still_s = scene.still_s(spot_mm, self._stated.radius_mm)
+        since_s = scene.t - self._spot_t
+        is_news = still_s < since_s + RECHECK_S or spot_mm != self._spot_mm or not self.puck
+        if since_s < RECHECK_S or (still_s < RECHECK_S / 2 and self._spot_mm) or not is_news:
+            return
+        if self.puck and not kick_off and seen and scene.t - seen.t < MISSING_S and not self.lies_still:
+            return
+        self._spot_t, self._spot_mm = scene.t, spot_mm
+        if found := self._stated.resized_to(scene, spot_mm, ON_THE_SPOT_MM):
+            self.puck, fix = found
+            self._settle(scene, fix)

@@ -23,6 +23,7 @@ TO_SHOOT = [roll("red"), flick(OPEN_PITCH)]
 
 
 def watched(before=(), start="home", settings=None, board="billon", **conditions):
+    settings = {"cross_by_colour": False} | (settings or {})
     game = Watched(
         board, Conditions(**{"fps": 15, "size_px": (800, 450)} | conditions), before, settings, start
     )

@@ -35,7 +35,7 @@ def test_the_first_settled_face_stands():
 
 
 def test_an_ordinary_die_stands_for_the_colours():
-    game, table = watched(pip_die=True, size_px=(1280, 720))
+    game, table = watched(habits={"pips"}, size_px=(1280, 720))
     table.roll("black")
     assert game.run(0.5).actions == [roll("black")]
 
@@ -64,8 +64,8 @@ def test_a_die_that_is_taken_away_is_asked_for():
     assert game.run(6.5).hint.say.code == "die_unseen"
 
 
-def test_a_button_on_the_touchline_beside_the_tray_is_not_the_die():
+def test_a_button_on_the_touchline_is_not_the_die():
     out = [roll("red"), {"do": "flick", "out_mm": [120, 199]}]
-    game, table = watched(out, puck="button", brightness=0.5, seed=5015, size_px=(1280, 720))
+    game, table = watched(out, disc="button", brightness=0.5, seed=5015, size_px=(1280, 720))
     table.roll("green")
     assert game.run(0.5).actions == [roll("green")]

@@ -1,0 +1,147 @@
+"""Trails made up from the laws of motion, with no pictures."""
+
+from math import cos, dist, sin, sqrt, tau
+
+import cv2
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from vision.games.billon.explanations import How, contenders, explain
+from vision.games.billon.paths import Friction
+from vision.games.billon.pitch import beyond_mm, crossing
+from vision.games.billon.trail import MOST_OBSERVATIONS, Fix, Observation, Trail
+from vision.locating import View
+from vision.scene.grid import Grid
+
+PITCH = (30, 20, 570, 390)
+START = (300, 205)
+GRID = Grid(View.from_corners([(40, 40), (640, 40), (640, 450), (40, 450)], (600, 410), (680, 490)))
+IN_PICTURE = np.ones(GRID.shape, bool)
+
+headings = st.floats(0, tau)
+frame_rates = st.sampled_from([15, 30, 60])
+few = settings(max_examples=30, deadline=None, derandomize=True)
+
+
+def along(heading, way_mm):
+    return START[0] + way_mm * cos(heading), START[1] + way_mm * sin(heading)
+
+
+def sliding(way_mm, braking):
+    lasts_s = sqrt(2 * way_mm / braking)
+    return lasts_s, lambda t: way_mm * (1 - (1 - min(t / lasts_s, 1)) ** 2)
+
+
+def pushing(way_mm, lasts_s):
+    """Another curve than the one that vision assumes."""
+    return lambda t: way_mm * (1 - cos(min(t / lasts_s, 1) * tau / 2)) / 2
+
+
+def frame(t, puck_mm=None, finger_mm=None, stray_mm=None):
+    hands = np.zeros(GRID.shape, np.uint8)
+    if finger_mm:
+        cv2.circle(hands, [round(cell) for cell in GRID.to_cell(finger_mm)], 3, 255, cv2.FILLED)
+    touched = bool(puck_mm and finger_mm and dist(puck_mm, finger_mm) < 22)
+    fixes = [Fix(t, puck_mm, 0.9, 5.5, True, touched)] if puck_mm else []
+    fixes += [Fix(t, stray_mm, 2.4, 5)] if stray_mm else []
+    return Observation(t, tuple(fixes), hands, IN_PICTURE, GRID, 11)
+
+
+def trail_of(frames, blind_s=0):
+    trail = Trail(Fix(0, START, 0.9, 5.5, True), blind_s=blind_s)
+    for one in frames:
+        trail.add(one)
+    return trail
+
+
+def verdicts(frames, at_rest=True, blind_s=0):
+    rest = frames[-1].fixes[0] if at_rest else None
+    return contenders(explain(trail_of(frames, blind_s), rest, PITCH, Friction()))
+
+
+def hows(*args, **kwargs):
+    return {one.how for one in verdicts(*args, **kwargs)}
+
+
+def times(lasts_s, fps):
+    return [n / fps for n in range(1, int(lasts_s * fps) + 2)]
+
+
+@few
+@given(headings, st.floats(30, 180), st.floats(1200, 5000), frame_rates)
+def test_a_slide_that_leaves_the_finger_behind_is_a_flick(heading, way_mm, braking, fps):
+    lasts_s, way = sliding(way_mm, braking)
+    frames = [frame(t, along(heading, way(t)), along(heading, -3)) for t in times(lasts_s, fps)]
+    assert hows(frames) == {How.FLICKED}
+
+
+@few
+@given(headings, st.floats(20, 180), st.floats(0.3, 1), frame_rates)
+def test_a_puck_that_gathers_speed_before_a_finger_was_not_flicked(heading, way_mm, lasts_s, fps):
+    way = pushing(way_mm, lasts_s)
+    frames = [frame(t, along(heading, way(t)), along(heading, way(t) - 15)) for t in times(lasts_s, fps)]
+    assert not verdicts(frames)[0].how.is_a_flick
+
+
+@few
+@given(headings, st.floats(60, 180), st.floats(0.5, 1))
+def test_what_gathers_speed_is_no_flick_even_where_the_hand_is_not_seen(heading, way_mm, lasts_s):
+    way = pushing(way_mm, lasts_s)
+    assert not verdicts([frame(t, along(heading, way(t))) for t in times(lasts_s, 30)])[0].how.is_a_flick
+
+
+@few
+@given(headings, st.floats(500, 900), st.floats(1500, 4500), st.sampled_from([30, 60]))
+def test_a_slide_off_the_pitch_is_out_on_its_line_despite_a_stray_fix(heading, way_mm, braking, fps):
+    lasts_s, way = sliding(way_mm, braking)
+    places = [(t, along(heading, way(t))) for t in times(lasts_s, fps)]
+    frames = [frame(t, at if beyond_mm(at, PITCH) < 20 else None) for t, at in places]
+    frames[1] = frame(*places[1], stray_mm=along(heading + 2, 90))
+    found = verdicts(frames[:MOST_OBSERVATIONS], at_rest=False)
+    assert {one.how for one in found} == {How.FLICKED_OUT}
+    assert dist(crossing(START, found[0].path_mm[-1], PITCH), crossing(START, places[0][1], PITCH)) < 3
+
+
+def test_a_puck_that_bounces_off_something_was_still_flicked():
+    lasts_s, way = sliding(170, 2500)
+    places = [(t, (300 + min(way(t), 100), 205 + max(way(t) - 100, 0))) for t in times(lasts_s, 30)]
+    assert hows([frame(t, at, along(0, -3)) for t, at in places]) == {How.FLICKED}
+
+
+def test_a_puck_that_turns_up_where_a_hand_went_was_carried():
+    way = pushing(120, 0.6)
+    frames = [frame(t, None, along(0, way(t))) for t in times(0.6, 30)]
+    assert hows([*frames, frame(0.7, along(0, 120), along(0, 105))]) <= {How.CARRIED, How.PUSHED}
+
+
+def test_a_puck_that_turns_up_at_once_where_no_hand_went_was_flicked():
+    frames = [frame(t, None, along(0, -3)) for t in times(0.2, 15)]
+    assert hows([*frames, frame(0.33, along(0, 120), along(0, -40))]) == {How.FLICKED}
+
+
+def test_another_disc_is_not_the_puck_while_a_hand_covers_its_place():
+    frames = [frame(t, None, START) for t in times(1, 15)]
+    assert How.STAYED in hows([*frames, frame(1.1, along(1, 150), START)])
+
+
+def test_a_move_while_the_camera_was_blind_is_in_doubt():
+    found = verdicts([frame(4, along(0, 120))], blind_s=4)
+    assert found[0].how is How.UNSEEN
+    assert How.FLICKED in {one.how for one in found}
+
+
+def test_a_long_trail_keeps_the_frames_that_show_the_slide():
+    lasts_s, way = sliding(150, 2500)
+    slide = [frame(t, along(0, way(t))) for t in times(lasts_s / 2, 30)]
+    hidden = [frame(lasts_s / 2 + 0.05 + t, None, along(0, 150)) for t in times(6, 30)]
+    trail = trail_of([*slide, *hidden])
+    assert len(trail.observations) == MOST_OBSERVATIONS
+    assert len(trail.fixes) == len(slide)
+
+
+@given(headings, st.floats(1, 2000))
+def test_a_crossing_lies_on_the_edge_and_on_the_path(heading, way_mm):
+    crossed = crossing(START, along(heading, way_mm), PITCH)
+    assert abs(beyond_mm(crossed, PITCH)) < 1e-6
+    assert dist(crossed, along(heading, dist(crossed, START))) < 1e-3

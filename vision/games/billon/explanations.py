@@ -1,0 +1,186 @@
+"""Scores each way in which the puck may have moved against the same trail.
+
+A score is a logarithm of likelihood: what such a move costs for being rare, plus what each frame adds or
+takes away. A difference of 1 is odds of e to one. See "Flick or hand" in docs/watching.md.
+"""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from math import dist, inf, log
+
+import numpy as np
+
+from referee.geometry import Box, Point
+from vision.games.billon import paths
+from vision.games.billon.fitting import MISSED_REST, NEWS_MM, SEEN, PathFit, PathFitter
+from vision.games.billon.paths import Friction, Paths
+from vision.games.billon.pitch import beyond_mm
+from vision.games.billon.trail import AT_HAND, CLEAR, Fix, Trail
+from vision.locating.view import Array
+
+CLEAR_LEAD = 2.5
+"""A lead of this much, twelve to one, is a call. Less is a question."""
+
+FOLLOW_THROUGH_MM = 25.0
+"""A flicking finger may stay with the puck for this far."""
+
+HAND_ALONG_A_SLIDE = 4.0
+"""What a slide pays for a hand that goes with it all the way."""
+HIDDEN_END, HIDDEN_END_S = 2.5, 0.35
+"""And what it pays if the puck lay unseen this long at its start or end: a flick hides neither."""
+NO_HAND = 7.0
+"""For a hand that was not seen where a push or a carry needs one."""
+BY_HAND = 1.5
+"""Most moves are flicks."""
+ANY_PATH = (2.5, 4.5)
+"""What a carry pays for each fix, at a hand and clear of one, since it did not foretell the place."""
+UNSEEN_STOP = 2.5
+"""What a slide pays for being free to choose its direction and length."""
+SECOND_MOVE = 3.0
+SECOND_DISC = 3.0
+"""For a puck that was moved again before it was seen at rest, and for a disc that is not the puck."""
+NO_TRACE = 9.0
+"""For a move that a working camera missed altogether."""
+BLINK_S = 1.5
+"""A puck that moved while the camera was blind for less than this was more likely flicked than not."""
+
+
+class How(Enum):
+    FLICKED = auto()
+    """It slid to where it was seen at rest."""
+    FLICKED_OUT = auto()
+    FLICKED_OUT_OF_SIGHT = auto()
+    """It slid to a stop on the pitch that was not seen."""
+    PUSHED = auto()
+    CARRIED = auto()
+    UNSEEN = auto()
+    STAYED = auto()
+    """It lies where it did, hidden, and whatever was seen is something else."""
+
+    @property
+    def is_a_flick(self) -> bool:
+        return self in (How.FLICKED, How.FLICKED_OUT, How.FLICKED_OUT_OF_SIGHT)
+
+
+@dataclass(frozen=True)
+class Explanation:
+    how: How
+    score: float
+    path_mm: tuple[Point, ...]
+    """From the start to the end, if it has one, by way of a bounce."""
+    left_t: float
+    stop_t: float
+
+
+def explain(trail: Trail, rest: Fix | None, pitch_mm: Box, friction: Friction) -> list[Explanation]:
+    """The best explanations of each kind, best first. `rest.t` is when the puck was first seen there."""
+    weigher = _Weigher(trail, rest, friction)
+    found = [weigher.stayed(), weigher.carried(), weigher.unseen()]
+    if rest:
+        found += [weigher.flicked(rest), weigher.pushed(rest)]
+    found += weigher.slides_to_anywhere(pitch_mm)
+    return sorted(found, key=lambda explanation: -explanation.score)
+
+
+def contenders(explanations: list[Explanation]) -> list[Explanation]:
+    """The best, and those that it does not clearly beat."""
+    return [one for one in explanations if one.score > explanations[0].score - CLEAR_LEAD]
+
+
+class _Weigher:
+    def __init__(self, trail: Trail, rest: Fix | None, friction: Friction) -> None:
+        self._trail, self._rest, self._friction = trail, rest, friction
+        self._start, self._frames = trail.start, trail.observations
+        self._until_t = rest.t if rest else inf
+        self._fitter = PathFitter(self._frames, self._until_t)
+        ends_mm = [end.at_mm for end in (trail.start, rest) if end]
+        self._on_the_way = [
+            fix
+            for fix in trail.fixes
+            if fix.t < self._until_t and all(dist(fix.at_mm, end) > NEWS_MM for end in ends_mm)
+        ]
+
+    def flicked(self, rest: Fix) -> Explanation:
+        slides = paths.slides_to(self._start, rest, self._on_the_way, self._friction)
+        fit = self._fitter.fit(slides)
+        hidden_s = np.maximum(slides.left_t - self._start.t, 0) + np.maximum(rest.t - slides.stop_t, 0)
+        hiding = HIDDEN_END * np.minimum(hidden_s / HIDDEN_END_S, 1) * (not self._trail.blind_s)
+        return self._best(How.FLICKED, slides, _as_slides(fit) - hiding)
+
+    def pushed(self, rest: Fix) -> Explanation:
+        pushes = paths.pushes_to(self._start, rest, self._on_the_way)
+        fit = self._fitter.fit(pushes)
+        without_hand = (fit.steps_mm * (fit.states == CLEAR)).sum(0) / pushes.length_mm
+        return self._best(
+            How.PUSHED, pushes, fit.scores - BY_HAND - NO_HAND * np.minimum(2 * without_hand, 1)
+        )
+
+    def slides_to_anywhere(self, pitch_mm: Box) -> list[Explanation]:
+        """With a `rest`, a hand has since brought the puck there."""
+        if self._rest and not self._had_a_hand(self._rest.at_mm):
+            return []
+        slides = paths.slides_through(self._start, self._on_the_way, self._friction)
+        if slides is None:
+            return []
+        fit, t = self._fitter.fit(slides, pitch_mm), self._fitter.t
+        scores = _as_slides(fit) - UNSEEN_STOP
+        if self._rest:
+            handled = ((fit.states != CLEAR) & (t >= slides.stop_t) & (t < self._rest.t)).any(0)
+            elsewhere = np.abs(slides.end - complex(*self._rest.at_mm)) > 2 * self._frames[0].radius_mm
+            scores = np.where(handled & elsewhere, scores - SECOND_MOVE, -inf)
+        found = []
+        for n in np.flatnonzero(scores > scores.max() - CLEAR_LEAD).tolist():
+            path_mm = slides.corners_mm(n)
+            how = How.FLICKED_OUT if beyond_mm(path_mm[-1], pitch_mm) > 0 else How.FLICKED_OUT_OF_SIGHT
+            found.append(Explanation(how, scores[n], path_mm, slides.left_t[n], slides.stop_t[n]))
+        return found
+
+    def carried(self) -> Explanation:
+        """By any path, in or out of sight: it needs a hand at the start, and later at the end."""
+        score, last_mm = -BY_HAND, self._start.at_mm
+        for fix in self._trail.fixes:
+            if fix.round and fix.t < self._until_t:
+                news = min(dist(fix.at_mm, last_mm) / NEWS_MM, 1)
+                score, last_mm = score + news * (fix.odds - ANY_PATH[not fix.touched]), fix.at_mm
+        score -= NO_HAND * (not self._had_a_hand(self._start.at_mm))
+        if rest := self._rest:
+            score -= NO_HAND * (not self._had_a_hand(rest.at_mm))
+            score -= paths.haste(rest.t - self._start.t, dist(self._start.at_mm, rest.at_mm))
+        return self._without_path(How.CARRIED, score)
+
+    def stayed(self) -> Explanation:
+        """It cannot have, if its place is in view, or another disc overlaps it."""
+        latest, rest = self._frames[-1], self._rest
+        in_view = latest.state_at(self._start.at_mm) == CLEAR
+        if in_view or (rest and dist(rest.at_mm, self._start.at_mm) < 2 * latest.radius_mm):
+            return self._without_path(How.STAYED, -inf)
+        bare = sum(frame.state_at(self._start.at_mm) == CLEAR for frame in self._frames)
+        return self._without_path(
+            How.STAYED, max(bare * log(1 - SEEN[CLEAR]), -MISSED_REST) - SECOND_DISC * bool(rest)
+        )
+
+    def unseen(self) -> Explanation:
+        blind_s = self._trail.blind_s
+        return self._without_path(How.UNSEEN, (1 if blind_s > BLINK_S else -1) if blind_s else -NO_TRACE)
+
+    def _had_a_hand(self, at_mm: Point) -> bool:
+        """Whether a hand may have been there before the puck came to rest."""
+        earlier = (frame for frame in self._frames[::-1] if frame.t <= self._until_t)
+        return bool(self._trail.blind_s) or any(frame.state_at(at_mm) != CLEAR for frame in earlier)
+
+    def _best(self, how: How, tried: Paths, scores: Array) -> Explanation:
+        n = int(scores.argmax())
+        return Explanation(how, float(scores[n]), tried.corners_mm(n), tried.left_t[n], tried.stop_t[n])
+
+    def _without_path(self, how: How, score: float) -> Explanation:
+        path_mm = tuple(end.at_mm for end in (self._start, self._rest) if end)
+        return Explanation(how, score, path_mm, self._start.t, min(self._until_t, self._frames[-1].t))
+
+
+def _as_slides(fit: PathFit) -> Array:
+    """A sliding puck leaves the hand behind."""
+    past_mm = fit.steps_mm.cumsum(0) - FOLLOW_THROUGH_MM
+    escorted_mm = (np.clip(past_mm, 0, fit.steps_mm) * (fit.states == AT_HAND)).sum(0)
+    return np.asarray(
+        fit.scores - HAND_ALONG_A_SLIDE * escorted_mm / np.maximum(past_mm[-1], FOLLOW_THROUGH_MM)
+    )

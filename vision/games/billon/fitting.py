@@ -1,0 +1,85 @@
+"""How well paths fit what the frames show. Arrays have a row for each frame, and a column for each path."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from referee.geometry import Box
+from vision.games.billon.paths import Paths
+from vision.games.billon.trail import AT_HAND, CLEAR, Observation
+from vision.locating.view import Array
+
+SEEN = np.array([0.9, 0.4, 0.0])
+"""The chance of a fix of a puck that is CLEAR, AT_HAND or OUT_OF_SIGHT."""
+BLURRED_MM_S = 1200.0
+"""At this speed, that chance is halved."""
+TIMING_S = (0.014, 0.005)
+"""How far a fix may be from its frame's time, if it is a blur and if its rim is sharp."""
+CURL = 0.03
+"""How far a path may stray from its line, as a share of the way from its start."""
+NEWS_MM = 4.0
+"""A frame counts in full once the puck has moved this far. A repeated or a still one tells nothing new."""
+MISSED_SLIDE = 4.0
+MISSED_REST = 7.0
+"""The most that it costs to have no fix: a puck that is faint in one frame is faint in the next."""
+AS_STEADY = 0.6
+"""The share of a fix's error that changes from frame to frame. The rest is common to all fixes."""
+FINGERTIP_ODDS = 0.8
+"""The most that a fix counts for if it is at a hand and shows no rim."""
+
+
+@dataclass(frozen=True, eq=False)
+class PathFit:
+    scores: Array
+    """For each path, the logarithm of its likelihood, with its prior."""
+    states: Array
+    """CLEAR, AT_HAND or OUT_OF_SIGHT, for the place that each path has reached in each frame."""
+    steps_mm: Array
+    """The way that it has made since the frame before."""
+
+
+class PathFitter:
+    def __init__(self, frames: Sequence[Observation], until_t: float) -> None:
+        """Fixes from `until_t` on are of the puck at rest, which every explanation has to accept."""
+        self.t = np.array([frame.t for frame in frames])[:, None]
+        self._frames, self._until_t = frames, until_t
+        found = [(row, fix) for row, frame in enumerate(frames) for fix in frame.fixes]
+        found = [(row, fix) for row, fix in found if fix.round or fix.odds > FINGERTIP_ODDS]
+        self._rows = np.array([row for row, _ in found], int)
+        self._places = np.array([complex(*fix.at_mm) for _, fix in found])[:, None]
+        self._errors_mm = np.array([fix.error_mm * (AS_STEADY if fix.round else 1) for _, fix in found])[
+            :, None
+        ]
+        self._timings_s = np.array([TIMING_S[fix.round] for _, fix in found])[:, None]
+        self._odds = np.exp([FINGERTIP_ODDS if f.touched and not f.round else f.odds for _, f in found])[
+            :, None
+        ]
+
+    def fit(self, tried: Paths, pitch_mm: Box | None = None) -> PathFit:
+        """Given the pitch, the paths' ends were not seen: the puck may have bounced, fallen or been taken."""
+        places, ways_mm, speeds, headings = tried.at(self.t)
+        states = np.array([frame.states_at(row) for frame, row in zip(self._frames, places, strict=True)])
+        chance = SEEN[states] / (1 + (speeds / BLURRED_MM_S) ** 2)
+        stopped = self.t >= tried.stop_t
+        if pitch_mm:
+            left, top, right, bottom = pitch_mm
+            off = (places.real < left) | (places.real > right) | (places.imag < top) | (places.imag > bottom)
+            chance[off] /= 2
+            chance[(stopped & (off | (states == AT_HAND))).cumsum(0) > 0] = 0
+        rows, odds = self._rows, np.zeros_like(chance)
+        offsets = (self._places - places[rows]) * headings[rows].conj()
+        across = self._errors_mm**2 + (CURL * ways_mm[rows]) ** 2
+        along = across + (self._timings_s * speeds[rows]) ** 2
+        likeness = (
+            np.exp(-(offsets.real**2 / along + offsets.imag**2 / across) / 2) * (across / along) ** 0.25
+        )
+        for row, each in zip(rows.tolist(), self._odds * likeness, strict=True):
+            odds[row] += each
+        terms = np.log(1 - chance + chance * odds)
+        steps_mm = np.diff(ways_mm, axis=0, prepend=0)
+        gained = np.maximum(terms, 0) * np.minimum(steps_mm / NEWS_MM, 1) * (self.t < self._until_t)
+        missed, sliding = np.minimum(terms, 0), (self.t > tried.left_t) & ~stopped
+        lost = np.maximum((missed * sliding).sum(0), -MISSED_SLIDE)
+        lost += np.maximum((missed * (~sliding & (states == CLEAR))).sum(0), -MISSED_REST)
+        return PathFit(tried.prior + gained.sum(0) + lost, states, steps_mm)

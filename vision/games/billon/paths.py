@@ -1,0 +1,160 @@
+"""The paths that a puck can take, with how usual each is. Places are x + iy, in millimetres."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from math import dist, log, sqrt
+
+import numpy as np
+
+from referee.geometry import Point
+from vision.games.billon.trail import Fix
+from vision.locating.view import Array
+
+BRAKINGS_MM_S2 = np.geomspace(500, 9000, 14)
+"""From a counter on a powdered board to a coin on cloth."""
+SPEEDS_MM_S = np.geomspace(60, 4500, 24)
+"""From a puck that is about to stop to the hardest flick."""
+PUSH_S, PUSH_S_PER_MM, PUSH_SPREAD = 0.3, 0.0015, 0.45
+"""How long a hand takes over a move, and the standard deviation of that time's logarithm."""
+BOUNCE = 3.0
+"""The logarithm of the odds against a path with a corner in it."""
+ANCHORS, ANCHORS_APART_MM = 5, 30.0
+"""Paths are drawn through this many fixes, if possible this far apart."""
+SLACK_S, SLACK_MM = 0.03, 1.5
+"""How far out a path's timing may be, and how near its start or end a puck seems to be there."""
+
+_DEVIATIONS = np.linspace(-2.4, 2.4, 15)
+_SHARES = np.linspace(0, 1, 41)
+SLIDING = 1 - (1 - _SHARES) ** 2
+"""The share of the way against the share of the time: full speed at once, then steady braking."""
+PUSHING = _SHARES**3 * (10 - 15 * _SHARES + 6 * _SHARES**2)
+"""An arm gathers speed and loses it again, with the least jerk."""
+
+
+@dataclass(frozen=True)
+class Friction:
+    """How hard this board brakes this puck. Long flicks measure it, which helps to judge short ones."""
+
+    braking_mm_s2: float = 2600.0
+    spread: float = 0.55
+    """The standard deviation of its logarithm."""
+
+    def prior(self, braking_mm_s2: Array) -> Array:
+        """With long tails, since the puck may have been swapped."""
+        return np.asarray(-3 * np.log1p((np.log(braking_mm_s2 / self.braking_mm_s2) / self.spread) ** 2 / 5))
+
+    def having_seen(self, way_mm: float, lasted_s: float) -> "Friction":
+        return Friction(sqrt(self.braking_mm_s2 * 2 * way_mm) / lasted_s, (self.spread + 0.2) / 2)
+
+
+@dataclass(frozen=True, eq=False)
+class Paths:
+    """Each runs straight from `start` to its `corner`, and on to its `end`."""
+
+    profile: Array
+    start: complex
+    corner: Array
+    end: Array
+    left_t: Array
+    stop_t: Array
+    prior: Array
+    """The logarithm of how usual each is."""
+
+    @property
+    def length_mm(self) -> Array:
+        return np.asarray(np.abs(self.corner - self.start) + np.abs(self.end - self.corner))
+
+    def at(self, t: Array) -> tuple[Array, Array, Array, Array]:
+        """For a column of times: the place, the way made, the speed and the heading on each path."""
+        lasts_s, length_mm = self.stop_t - self.left_t, self.length_mm
+        gone = (t - self.left_t) / lasts_s
+        ways_mm = np.interp(gone, _SHARES, self.profile) * length_mm
+        speeds = np.interp(gone, _SHARES, np.gradient(self.profile, _SHARES), 0, 0) * length_mm / lasts_s
+        first, second = self.corner - self.start, self.end - self.corner
+        past_mm = ways_mm - np.abs(first)
+        headings = np.where(past_mm < 0, np.exp(1j * np.angle(first)), np.exp(1j * np.angle(second)))
+        return self.corner + past_mm * headings, ways_mm, speeds, headings
+
+    def corners_mm(self, n: int) -> tuple[Point, ...]:
+        return tuple((float(at.real), float(at.imag)) for at in (self.start, self.corner[n], self.end[n]))
+
+
+def slides_to(start: Fix, rest: Fix, fixes: Sequence[Fix], friction: Friction) -> Paths:
+    prior = friction.prior(BRAKINGS_MM_S2)
+    return _between(start, rest, fixes, SLIDING, lambda way_mm: np.sqrt(2 * way_mm / BRAKINGS_MM_S2), prior)
+
+
+def pushes_to(start: Fix, rest: Fix, fixes: Sequence[Fix]) -> Paths:
+    def lasting_s(way_mm: Array) -> Array:
+        return np.asarray((PUSH_S + PUSH_S_PER_MM * way_mm) * np.exp(PUSH_SPREAD * _DEVIATIONS))
+
+    return _between(start, rest, fixes, PUSHING, lasting_s, -(_DEVIATIONS**2) / 2)
+
+
+def slides_through(start: Fix, fixes: Sequence[Fix], friction: Friction) -> Paths | None:
+    """Straight slides of any length that pass one of the best fixes at its time."""
+    anchors = _anchors([fix for fix in fixes if fix.round or not fix.touched])[:3]
+    origin = complex(*start.at_mm)
+    offsets = np.array([complex(*fix.at_mm) - origin for fix in anchors])[:, None, None]
+    times = np.array([fix.t for fix in anchors])[:, None, None]
+    braking = friction.braking_mm_s2 * np.exp(max(friction.spread, 0.35) * _DEVIATIONS[1::2, None])
+    length_mm = np.abs(offsets) + SPEEDS_MM_S**2 / (2 * braking)
+    stop_t = times + SPEEDS_MM_S / braking
+    left_t = stop_t - np.sqrt(2 * length_mm / braking)
+    kept = left_t > start.t - SLACK_S
+    if not kept.any():
+        return None
+    end = (origin + offsets / np.abs(offsets) * length_mm)[kept]
+    prior = np.broadcast_to(friction.prior(braking), kept.shape)[kept]
+    return Paths(SLIDING, origin, (origin + end) / 2, end, left_t[kept], stop_t[kept], prior)
+
+
+def haste(seconds: float, way_mm: float) -> float:
+    """The logarithm of the odds against a hand being this quick; 0 if it had time enough."""
+    quicker = min(log((seconds + 2 * SLACK_S) / (PUSH_S + PUSH_S_PER_MM * way_mm)), 0)
+    return (quicker / PUSH_SPREAD) ** 2 / 2
+
+
+def _between(
+    start: Fix,
+    rest: Fix,
+    fixes: Sequence[Fix],
+    profile: Array,
+    lasting_s: Callable[[Array], Array],
+    prior: Array,
+) -> Paths:
+    """Of every duration: timed to pass one of the best fixes, or else spread over the time there was."""
+    origin, end = complex(*start.at_mm), complex(*rest.at_mm)
+    straight = (origin + end) / 2
+    timings = [(straight, start.t + late_s, 0.0, 0.0) for late_s in (0, SLACK_S)]
+    timings += [(straight, t, 1, 0) for t in (*np.linspace(rest.t, start.t, 5)[:-1], rest.t + SLACK_S)]
+    for fix in _anchors(fixes):
+        before_mm, after_mm = dist(start.at_mm, fix.at_mm), dist(fix.at_mm, rest.at_mm)
+        share = float(np.interp(before_mm / (before_mm + after_mm), profile, _SHARES))
+        bounced = before_mm + after_mm > 1.01 * abs(end - origin) + fix.error_mm
+        timings.append((complex(*fix.at_mm) if bounced else straight, fix.t, share, BOUNCE * bounced))
+    corner, times, gone, cost = (np.array(column)[:, None] for column in zip(*timings, strict=True))
+    length_mm = np.abs(corner - origin) + np.abs(end - corner)
+    lasts_s = lasting_s(length_mm)
+    left_t = times - gone * lasts_s
+    # A path must not have left while the puck was seen at the start, nor be under way when it was at rest.
+    early_mm = np.interp((start.t - left_t) / lasts_s, _SHARES, profile) * length_mm
+    late_mm = (1 - np.interp((rest.t - left_t) / lasts_s, _SHARES, profile)) * length_mm
+    early_mm *= start.t - left_t > SLACK_S / 2
+    priors = (prior - cost - (early_mm**2 + late_mm**2) / (2 * SLACK_MM**2)).ravel()
+    corners = np.broadcast_to(corner, left_t.shape).ravel()
+    stop_t = (left_t + lasts_s).ravel()
+    return Paths(profile, origin, corners, np.full(len(corners), end), left_t.ravel(), stop_t, priors)
+
+
+def _anchors(fixes: Sequence[Fix]) -> list[Fix]:
+    """Good ones, spread along the way. Of equals the latest comes first, as it gives the best direction."""
+    chosen: list[Fix] = []
+
+    def merit(fix: Fix) -> tuple[float, float]:
+        apart_mm = min((dist(fix.at_mm, one.at_mm) for one in chosen), default=ANCHORS_APART_MM)
+        return fix.odds * sqrt(min(apart_mm / ANCHORS_APART_MM, 1)), fix.t
+
+    while len(chosen) < min(ANCHORS, len(fixes)):
+        chosen.append(max(fixes, key=merit))
+    return chosen

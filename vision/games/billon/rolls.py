@@ -1,0 +1,29 @@
+"""From the die's landing to a roll, or to a question."""
+
+from collections.abc import Sequence
+
+from vision.games.billon import wording
+from vision.games.billon.die import PREFIX, Landing
+from vision.reports import Answer, Evidence, Proposal, Question
+
+DOUBTFUL_MARGIN = 0.15
+"""Two faces that fit the die more nearly alike than this are both offered."""
+
+
+def judge_roll(landing: Landing, faces: Sequence[str], surely_thrown: bool) -> Proposal | Question:
+    sighting = landing.sighting
+    evidence = Evidence(landing.left_t, landing.stop_t + 0.5, landing.at_mm)
+    if sighting is None:
+        answers = Answer(wording.ROLL_AGAIN), *(_shows(colour) for colour in dict.fromkeys(faces))
+        return Question(wording.DIE_UNREADABLE, answers, evidence)
+    kinds = [sighting.kind]
+    if sighting.margin < DOUBTFUL_MARGIN and sighting.runner_up:
+        kinds.append(sighting.runner_up)
+    readings = [_shows(kind.removeprefix(PREFIX)) for kind in kinds]
+    if len(readings) == 1 and surely_thrown:
+        return Proposal(readings[0].actions[0], evidence)
+    return Question(wording.WHICH_COLOUR, (*readings, Answer(wording.NO_ROLL)), evidence)
+
+
+def _shows(colour: str) -> Answer:
+    return Answer(wording.shows(colour), ({"do": "roll", "colour": colour},))
