@@ -46,7 +46,7 @@ class Appearance:
 def band_levels(pixels: Image) -> NDArray[np.float64]:
     """The brightness of strips across the picture, through which a lamp's flicker rolls."""
     rows = pixels[::8, ::SAMPLE_STEP_PX, 1].mean(axis=1)
-    return np.array([band.mean() for band in np.array_split(rows, min(BANDS, len(rows)))]) + 1
+    return np.array([band.mean() + 1 for band in np.array_split(rows, min(BANDS, len(rows)))])
 
 
 def flickers(bands: Sequence[NDArray[np.float64]]) -> bool:

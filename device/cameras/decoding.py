@@ -1,7 +1,7 @@
 """From a video decoder's pictures to the upright, ordinary-colour pixels that vision expects."""
 
 from itertools import product
-from typing import cast
+from typing import Any
 
 import av
 import cv2
@@ -80,14 +80,14 @@ class PixelConverter:
         if kind != self._kind:
             self._kind, self._graph = kind, _graph_to_bgr(picture)
         self._graph.vpush(picture)
-        bgr = self._graph.vpull().to_ndarray()
+        bgr: NDArray[Any] = self._graph.vpull().to_ndarray()
         if curve in HDR_TABLES:
             bgr = cv2.LUT(bgr, HDR_TABLES[curve], dst=bgr)
         if primaries == ColorPrimaries.BT2020:
             bgr = cv2.transform(bgr, WIDE_TO_ORDINARY)
         if turns := round(picture.rotation / 90) % 4:
             bgr = cv2.rotate(bgr, QUARTER_TURNS[turns])
-        return cast(Image, np.ascontiguousarray(bgr))
+        return np.ascontiguousarray(bgr)
 
 
 def _graph_to_bgr(like: av.VideoFrame) -> Graph:

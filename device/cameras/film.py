@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import av
 from av.container import InputContainer
@@ -101,7 +101,7 @@ class _FilmReader:
         video.codec_context.thread_count = 1  # More threads cost more CPU in all, and delay each frame.
         video.codec_context.options = {"max_pixels": str(2 * LARGEST_FRAME_PX)}
         # FFmpeg gives a bare stream, such as a .h264 file, 25 frames a second. Its codec knows better.
-        self._bare = bool(self._file.format.flags & av.format.Flags.no_timestamps.value)
+        self._bare = av.format.Flags.no_timestamps in av.format.Flags(self._file.format.flags)
         fps = video.codec_context.framerate if self._bare else video.guessed_rate
         self._period_s = 1 / float(fps if fps and 0 < fps < 1000 else USUAL_FPS)
         self._tracks, self._end_s = self._claimed_end()
@@ -149,7 +149,7 @@ class _FilmReader:
                     yield from self._decode(packet)
         yield from self._decode(None)  # The decoder holds the last few back.
 
-    def _decode(self, packet: "av.Packet[av.VideoStream] | None") -> list[av.VideoFrame]:
+    def _decode(self, packet: "av.Packet[Any] | None") -> list[av.VideoFrame]:
         try:
             pictures = self._video.decode(packet)
         except av.FFmpegError:

@@ -114,6 +114,11 @@ def _sample(frame_loop: FrameLoop) -> list[FrameMeasure]:
 
 def _check_board(seen: LocatedFrame) -> Finding:
     name = {"board": seen.board.name}
+    if seen.view and seen.view.mirrored:
+        found = Message(
+            "board_mirrored", "The camera sees “%(board)s” as in a mirror. Touchline turns it back.", name
+        )
+        return Finding(BOARD, "good", found)
     if seen.view:
         return Finding(BOARD, "good", Message("board_seen", "The camera sees “%(board)s”.", name))
     cure = Message(

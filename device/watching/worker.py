@@ -88,8 +88,8 @@ class WorkerObserver:
         self._match = match
         with suppress(OSError):  # The worker is gone, which `_receive` will say.
             self._pipe.send(_FrameOrder(self._memory.name, frame.pixels.shape, frame.t, opening, steps))
-        report: Report
-        report, self.view = self._receive(FRAME_LIMIT_S)
+        reply: tuple[Report, View | None] = self._receive(FRAME_LIMIT_S)
+        report, self.view = reply
         return report
 
     def close(self) -> None:

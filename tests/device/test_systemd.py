@@ -1,10 +1,13 @@
 import secrets
 import socket
+import sys
 import tempfile
 
 import pytest
 
 from device.systemd import Notifier, goes_to_journal, request_power_off
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="systemd is Linux's")
 
 
 @pytest.mark.parametrize("abstract", [False, True])

@@ -1,5 +1,7 @@
 import secrets
+import signal
 import socket
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -13,6 +15,7 @@ STOP_LIMIT_S = 2
 MISSING_CAMERA = "987"
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="systemd is Linux's")
 def test_a_box_with_no_camera_takes_taps_stops_on_sigterm_and_comes_back_paused(tmp_path):
     name = f"touchline-test-{secrets.token_hex(8)}"
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
@@ -59,3 +62,10 @@ def test_an_unreadable_film_is_one_line(tmp_path, refusal):
 def test_two_boxes_cannot_share_a_folder(tmp_path, refusal):
     with sole_user_of(tmp_path):
         assert "in use by another Touchline" in refusal()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signal")
+def test_closing_the_terminal_stops_the_box_cleanly(tmp_path):
+    with run_box(tmp_path, "--camera", "none") as box:
+        box.process.send_signal(signal.SIGHUP)
+        assert box.process.wait(60) == 0

@@ -1,6 +1,5 @@
 import json
 import os
-import pty
 import subprocess
 import sys
 
@@ -42,8 +41,9 @@ def test_a_doubt_is_printed_and_then_the_best_guess_the_same_every_time(film):
     assert watch(film, "--json", "--set", "flicks=3").stdout == printed
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 def test_a_terminal_gets_a_progress_bar_apart_from_the_rulings(film):
-    screen, terminal = pty.openpty()
+    screen, terminal = os.openpty()
     with subprocess.Popen([*WATCH, film], stdout=subprocess.PIPE, stderr=terminal, text=True) as process:
         os.close(terminal)
         shown = b""

@@ -11,13 +11,14 @@ from importlib import import_module
 from pathlib import Path
 from unittest.mock import MagicMock, patch
 
+import av  # noqa: F401 (picamera2 must load beside our PyAV, which hides the one from apt)
 import pytest
 
 from device.cameras.live import NoCamera
 from device.cameras.pi import PiSource
 from tests.device.cameras import fake_picamera2
 
-ONLY_ON_A_PI = "libcamera pykms kms prctl av simplejpeg piexif pidng pidng.camdefs pidng.core".split()  # noqa: SIM905
+ONLY_ON_A_PI = "libcamera pykms kms prctl simplejpeg piexif pidng pidng.camdefs pidng.core".split()  # noqa: SIM905
 
 
 @pytest.fixture(scope="module")

@@ -22,7 +22,7 @@ def write_film(path, frames=50, fps=10):
 
 
 def test_frames_carry_the_films_own_times(tmp_path):
-    with Film(write_film(tmp_path / "試合 %d.avi")) as film:
+    with Film(write_film(tmp_path / "a.avi").rename(tmp_path / "試合 %d.avi")) as film:
         assert film.frames == 50
         assert [frame.t for frame in film] == pytest.approx([n / 10 for n in range(50)])
         assert film.finished

@@ -1,5 +1,6 @@
 import itertools
 import json
+import sys
 import time
 
 import numpy as np
@@ -56,6 +57,11 @@ def test_a_well_set_up_camera_passes_and_its_cost_is_measured(examine):
     assert float(found["frame_cost"].found.values["mean"]) > 0
 
 
+def test_a_mirrored_picture_is_named(examine):
+    found = examine([roll_and_flick()[0].pixels[:, ::-1].copy()], fps=30)
+    assert found["board"].verdict == "good" and "mirror" in str(found["board"].found)
+
+
 def test_a_slow_flickering_view_of_no_board_gets_each_cure(examine):
     found = examine([np.full((360, 640, 3), level, np.uint8) for level in (100, 110)], fps=10)
     assert verdicts(found.values()) == {
@@ -76,6 +82,7 @@ def test_the_frame_cost(cost_s, verdict):
 @pytest.mark.parametrize(
     ("flags", "verdict"), [("0x0", "good"), ("0x50000", "warn"), ("0x50005", "bad"), ("", "untested")]
 )
+@pytest.mark.skipif(sys.platform == "win32", reason="vcgencmd's stand-in is a shell script")
 def test_the_power_supply(tmp_path, monkeypatch, flags, verdict):
     (tmp_path / "vcgencmd").write_text(f"#!/bin/sh\necho throttled={flags}")
     (tmp_path / "vcgencmd").chmod(0o755)

@@ -33,6 +33,7 @@ def lay_out(site, camera):
 def test_from_pixels_to_a_goal_on_the_pins_and_on_the_screen(tmp_path, camera, screen):
     pins, factory = Settings().pins, mock_factory()
     with open_box(tmp_path, camera) as box, serving(box) as site, Panel(box.table, pins, factory=factory):
+        site.new_match(rules={"cross_by_colour": False})
         site.play(START)
         page = site.controller(screen, reduced_motion="no-preference")
         table = lay_out(site, camera)
