@@ -1,5 +1,5 @@
 #!/bin/bash
-# Installs, upgrades or removes Touchline on 64-bit Raspberry Pi OS. See docs/install.md.
+# Installs, upgrades or removes Touchline on 64-bit Raspberry Pi OS. See docs/build.md.
 set -euo pipefail
 umask 022
 
@@ -14,6 +14,8 @@ HOTSPOT=/etc/NetworkManager/system-connections/touchline-hotspot.nmconnection
 HOTSPOT_ADDRESS=10.42.0.1
 CARD=/boot/firmware/touchline-pin.txt
 CONSOLE_CARD=/etc/issue.d/touchline.issue
+LOG_SETTINGS=/etc/systemd/journald.conf.d/90-touchline.conf
+COUNTRIES=/usr/share/zoneinfo/iso3166.tab
 # The last release that runs on both Bookworm's NumPy 1.24 and Trixie's 2.2.
 OPENCV=opencv-python-headless==4.11.0.86
 
@@ -50,6 +52,8 @@ read_options() {
             --country)
                 [[ ${2:-} =~ ^[A-Za-z]{2}$ ]] || fail "--country needs two letters, such as GB"
                 country=${2^^}
+                grep -q "^$country" "$COUNTRIES" ||
+                    fail "$country is no ISO country code. The United Kingdom is GB; all are in $COUNTRIES"
                 shift
                 ;;
             --hub) hub=yes ;;
@@ -111,6 +115,7 @@ install_program() {
     stop_services
     mv -T "$VENV.new" "$VENV"
     find "$HOME_DIR" -maxdepth 1 -name 'release-*' ! -path "$fresh" -exec rm -rf {} +
+    install -m 0755 "$HERE/after-stop.sh" "$HOME_DIR/"
     install -m 0755 "$HERE/touchline" /usr/local/bin/touchline
 }
 
@@ -123,11 +128,13 @@ install_hub() {
 TOUCHLINE_HUB_PASSWORD=$(random_text 0123456789abcdef 32)
 TOUCHLINE_JOIN_CODE=$(random_text 0123456789 8)
 END
+    grep -q ^TOUCHLINE_WATCHER_PASSWORD= "$HUB_SECRETS" ||
+        echo "TOUCHLINE_WATCHER_PASSWORD=$(random_text 0123456789abcdef 16)" >>"$HUB_SECRETS"
     local passwords=/etc/mosquitto/touchline.passwd
     install -m 0600 /dev/stdin "$passwords" <<END
 hub:$(value_in "$HUB_SECRETS" TOUCHLINE_HUB_PASSWORD)
 table:$(value_in "$HUB_SECRETS" TOUCHLINE_JOIN_CODE)
-watcher:$(value_in "$HUB_SECRETS" TOUCHLINE_JOIN_CODE)
+watcher:$(value_in "$HUB_SECRETS" TOUCHLINE_WATCHER_PASSWORD)
 END
     mosquitto_passwd -U "$passwords"
     chown mosquitto: "$passwords"
@@ -174,6 +181,16 @@ method=disabled
 END
 }
 
+# Raspberry Pi OS ships with Wi-Fi off in NetworkManager, and setting the country may leave it so.
+switch_radio_on() {
+    local state=/var/lib/NetworkManager/NetworkManager.state
+    if booted && systemctl is-active --quiet NetworkManager.service; then
+        nmcli radio wifi on
+    elif [[ -f $state ]]; then
+        sed -i 's/^WirelessEnabled=.*/WirelessEnabled=true/' "$state"
+    fi
+}
+
 stop_services() {
     for unit in touchline.service touchline-hub.service; do
         if booted && [[ -f /etc/systemd/system/$unit ]]; then systemctl stop "$unit"; fi
@@ -183,6 +200,8 @@ stop_services() {
 start_services() {
     step "Starting"
     install -m 0644 "$HERE"/touchline.service "$HERE"/touchline-power-off.{path,service} /etc/systemd/system/
+    # From the next boot: this boot's log may hold the PIN, which the first release printed.
+    install -D -m 0644 "$HERE/journald.conf" "$LOG_SETTINGS"
     systemctl enable --quiet "${services[@]}"
     if booted; then
         systemctl daemon-reload
@@ -225,8 +244,9 @@ install_all() {
     services=(touchline-power-off.path touchline.service)
     install_packages
     make_user
-    [[ -z $country ]] || raspi-config nonint do_wifi_country "$country"
+    [[ -z $country ]] || raspi-config nonint do_wifi_country "$country" || fail "raspi-config refused the country $country"
     [[ $hotspot != add ]] || install_hotspot
+    [[ $hotspot != add && -z $country ]] || switch_radio_on
     [[ $hotspot != remove ]] || rm -f "$HOTSPOT"
     [[ $hub == no ]] || install_hub
     install_program
@@ -246,7 +266,7 @@ uninstall() {
         systemctl disable --quiet "$unit"
         rm "/etc/systemd/system/$unit"
     done
-    rm -rf "$HOME_DIR" /usr/local/bin/touchline "$CARD" "$CONSOLE_CARD" "$HOTSPOT"
+    rm -rf "$HOME_DIR" /usr/local/bin/touchline "$CARD" "$CONSOLE_CARD" "$HOTSPOT" "$LOG_SETTINGS"
     rm -f /etc/mosquitto/conf.d/touchline.conf /etc/mosquitto/touchline.{passwd,acl}
     if booted; then
         systemctl daemon-reload
