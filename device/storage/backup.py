@@ -138,8 +138,7 @@ def erase_from_copies(data: Path, text: str) -> bool:
             path = folder / journals.FILE_NAME
             if folder != data and path.exists():
                 with Journal(path) as journal:
-                    if ids := journal.ids_mentioning(text):
-                        done &= journal.erase(ids)
+                    done &= journal.erase(journal.ids_mentioning(text))
             done &= delete_damaged_copies(path, [text])
     return done
 

@@ -62,7 +62,7 @@ def open_file(path: Path, schema: Schema) -> sqlite3.Connection:
         for file in with_log(path):
             keep_private(file)
         # FULL keeps the last commit through a power cut.
-        db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON")
+        db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")
         schema.migrate(db, schema.newest)
         db.execute(f"PRAGMA user_version = {schema.newest}")  # Fails now if the file cannot be written.
     return db

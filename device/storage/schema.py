@@ -81,6 +81,7 @@ def connect(where: object, uri: bool = False) -> sqlite3.Connection:
     db = sqlite3.connect(str(where), check_same_thread=False, uri=uri, timeout=0.2)
     db.row_factory = sqlite3.Row
     db.text_factory = text_or_bytes
+    db.execute("PRAGMA secure_delete = ON")
     db.create_function("checksum", -1, checksum, deterministic=True)
     return db
 

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 
 from device.storage.journal import Entry, MatchRecord
+from referee.games import GAMES
 from referee.geometry import SIDES, Side
 from referee.inputs import Json
 from referee.messages import Message
@@ -32,7 +33,8 @@ def summary(record: MatchRecord) -> Json:
         "id": record.id,
         "began": record.began,
         "game": record.board["game"],
-        "setup": record.setup.model_dump(mode="json"),
+        "setup": record.setup.model_dump(mode="json")
+        | {"rules": _changed_defaults(record) | record.setup.rules},
         "clock_s": round(record.clock_s, 1),
         "state": record.state,
     }
@@ -99,6 +101,12 @@ def timeline_rows(record: MatchRecord, entries: Iterable[Entry]) -> Rows:
             team = team_name(record, side) if side in SIDES else None
             yield [*played, call.get("call"), side, team, call.get("why"), *after]
         period = state["period"]
+
+
+def _changed_defaults(record: MatchRecord) -> Json:
+    """Always spelt out, since an export that leaves such a setting out means its former default."""
+    game = GAMES[record.board["game"]]
+    return {name: game.settings_model.model_fields[name].default for name in game.former_settings}
 
 
 def _tally(state: Json, key: str) -> list[object]:

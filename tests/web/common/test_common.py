@@ -64,6 +64,16 @@ def test_a_copy_of_the_cookie_is_locked_with_its_screen_and_stays_so_after_a_res
     assert (locking.get("/shut").status_code, status(app, cookies[0])) == (200, 401)
 
 
+def test_a_cookie_of_the_first_release_works_until_one_like_it_is_locked(app, keys):
+    first, second = client_of(app, keys.pin), client_of(app, keys.pin)
+    for client in (first, second):
+        with client.session_transaction() as session:
+            del session["id"]
+    assert second.get("/shut").status_code == 200
+    first.post("/lock")
+    assert second.get("/shut").status_code == 401
+
+
 def test_a_new_pin_locks_every_screen(app, keys):
     client = client_of(app, keys.pin)
     keys.pin = "111111"

@@ -9,7 +9,9 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
+from device.table.setup import MatchSetup
 from tests.device.storage.disks import read_only
+from tests.device.storage.test_settings import FORMAT_1
 from tests.web.boxes import BILLON_GOAL, BILLON_OUT, KEYS, START, open_box
 from tests.web.screens import assert_accessible, client_of, press
 from web.app import create_app
@@ -62,6 +64,16 @@ def test_exports_add_period_and_shootout_after_the_columns_that_programs_know(si
         openpyxl.load_workbook(io.BytesIO(client.get(f"/api/matches/{match_id}.xlsx").data)).active.max_row
         > 9
     )
+
+
+def test_an_export_says_which_rules_a_match_of_either_release_was_played_under(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "journal.sqlite")) as db:
+        db.executescript((FORMAT_1 / "journal.sql").read_text())
+    with open_box(tmp_path) as box:
+        box.table.new_match(MatchSetup())
+        box.table.tap(START)
+        matches = client_of(create_app(box, KEYS), KEYS.pin).get("/api/matches").json["matches"]
+    assert [match["setup"]["rules"].get("cross_by_colour") for match in matches] == [True, False, None]
 
 
 def test_deleting_a_live_match_says_that_it_is_live_even_if_it_was_over_when_the_page_opened(site, screen):
