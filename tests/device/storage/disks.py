@@ -1,13 +1,15 @@
 """Disks that refuse, for any test that stores something."""
 
 import logging
-import resource
 from contextlib import contextmanager
+
+import pytest
 
 
 @contextmanager
 def full_disk():
     """The kernel refuses to write to any file. Logging is off, since pytest captures it in a file."""
+    resource = pytest.importorskip("resource")  # Windows has none.
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     logging.disable()
     resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))

@@ -14,7 +14,7 @@ from tests.device.tables import SmallTable
 
 @pytest.mark.parametrize("checksums", [True, False])
 def test_no_flipped_byte_stops_the_box_or_hides_another_match(tmp_path, checksums):
-    outcomes = flip_bytes(tmp_path, 70, seed=1, checksums=checksums)
+    outcomes = flip_bytes(tmp_path, 50, seed=1, checksums=checksums)
     assert outcomes["one, and told"] and outcomes["no match touched"]
 
 

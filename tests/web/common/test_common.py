@@ -1,4 +1,5 @@
 import errno
+import re
 
 import pytest
 from flask import request
@@ -159,6 +160,15 @@ def test_the_language_is_the_browsers_until_one_is_chosen(app):
     assert 'lang="fr" class' in client.get("/unlock", headers=french).text
     client.post("/language", data={"language": "ja"})
     assert 'lang="ja" class' in client.get("/unlock", headers=french).text
+
+
+def test_a_change_of_language_on_the_pin_page_remembers_where_one_was_going(app, keys):
+    client = client_of(app)
+    wrong_pin = client.post("/unlock", data={"pin": "1", "next": "/shut?page=2"})
+    for page in (client.get("/shut?page=2", headers=PAGE, follow_redirects=True), wrong_pin):
+        back = re.search(r'action="/language">\s*<input[^>]*value="([^"]*)"', page.text)[1]
+        again = client.post("/language", data={"language": "fr", "next": back}, follow_redirects=True)
+        assert 'name="next" value="/shut?page=2"' in again.text and 'lang="fr" class' in again.text
 
 
 def test_a_disk_that_refuses_is_named_as_the_cause(app, keys):

@@ -1,7 +1,9 @@
 import http.client
 import json
+import os
 import socket
 import ssl
+import sys
 import threading
 from contextlib import ExitStack, closing
 from datetime import UTC, datetime, timedelta
@@ -15,6 +17,7 @@ from flask import request
 from referee.inputs import InputError
 from tests.device.gpio.bench import until
 from tests.web.screens import FixedKeys, client_of
+from touchline.serving import serving
 from web.common import connections, server, streams
 from web.common.app import make_app
 from web.common.asgi import plain_asgi, read_all, reply
@@ -197,6 +200,17 @@ def test_a_view_that_never_returns_keeps_neither_the_server_nor_its_port(site):
         assert site.ask("/echo", b"{}").status == 200
     assert all(thread.daemon for thread in threading.enumerate() if thread.name in ("view", "web"))
     release.set()
+
+
+def test_the_pin_is_printed_for_a_person_but_not_into_the_services_log(site, capfd, monkeypatch):
+    def printed():
+        with serving(lambda _urls: site.app, LOOPBACK, 0, "246810"):
+            return capfd.readouterr().out
+
+    assert "PIN: 246810" in printed()
+    log = os.fstat(sys.stdout.fileno())
+    monkeypatch.setenv("JOURNAL_STREAM", f"{log.st_dev}:{log.st_ino}")
+    assert "246810" not in printed()
 
 
 def test_a_busy_port_and_a_bad_certificate_are_clear_errors(site, tmp_path):
