@@ -78,6 +78,18 @@ def find_glimpses(scene: Scene, backdrop: Array, among: Cells, radius_mm: float)
     return sorted(found, key=lambda one: -one.quality)[:MOST]
 
 
+def stirred_cells(scene: Scene, things: Array, since_t: float) -> Cells:
+    """The box round those of a mask's cells that have moved since then."""
+    rows, columns = box = masks.bounds(things)
+    if rows.start == rows.stop:
+        return box
+    down, across = masks.bounds((scene.moved_t[box] > since_t).view(np.uint8) & things[box])
+    return (
+        slice(rows.start + down.start, rows.start + down.stop),
+        slice(columns.start + across.start, columns.start + across.stop),
+    )
+
+
 def is_touched(scene: Scene, shown_mm: Point, radius_mm: float) -> bool:
     cells = scene.grid.around(shown_mm, radius_mm + TOUCH_MM)
     return bool(cv2.countNonZero(scene.hands[cells]))

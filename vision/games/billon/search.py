@@ -6,11 +6,11 @@ from math import dist
 import numpy as np
 
 from referee.geometry import Point
-from vision.games.billon.glimpses import find_glimpses
+from vision.games.billon.glimpses import find_glimpses, stirred_cells
 from vision.games.billon.puck import GLIMPSE_ODDS, PARTLY_ROUND, Puck
 from vision.games.billon.trail import Fix
 from vision.locating.view import Array
-from vision.scene import Scene, masks
+from vision.scene import Scene
 
 REST_S = 0.07
 REST_MM = 1.0
@@ -61,7 +61,7 @@ class Search:
         """What may be the puck in this frame, best first."""
         fixes = self._followed(scene)
         if not fixes or fixes[0].odds < PLAIN_ODDS:
-            cells = masks.bounds((scene.moved_t > scene.t - LINGER_S).view(np.uint8) & scene.differs)
+            cells = stirred_cells(scene, scene.differs, scene.t - LINGER_S)
             glimpses = find_glimpses(scene, self.backdrop, cells, self._puck.radius_mm)
             fixes += self._examined(scene, [self._puck.rough_fix_of(scene, one) for one in glimpses])
             fixes.sort(key=lambda fix: -fix.odds)

@@ -12,7 +12,7 @@ from referee.board import Board, Piece
 from referee.geometry import Point
 from referee.match import Match
 from vision.games.billon import wording
-from vision.games.billon.die import PREFIX, Arrival, DieWatcher, Landing
+from vision.games.billon.die import PREFIX, DieReader, Landing
 from vision.games.billon.disagreement import (
     Disagreement,
     as_restart,
@@ -22,6 +22,7 @@ from vision.games.billon.disagreement import (
 )
 from vision.games.billon.explanations import BLINK_S, How
 from vision.games.billon.glimpses import is_touched
+from vision.games.billon.newcomers import Arrival
 from vision.games.billon.readings import judge
 from vision.games.billon.rolls import judge_roll
 from vision.games.billon.tracker import GONE_S, MISSING_S, ON_THE_SPOT_MM, SHORTEST_MM, Move, Tracker
@@ -54,7 +55,7 @@ class BillonWatcher(Watcher):
         faces = [piece for piece in board.pieces if piece.kind.startswith(PREFIX)]
         colours = {face.kind.removeprefix(PREFIX) for face in faces} | set(layout.pips or ())
         colours &= set(layout.die)
-        self._die = DieWatcher(sighter, faces, colours) if colours else None
+        self._die = DieReader(sighter, faces, colours) if colours else None
         self._early_landing: Landing | None = None
         """The next player may roll before an arm has let the last flick be seen."""
         self._doubtful_landing: Landing | None = None

@@ -1,0 +1,116 @@
+"""Notices things of the die's size as they come to rest anywhere in the picture, and how they came."""
+
+from collections import deque
+from dataclasses import dataclass
+from enum import Enum, auto
+from math import dist, inf
+
+import numpy as np
+
+from referee.geometry import Point
+from vision.games.billon.glimpses import TOUCH_MM, find_glimpses, stirred_cells
+from vision.games.billon.patches import Patch
+from vision.locating.view import Array
+from vision.scene import Scene
+from vision.scene.hands import FINGERTIP_MM2
+
+SETTLE_S = 0.1
+"""A die that lies still this long has stopped; a tumbling one rests on a face for less."""
+SCAN_EVERY_S, SURVEY_EVERY_S = 0.09, 0.4
+"""How often what has moved clear of hands is looked over; and, while the die is away, what is at them too."""
+MEMORY_S = 1.0
+"""Longer than a throw."""
+LET_GO_S = 0.15
+"""A thrown die tumbles clear of every hand for at least this long before it stops."""
+BESIDE_A_HAND, ALONE = 0.3, 0.6
+"""The least `Glimpse.alone` of a die that lies against a hand, and of one that does not."""
+SAME_THING, UNMOVED = 0.85, 0.95
+"""The least `Patch.likeness` of a thing that nobody has touched, and of one that has not moved by a millimetre."""
+GLIMPSE_RADIUS = 0.7
+"""As a share of the die's side: its walls and its shadow show too."""
+
+
+class Arrival(Enum):
+    THROWN = auto()
+    BY_HAND = auto()
+    """A hand was at it when it stopped: it was put down, or it rolled under that hand."""
+    UNWATCHED = auto()
+    """It lay there when the camera found the board."""
+
+
+@dataclass(eq=False)
+class Newcomer:
+    patch: Patch
+    alone: float
+    stop_t: float
+    is_new: bool
+    """False if it lay there a second ago."""
+    tries: int = 0
+    """At reading it."""
+    tried_t: float = -inf
+
+
+class Newcomers:
+    def __init__(self, side_mm: float) -> None:
+        self._side_mm = side_mm
+        self._known: list[Newcomer] = []
+        self._hands: deque[tuple[float, Array]] = deque()
+        self._tables: deque[tuple[float, Array]] = deque()
+        """The last moments' masks of hands, and pictures of the settled table."""
+        self._t = self._woke_t = self._scanned_t = self._surveyed_t = -inf
+
+    def at_rest(self, scene: Scene, die_is_away: bool) -> list[Newcomer]:
+        """Call it for every frame. A thing stays the same Newcomer until it moves."""
+        if scene.interrupted:
+            self._known, self._woke_t, self._scanned_t, self._surveyed_t = [], scene.t, -inf, -inf
+            self._hands.clear()
+            self._tables.clear()
+        _remember(self._hands, scene.t, scene.hands)
+        if not self._tables or scene.t - self._tables[-1][0] > MEMORY_S / 4:
+            _remember(self._tables, scene.t, scene.settled.copy())
+        self._known = [one for one in self._known if self._is_unmoved(scene, one)]
+        if scene.t - self._scanned_t >= SCAN_EVERY_S:
+            self._scan(scene, die_is_away)
+        self._t = scene.t
+        return [one for one in self._known if scene.t - one.stop_t >= SETTLE_S]
+
+    def arrival_of(self, newcomer: Newcomer, scene: Scene) -> Arrival:
+        if not newcomer.is_new:
+            return Arrival.UNWATCHED if newcomer.stop_t < self._woke_t + MEMORY_S else Arrival.BY_HAND
+        lately = (hands for t, hands in self._hands if 0 <= newcomer.stop_t - t <= LET_GO_S)
+        held = any(self._is_held(scene, hands, newcomer.patch.shown_mm) for hands in lately)
+        return Arrival.BY_HAND if held else Arrival.THROWN
+
+    def _is_unmoved(self, scene: Scene, newcomer: Newcomer) -> bool:
+        """A flickering lamp or a trembling stand makes a still thing's edges seem to move."""
+        patch = newcomer.patch
+        return patch.stirred_t(scene) <= self._t or patch.likeness(scene.picture, scene) > UNMOVED
+
+    def _scan(self, scene: Scene, die_is_away: bool) -> None:
+        things, since_t = scene.changed & ~scene.hands, self._scanned_t
+        if die_is_away and scene.t - self._surveyed_t >= SURVEY_EVERY_S:
+            things, since_t, self._surveyed_t = scene.differs, self._surveyed_t, scene.t
+        self._scanned_t = scene.t
+        cells = stirred_cells(scene, things, since_t)
+        for glimpse in find_glimpses(scene, scene.empty, cells, GLIMPSE_RADIUS * self._side_mm):
+            at_mm = glimpse.shown_mm
+            is_known = any(dist(at_mm, one.patch.shown_mm) < self._side_mm for one in self._known)
+            if glimpse.alone >= (BESIDE_A_HAND if die_is_away else ALONE) and not is_known:
+                patch = Patch.cut(scene.picture, scene, at_mm, self._side_mm)
+                is_new = patch.likeness(self._tables[0][1], scene, 1) < SAME_THING
+                self._known.append(Newcomer(patch, glimpse.alone, patch.stirred_t(scene), is_new))
+
+    def _is_held(self, scene: Scene, hands: Array, at_mm: Point) -> bool:
+        """A die and its shadow can pass for a fingertip. A real one runs on into a finger."""
+        grid = scene.grid
+        if not hands[grid.around(at_mm, self._side_mm / 2 + TOUCH_MM)].any():
+            return False
+        cells = grid.around(at_mm, 3 * self._side_mm)
+        beyond = hands[cells][grid.distances_mm(cells, at_mm) > 2 * self._side_mm]
+        return np.count_nonzero(beyond) * grid.cell_mm**2 > FINGERTIP_MM2
+
+
+def _remember(past: deque[tuple[float, Array]], t: float, picture: Array) -> None:
+    past.append((t, picture))
+    while past[0][0] < t - MEMORY_S:
+        past.popleft()
