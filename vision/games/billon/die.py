@@ -96,7 +96,7 @@ class DieReader:
         view, patch = scene.view, newcomer.patch
         x, y = view.to_mm(view.to_px(patch.shown_mm), self._side_mm / 2).tolist()
         box_mm = x - SLACK_MM, y - SLACK_MM, x + SLACK_MM, y + SLACK_MM
-        for sighting in self._sighter.within(scene.frame.pixels, view, box_mm, self._kinds, scene.lighting):
+        for sighting in self._sighter.within(scene.frame.pixels, view, box_mm, self._kinds):
             newcomer.tries = TRIES
             return self._landed(scene, sighting, newcomer)
         if newcomer.tries < TRIES or self.taken_t is None:
@@ -115,7 +115,9 @@ class DieReader:
         if before is None:
             moved = newcomer.is_new
         else:
-            moved = dist(sighting.at_mm, before.at_mm) > MOVED_MM or (newcomer.is_new and self.taken_t is not None)
+            moved = dist(sighting.at_mm, before.at_mm) > MOVED_MM or (
+                newcomer.is_new and self.taken_t is not None
+            )
         knocked = arrival is Arrival.THROWN and newcomer.stop_t - left_t < SHORTEST_THROW_S
         self._lying, self.taken_t, self._there_t = sighting, None, scene.t
         x, y = scene.view.to_mm(sighting.at_px).tolist()

@@ -25,7 +25,7 @@ LET_GO_S = 0.15
 BESIDE_A_HAND, ALONE = 0.3, 0.6
 """The least `Glimpse.alone` of a die that lies against a hand, and of one that does not."""
 SAME_THING, UNMOVED = 0.85, 0.95
-"""The least `Patch.likeness` of a thing that nobody has touched, and of one that has not moved by a millimetre."""
+"""The least `Patch.likeness` of a thing that nobody has touched, and of one that has not moved at all."""
 GLIMPSE_RADIUS = 0.7
 """As a share of the die's side: its walls and its shadow show too."""
 

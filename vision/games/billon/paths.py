@@ -111,7 +111,7 @@ def slides_through(start: Fix, fixes: Sequence[Fix], friction: Friction) -> Path
 
 def haste(seconds: float, way_mm: float) -> float:
     """The logarithm of the odds against a hand being this quick; 0 if it had time enough."""
-    quicker = min(log((seconds + 2 * SLACK_S) / (PUSH_S + PUSH_S_PER_MM * way_mm)), 0)
+    quicker = min(log((max(seconds, 0) + 2 * SLACK_S) / (PUSH_S + PUSH_S_PER_MM * way_mm)), 0)
     return (quicker / PUSH_SPREAD) ** 2 / 2
 
 

@@ -28,13 +28,13 @@ SLOW_MM_S = 330.0
 
 
 class Search:
-    def __init__(self, puck: Puck, backdrop: Array, start: Fix | None) -> None:
+    def __init__(self, puck: Puck, backdrop: Array, start: Fix) -> None:
         """`backdrop` is the table as it was, with its strays but without the puck."""
         self.backdrop = backdrop
         self.rest: Fix | None = None
         """Where the puck has come to rest, with the time from which it was seen there."""
-        self._puck = puck
-        self._track: list[Fix] = [start] if start else []
+        self._puck, self._left_t = puck, start.t
+        self._track: list[Fix] = [start]
         """The latest plain fixes."""
         self._stay: list[Fix] = []
         """The latest round fixes, for as long as they have kept to one place."""
@@ -47,15 +47,15 @@ class Search:
         if not stay:
             return None
         still_s = scene.still_s(self._puck.shown_at(scene, stay[-1].at_mm), self._puck.radius_mm)
-        since_t = min(stay[0].t, scene.t - min(still_s, FOLLOWED_S))
+        since_t = min(stay[0].t, max(scene.t - min(still_s, FOLLOWED_S), self._left_t + 1e-3))
         if scene.t - since_t < REST_S:
             return None
         x, y = np.mean([fix.at_mm for fix in stay[1:] or stay], axis=0).tolist()
         return replace(stay[-1], t=since_t, at_mm=(x, y), error_mm=min(fix.error_mm for fix in stay))
 
     @property
-    def last(self) -> Fix | None:
-        return self._track[-1] if self._track else None
+    def last(self) -> Fix:
+        return self._track[-1]
 
     def fixes(self, scene: Scene) -> list[Fix]:
         """What may be the puck in this frame, best first."""
@@ -80,7 +80,6 @@ class Search:
     def look_along(self, scene: Scene, ends_mm: list[Point]) -> None:
         """Looks where a slide may have ended, which finds a puck that is faint or half under a hand."""
         last, puck = self.last, self._puck
-        assert last
         farthest_mm = max(ends_mm, key=lambda end: dist(end, last.at_mm))
         count = int(dist(farthest_mm, last.at_mm) / (0.7 * puck.radius_mm)) + 2
         places = [(x, y) for x, y in np.linspace(last.at_mm, farthest_mm, count).tolist()]
@@ -120,10 +119,12 @@ class Search:
         self._looked_at = [fix for fix in self._looked_at if not puck.has_stirred(scene, fix.at_mm, fix.t)]
 
         def nearness(fix: Fix) -> float:
-            return 2 / (1 + (dist(fix.at_mm, last.at_mm) / (3 * puck.radius_mm)) ** 2) if last else 0
+            return 2 / (1 + (dist(fix.at_mm, last.at_mm) / (3 * puck.radius_mm)) ** 2)
 
         fixes, looks = [], 0
         for fix in sorted(rough, key=lambda fix: -fix.odds - nearness(fix)):
+            if not puck.has_stirred(scene, fix.at_mm, self._left_t):
+                continue
             if any(dist(fix.at_mm, other.at_mm) < puck.radius_mm / 2 for other in self._looked_at):
                 continue
             if (
@@ -144,7 +145,7 @@ class Search:
 
     def _is_flying(self, fix: Fix) -> bool:
         last = self.last
-        if last is None or fix.touched or fix.odds < PLAIN_ODDS:
+        if fix.touched or fix.odds < PLAIN_ODDS:
             return False
         return fix.t - last.t < FOLLOWED_S and _speed_mm_s(last, fix) > SLOW_MM_S
 

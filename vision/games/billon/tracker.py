@@ -77,7 +77,7 @@ class Tracker:
     @property
     def seen(self) -> Fix | None:
         """Where the puck was last seen, at rest or not."""
-        return (self._search and self._search.last) or self.rest
+        return self._search.last if self._search else self.rest
 
     def follow(self, scene: Scene, spot_mm: Point, kick_off: bool) -> Move | None:
         """The move that ends in this frame, if any. `spot_mm` is where the referee has the puck."""
@@ -151,7 +151,7 @@ class Tracker:
             return False
         if search.rest:
             return True
-        if last and last is not trail.start and scene.t - last.t < FOLLOWED_S:
+        if last is not trail.start and scene.t - last.t < FOLLOWED_S:
             return beyond_mm(last.at_mm, self._pitch_mm) > OUT_MM and not last.touched
         lately = (fix for fix in trail.fixes if scene.t - fix.t < 3 * GONE_S)
         return self.in_flight or any(fix.odds > PLAIN_ODDS / 2 and not fix.touched for fix in lately)
@@ -187,7 +187,7 @@ class Tracker:
 
     def _is_over(self, scene: Scene, search: Search, move: Move) -> bool:
         """Whether there is nothing to be gained by waiting for the end of a slide."""
-        assert self.puck and search.last
+        assert self.puck
         ends_mm = [one.path_mm[-1] for one in move.flicks]
         seen_out = beyond_mm(search.last.at_mm, self._pitch_mm) > OUT_MM
         if move.is_surely_a_flick and all(beyond_mm(end, self._pitch_mm) > OUT_MM for end in ends_mm):
