@@ -77,7 +77,7 @@ def peak_mb():
 def referee(path, board, observer, seconds=inf, from_t=0):
     """With the taps of the film's notes. Gives each action's time and kind, and the last frame's time."""
     notes = read_notes(path)
-    match, taps, called = Match.on(board, notes.rules), deque(notes.taps), []
+    match, taps, called = Match.on(board, notes.rules_on(board)), deque(notes.taps), []
     with Film(path) as film:
         for frame in notes.retime(film):
             while taps and taps[0].t <= frame.t:

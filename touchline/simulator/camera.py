@@ -16,7 +16,10 @@ from touchline.simulator.tabletop import SimulatedTable
 from touchline.simulator.truth import ANSWER_WITHIN_MM, alike, true_answer
 from vision.reports import Frame
 
-CONDITIONS = Conditions(seed=3, tilt_deg=5, spin_deg=-1.5, fill=0.92, brightness=1.1, warmth=0.15)
+MILD_HABITS = frozenset({"lean", "wobble", "slip"})
+CONDITIONS = Conditions(
+    seed=3, habits=MILD_HABITS, tilt_deg=5, spin_deg=-1.5, fill=0.92, brightness=1.1, warmth=0.15
+)
 """With this seed, the first match of either game has an early goal."""
 GLANCE_S = 0.25
 """How often waiting players look at the scoreboard."""

@@ -15,11 +15,11 @@ from vision.reports import Answer, Question
 
 
 class Demo:
-    def __init__(self, game, watched=True):
+    def __init__(self, game, watched=True, habits=frozenset()):
         self.table = Table(Journal(None))
         self.table.new_match(MatchSetup(board=game))
         conditions = (
-            replace(CONDITIONS, fps=15, size_px=(960, 540))
+            replace(CONDITIONS, habits=habits, fps=15, size_px=(960, 540))
             if watched
             else replace(CONDITIONS, fps=4, size_px=(160, 90))
         )
@@ -49,7 +49,7 @@ class Demo:
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_goal_comes_in_the_first_minute(game):
-    demo = Demo(game)
+    demo = Demo(game, habits=CONDITIONS.habits)
     assert demo.reaches(lambda: demo.state.score.home + demo.state.score.away, 60)
 
 
