@@ -55,17 +55,13 @@ class Conditions:
     """The share of their colour and contrast that board and pieces lack, beside the board file's photos."""
     edition: str = ""
     """Which of the board's other printings is on the table, if it has one of that name."""
-    puck: Disc | None = None
     disc: Disc = "counter"
     """What serves as a piece that the board file has no sample of."""
-    pip_die: bool = False
-    """An ordinary die is rolled, if the board maps pips to colours."""
 
     def in_effect(self) -> "Conditions":
         """With the fields that its habits set."""
         draw = Random(f"habit settings {self.seed}")
         settings: dict[str, dict[str, Any]] = {
-            "pips": {"pip_die": True},
             "sun": {"brightness": min(self.brightness, draw.uniform(0.5, 0.7))},
             "bands": {"flicker_hz": draw.choice((50, 60)), "flicker_depth": 0.09},
             "webcam": {"exposure_s": min(0.03, 1 / self.fps)},
@@ -113,10 +109,9 @@ class Conditions:
             noise=draw.uniform(1, 2.5) / brightness,
             flicker_hz=draw.choice((0, 0, 50, 60)),
             disc=draw.choice(DISCS),
-            pip_die=draw.random() < 0.15,
+            tone_curve=draw.uniform(0, 0.3),
             field_of_view_deg=draw.uniform(55, 78),
             decentred=(draw.uniform(-0.015, 0.015), draw.uniform(-0.015, 0.015)),
             faded=draw.uniform(0, 0.25),
             edition=draw.choice(("", "", "", "first", "low")),
-            tone_curve=draw.uniform(0, 0.3),
         )

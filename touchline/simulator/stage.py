@@ -93,7 +93,7 @@ class Stage:
         if piece and "coin" in self.conditions.habits:
             return props.polished_coin(size_of(piece)[0], draw)
         if piece:
-            return props.disc(self.conditions.puck or self.conditions.disc, size_of(piece)[0], draw)
+            return props.disc(self.conditions.disc, size_of(piece)[0], draw)
         if kind in props.STRAYS:
             return props.STRAYS[kind](draw)
         cause = Message("no_piece_to_simulate", "has no piece %(kind)s to simulate", {"kind": kind})

@@ -15,3 +15,13 @@ def test_a_match_ends_on_the_simulators_score_with_no_tap(game, seed, settings):
     assert card.counts["untapped"] == 1
     assert scorer.game.match.state.score == score
     assert score.home + score.away > 0
+
+
+@pytest.mark.parametrize(
+    ("game", "habits"),
+    [("billon", {"coin", "loose", "steady", "lean"}), ("striker", {"loose", "slide", "lean"})],
+)
+def test_several_habits_at_once_are_called_right_or_asked(game, habits):
+    card = Scorer(game, Conditions(seed=1, fps=15, habits=habits)).play_match(plays=6)
+    assert [note for note in card.notes if note.outcome != "asked"] == []
+    assert card.counts["right"] >= 5

@@ -71,7 +71,7 @@ class BillonTable(SimulatedTable[BillonState]):
         """None on a board where the camera sees no die: there the players roll by button."""
         layout = self.layout
         coloured = all(self.stage.artwork.piece(f"die:{colour}") for colour in layout.die)
-        if layout.pips and (self.stage.conditions.pip_die or not coloured):
+        if layout.pips and ("pips" in self.habits or not coloured):
             return list(zip(layout.pips, with_sides(pip_die(self.draw)), strict=True))
         if coloured:
             faces = [self.stage.sprite(f"die:{colour}") for colour in layout.die]
