@@ -85,6 +85,8 @@ class Followers:
         self._match_id = table.snapshot.match_id
         self._waiting_for, self._waiting_since_t = "", 0.0
         self._implied: Match[Any] | None = None
+        self._agreed = top.match
+        """The referee's match when the players last held it to be true."""
 
     def film(self) -> Iterator[Frame]:
         top = self._top
@@ -108,9 +110,13 @@ class Followers:
     def _next(self, snapshot: Snapshot) -> None:
         top, doubt = self._top, snapshot.question
         if snapshot.match_id != self._match_id:
-            self._match_id, top.match = snapshot.match_id, snapshot.match
+            self._match_id = snapshot.match_id
+            top.match = self._agreed = snapshot.match
         elif snapshot.paused:
             self._waiting_for = ""
+        elif self._overruled(snapshot.match):
+            top.match = self._agreed = snapshot.match
+            top.tidy()
         elif doubt:
             if self._waited(doubt.id, ANSWER_AFTER_S):
                 self._table.answer(doubt.id, true_answer(doubt.question, snapshot.match, top.match) or 0)
@@ -121,6 +127,7 @@ class Followers:
             if self._waited(f"rematch {snapshot.version}", REMATCH_AFTER_S):
                 self._table.new_match(snapshot.setup.rematch(), snapshot.version)
         else:
+            self._agreed = snapshot.match
             self._play()
 
     def _play(self) -> None:
@@ -129,6 +136,13 @@ class Followers:
         scored = any(call.call == "goal" for play in top.plays for call in play.ruling.calls)
         top.wait(CELEBRATION_S if scored else BREATHER_S)
         self._implied = top.match if top.plays and top.plays[-1].implied else None
+
+    def _overruled(self, referees: Match[Any]) -> bool:
+        """Whether someone has undone or corrected a call since."""
+        depth = self._agreed.depth
+        return referees.depth < depth or any(
+            each["do"] == "correct" for each in referees.actions_since(depth)
+        )
 
     def _agree(self, referees: Match[Any]) -> bool:
         """The referee learns of a ball left where it is only when play goes on."""
