@@ -8,7 +8,7 @@ import numpy as np
 from referee.geometry import Box
 from vision.lighting.colour import ColourMeter
 from vision.lighting.glare import UNEXPLAINED, WHITE, fit_glare
-from vision.lighting.shading import Shading
+from vision.lighting.shading import BLACK_LEVELS, Shading
 from vision.locating import View
 from vision.locating.view import Array
 from vision.reports import Image
@@ -17,6 +17,8 @@ PATCHES = 44
 """Colour and glare are fitted on this many patches along the board's longer side."""
 SHADING_BLOCKS = 64
 """And shading, which may have a sharp edge, on this many blocks."""
+SHADE_PERCENT = 30
+"""Colours are judged in the light of this percentile of the board, as its brightest part may be burnt out."""
 CLEARLY_BETTER = 0.75
 """Sharp shading can also mimic glare, badly. It is used where it leaves less than this of the misfit."""
 LEAST_GAIN = 0.3
@@ -75,15 +77,20 @@ class LightMeter:
         """The light of a picture that stands alone."""
         blocks = self._coarse(view.rectify(pixels, self._px_per_mm), SHADING_BLOCKS)
         smooth = self.without_shading(blocks)
-        expected = cv2.transform(self._blocks, smooth.colours)
         rows = cv2.resize(view.grid_px(self._px_per_mm)[..., 1], blocks.shape[1::-1])
-        shading = Shading(cv2.convertScaleAbs(np.maximum(expected, 0)), rows, np.ones(rows.shape, bool))
-        shading.settle_on(cv2.convertScaleAbs(blocks))
-        factors = np.exp(shading.gain - np.median(shading.gain.reshape(-1, 3), axis=0))
-        sharp = self.without_shading(blocks / factors).shaded_by(factors, self._box_mm)
-        return (
-            sharp if self._misfit(sharp, blocks) < CLEARLY_BETTER * self._misfit(smooth, blocks) else smooth
-        )
+        sharp, levels = smooth, cv2.convertScaleAbs(blocks)
+        ratios = np.log((blocks + BLACK_LEVELS) / (self._blocks + BLACK_LEVELS)).reshape(-1, 3)
+        # The colours are not known yet: those fitted to sun and shade together are neither's.
+        expected = self._blocks * np.exp(np.percentile(ratios, SHADE_PERCENT, axis=0))
+        for _ in range(2):
+            shading = Shading(cv2.convertScaleAbs(expected), rows, np.ones(rows.shape, bool))
+            shading.settle_on(levels)
+            usual = np.percentile(shading.gain.reshape(-1, 3), SHADE_PERCENT, axis=0).astype(np.float32)
+            factors = np.exp(shading.gain - usual)
+            sharp = self.without_shading(blocks / factors).shaded_by(factors, self._box_mm)
+            expected = np.maximum(cv2.transform(self._blocks, sharp.colours), 0)
+        is_sharp = self._misfit(sharp, blocks) < CLEARLY_BETTER * self._misfit(smooth, blocks)
+        return sharp if is_sharp else smooth
 
     def without_shading(self, flat: Array) -> Light:
         """The light of a rectified picture of the board whose shading has been taken out."""

@@ -17,6 +17,10 @@ CLIPPED_LEVEL = 242
 STEP = 0.055
 STEP_LEVELS = 2.0
 """Light changes by less than this logarithm, and these levels, from one frame or block to the next."""
+BURNT_STEP = 0.25
+"""And by this much more where the picture is burnt out, so that its ratio is only a lower bound."""
+PATTERN = 0.85
+"""There, the print is recognised by this correlation with what is left of it."""
 PRINT_CONTRAST = 0.04
 SHOWS_THROUGH = 0.3
 """Print of this contrast shows through where the ratio varies by less than this share of it."""
@@ -26,7 +30,7 @@ TINT_GROWTH = 0.3
 HIDDEN_SAY = 0.02
 """The weight of a hidden block beside a seen one, so that light seeps slowly in under a card."""
 NEIGHBOURS = (5, 5)
-"""In blocks. A median of this size keeps the edge of a patch of sun and drops a puck."""
+"""The blocks from which a hidden one takes its light."""
 STRIPS = 32
 """Strips of sensor rows, each with its own gain: a rolling shutter shows two to four waves a frame."""
 PROBES = 25
@@ -71,19 +75,31 @@ class Shading:
 
     def follow(self, seen: Array) -> None:
         ratio = _logarithm(seen) - self._empty
-        if (clipped := seen >= CLIPPED_LEVEL).any():
-            cv2.copyTo(cv2.max(ratio, self.gain), clipped.view(np.uint8), ratio)
+        burnt = _largest(seen) >= CLIPPED_LEVEL
+        if is_burnt := burnt.any():
+            cv2.copyTo(cv2.max(ratio, self.gain), (seen >= CLIPPED_LEVEL).view(np.uint8), ratio)
         overall = self._overall(ratio)
         local = ratio - overall
         brightness = cv2.extractChannel(local, 1)
         step = STEP + STEP_LEVELS / (cv2.extractChannel(seen, 1) + np.float32(BLACK_LEVELS))
+        shows_through = _variance(brightness) < self._flat_below
+        if is_burnt:
+            step += np.float32(BURNT_STEP) * burnt
+            shows_through |= burnt & self._has_the_pattern(seen)
         carries_on = _largest(cv2.absdiff(local, self._local)) < step
         blue, _, red = cv2.split(local)
         tint = cv2.max(cv2.max(blue, red), brightness) - cv2.min(cv2.min(blue, red), brightness)
         could_be_light = tint < TINT + TINT_GROWTH * np.abs(brightness)
-        self.showing = (carries_on & could_be_light) | (_variance(brightness) < self._flat_below)
-        self._local = cv2.medianBlur(self._filled(local), NEIGHBOURS[0])
+        self.showing = (carries_on & could_be_light) | shows_through
+        self._local = cv2.medianBlur(self._filled(local), 3)  # Keeps the edge of a patch of sun.
         self.gain = self._local + overall
+
+    def _has_the_pattern(self, seen: Array) -> Array:
+        now, before = (cv2.extractChannel(picture, 0) for picture in (_logarithm(seen), self._empty))
+        spread_now, spread_before = _variance(now), _variance(before)
+        shared = (_variance(now + before) - spread_now - spread_before) / 2
+        least = PATTERN * np.sqrt(np.maximum(spread_now, PRINT_CONTRAST**2) * np.abs(spread_before))
+        return np.asarray((self._flat_below > 0) & (shared > least))
 
     def _overall(self, ratio: Array) -> Array:
         """What exposure, white balance and a flickering lamp do: one tint, and a gain for each strip."""

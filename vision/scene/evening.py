@@ -3,18 +3,25 @@
 import cv2
 import numpy as np
 
-from vision.lighting.light import LEAST_GAIN, Light
+from vision.lighting.colour import dot
+from vision.lighting.light import LEAST_GAIN, SHADE_PERCENT, Light
 from vision.lighting.shading import CLIPPED_LEVEL, Shading
 from vision.locating.view import Array
 from vision.scene import masks
-from vision.scene.grid import Cells, Grid, blocks_of, by_block, by_cell
+from vision.scene.grid import BLOCK_CELLS, Cells, Grid, blocks_of, by_block, by_cell
 from vision.scene.rectifier import Rectifier
 
 CONTRAST_SHARE = 0.045
 CONTRAST_LEVELS = 3
 NOISE_MULTIPLE = 2.2
 """A cell has changed if it differs by this share of its brightness, these levels, and this much noise."""
-LIGHT_EDGE_SHARE = 0.4
+SHARP_EDGE = 0.25
+"""A step in the light, as a logarithm, that no soft shadow makes within three blocks."""
+BURNT_GAIN = 0.7
+"""How much brighter than it seems, as a logarithm, a burnt-out patch of sun may be."""
+SUN_SHARE = 0.07
+"""Under such uncertain light, a cell is the table if it can come within this share of its colour."""
+LIGHT_EDGE_SHARE = 0.3
 """A block cannot tell where in it the edge of a patch of sun runs: this share of the step is forgiven."""
 CLIPPED_SHARE = 0.08
 """Forgiven besides where the picture is burnt out, and the light can only be guessed."""
@@ -38,7 +45,7 @@ class Evener:
         board = blocks_of(grid.board)
         start = cv2.blur(gain, (SPREAD_BLOCKS, SPREAD_BLOCKS))
         start[board] = gain[board]
-        start -= np.median(gain[board].reshape(-1, 3), axis=0)
+        start -= np.percentile(gain[board].reshape(-1, 3), SHADE_PERCENT, axis=0)
         in_picture = by_block(rectifier.in_picture.view(np.uint8)) > 0
         self._shading = Shading(blocks, rectifier.blocks_px[..., 1], in_picture)
         self._shading.start_from(start)
@@ -61,13 +68,33 @@ class Evener:
         self.blocks: Array = cv2.multiply(blocks, self._dimming, scale=1 / _UNIT)
         """The latest frame, evened."""
 
-    def evened(self, raw: Array, cells: Cells, behind: Array) -> Array:
-        """These cells of the latest frame. Where it is burnt out, the picture `behind` is believed."""
-        picture = cv2.multiply(raw, by_cell(self._dimming[blocks_of(cells)]), scale=1 / _UNIT)
+    def evened(self, raw: Array, cells: Cells, empty: Array) -> Array:
+        """These cells of the latest frame. Where its light is uncertain, the `empty` table is believed."""
+        blocks = blocks_of(cells)
+        picture = cv2.multiply(raw, by_cell(self._dimming[blocks]), scale=1 / _UNIT)
         if self._is_burnt:
             burnt = cv2.threshold(raw, CLIPPED_LEVEL, 255, cv2.THRESH_BINARY)[1]
-            picture = cv2.max(picture, cv2.min(burnt, behind[cells]))
+            picture = cv2.max(picture, cv2.min(burnt, empty[cells]))
+        if self._is_uncertain[blocks].any():
+            self._fit_each_cell(picture, raw, blocks, empty[cells])
         return picture
+
+    def _fit_each_cell(self, picture: Array, raw: Array, blocks: Cells, empty: Array) -> None:
+        """At the edge of a patch of sun, a cell may have any light between that on either side.
+
+        Where some such light makes it the empty table, it is drawn so. A piece has another colour.
+        """
+        rows, columns = np.nonzero(by_cell(self._is_uncertain[blocks].view(np.uint8)))
+        of_block = rows // BLOCK_CELLS, columns // BLOCK_CELLS
+        seen, expected = (each[rows, columns].astype(np.float32) for each in (raw, empty))
+        darkest, brightest = (seen * np.exp(-gain[blocks][of_block]) for gain in self._gain_range)
+        span, is_known = brightest - darkest, seen <= CLIPPED_LEVEL
+        share = dot((expected - darkest) * is_known, span) / (dot(span * is_known, span) + 1)
+        lit = darkest + np.clip(share, 0, 1)[:, None] * span
+        lit = np.where(is_known, lit, np.maximum(darkest, expected))
+        misses = np.abs(lit - expected)
+        fits = dot(misses, misses) < 3 * (SUN_SHARE * expected[:, 1] + CONTRAST_LEVELS) ** 2
+        picture[rows[fits], columns[fits]] = lit[fits].clip(0, 255)
 
     def tolerance(self, cells: Cells) -> Array:
         return by_cell(self.block_tolerance[blocks_of(cells)])
@@ -85,7 +112,20 @@ class Evener:
         burnt = cv2.dilate((masks.largest_channel(blocks) > CLIPPED_LEVEL).view(np.uint8), masks.SQUARE)
         self._is_burnt = bool(burnt.any())
         edges = cv2.morphologyEx(cv2.extractChannel(gain, 1), cv2.MORPH_GRADIENT, masks.SQUARE)
+        self._find_uncertain_light(burnt, edges)
         share = CONTRAST_SHARE + LIGHT_EDGE_SHARE * edges + np.float32(CLIPPED_SHARE) * burnt
-        least = np.float32(NOISE_MULTIPLE * self.noise_levels / _UNIT) * masks.largest_channel(self._dimming)
+        noise = np.float32(NOISE_MULTIPLE * self.noise_levels / _UNIT) * masks.largest_channel(self._dimming)
         grey = cv2.cvtColor(self.blocks, cv2.COLOR_BGR2GRAY)
-        self.block_tolerance: Array = cv2.convertScaleAbs(share * grey + least, beta=CONTRAST_LEVELS)
+        self.block_tolerance: Array = cv2.convertScaleAbs(share * grey + noise, beta=CONTRAST_LEVELS)
+
+    def _find_uncertain_light(self, burnt: Array, edges: Array) -> None:
+        """At a sharp edge of the light; and in the sun, where it burns out or a window bar may shade it."""
+        gain = self._shading.gain
+        in_sun = (cv2.extractChannel(gain, 1) > SHARP_EDGE).view(np.uint8)
+        burnt_by_sun, maybe_shaded = in_sun & burnt, in_sun & ~self._shading.showing
+        is_edge = (edges > SHARP_EDGE).view(np.uint8)
+        self._is_uncertain = cv2.dilate(is_edge | burnt_by_sun | maybe_shaded, masks.SQUARE) > 0
+        if self._is_uncertain.any():
+            most, least = (bound(gain, masks.SQUARE, iterations=3) for bound in (cv2.dilate, cv2.erode))
+            beyond = np.float32(BURNT_GAIN) * cv2.dilate(burnt_by_sun, masks.SQUARE)[..., None]
+            self._gain_range = most + beyond, np.minimum(least, 0)

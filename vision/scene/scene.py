@@ -90,6 +90,9 @@ class Scene:
         self._glance: Array | None = None
         self._fresh = True
         self._refit()
+        self.picture = self._evener.evened(raw, grid.all, self.empty)
+        self.settled = self.picture.copy()
+        self._compare(grid.all)
         self._landmarks = Landmarks(self._rectifier, self._motion, self.picture, self._bare.showing)
 
     @property
@@ -199,7 +202,7 @@ class Scene:
         return masks.unlike(self._evener.blocks, self._drawn_blocks, self._block_tolerance)
 
     def _redraw(self, cells: Cells, sway_cells: float, t: float) -> None:
-        picture = self._evener.evened(self._rectifier.cells(self._motion, cells), cells, self.settled)
+        picture = self._evener.evened(self._rectifier.cells(self._motion, cells), cells, self.empty)
         forgiven = PRINT_EDGE_SHARE * (1 + sway_cells)
         tolerance = cv2.addWeighted(self._evener.tolerance(cells), 1, self._edges[cells], forgiven, 0)
         moving = masks.despeckled(masks.unlike(picture, self.picture[cells], tolerance))
