@@ -119,13 +119,12 @@ class Evener:
         self.block_tolerance: Array = cv2.convertScaleAbs(share * grey + noise, beta=CONTRAST_LEVELS)
 
     def _find_uncertain_light(self, burnt: Array, edges: Array) -> None:
-        """At a sharp edge of the light; and in the sun, where it burns out or a window bar may shade it."""
+        """At a sharp edge of the light, and where the sun burns the picture out."""
         gain = self._shading.gain
-        in_sun = (cv2.extractChannel(gain, 1) > SHARP_EDGE).view(np.uint8)
-        burnt_by_sun, maybe_shaded = in_sun & burnt, in_sun & ~self._shading.showing
+        burnt_by_sun = burnt & (cv2.extractChannel(gain, 1) > SHARP_EDGE)
         is_edge = (edges > SHARP_EDGE).view(np.uint8)
-        self._is_uncertain = cv2.dilate(is_edge | burnt_by_sun | maybe_shaded, masks.SQUARE) > 0
+        self._is_uncertain = cv2.dilate(is_edge | burnt_by_sun, masks.SQUARE) > 0
         if self._is_uncertain.any():
             most, least = (bound(gain, masks.SQUARE, iterations=3) for bound in (cv2.dilate, cv2.erode))
             beyond = np.float32(BURNT_GAIN) * cv2.dilate(burnt_by_sun, masks.SQUARE)[..., None]
-            self._gain_range = most + beyond, np.minimum(least, 0)
+            self._gain_range = most + beyond, least

@@ -100,13 +100,6 @@ class Scene:
         return self.frame.t
 
     @property
-    def light(self) -> Array:
-        """A colour divided by this is the same anywhere on the board, in any light."""
-        return self._bare.light.fields(self.grid.box_mm, self.grid.shape[::-1])[0] * np.float32(
-            self._bare.light.colours.sum(axis=1, where=[True] * 3 + [False])
-        )
-
-    @property
     def lighting(self) -> Light:
         """The light of the frame itself, for a close look at the camera's own pixels."""
         return self._bare.light.shaded_by(self._evener.factors, self.grid.box_mm)
