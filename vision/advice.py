@@ -12,7 +12,9 @@ from vision.scene.trouble import LENS_COVERED, is_blank
 NOT_FOUND = Message("advice_not_found", "The board is not in view. Put all of it under the camera.")
 CUT_OFF = Message("advice_cut_off", "Part of the board is cut off. Move the camera up.")
 TOO_SMALL = Message("advice_too_small", "The board looks small. Move the camera closer.")
-TOO_TILTED = Message("advice_too_tilted", "The camera is too low. Raise it, so that it looks down on the board.")
+TOO_TILTED = Message(
+    "advice_too_tilted", "The camera is too low. Raise it, so that it looks down on the board."
+)
 TOO_DARK = Message("advice_too_dark", "Too dark. Turn on a light.")
 BLURRED = Message("advice_blurred", "The picture is blurred. Wipe the lens, or check its focus.")
 GLARE_AT_GOAL = {

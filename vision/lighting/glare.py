@@ -11,7 +11,7 @@ from vision.locating.view import Array
 
 WHITE = 255.0
 LOCAL_STEPS = ((21, 2.0), (11, 1.5), (7, 1.2), (5, 1.0))
-"""The width in patches over which light is averaged, and how lenient that step is with unexplained patches."""
+"""The width in patches over which light is averaged, and how lenient that step is with unexplained ones."""
 UNEXPLAINED = 0.11
 """A difference of this share of the board's brightness is more likely a thing than the light."""
 

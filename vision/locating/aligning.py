@@ -208,7 +208,7 @@ def _perspective_motions(points_mm: Array, size_mm: Array) -> Array:
 
 
 def _barrel_motion(points_mm: Array, view: View) -> Array:
-    """How points seem to move, as (axis, point), when the lens draws the picture's corners in a millimetre."""
+    """How points seem to move, as (axis, point), as the lens draws the picture's corners in by 1 mm."""
     centre = np.array(view.size_px) / 2
     offsets = view.to_px(points_mm) - centre
     outward = offsets * (offsets**2).sum(1, keepdims=True) * view.px_per_mm / (centre @ centre) ** 1.5

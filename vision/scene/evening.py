@@ -37,7 +37,7 @@ class Evener:
     """Takes the light out of each frame, so that it can be compared with any earlier one."""
 
     def __init__(self, grid: Grid, rectifier: Rectifier, blocks: Array, light: Light) -> None:
-        """`blocks` and `light` are of the first frame, whose usual brightness and colour are the ones kept."""
+        """`blocks` and `light` are of the first frame, whose usual brightness and colour are kept."""
         self.noise_levels = USUAL_NOISE
         gain = np.log(
             np.maximum(light.fields(grid.box_mm, (blocks.shape[1], blocks.shape[0]))[0], LEAST_GAIN)

@@ -10,20 +10,25 @@ from vision.scene.grid import Cells, Grid
 FINGERTIP_MM2 = 150
 """Less than this at the edge of the picture is no hand."""
 LARGER_THAN_A_CHIP_MM2 = 1000
-"""A solid thing this large is taken for a part of a hand, if it moves at the board's edge or is in an arm."""
+"""In an arm's shadow, a solid thing this large is taken for a part of the hand."""
+LARGER_THAN_A_DIE_MM2 = 2000
+"""With its sides and its shadow. Less than this may lie at the edge of the board, or of the picture."""
 ALIVE_S = 0.3
 """An arm may be the colour of the table. The hand that it holds over the board has moved within this time."""
 REST_S = 8.0
 """A hand that has not stirred for this long is a thing that was left on the table."""
 
 
-def find_arms(changed: Array, moved_t: Array, t: float, grid: Grid) -> Array:
+def find_arms(changed: Array, in_picture: Array, moved_t: Array, t: float, grid: Grid) -> Array:
     """A mask of the changes that reach in from outside: arms, their shadows, and whatever these touch."""
-    arms = np.zeros_like(changed)
-    for outline, cells, area_mm2 in masks.blobs(cv2.dilate(changed, masks.SQUARE), grid, FINGERTIP_MM2):
+    arms, grown = np.zeros_like(changed), cv2.dilate(changed, masks.SQUARE)
+    for outline, cells, _ in masks.blobs(grown, grid, FINGERTIP_MM2):
+        is_large = (
+            cv2.countNonZero(grown[cells] & in_picture[cells]) * grid.cell_mm**2 > LARGER_THAN_A_DIE_MM2
+        )
         if not _is_inside(cells, grid.all):
-            patience_s = REST_S
-        elif area_mm2 > LARGER_THAN_A_CHIP_MM2 and not _is_inside(cells, grid.board):
+            patience_s = REST_S if is_large else ALIVE_S
+        elif is_large and not _is_inside(cells, grid.board):
             patience_s = ALIVE_S
         else:
             continue

@@ -85,6 +85,7 @@ class Scene:
         self._unsettled, self._solid = self._nothing.copy(), self._nothing.copy()
         self._tolerance = self._evener.tolerance(grid.all)
         self._drawn_blocks, self._block_tolerance = self._evener.blocks, self._evener.block_tolerance
+        self._edges, self._block_edges = self._nothing.copy(), by_block(self._nothing)
         self._stirred_t = self._learnt_t = self._lit_t = frame.t
         self._redrawn_t = frame.t - REDRAW_EVERY_S
         self._glance: Array | None = None
@@ -223,7 +224,7 @@ class Scene:
         self.changed = self._unsettled & self.differs
         self.arms = self.hands = self._nothing
         if cv2.countNonZero(self.changed):
-            self.arms = find_arms(self.changed, self.moved_t, t, self.grid)
+            self.arms = find_arms(self.changed, self._in_picture, self.moved_t, t, self.grid)
             self.hands = find_hands(self.arms, self._solid, self.grid)
 
     def _at_rest(self, cells: Cells, t: float) -> Array:
@@ -247,6 +248,7 @@ class Scene:
             self._solid[cells] &= ~settling
             self.changed = self._unsettled & self.differs
             self._settled_cells += count
+            self._trace_edges(cells_of(blocks_of(cells)))
 
     def _follow_slow_changes(self, t: float) -> None:
         """Averages the background's noise away, and keeps the empty table up to date."""
@@ -285,6 +287,10 @@ class Scene:
         things[self.grid.board] = 0
         self.empty = cv2.copyTo(self.empty, things, self._bare.picture)
         self._evener.expect(self.empty)
-        self._edges = masks.edges(self.empty)
-        self._block_edges = cv2.convertScaleAbs(by_block(self._edges), alpha=PRINT_EDGE_SHARE)
+        self._trace_edges(self.grid.all)
         self._compare(self.grid.all)
+
+    def _trace_edges(self, cells: Cells) -> None:
+        """Those of the print and of the pieces at rest, which every tremor makes flicker."""
+        edges = self._edges[cells] = cv2.max(masks.edges(self.empty[cells]), masks.edges(self.settled[cells]))
+        self._block_edges[blocks_of(cells)] = cv2.convertScaleAbs(by_block(edges), alpha=PRINT_EDGE_SHARE)
