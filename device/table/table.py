@@ -90,6 +90,11 @@ class Table:
                 warning=self.journal.warning,
             )
 
+    @property
+    def camera(self) -> str:
+        """How the camera is doing, even in a match that does not use it."""
+        return self._sight.camera
+
     def subscribe(self, listener: Listener) -> Callable[[], None]:
         """Tells the listener of each change, in order, and returns the function that stops it.
 

@@ -93,11 +93,14 @@ def self_play(matches, style, seed=0):
     return [play(board, player) for _ in range(matches)]
 
 
-def report(results):
-    def share(wins):
-        rate = mean(wins)
-        return f"{rate:.1%} ± {1.96 * sqrt(rate * (1 - rate) / len(results)):.1%}"
+def share(wins):
+    """With its 95% interval."""
+    wins = list(wins)
+    rate = mean(wins)
+    return f"{rate:.1%} ± {1.96 * sqrt(rate * (1 - rate) / len(wins)):.1%}"
 
+
+def report(results):
     def a_match(*names):
         return f"{mean(sum(result.calls[name] for name in names) for result in results):.2f}"
 

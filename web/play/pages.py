@@ -1,7 +1,7 @@
 """The pages and JSON API of one table. Every address in them is relative, so they work under any prefix."""
 
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Annotated
 
 from flask import Blueprint, g, render_template, request
 from flask.typing import ResponseReturnValue
@@ -11,6 +11,7 @@ from device.table.setup import MatchSetup
 from device.table.table import Stale, Table
 from referee.inputs import Json, Model
 from referee.messages import Message
+from web.common.app import under_table_prefix
 from web.common.guard import PIN_NEEDED, Denied, public, read_body, unlocked
 from web.common.languages import translator
 from web.play.house_rules import RulesName, delete_rules, save_rules, saved_rules
@@ -48,16 +49,7 @@ class Switch(Model):
 def table_pages(screens: Callable[[], Screens], may_control: Callable[[], bool] = unlocked) -> Blueprint:
     """Both callables are asked during a request, with the prefix's URL variables in `g.table_args`."""
     pages = Blueprint("play", __name__)
-
-    @pages.url_value_preprocessor
-    def take_prefix(_endpoint: str | None, values: dict[str, Any] | None) -> None:
-        g.table_args = dict(values or {})
-        if values:
-            values.clear()
-
-    @pages.url_defaults
-    def keep_prefix(_endpoint: str, values: dict[str, Any]) -> None:
-        values.update(g.get("table_args", {}) | values)
+    under_table_prefix(pages)
 
     @pages.before_request
     def check_control() -> None:

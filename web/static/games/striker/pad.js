@@ -111,7 +111,7 @@ function shot(live, controls) {
   return [
     sideBox(live, state.attacker, _("Shot card"), [
       secretKeys("aim", aims, controls.redraw),
-      holdsSuperShot(state) && laidSwitch("super", [picture(superShotCard()), _("Super Shot")], controls),
+      holdsSuperShot(state) && laidSwitch("super", [picture(superShotCard()), _("Super Shot")], controls, "wide"),
     ]),
     sideBox(live, other(state.attacker), _("Keepers: %(n)s", { n: allowed }), zones.map(keeperKey)),
     el("div", { class: "row unbroken" }, turnOver, long && button(_("Play on"), () => controls.tap({ do: "play_on" }))),

@@ -1,0 +1,8 @@
+from statistics import mean
+
+from tests.benchmarks.billon_self_play import follower_wins
+
+
+def test_following_the_die_pays_only_with_cross_by_colour():
+    assert mean(follower_wins(100)) > 0.65
+    assert mean(follower_wins(100, {"cross_by_colour": False})) < 0.55
