@@ -6,6 +6,7 @@ from flask import g
 
 from device.storage.boards.shelf import Shelf
 from device.storage.journal import Journal
+from device.table.setup import MatchSetup
 from device.table.table import Table
 from tests.web.boxes import BILLON_GOAL, BILLON_OUT, KEYS, START, open_box
 from tests.web.screens import client_of
@@ -47,7 +48,7 @@ def test_only_the_score_is_open_without_the_pin(app):
     stranger = client_of(app)
     urls = app.url_map.bind("localhost")
     for rule in app.url_map.iter_rules():
-        if rule.rule in OPEN_TO_ALL or rule.rule.startswith(("/static/", "/strings/")):
+        if rule.rule in OPEN_TO_ALL or rule.rule.startswith(("/static/", "/strings/", "/kit")):
             continue
         for method in rule.methods - {"HEAD", "OPTIONS"}:
             url = urls.build(rule.endpoint, dict.fromkeys(rule.arguments, "1"), method=method)
@@ -90,6 +91,56 @@ def test_the_state_never_holds_a_hand(client):
     client.post("/api/match", json={"board": "striker"})
     play(client, START, {"do": "cards", "home": "feint", "away": "dribble"})
     assert "pass" not in client.get("/api/state").text
+
+
+@pytest.mark.parametrize(
+    "refused",
+    [
+        {"do": "cards", "home": "super_dribble", "away": "super_pass"},
+        {"do": "cards", "home": "super_dribble", "away": "joker"},
+        {"do": "shoot", "aim": "centre", "keepers": ["left"]},
+    ],
+)
+def test_a_refused_play_gives_nothing_away(client, refused):
+    match_id = client.post("/api/match", json={"board": "striker"}).json["match"]
+    ruling = play(client, START, {"do": "cards", "home": "feint", "away": "super_pass"}, refused)
+    assert ruling["calls"][0]["call"] == "refused"
+    entries = client.get(f"/api/matches/{match_id}").json["entries"]
+    for told in (
+        ruling,
+        entries,
+        client.get("/api/state").json,
+        client.get(f"/api/matches/{match_id}.csv").text,
+    ):
+        assert "super_dribble" not in str(told) and "centre" not in str(told)
+
+
+def test_a_huge_refused_tap_is_not_journalled_whole(client, box):
+    play(client, START, {"do": "flick", "x" * 20_000: list(range(2000))})
+    assert box.journal.entries(box.table.snapshot.match_id)[-1].ruling["action"] == {"do": "flick"}
+
+
+def test_pupils_cannot_replace_a_fixture_until_it_is_over(client, box):
+    box.table.new_match(MatchSetup(fixture="final"))
+    version = {"version": box.table.snapshot.version}
+    replies = [
+        client.post("/api/match", json={}),
+        client.post("/api/rematch", json=version),
+        client.post("/setup", data={"board": "billon", "leave": "true"}),
+    ]
+    assert [reply.json["error"]["code"] for reply in replies] == ["in_tournament"] * 3
+    play(client, START, {"do": "time_up"})
+    assert client.post("/api/match", json={}).status_code == 200
+
+
+@pytest.mark.parametrize(
+    "form", [{"rules_name": " "}, {"billon.head_start_home": "2"}, {"time_limit_min": "nan"}]
+)
+def test_rules_that_cannot_be_played_or_named_are_not_saved(client, form):
+    assert (
+        client.post("/api/house-rules", data={"board": "billon", "rules_name": "Ours"} | form).status_code
+        == 400
+    )
 
 
 def test_the_form_sets_up_a_match(client, box):

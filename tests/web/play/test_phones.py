@@ -1,4 +1,4 @@
-"""On a phone a child sees the call, and all that can be tapped, without scrolling."""
+"""On a phone or a tablet, a child sees the call, and all that can be tapped, without scrolling."""
 
 import pytest
 from playwright.sync_api import expect
@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 from device.table.snapshot import Sight
 from tests.web.boxes import BILLON_GOAL, BILLON_OUT, START
 from tests.web.play.test_mishaps import GOAL_OR_WIDE, WITH_THE_SUPER_SHOT, camera_sees
-from tests.web.screens import press
+from tests.web.screens import TABLET, press
 
-SIZES = [{"width": 390, "height": 720}, {"width": 360, "height": 560}]
+SIZES = [{"width": 390, "height": 720}, {"width": 360, "height": 560}, TABLET]
 LANGUAGES = {"en-GB": "Undo", "ja-JP": "もどす", "fr-FR": "Annuler"}
 
 

@@ -42,7 +42,8 @@ def test_billon_from_set_up_to_the_history(site, screen):
 
     press(page, "<script>alert(1)</script>", "#pad")
     expect(page.locator("#next")).to_contain_text("Ana")
-    press(page, "red", "#pad")
+    press(page, "green", "#pad")
+    expect(page.locator("#next")).to_contain_text("over the halfway line")
     expect(page.locator("#score")).to_contain_text("Flicks left: 3")
     assert_accessible(page)
     tap_pitch(page, 280, 130)
@@ -90,7 +91,7 @@ def show_cards(page, home, away):
 
 def shoot(page, attacker, aim, keeper):
     press(page, aim, f"#pad .{attacker}")
-    expect(page.locator(f"#pad .{attacker} .keys")).to_have_text("Face down")
+    expect(page.locator(f"#pad .{attacker} [data-name=aim]")).to_have_text("Face down")
     press(page, keeper, f"#pad .side-box:not(.{attacker})")
     press(page, "Turn the card over")
 
@@ -98,7 +99,7 @@ def shoot(page, attacker, aim, keeper):
 def test_striker_on_a_phone(site, screen):
     page = site.controller(screen, "/setup", size=PHONE)
     page.get_by_label("Card Striker").check()
-    page.locator("[data-game=striker]:visible summary").click()
+    page.locator("summary:visible", has_text="House rules").click()
     page.get_by_label("Turns in each half").fill("2")
     page.get_by_label("Coach: warns first").check()
     press(page, "To the pitch!")

@@ -22,13 +22,17 @@ export function toggle(name, content, on, onChange, style = "") {
   return node;
 }
 
-/** Redraws a region, and leaves a keyboard user on the button of the same `data-name`, or else in the region. */
-export function keepingFocus(region, redraw, hadFocus = region.contains(document.activeElement)) {
-  const name = document.activeElement?.dataset?.name;
-  redraw();
-  if (!hadFocus) return;
+/** Puts the focus on the region's button of that `data-name`, or else its first, or else the region itself. */
+export function focusIn(region, name) {
   region.tabIndex = -1;
   ($(`[data-name="${name}"]:enabled`, region) ?? $("button:enabled", region) ?? region).focus({ preventScroll: true });
+}
+
+/** Redraws a region without dropping a keyboard user back at the top of the page. */
+export function keepingFocus(region, redraw) {
+  const focused = region.contains(document.activeElement) && document.activeElement;
+  redraw();
+  if (focused) focusIn(region, focused.dataset.name);
 }
 
 /** Wraps `draw` so that it runs only when its arguments change: states arrive ten times a second. */

@@ -3,7 +3,7 @@
 import { api } from "../common/api.js";
 import { $, el, fill, icon, toast } from "../common/dom.js";
 import { _ } from "../common/words.js";
-import { DOUBLE_TAP_MS, button, keepingFocus, whenChanged } from "./buttons.js";
+import { DOUBLE_TAP_MS, button, focusIn, keepingFocus, whenChanged } from "./buttons.js";
 import { CorrectionDialog } from "./correction.js";
 import { SIDES, teamName } from "./sides.js";
 import { picture, shirt } from "./shapes.js";
@@ -50,6 +50,7 @@ export class Controls {
     this.#drawPause(paused);
     this.#drawPadIfChanged(live.version, this.#seen, paused, held, asking, live.players);
     const taps = !this.#seen && !paused && !asking && game.view.pitchTaps(state, game.layout);
+    if (!taps && $("#pitch").contains(document.activeElement)) focusIn($("#pad"));
     pitch.pick(taps ? (place) => this.tap(taps.action(place)) : null, taps?.allowed);
     this.#correction?.follow(live);
   }
@@ -63,10 +64,7 @@ export class Controls {
     fill($("#pause"), icon(paused ? "play" : "pause"), el("span", {}, paused ? _("Resume") : _("Pause"))),
   );
 
-  #drawPad = () => {
-    const hadFocus = Boolean(document.activeElement?.closest("#pad, #pitch"));
-    keepingFocus($("#pad"), () => fill($("#pad"), this.#pad()), hadFocus);
-  };
+  #drawPad = () => keepingFocus($("#pad"), () => fill($("#pad"), this.#pad()));
 
   #drawPadIfChanged = whenChanged(this.#drawPad);
 

@@ -35,10 +35,15 @@ function tumblingDie() {
   );
 }
 
+const overTheLine = (rightwards) => [
+  svg("path", { d: "M0-1.1V1.1", stroke: WHITE, "stroke-width": 0.1 }),
+  shape("arrow", [0, 0], 0.9, "var(--go)", rightwards ? 0 : 180),
+];
+
 export function illustration(state, code) {
   if (state.finger) return hand(state.finger);
   if (code === "other_hand") return group("scale(-1 1)", hand(null));
-  if (code === "cross") return [svg("path", { d: "M0-1.1V1.1", stroke: WHITE, "stroke-width": 0.1 }), shape("arrow", [0, 0], 0.9, "var(--go)", (state.attacker === "home") !== isFlipped() ? 0 : 180)];
+  if (code === "cross") return overTheLine((state.attacker === "home") !== isFlipped());
   if (code === "no_target") return puck([0, 0], 0.6);
   if (state.colour) return hole(state.colour, [0, 0], 0.98);
   if (state.awaiting === "roll") return tumblingDie();

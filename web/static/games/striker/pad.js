@@ -71,9 +71,9 @@ function cards(live, layout, controls) {
     const shown = laid;
     if (!shown.home || !shown.away) return;
     const ruling = await controls.tap({ do: "cards", ...shown });
-    const offender = ruling ? ruling.calls.find(({ call }) => call === "refused")?.side : "both";
-    for (const side of SIDES) if (!offender || [side, "both"].includes(offender)) delete shown[side];
-    if (offender) controls.redraw();
+    const refusal = ruling?.calls.find(({ call }) => call === "refused");
+    for (const field of SIDES.includes(refusal?.side) ? [refusal.side] : Object.keys(shown)) delete shown[field];
+    if (laid === shown) controls.redraw();
   };
   const hand = (side) => {
     const option = (card) => ({ value: card, face: cardFace(card), name: shortName(card), usedUp: coaching.used_up?.[side].includes(card) });
