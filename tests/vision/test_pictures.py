@@ -27,10 +27,11 @@ def test_every_kind_of_pixel_becomes_three_bytes(mode):
     assert (pixels.shape, pixels.dtype) == ((40, 64, 3), np.uint8)
 
 
-def test_a_phone_photo_is_turned_upright():
+@pytest.mark.parametrize("kind", ["JPEG", "HEIF"])
+def test_a_phone_photo_is_turned_upright(kind):
     exif = PIL.Image.Exif()
     exif[0x0112] = 6
-    assert decode_picture(saved("RGB", (64, 40), "JPEG", exif=exif)).shape == (64, 40, 3)
+    assert decode_picture(saved("RGB", (64, 40), kind, exif=exif.tobytes())).shape == (64, 40, 3)
 
 
 @pytest.mark.parametrize(
@@ -43,6 +44,7 @@ def test_a_phone_photo_is_turned_upright():
         (lambda: saved("1", (9000, 6000)), "has more than 50 megapixels"),
         (lambda: saved("1", (12000, 9000)), "has more than 50 megapixels"),
         (lambda: saved("RGB", (500, 4)), "is less than 32 pixels"),
+        (lambda: saved("RGB", (60000, 40)), "is too long and narrow"),
         (lambda: bytes(LIMIT_BYTES + 1), "is larger than"),
     ],
 )

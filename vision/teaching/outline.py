@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from referee.geometry import Box, Point
-from vision.locating import View
 from vision.reports import Image
 
 WORKING_WIDTH_PX = 640
@@ -20,7 +19,6 @@ LINE_SHARE = 0.55
 """A touchline runs along at least this much of the board."""
 LINE_MM = 6
 CLEAR_OF_HOLE_MM = 22
-SURROUNDINGS_MM = 25
 
 
 def edges(pixels: Image, strength: float) -> NDArray[Any]:
@@ -79,14 +77,3 @@ def _lines_around(edge_mask: NDArray[Any], px_per_mm: float, holes_mm: NDArray[A
     first = near[near > near[-1] - LINE_MM].mean() if len(near) else length_mm * 0.05
     last = far[far < far[0] + LINE_MM].mean() if len(far) else length_mm * 0.95
     return round(float(first), 1), round(float(last), 1)
-
-
-def without_surroundings(pixels: Image, view: View) -> Image:
-    """Blurs the room beyond the board, so that a saved or shared board shows nobody."""
-    (width, height), pad = view.size_mm, SURROUNDINGS_MM
-    around = view.to_px(
-        [(-pad, -pad), (width + pad, -pad), (width + pad, height + pad), (-pad, height + pad)]
-    )
-    kept = cv2.fillConvexPoly(np.zeros(pixels.shape[:2], np.uint8), np.round(around).astype(np.int32), 255)
-    haze = cv2.resize(cv2.resize(pixels, (12, 8), interpolation=cv2.INTER_AREA), pixels.shape[1::-1])
-    return np.asarray(cv2.copyTo(pixels, kept, haze), np.uint8)

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from referee.geometry import Point
+from vision.locating.view import Array, sample
 from vision.reports import Image
 from vision.teaching.outline import EDGE_STRENGTHS, edges
 
@@ -18,6 +19,14 @@ ROUND = 0.76
 """The share of its enclosing circle that a shape fills: a square 0.64, a child's circle about 0.8."""
 BOXY = 0.9
 """The share of its enclosing rectangle."""
+NESTED = 0.6
+"""A shape inside another is a spot of its own below this share of its size, as in a centre circle."""
+FAINTEST_SLOPE = 1.0
+"""Lab units a pixel: an edge that is too faint to trace, yet above a camera's noise."""
+SAME_RIM = 0.7
+"""The correlation of two spots' rims at which they are of one kind."""
+OUTLINED = 0.45
+"""The share of its outline that must show, for a spot to be taken for one more of a kind."""
 HUES = (
     (14, "red"),
     (36, "orange"),
@@ -32,6 +41,8 @@ HUES = (
 
 @dataclass(frozen=True)
 class Spot:
+    """A printed, drilled or drawn shape that may be a hole, a square or a place for a piece."""
+
     at_mm: Point
     diameter_mm: float
     """Of a circle with its area."""
@@ -39,17 +50,64 @@ class Spot:
     colour: str
 
 
+Outlined = tuple[Point, float, bool]
+"""A spot without its colour."""
+
+
 def find_spots(flat: Image, px_per_mm: float) -> list[Spot]:
-    """Every closed round or boxy shape, printed, drilled or drawn. Of nested ones, the outermost."""
+    """Every round or boxy shape. Of two that are nested and about as large, such as a rim's edges, the outer."""
     shapes = [shape for strength in EDGE_STRENGTHS[1:] for shape in _closed_shapes(flat, px_per_mm, strength)]
     shapes.sort(key=lambda shape: -shape[1] * (1.3 if shape[2] else 1))  # A ring goes before its own box.
-    spots: list[Spot] = []
-    for at_mm, diameter_mm, is_round in [*shapes, *_broken_circles(flat, px_per_mm)]:
+    kept = _distinct([*shapes, *_broken_circles(flat, px_per_mm)])
+    kept = _distinct([*kept, *_lookalikes(flat, px_per_mm, kept)])
+    return [Spot(*shape, _colour(flat, px_per_mm, *shape[:2])) for shape in sorted(kept)]
+
+
+def _distinct(shapes: list[Outlined]) -> list[Outlined]:
+    kept: list[Outlined] = []
+    for at_mm, diameter_mm, is_round in shapes:
         # A box may hold a round hole, as a penalty area holds a goal.
-        rivals = [spot for spot in spots if spot.round or not is_round]
-        if all(dist(at_mm, spot.at_mm) > spot.diameter_mm / 2 for spot in rivals):
-            spots.append(Spot(at_mm, diameter_mm, is_round, _colour(flat, px_per_mm, at_mm, diameter_mm)))
-    return sorted(spots, key=lambda spot: spot.at_mm)
+        rivals = [s for s in kept if (s[2] or not is_round) and NESTED < diameter_mm / s[1] < 1 / NESTED]
+        if all(dist(at_mm, other_mm) > across_mm / 2 for other_mm, across_mm, _ in rivals):
+            kept.append((at_mm, diameter_mm, is_round))
+    return kept
+
+
+def _lookalikes(flat: Image, px_per_mm: float, shapes: list[Outlined]) -> Iterator[Outlined]:
+    """Spots whose outline is faint, broken or crossed, by the outline that several found ones share."""
+    lab = cv2.cvtColor(cv2.GaussianBlur(flat, (0, 0), 1), cv2.COLOR_BGR2Lab).astype(np.float32)
+    across, down = (cv2.Sobel(lab, -1, dx, 1 - dx, scale=1 / 8) for dx in (1, 0))
+    # An edge's direction at twice its angle, so that dark on light and light on dark are the same.
+    doubled = np.dstack([(across**2 - down**2).sum(2), 2 * (across * down).sum(2)])
+    directions = doubled / (np.linalg.norm(doubled, axis=2, keepdims=True) + FAINTEST_SLOPE**2)
+    for rim, diameter_mm, is_round in _shared_rims(directions, px_per_mm, shapes):
+        power, side = float((rim**2).sum()), len(rim)
+        score = sum(cv2.filter2D(directions[..., n], -1, rim[..., n] / power) for n in (0, 1))
+        peaks = (score > OUTLINED) & (score == cv2.dilate(score, np.ones((side // 2, side // 2))))
+        for y, x in ((np.argwhere(peaks) + 0.5) / px_per_mm).round(1).tolist():
+            if all(dist((x, y), s[0]) > 0.9 * diameter_mm for s in shapes if NESTED < s[1] / diameter_mm < 1.4):
+                yield (x, y), diameter_mm, is_round
+
+
+def _shared_rims(directions: Array, px_per_mm: float, shapes: list[Outlined]) -> Iterator[tuple[Array, float, bool]]:
+    """For each kind of spot that was found thrice or more: its rim's directions, its diameter and roundness."""
+    left = list(shapes)
+    while left:
+        diameter_mm = sorted(shape[1] for shape in left)[len(left) // 2]
+        sized = [shape for shape in left if 0.85 < shape[1] / diameter_mm < 1.18]
+        side = round(1.5 * diameter_mm * px_per_mm) | 1
+        offsets = np.dstack(np.indices((side, side))[::-1]) - side // 2
+        on_rim = np.abs(np.linalg.norm(offsets, axis=2, keepdims=True) / (diameter_mm * px_per_mm / 2) - 1) < 0.3
+        rims = np.array([sample(directions, offsets + np.multiply(s[0], px_per_mm) - 0.5) * on_rim for s in sized])
+        units = rims.reshape(len(rims), -1) / (np.linalg.norm(rims.reshape(len(rims), -1), axis=1)[:, None] + 1e-6)
+        alike = (units @ units.T > SAME_RIM) | np.eye(len(rims), dtype=bool)
+        members = np.flatnonzero(alike[alike.sum(1).argmax()])
+        kind = [sized[n] for n in members]
+        left = [shape for shape in left if shape not in kind]
+        shared = np.median(rims[members], axis=0)
+        rim = shared * (np.linalg.norm(shared, axis=2, keepdims=True) > 0.6)
+        if len(kind) >= 3 and (rim**2).sum() > side:
+            yield rim, float(np.median([shape[1] for shape in kind])), kind[0][2]
 
 
 def likely_holes(spots: list[Spot]) -> list[Point]:
@@ -60,7 +118,7 @@ def likely_holes(spots: list[Spot]) -> list[Point]:
     return [spot.at_mm for spot in best]
 
 
-def _closed_shapes(flat: Image, px_per_mm: float, strength: float) -> Iterator[tuple[Point, float, bool]]:
+def _closed_shapes(flat: Image, px_per_mm: float, strength: float) -> Iterator[Outlined]:
     walls = cv2.dilate(edges(flat, strength), np.ones((WALL_PX, WALL_PX), np.uint8))
     for contour in cv2.findContours(cv2.bitwise_not(walls), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         hull = cv2.convexHull(contour)
@@ -71,13 +129,13 @@ def _closed_shapes(flat: Image, px_per_mm: float, strength: float) -> Iterator[t
             continue
         moments, sides = cv2.moments(hull), cv2.minAreaRect(hull)[1]
         x, y = moments["m10"] / area, moments["m01"] / area
-        is_boxy = area > BOXY * sides[0] * sides[1] and max(sides) < 2 * min(sides)
+        is_boxy = area > BOXY * sides[0] * sides[1] and max(sides) < 1.6 * min(sides)
         if is_boxy or area > ROUND * pi * cv2.minEnclosingCircle(hull)[1] ** 2:
             at_mm = round((x + 0.5) / px_per_mm, 1), round((y + 0.5) / px_per_mm, 1)
             yield at_mm, round(diameter_mm, 1), not is_boxy
 
 
-def _broken_circles(flat: Image, px_per_mm: float) -> Iterator[tuple[Point, float, bool]]:
+def _broken_circles(flat: Image, px_per_mm: float) -> Iterator[Outlined]:
     """Circles whose rim is pale in places, or crossed by a line."""
     least_px, most_px = round(SMALLEST_MM * px_per_mm / 2), round(LARGEST_MM * px_per_mm / 4)
     for channel in cv2.split(cv2.GaussianBlur(flat, (0, 0), 1)):
