@@ -65,7 +65,7 @@ def _is_blocked(a: Disc, b: Disc, discs: Sequence[Disc]) -> bool:
     start, way = complex(*a[0]), complex(*b[0]) - complex(*a[0])
     others = (disc for disc in discs if disc not in (a, b) and _alike(a, disc))
     places = (((complex(*at) - start) / way, diameter) for at, diameter in others)
-    return any(0 < place.real < 1 and abs(place.imag * way) < diameter / 4 for place, diameter in places)
+    return any(0 < place.real < 1 and abs(place.imag * way) < diameter / 2 for place, diameter in places)
 
 
 def _ridges(lab: Array, px_per_mm: float, a: Disc, b: Disc) -> Array:
@@ -89,7 +89,10 @@ def _dot(a: Array, b: Array) -> Array:
 def _kinds(ridges: Array) -> list[bool]:
     """Whether each line is dotted. Courses are tried from each lane at one end to the nearby at the other."""
     lanes, steps = ridges.shape
-    if np.diff(np.flatnonzero(np.r_[True, ridges.max(0) > LEAST_CONTRAST, True])).max() > LONGEST_STEP_MM / STEP_MM:
+    if (
+        np.diff(np.flatnonzero(np.r_[True, ridges.max(0) > LEAST_CONTRAST, True])).max()
+        > LONGEST_STEP_MM / STEP_MM
+    ):
         return []
     ends = np.array([(i, j) for i, j in product(range(0, lanes, 2), repeat=2) if abs(i - j) <= lanes / 3])
     courses = np.linspace(ends[:, 0], ends[:, 1], steps, axis=1).round().astype(int)

@@ -7,7 +7,12 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from referee.board import Photo
 from referee.geometry import Box, Point
+from referee.inputs import InputError
+from referee.messages import Message
+from vision.locating import View, view_of_photo
+from vision.locating.aligning import is_plausible
 from vision.reports import Image
 
 WORKING_WIDTH_PX = 640
@@ -19,6 +24,15 @@ LINE_SHARE = 0.55
 """A touchline runs along at least this much of the board."""
 LINE_MM = 6
 CLEAR_OF_HOLE_MM = 22
+
+CROSSED_CORNERS = Message("crossed_corners", "Put the corners 1, 2, 3 and 4 clockwise round the board.")
+
+
+def outline_view(photo: Photo, size_mm: Point, pixels: Image) -> View:
+    """The view that a person has marked. Raises InputError for corners that no camera could have seen."""
+    if not is_plausible(View.from_corners(photo.corners_px, size_mm, (pixels.shape[1], pixels.shape[0]))):
+        raise InputError(CROSSED_CORNERS)
+    return view_of_photo(pixels, photo.corners_px, size_mm)
 
 
 def edges(pixels: Image, strength: float) -> NDArray[Any]:

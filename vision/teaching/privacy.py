@@ -31,7 +31,9 @@ def only_the_board(pixels: Image, view: View) -> Image:
     return np.asarray(cv2.copyTo(pixels, board, table), np.uint8)
 
 
-def only_the_pieces(pixels: Image, view: View, locator: Locator, pieces: Sequence[tuple[Piece, Point]]) -> Image:
+def only_the_pieces(
+    pixels: Image, view: View, locator: Locator, pieces: Sequence[tuple[Piece, Point]]
+) -> Image:
     """The pieces at these pixels, on the empty board in this picture's light.
 
     Nothing else of the picture is kept, so a hand over the board goes too, and a wrong view leaks nothing.
@@ -41,7 +43,9 @@ def only_the_pieces(pixels: Image, view: View, locator: Locator, pieces: Sequenc
     def enlarged(coarse: Array) -> Array:
         to_coarse = np.eye(2, 3) / COARSE_PX
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        return cv2.warpAffine(coarse, to_coarse, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+        return cv2.warpAffine(
+            coarse, to_coarse, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE
+        )
 
     comparison = compare(pixels, view, locator)
     in_reference = locator.reference_view.to_px(places_mm(view, COARSE_PX)).astype(np.float32)

@@ -85,11 +85,15 @@ def _lookalikes(flat: Image, px_per_mm: float, shapes: list[Outlined]) -> Iterat
         score = sum(cv2.filter2D(directions[..., n], -1, rim[..., n] / power) for n in (0, 1))
         peaks = (score > OUTLINED) & (score == cv2.dilate(score, np.ones((side // 2, side // 2))))
         for y, x in ((np.argwhere(peaks) + 0.5) / px_per_mm).round(1).tolist():
-            if all(dist((x, y), s[0]) > 0.9 * diameter_mm for s in shapes if NESTED < s[1] / diameter_mm < 1.4):
+            if all(
+                dist((x, y), s[0]) > 0.9 * diameter_mm for s in shapes if NESTED < s[1] / diameter_mm < 1.4
+            ):
                 yield (x, y), diameter_mm, is_round
 
 
-def _shared_rims(directions: Array, px_per_mm: float, shapes: list[Outlined]) -> Iterator[tuple[Array, float, bool]]:
+def _shared_rims(
+    directions: Array, px_per_mm: float, shapes: list[Outlined]
+) -> Iterator[tuple[Array, float, bool]]:
     """For each kind of spot that was found thrice or more: its rim's directions, its diameter and roundness."""
     left = list(shapes)
     while left:
@@ -97,9 +101,15 @@ def _shared_rims(directions: Array, px_per_mm: float, shapes: list[Outlined]) ->
         sized = [shape for shape in left if 0.85 < shape[1] / diameter_mm < 1.18]
         side = round(1.5 * diameter_mm * px_per_mm) | 1
         offsets = np.dstack(np.indices((side, side))[::-1]) - side // 2
-        on_rim = np.abs(np.linalg.norm(offsets, axis=2, keepdims=True) / (diameter_mm * px_per_mm / 2) - 1) < 0.3
-        rims = np.array([sample(directions, offsets + np.multiply(s[0], px_per_mm) - 0.5) * on_rim for s in sized])
-        units = rims.reshape(len(rims), -1) / (np.linalg.norm(rims.reshape(len(rims), -1), axis=1)[:, None] + 1e-6)
+        on_rim = (
+            np.abs(np.linalg.norm(offsets, axis=2, keepdims=True) / (diameter_mm * px_per_mm / 2) - 1) < 0.3
+        )
+        rims = np.array(
+            [sample(directions, offsets + np.multiply(s[0], px_per_mm) - 0.5) * on_rim for s in sized]
+        )
+        units = rims.reshape(len(rims), -1) / (
+            np.linalg.norm(rims.reshape(len(rims), -1), axis=1)[:, None] + 1e-6
+        )
         alike = (units @ units.T > SAME_RIM) | np.eye(len(rims), dtype=bool)
         members = np.flatnonzero(alike[alike.sum(1).argmax()])
         kind = [sized[n] for n in members]

@@ -4,7 +4,7 @@ import logging
 import re
 import secrets
 import shutil
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from device.storage.files import unwritable, write_atomically
@@ -64,8 +64,22 @@ class Shelf:
                 log.warning("%s", error)
         return boards
 
-    def save(self, board: Board, pictures: Mapping[str, bytes], board_id: str | None = None) -> str:
-        """Adds a taught board, or replaces the one with this id. A power cut leaves the old or the new."""
+    def damaged(self) -> list[str]:
+        """The ids of the taught boards that do not open."""
+        sound = self.boards()
+        return [board_id for board_id in self._taught_ids() if board_id not in sound]
+
+    def save(
+        self,
+        board: Board,
+        pictures: Mapping[str, bytes],
+        board_id: str | None = None,
+        keep: Collection[str] = (),
+    ) -> str:
+        """Adds a taught board, or replaces the one with this id. A power cut leaves the old or the new.
+
+        Of the old board's pictures, only those named in `keep` stay.
+        """
         if board_id and not self.is_taught(board_id):
             raise InputError(NO_SUCH_BOARD)
         board_id = board_id or secrets.token_hex(4)
@@ -73,7 +87,9 @@ class Shelf:
         try:
             for name, data in {**pictures, BOARD_FILE: board.as_toml().encode()}.items():
                 write_atomically(folder / name, data)
-            for unused in [file for file in folder.iterdir() if file.name not in (*pictures, BOARD_FILE)]:
+            for unused in [
+                file for file in folder.iterdir() if file.name not in (*pictures, *keep, BOARD_FILE)
+            ]:
                 unused.unlink()
         except OSError as error:
             raise unwritable(error, folder) from None
@@ -82,7 +98,12 @@ class Shelf:
     def delete(self, board_id: str) -> None:
         if not self.is_taught(board_id):
             raise InputError(NO_SUCH_BOARD)
-        shutil.rmtree(self.path(board_id).parent)
+        folder = self.path(board_id).parent
+        try:
+            # Renamed first, so that a disk that refuses leaves the board whole.
+            shutil.rmtree(folder.rename(folder.with_name(f".{board_id}.{secrets.token_hex(4)}")))
+        except OSError as error:
+            raise unwritable(error, folder) from None
 
     def _taught_ids(self) -> list[str]:
         names = (

@@ -36,9 +36,14 @@ def sheet(seed, corners=0, outlined=True):
     cv2.circle(pixels, px((275, 190)), 48 * PX_PER_MM, (235, 235, 235), 2, cv2.LINE_AA)
     grid = list(product(range(7), range(3)))
     squares = [(83 + 64 * x + rng.uniform(-3, 3), 105 + 85 * y + rng.uniform(-6, 6)) for x, y in grid]
-    solid = {(n, n + 3) for n in range(18)} | {(n, n + 1) for n in range(20) if n % 3 < 2 and rng.random() < 0.4}
+    solid = {(n, n + 3) for n in range(18)} | {
+        (n, n + 1) for n in range(20) if n % 3 < 2 and rng.random() < 0.4
+    }
     dotted = {
-        (n, m) for (n, a), (m, b) in product(enumerate(grid), repeat=2) if b[0] - a[0] == abs(b[1] - a[1]) == 1 and rng.random() < 0.6}
+        (n, m)
+        for (n, a), (m, b) in product(enumerate(grid), repeat=2)
+        if b[0] - a[0] == abs(b[1] - a[1]) == 1 and rng.random() < 0.6
+    }
     ink = [(40, 40, 40), (250, 250, 250)][seed % 2]
     for a, b in solid:
         cv2.line(pixels, px(squares[a]), px(squares[b]), ink, 5, cv2.LINE_AA)

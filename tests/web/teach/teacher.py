@@ -22,8 +22,10 @@ class Teacher:
 
     def __init__(self, page, game):
         self.page, self.real = page, load_board(game)
+        self.taps = self.drags = 0
 
     def press(self, name):
+        self.taps += 1
         self.page.locator("#panel").get_by_role("button", name=name, exact=True).click()
 
     def arrive(self, title):
@@ -35,14 +37,28 @@ class Teacher:
         self.arrive(title)
 
     def type(self, label, value):
+        self.taps += 1
         self.page.get_by_label(label).fill(str(value))
 
     def show(self, pieces=()):
         photo = photograph(self.real, CONDITIONS, pieces)
-        file = {"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": encode_jpeg(photo.pixels, 95)}
-        self.page.locator("input[type=file]").set_input_files(file)
+        self.upload(photo.pixels)
         expect(self.page.locator("input[type=file]")).to_have_count(0)
+        expect(self.page.locator("#next")).to_be_enabled()
         return photo
+
+    def upload(self, pixels):
+        self.taps += 1
+        file = {"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": encode_jpeg(pixels, 95)}
+        self.page.locator("input[type=file]").set_input_files(file)
+
+    def problem(self, words):
+        expect(self.page.locator("#problem")).to_contain_text(words)
+        expect(self.page.locator("#next")).to_be_enabled()
+
+    def layout(self):
+        draft = self.page.evaluate("JSON.parse(Object.values(sessionStorage)[0]).draft")
+        return draft[draft["game"]]
 
     def on_screen(self, at):
         script = """([x, y]) => {
@@ -53,6 +69,7 @@ class Teacher:
         return self.page.evaluate(script, list(at))
 
     def tap(self, at):
+        self.taps += 1
         self.page.mouse.click(*self.on_screen(at))
 
     def marks(self):
@@ -64,6 +81,7 @@ class Teacher:
 
     def drag(self, label, to, nth=0):
         """By way of a wide swing, so that even a tiny correction is a drag and not a tap."""
+        self.drags += 1
         x, y = self.on_screen([at for name, at in self.marks() if name == label][nth])
         self.page.mouse.move(x, y)
         self.page.mouse.down()

@@ -1,6 +1,5 @@
 // The last step: what the camera now finds, live, before anything is saved.
 
-import { api } from "/static/common/api.js";
 import { el, icon } from "/static/common/dom.js";
 import { _ } from "/static/common/words.js";
 import { frame } from "./stage.js";
@@ -16,8 +15,8 @@ export function checkStep(lesson) {
 
   async function look() {
     let noCamera = false;
-    const onError = (text, code) => (code === "no_picture" && !picture ? (noCamera = true) : stopped || lesson.complain(text));
-    const found = await api("/api/teach/check", { board: draft, picture }, { onError });
+    const onError = (text, code) => (code !== "offline" && !picture && !seen ? (noCamera = true) : stopped || lesson.complain(text));
+    const found = await lesson.ask("check", { board: draft, picture }, onError);
     if (found && !stopped && (await lesson.stage.show(found.picture, found.size_px)) && !stopped) {
       seen = found;
       lesson.redraw();
@@ -40,13 +39,6 @@ export function checkStep(lesson) {
       seen?.outline_px && el("p", { class: "notice good" }, icon("check"), _("Board found. Pieces seen: %(n)s", { n: seen.pieces.length })),
       seen?.advice.map((text) => el("p", { class: "notice warn" }, icon("warning"), text)),
     ],
-    async leave() {
-      const saved = await lesson.ask("save", { board: draft, id: lesson.id });
-      if (saved) {
-        stopped = true;
-        lesson.finish(saved.id);
-      }
-      return false;
-    },
+    leave: () => lesson.save(draft),
   };
 }

@@ -35,12 +35,15 @@ export function controlsFor(lesson) {
         el("legend", {}, legend),
         el("div", { class: "row" }, options.map(([value, content]) => button(content, () => choose(value), { "aria-pressed": value === chosen }))),
       ),
-    /** Not redrawn while it is typed in, which would take the keyboard away on a tablet. */
-    amount: (label, value, [min, max], set) =>
+    /** Not redrawn while it is typed in, which would take the keyboard away. A bad value stays as it was typed. */
+    amount: (label, value, [min, max], set, advice = "") =>
       el("label", { class: "amount" }, label, el("input", {
-        type: "number", inputmode: "decimal", min, max, value,
+        type: "number", inputmode: "decimal", step: "any", required: true, min, max, value: lesson.mistyped.get(label)?.typed ?? value,
         oninput: ({ target }) => {
-          if (target.value === "" || target.valueAsNumber < min || target.valueAsNumber > max) return;
+          const problem = `${_("%(label)s: give a number from %(min)s to %(max)s.", { label, min, max })} ${advice}`;
+          if (!target.validity.valid) return void lesson.mistyped.set(label, { typed: target.value, problem });
+          lesson.mistyped.delete(label);
+          lesson.complain(null);
           set(target.valueAsNumber);
           lesson.redrawMarks();
         },
@@ -55,6 +58,23 @@ export function controlsFor(lesson) {
 export function snap(lesson, at) {
   const spot = nearest(lesson.flat.spots, at);
   if (spot && distance(spot.at_mm, at) < Math.min(8, spot.diameter_mm / 4)) at.splice(0, 2, ...spot.at_mm);
+}
+
+/** A layout with every place in it moved by a homography, and every length scaled to match. */
+export function moved(layout, matrix) {
+  const point = ([x, y]) => {
+    const [u, v, w] = matrix.map(([a, b, c]) => a * x + b * y + c);
+    return [u / w, v / w].map((value) => Math.round(value * 10) / 10);
+  };
+  const scale = Math.sqrt(distance(point([0, 0]), point([100, 0])) * distance(point([0, 0]), point([0, 100]))) / 100;
+  function walk(value, inMm) {
+    if (typeof value === "number") return inMm ? Math.round(value * scale * 10) / 10 : value;
+    if (!value || typeof value !== "object") return value;
+    if (!Array.isArray(value)) return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, walk(part, inMm || key.endsWith("_mm"))]));
+    if (!inMm || typeof value[0] !== "number") return value.map((part) => walk(part, inMm));
+    return value.length === 4 ? [...point(value), ...point(value.slice(2))] : point(value);
+  }
+  return walk(layout, false);
 }
 
 /** Whether the referee accepts the draft so far. If not, it says why. */

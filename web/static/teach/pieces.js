@@ -1,57 +1,83 @@
 // The step in which each piece is shown to the camera and tapped.
+//
+// A game lists the pieces that it wants as { kind, label, shape, sides?, optional?, learntInPlay? }. With `sides`, two
+// labels, it is asked for once for each side, and home's sample is stored first.
 
 import { el, icon } from "/static/common/dom.js";
 import { _ } from "/static/common/words.js";
 import { pictureUrl, showLive, shutter } from "./camera.js";
-import { controlsFor, distance, remove } from "./parts.js";
+import { controlsFor, remove } from "./parts.js";
 
 const PIECE_MM = [8, 150];
+const SAME_PIECE_MM = 5; // A tap this near an earlier one chooses it. Any other tap is a new piece.
+const MOST_SAMPLES = 16;
 
-/** Gives the draft the pieces that its game asks for, keeping what has been taught. */
-function listPieces(draft, wanted) {
-  const known = (kind) => draft.pieces.find((piece) => piece.kind === kind);
-  const others = draft.pieces.filter((piece) => piece.samples.length && !wanted.some(({ kind }) => kind === piece.kind));
-  draft.pieces = [...wanted.map(({ kind, shape }) => known(kind) ?? { kind, ...structuredClone(shape), samples: [] }), ...others];
+/** Whether a place in a picture is on or near something that the empty board does not have. */
+function isCovered({ cell_px, columns, bits }, [x, y]) {
+  const cell = Math.floor(y / cell_px) * columns + Math.floor(x / cell_px);
+  return Boolean(atob(bits).charCodeAt(cell >> 3) & (128 >> (cell & 7)));
 }
 
 export function piecesStep(lesson) {
-  const { draft } = lesson;
-  const { amount, button, choices, remover } = controlsFor(lesson);
-  const wanted = lesson.game.pieces(lesson.layout);
-  listPieces(draft, wanted);
-  const about = (piece) => wanted.find(({ kind }) => kind === piece.kind) ?? { label: piece.kind, optional: true };
-  const untaught = () => draft.pieces.find((piece) => !piece.samples.length);
-  const [first, second] = draft.photo.corners_px;
-  const pxPerMm = distance(first, second) / draft.size_mm[0];
+  const { draft, work } = lesson;
+  const { amount, button, choices, remover, tick } = controlsFor(lesson);
+  const listed = lesson.game.pieces(lesson.layout);
+  const unlisted = draft.pieces.filter(({ kind, samples }) => samples.length && !listed.some((piece) => piece.kind === kind));
+  const wanted = [...listed, ...(lesson.id ? unlisted : []).map(({ kind }) => ({ kind, label: kind, optional: true }))];
+  const about = (kind) => wanted.find((piece) => piece.kind === kind);
+  const pieceOf = (kind) => draft.pieces.find((piece) => piece.kind === kind);
+  draft.pieces = wanted.map(({ kind, shape }) => pieceOf(kind) ?? { kind, ...structuredClone(shape), samples: [] });
+  work.taps ??= draft.pieces.flatMap(({ kind, samples }) => samples.map((sample, n) => ({ kind, side: about(kind).sides ? Math.min(n, 1) : 0, ...sample })));
+  work.taps = work.taps.filter(({ kind }) => about(kind));
+
+  /** What can be asked for: each piece, and of some each side's. */
+  const requests = () =>
+    wanted.flatMap(({ kind, label, sides }) => (sides && !work.sidesAlike ? sides : [label]).map((name, side) => ({ kind, side, label: name })));
+  const tapsOf = ({ kind, side }) => work.taps.filter((tap) => tap.kind === kind && tap.side === side);
+  const isSame = (a) => (b) => a.kind === b.kind && a.side === b.side;
+  const unanswered = (among = requests()) => among.find((request) => !tapsOf(request).length);
+  const labelOf = (tap) => requests().find(isSame(tap))?.label ?? about(tap.kind).label;
   let file = null;
-  let piece = untaught() ?? draft.pieces[0];
-  let sample = null;
+  let lying = null; // Where the box sees something on the board in this picture.
+  let asked = unanswered() ?? requests()[0];
+  let chosen = null;
 
   async function show(name) {
-    file = name && (await lesson.stage.show(pictureUrl(name))) ? name : null;
-    if (!file) showLive(lesson.stage);
-    lesson.redraw();
+    lying = name && (await lesson.ask("pieces", { board: draft, picture: name }));
+    file = lying && (await lesson.stage.show(await pictureUrl(name))) ? name : null;
+    if (file) work.piecesFile = file;
+    else showLive(lesson.stage);
+  }
+
+  async function enter() {
+    for (const name of new Set(work.taps.map((tap) => tap.file))) {
+      if (await pictureUrl(name)) continue;
+      work.taps = work.taps.filter((tap) => tap.file !== name);
+      lesson.complain(_("The box no longer has that picture. Please take it again."));
+    }
+    asked = unanswered() ?? asked;
+    const last = work.piecesFile ?? work.taps.at(-1)?.file;
+    await show(last && (await pictureUrl(last)) && last);
   }
 
   function add(at_px) {
     if (!file) return;
-    piece.samples.push({ file, at_px });
-    sample = null;
-    piece = untaught() ?? piece;
+    lesson.complain(null);
+    work.taps.push({ kind: asked.kind, side: asked.side, file, at_px });
+    chosen = null;
+    const later = requests().slice(requests().findIndex(isSame(asked)));
+    asked = unanswered(later) ?? unanswered() ?? asked;
   }
 
-  function choose(kind) {
-    piece = draft.pieces.find((other) => other.kind === kind);
-    sample = null;
-  }
+  const onTap = (at_px) => file && (isCovered(lying, at_px) ? add(at_px) : lesson.complain(_("That is the bare board. Tap the middle of a piece.")));
 
-  /** All the cards are one size, and so are all the faces of the die. */
+  /** All the cards are one size, and so are all the faces of a die. */
   function resize(change) {
     const family = ({ kind }) => kind.split(":")[0];
-    draft.pieces.filter((other) => family(other) === family(piece)).forEach(change);
+    draft.pieces.filter((other) => family(other) === family(asked)).forEach(change);
   }
 
-  const sizes = () => [
+  const sizes = (piece) => [
     piece.size_mm
       ? [_("Width, in mm"), _("Length, in mm")].map((label, side) =>
           amount(label, piece.size_mm[side], PIECE_MM, (mm) => resize((other) => (other.size_mm[side] = mm))))
@@ -59,44 +85,68 @@ export function piecesStep(lesson) {
     amount(_("Thickness, in mm"), piece.height_mm ?? 0, [0, 60], (mm) => resize((other) => (other.height_mm = mm))),
   ];
 
-  const mark = (owner, shown) => ({
-    at: shown.at_px,
-    label: about(owner).label,
-    size: owner.size_mm?.map((mm) => mm * pxPerMm),
-    radius: owner.diameter_mm && (owner.diameter_mm * pxPerMm) / 2,
-    chosen: shown === sample,
-    onTap: () => ([piece, sample] = [owner, shown]),
-  });
+  function mark(tap) {
+    const { size_mm, diameter_mm } = pieceOf(tap.kind);
+    const scale = lying.px_per_mm;
+    return {
+      at: tap.at_px,
+      label: labelOf(tap),
+      size: size_mm?.map((mm) => mm * scale),
+      radius: diameter_mm && (diameter_mm * scale) / 2,
+      reach: SAME_PIECE_MM * scale,
+      chosen: tap === chosen,
+      onTap: () => (chosen = tap),
+    };
+  }
+
+  function saveForTaps() {
+    const { photo, ...board } = draft;
+    return lesson.busy(() => lesson.save({ ...board, pieces: [] }));
+  }
+
+  const tapping = () => [
+    el("p", { class: "notice good", role: "status" }, icon("tap"),
+      tapsOf(asked).length && !unanswered() ? _("That is all of them. Check that the outlines fit.") : _("Tap the middle of: %(piece)s", { piece: asked.label })),
+    chosen && remover(() => {
+      remove(work.taps, chosen);
+      [asked, chosen] = [requests().find(isSame(chosen)) ?? asked, null];
+    }),
+    wanted.some(({ sides }) => sides) && tick(_("Both sides’ pieces look the same"), Boolean(work.sidesAlike), (alike) => {
+      work.sidesAlike = alike;
+      asked = unanswered() ?? requests()[0];
+    }),
+    choices(_("Pieces"), requests().map((request, n) => [n, [tapsOf(request).length > 0 && icon("check"), request.label]]),
+      requests().findIndex(isSame(asked)), (n) => ([asked, chosen] = [requests()[n], null])),
+    sizes(pieceOf(asked.kind)),
+    el("div", { class: "row" },
+      button([icon("camera"), _("Another picture")], () => show(null)),
+      button([icon("plus"), _("Add")], () => add([...lesson.stage.middle]))),
+  ];
 
   return {
     title: _("The pieces"),
     help: lesson.game.piecesHelp,
-    enter: () => show(draft.pieces.flatMap((other) => other.samples).at(-1)?.file),
-    marks: () => draft.pieces.map((owner) => owner.samples.filter((shown) => shown.file === file).map((shown) => mark(owner, shown))),
-    onTap: add,
+    enter,
+    marks: () => work.taps.filter((tap) => tap.file === file).map(mark),
+    onTap,
     controls: () =>
-      !file
-        ? shutter(lesson, (taken) => show(taken.file))
-        : [
-            el("p", { class: "notice good", role: "status" }, icon("tap"), _("Tap the middle of: %(piece)s", { piece: about(piece).label })),
-            sample && remover(() => {
-              remove(piece.samples, sample);
-              sample = null;
-            }),
-            choices(_("Pieces"), draft.pieces.map((other) => [other.kind, [other.samples.length > 0 && icon("check"), about(other).label]]), piece.kind, choose),
-            sizes(),
-            el("div", { class: "row" },
-              button([icon("camera"), _("Another picture")], () => show(null)),
-              button([icon("plus"), _("Add")], () => add(lesson.stage.size.map((side) => side / 2)))),
-          ],
+      file ? tapping() : [
+        shutter(lesson, (taken) => show(taken.file).then(lesson.redraw)),
+        button([icon("tap"), _("No camera: save it for taps alone")], saveForTaps),
+      ],
     leave() {
-      const missing = draft.pieces.find((other) => !other.samples.length && !about(other).optional);
+      const missing = unanswered(requests().filter(({ kind, side }) => side === 0 && !about(kind).optional));
       if (missing) {
-        choose(missing.kind);
+        asked = missing;
         lesson.redraw();
-        return lesson.complain(_("The camera has not been shown: %(piece)s", { piece: about(missing).label }));
+        return lesson.complain(_("The camera has not been shown: %(piece)s", { piece: missing.label }));
       }
-      draft.pieces = draft.pieces.filter((other) => other.samples.length || about(other).learntInPlay);
+      for (const piece of draft.pieces) {
+        const [[home, ...moreHome], [away, ...moreAway]] = [0, 1].map((side) => tapsOf({ kind: piece.kind, side }));
+        const taps = [home, away, ...moreHome, ...moreAway].filter(Boolean).slice(0, MOST_SAMPLES);
+        piece.samples = taps.map(({ file, at_px }) => ({ file, at_px }));
+      }
+      draft.pieces = draft.pieces.filter(({ kind, samples }) => samples.length || about(kind).learntInPlay);
       return true;
     },
   };

@@ -1,13 +1,15 @@
-// A picture with marks on it that can be tapped, dragged, or moved with the arrow keys.
+// A picture with marks on it that can be tapped, dragged, or moved with the arrow keys. It zooms and pans.
 //
-// A mark is { at, label, text?, radius?, size?, side?, chosen?, fixed?, onTap?, onMove?, onDrop? }; anything else in the
-// list is drawn as it is. `at` is an [x, y] that dragging changes in place, in the picture's own units.
+// A mark is { at, label, text?, radius?, size?, reach?, side?, chosen?, fixed?, onTap?, onMove?, onDrop? }; anything else
+// in the list is drawn as it is. `at` is an [x, y] that dragging changes in place, in the picture's own units. A tap
+// further than `reach` from it belongs to the picture, so that something can be added right beside a mark.
 
 import { fill, svg } from "/static/common/dom.js";
-import { distance } from "./parts.js";
+import { between, distance } from "./parts.js";
 
-const DRAG_PX = 6; // A finger wobbles this much in a tap.
+const DRAG_PX = 10; // A finger wobbles this much in a tap.
 const FINGER_PX = 22;
+const MOST_ZOOM = 6;
 const TEXT_PX = 14;
 const SMALL_TEXT_PX = 11;
 const NARROWEST = 0.55; // Of a name's own width.
@@ -15,11 +17,17 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 
 export class Stage {
   constructor(place, onChange) {
-    Object.assign(this, { place, onChange, marks: [] });
+    Object.assign(this, { place, onChange, marks: [], zoom: 1, fingers: new Map() });
     this.layer = svg("g");
     this.image = svg("image", { preserveAspectRatio: "none" });
     this.root = svg("svg", {}, this.image, this.layer);
     this.root.addEventListener("pointerdown", (event) => this.#press(event));
+    this.root.addEventListener("pointermove", (event) => this.#slide(event));
+    for (const type of ["pointerup", "pointercancel"]) this.root.addEventListener(type, (event) => this.#lift(event));
+    this.root.addEventListener("wheel", (event) => {
+      event.preventDefault();
+      this.zoomBy(Math.exp(-event.deltaY / 400), this.#place([event.clientX, event.clientY]));
+    }, { passive: false });
     new ResizeObserver(() => this.draw(this.marks, this.onTap)).observe(place);
   }
 
@@ -27,11 +35,26 @@ export class Stage {
   async show(url, size) {
     const picture = Object.assign(new Image(), { src: url });
     if (!(await picture.decode().then(() => true, () => false))) return false;
-    const [width, height] = (this.size = size ?? [picture.naturalWidth, picture.naturalHeight]);
-    this.root.setAttribute("viewBox", `0 0 ${width} ${height}`);
+    const [width, height] = size ?? [picture.naturalWidth, picture.naturalHeight];
+    if (String(this.size) !== String([width, height])) Object.assign(this, { size: [width, height], zoom: 1, middle: [0, 0] });
+    this.#frame(this.middle);
     for (const [name, value] of Object.entries({ href: url, width, height })) this.image.setAttribute(name, value);
     if (!this.root.isConnected) fill(this.place, this.root);
     return true;
+  }
+
+  /** Magnifies the picture about a place in it, which stays where it is on the screen. */
+  zoomBy(factor, about = this.marks.find((mark) => mark.chosen)?.at ?? this.middle) {
+    const before = this.zoom;
+    this.zoom = Math.min(Math.max(before * factor, 1), MOST_ZOOM);
+    this.#frame(about.map((value, axis) => value + ((this.middle[axis] - value) * before) / this.zoom));
+    this.draw(this.marks, this.onTap);
+  }
+
+  #frame(middle) {
+    const half = this.size.map((side) => side / this.zoom / 2);
+    this.middle = middle.map((value, axis) => Math.min(Math.max(value, half[axis]), this.size[axis] - half[axis]));
+    this.root.setAttribute("viewBox", [...this.middle.map((value, axis) => value - half[axis]), ...half.map((side) => 2 * side)].join(" "));
   }
 
   /** Shows something other than a picture with marks. */
@@ -84,7 +107,6 @@ export class Stage {
         "aria-label": mark.label,
         onkeydown: (event) => this.#key(event, mark, unitsPerPx),
       },
-      svg("circle", { class: "grip", r: FINGER_PX * unitsPerPx }),
       shape("halo"),
       shape("rim"),
       lines.map((line, row) => svg("text", { "font-size": textSize, y: middle + (row - (lines.length - 1) / 2) * textSize }, line)),
@@ -111,30 +133,60 @@ export class Stage {
     mark.onMove?.();
   }
 
-  #press(down) {
-    const place = ({ clientX, clientY }) => {
-      const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.root.getScreenCTM().inverse());
-      return [Math.round(x * 10) / 10, Math.round(y * 10) / 10];
-    };
-    const from = place(down);
-    const under = document.elementsFromPoint(down.clientX, down.clientY).map((node) => this.marks[node.closest(".mark")?.dataset.mark]);
-    const [mark] = under.filter(Boolean).sort((a, b) => distance(a.at, from) - distance(b.at, from));
-    const grip = mark?.at.map((value, axis) => value - from[axis]);
-    let dragged = false;
-    this.root.setPointerCapture(down.pointerId);
-    this.root.onpointermove = (move) => {
-      dragged ||= Math.hypot(move.clientX - down.clientX, move.clientY - down.clientY) > DRAG_PX;
-      if (!mark || !dragged) return;
-      this.#move(mark, place(move).map((value, axis) => value + grip[axis]));
-      this.onChange();
-    };
-    this.root.onpointerup = this.root.onpointercancel = () => {
-      this.root.onpointermove = this.root.onpointerup = this.root.onpointercancel = null;
-      if (dragged) mark?.onDrop?.();
-      else if (mark) mark.onTap?.();
-      else if (from.every((value, axis) => value >= 0 && value <= this.size[axis])) this.onTap?.(from);
-      this.onChange();
-    };
+  #place([clientX, clientY]) {
+    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.root.getScreenCTM().inverse());
+    return [Math.round(x * 10) / 10, Math.round(y * 10) / 10];
+  }
+
+  /** The nearest mark that a finger at this place touches. */
+  #markAt(at, isTap) {
+    const finger = FINGER_PX / this.root.getScreenCTM().a;
+    const grip = (mark) => Math.max(finger, mark.radius ?? Math.min(...(mark.size ?? [0])) / 2);
+    const touched = this.marks.filter((mark) => mark.at && distance(mark.at, at) <= ((isTap && mark.reach) || grip(mark)));
+    return touched.sort((a, b) => distance(a.at, at) - distance(b.at, at))[0];
+  }
+
+  #press({ pointerId, clientX, clientY }) {
+    const screen = [clientX, clientY];
+    const from = this.#place(screen);
+    const mark = this.#markAt(from, false);
+    this.root.setPointerCapture(pointerId);
+    this.fingers.set(pointerId, screen);
+    const held = mark && !mark.fixed && { mark, grip: mark.at.map((value, axis) => value - from[axis]) };
+    this.gesture = this.fingers.size > 1 ? { moving: true } : { screen, from, ...held };
+  }
+
+  #slide({ pointerId, clientX, clientY }) {
+    if (!this.fingers.has(pointerId)) return;
+    const before = [...this.fingers.values()];
+    const screen = [clientX, clientY];
+    const now = [...this.fingers.set(pointerId, screen).values()];
+    const { gesture } = this;
+    // Where there is nothing to drag or pan, a finger that slips has still tapped.
+    const slipPx = gesture.mark || this.zoom > 1 ? DRAG_PX : FINGER_PX;
+    gesture.moving ||= distance(screen, gesture.screen) > slipPx;
+    if (!gesture.moving) return;
+    if (gesture.mark) {
+      this.#move(gesture.mark, this.#place(screen).map((value, axis) => value + gesture.grip[axis]));
+      return this.onChange();
+    }
+    const [from, to] = [before, now].map((fingers) => this.#place(between(fingers[0], fingers.at(-1), 0.5)));
+    this.#frame(this.middle.map((value, axis) => value + from[axis] - to[axis]));
+    if (now.length > 1) this.zoomBy(distance(now[0], now[1]) / (distance(before[0], before[1]) || 1), from);
+  }
+
+  #lift({ pointerId, type }) {
+    if (!this.fingers.delete(pointerId)) return;
+    const { moving, mark, from } = this.gesture;
+    if (moving) mark?.onDrop?.();
+    else if (type === "pointerup") this.#tap(from);
+    this.onChange();
+  }
+
+  #tap(at) {
+    const mark = this.#markAt(at, true);
+    if (mark) mark.onTap?.();
+    else if (at.every((value, axis) => value >= 0 && value <= this.size[axis])) this.onTap?.(at);
   }
 }
 

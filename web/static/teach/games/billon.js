@@ -23,7 +23,13 @@ function swatch(colour) {
 
 export const title = _("Billon");
 
-export function suggest({ spots, pitch_mm }, [width, height]) {
+export const problems = {
+  off_pitch: _("A hole, a goal or a mark lies off the pitch. Drag it inside, or go back and widen the pitch."),
+  ends_swapped: _("The blue goal must be left of the centre spot, and the yellow goal right of it."),
+  holes_overlap: _("Two holes or goals overlap. Move or remove one, or make it smaller."),
+};
+
+export function suggest({ flat: { spots, pitch_mm }, draft: { size_mm: [width] } }) {
   const [left, top, right, bottom] = pitch_mm;
   const middle = between([left, top], [right, bottom], 0.5);
   const circle = spots.find((spot) => spot.round && distance(spot.at_mm, middle) < spot.diameter_mm / 2);
@@ -43,10 +49,7 @@ export function suggest({ spots, pitch_mm }, [width, height]) {
   const holes = alike(round)
     .filter((spot) => SIDES.every((side) => distance(spot.at_mm, ends[side].goal_mm) > size / 2))
     .map(({ colour, at_mm, diameter_mm }) => ({ colour, at_mm: [...at_mm], diameter_mm }));
-  const tray = spots.find((spot) => !spot.round && !onPitch(spot) && spot.diameter_mm > 50);
-  const [x, y] = tray?.at_mm ?? [width / 2, (bottom + height) / 2];
-  const die_tray_mm = [Math.max(x - 50, 0), Math.max(y - 28, 0), Math.min(x + 50, width), Math.min(y + 28, height)];
-  return { pitch_mm: [...pitch_mm], centre_mm: centre, die: holeColours({ holes }), die_tray_mm, ends, holes };
+  return { pitch_mm: [...pitch_mm], centre_mm: centre, die: holeColours({ holes }), ends, holes };
 }
 
 /** A box [left, top, right, bottom] with a mark on two of its corners. */
@@ -61,15 +64,11 @@ function boxMarks(box, label) {
 }
 
 function pitchStep(lesson) {
-  const { layout, draft } = lesson;
-  const [width, height] = draft.size_mm;
-  const toggleTray = (on) => (layout.die_tray_mm = on ? [width * 0.4, height * 0.85, width * 0.6, height] : undefined);
   return {
     title: _("The pitch"),
-    help: _("Drag the frames onto the lines of the pitch, and round the place where the die is rolled."),
+    help: _("Drag the frame onto the lines of the pitch."),
     enter: lesson.showFlat,
-    marks: () => [boxMarks(layout.pitch_mm, _("Pitch")), layout.die_tray_mm && boxMarks(layout.die_tray_mm, _("Die tray"))],
-    controls: () => controlsFor(lesson).tick(_("The die is rolled on the board"), Boolean(layout.die_tray_mm), toggleTray),
+    marks: () => boxMarks(lesson.layout.pitch_mm, _("Pitch")),
   };
 }
 
@@ -89,7 +88,7 @@ function holesStep(lesson) {
     help: _("Tap a hole to change or remove it. Tap the board to add one. The two goals come next."),
     enter: lesson.showFlat,
     marks: () => holes.map((hole) => ({
-      at: hole.at_mm, radius: hole.diameter_mm / 2, label: nameOf(hole.colour), chosen: hole === chosen, onTap: () => (chosen = hole),
+      at: hole.at_mm, radius: hole.diameter_mm / 2, reach: hole.diameter_mm / 2, label: nameOf(hole.colour), chosen: hole === chosen, onTap: () => (chosen = hole),
     })),
     onTap: add,
     controls: () => [
@@ -152,7 +151,7 @@ function dieStep(lesson) {
 
   return {
     title: _("The die"),
-    help: _("Which colours can be rolled?"),
+    help: _("Which colours can be rolled? For an ordinary die, choose Dots and give each number its colour."),
     enter: lesson.showFlat,
     controls: () => [
       [...new Set([...holeColours(layout), "green"])].map((colour) =>
@@ -166,11 +165,11 @@ function dieStep(lesson) {
 
 export const steps = [pitchStep, holesStep, marksStep, dieStep];
 
-export const piecesHelp = _("Put the puck and the die on the board, take a picture, and tap them. Take another for each face of the die.");
+export const piecesHelp = _("Put the puck on the board, take a picture, and tap it. A die with colours needs a picture of each face; one with dots needs none.");
 
 export const pieces = (layout) => [
   { kind: "puck", label: _("Puck"), shape: { diameter_mm: 22, height_mm: 5 }, optional: true, learntInPlay: true },
-  ...(layout.die_tray_mm && !layout.pips ? [...new Set(layout.die)] : []).map((colour) => ({
+  ...(layout.pips ? [] : [...new Set(layout.die)]).map((colour) => ({
     kind: `die:${colour}`,
     label: _("Die: %(colour)s", { colour: nameOf(colour) }),
     shape: { size_mm: [18, 18], height_mm: 18 },

@@ -2,7 +2,10 @@
 
 import { el, icon, svg } from "/static/common/dom.js";
 import { _ } from "/static/common/words.js";
-import { accepted, alike, between, controlsFor, distance, median, nearest, remove, snap } from "../parts.js";
+import { accepted, controlsFor, remove, snap } from "../parts.js";
+import { counterpart, linesOf, spaced } from "./striker-guesses.js";
+
+export { suggest } from "./striker-guesses.js";
 
 const SIDES = { home: _("Home"), away: _("Away") };
 const ROLES = { centre: _("Kick-off"), shoot: _("Shoot"), long_shot: _("Long shot"), super_point: _("Super point") };
@@ -15,46 +18,16 @@ const CARDS = {
 const CARD = { size_mm: [56, 80], height_mm: 0.4 };
 const CHIP = { diameter_mm: 24, height_mm: 2 };
 
-const spaced = (from, to, turns) => Array.from({ length: turns + 1 }, (_space, n) => between(from, to, n / turns));
-
-/** The long rows of spots of one size. The likeliest to be the time track, from 0 to 12, comes first. */
-function findTracks(spots) {
-  const rowOf = (one) => alike(spots.filter((spot) => Math.abs(spot.at_mm[1] - one.at_mm[1]) < 4));
-  const unlikeness = (row) => Math.abs(row.length - 13);
-  return spots.map(rowOf).filter((row) => row.length > 8).sort((a, b) => unlikeness(a) - unlikeness(b));
-}
-
 export const title = _("Card Striker");
 
-export function suggest({ spots }, [width, height]) {
-  const tracks = findTracks(spots);
-  const track = tracks[0] ?? [];
-  const rest = spots.filter((spot) => !tracks.flat().includes(spot));
-  const found = alike(rest.some((spot) => spot.round) ? rest.filter((spot) => spot.round) : rest);
-  const middleY = median(found.map((spot) => spot.at_mm[1])) ?? height / 2;
-  const spotNear = (at, within) => {
-    const spot = nearest(rest.filter((other) => !found.includes(other)), at);
-    return spot && distance(spot.at_mm, at) < within ? [...spot.at_mm] : at;
-  };
-  // `down` is 1 where the attacker's left is the bottom of the picture.
-  const goal = (x, down) => {
-    const zone = (inwards, along) => spotNear([x + down * inwards * width, middleY + down * along * height], 0.035 * width);
-    return { left: zone(0, 0.085), centre: zone(0, 0), right: zone(0, -0.085), long_left: zone(0.04, 0.2), long_right: zone(0.04, -0.2) };
-  };
-  const time_track_mm = track.length ? track.map((spot) => [...spot.at_mm]) : spaced([0.1 * width, 0.06 * height], [0.9 * width, 0.06 * height], 12);
-  return {
-    turns: time_track_mm.length - 1,
-    square_diameter_mm: Math.round(median(found.map((spot) => spot.diameter_mm)) ?? 30),
-    squares: found.map((spot, n) => ({ id: `s${n + 1}`, at_mm: [...spot.at_mm] })),
-    dribble_lines: [],
-    pass_lines: [],
-    deck: { dribble: 2, super_dribble: 1, pass: 2, super_pass: 1, feint: 2 },
-    steps: { dribble: 1, super_dribble: 2, pass: 1, super_pass: 2 },
-    time_track_mm,
-    card_slots_mm: { home: spotNear([0.38 * width, 0.87 * height], 30), away: spotNear([0.62 * width, 0.87 * height], 30) },
-    goals_mm: { home: goal(0.04 * width, 1), away: goal(0.96 * width, -1) },
-  };
-}
+export const problems = {
+  squares_overlap: _("Two squares overlap. Move or remove one, or make them smaller."),
+  one_centre: _("Each side needs exactly one kick-off square. It can be the same one."),
+  no_shot: _("Each side needs a square to shoot from."),
+  too_short: _("Tap the board to add its squares."),
+  thin_deck: _("A player needs at least two kinds of card."),
+  not_whole: _("Cards and squares are counted in whole numbers."),
+};
 
 function squareMark(layout, square, more) {
   const sides = Object.keys(SIDES).filter((side) => square[side]);
@@ -66,13 +39,34 @@ function squareMark(layout, square, more) {
 
 function squaresStep(lesson) {
   const { layout } = lesson;
-  const { amount, button, choices, remover } = controlsFor(lesson);
+  const { amount, button, choices, remover, tick } = controlsFor(lesson);
+  const added = [];
   let chosen = null;
+  let mirrored = true;
+
+  function give(side, role) {
+    const other = side === "home" ? "away" : "home";
+    const twin = mirrored && counterpart(layout.squares, chosen, lesson.flat.spots);
+    for (const [square, owner] of [[chosen, side], [twin, other]]) {
+      if (!square) continue;
+      for (const rival of layout.squares) if (role === "centre" && rival[owner] === role) delete rival[owner];
+      square[owner] = role;
+    }
+  }
+
+  /** Looks for the lines of the squares that were added by hand. */
+  async function leave() {
+    if (!(await accepted(lesson))) return false;
+    const found = added.length ? await linesOf(lesson, layout.squares, layout.square_diameter_mm) : {};
+    for (const [kind, lines] of Object.entries(found ?? {})) layout[kind].push(...lines.filter((line) => line.some((id) => added.includes(id))));
+    return Boolean(found);
+  }
 
   function add(at_mm) {
     let n = 1;
     while (layout.squares.some(({ id }) => id === `s${n}`)) n += 1;
     layout.squares.push((chosen = { id: `s${n}`, at_mm }));
+    added.push(chosen.id);
   }
 
   function drop() {
@@ -83,22 +77,23 @@ function squaresStep(lesson) {
 
   const signed = ([role, name]) => [role, [el("span", { "aria-hidden": true }, SIGNS[role]), el("span", {}, name)]];
   const roles = (side, legend) =>
-    choices(legend, [[undefined, _("Plain")], ...Object.entries(ROLES).map(signed)], chosen[side], (role) => (chosen[side] = role));
+    choices(legend, [[undefined, _("Plain")], ...Object.entries(ROLES).map(signed)], chosen[side], (role) => give(side, role));
 
   return {
     title: _("The squares"),
-    help: _("Tap each special square and say what it is. Tap the board to add a square that is missing."),
+    help: _("The signs are guesses: ● kick-off, ■ shoot, ▲ long shot, ★ super point. Tap a square to change it, or the board to add one."),
     enter: lesson.showFlat,
-    marks: () => layout.squares.map((square) => squareMark(layout, square, { chosen: square === chosen, onTap: () => (chosen = square) })),
+    marks: () => layout.squares.map((square) => squareMark(layout, square, { reach: layout.square_diameter_mm / 2, chosen: square === chosen, onTap: () => (chosen = square) })),
     onTap: add,
     controls: () => [
       chosen && [roles("home", _("For home, attacking to the right")), roles("away", _("For away, attacking to the left"))],
+      chosen && tick(_("The same in the other half"), mirrored, (on) => (mirrored = on)),
       el("div", { class: "row" },
         button([icon("plus"), _("Add")], () => add(lesson.draft.size_mm.map((side) => side / 2))),
         chosen && remover(drop)),
       amount(_("Across, in mm"), layout.square_diameter_mm, [10, 100], (mm) => (layout.square_diameter_mm = mm)),
     ],
-    leave: () => accepted(lesson),
+    leave,
   };
 }
 
@@ -123,7 +118,7 @@ function linesStep(lesson) {
 
   return {
     title: _("The lines"),
-    help: _("Tap square after square to join them. Go over a line again to rub it out."),
+    help: _("Check the lines that were found. Tap square after square to draw more, or to rub one out."),
     enter: lesson.showFlat,
     marks: () => [
       layout.dribble_lines.map(line("line")),
@@ -157,14 +152,13 @@ function placesStep(lesson) {
     return mark(at, _("Time %(n)s", { n }), { text: n, onMove: () => isEnd && respace(layout.turns) });
   };
   return {
-    title: _("Goals, track and cards"),
+    title: _("Goals and time track"),
     help: _("Drag each mark to its place. Left and right are the shooter's. Move the two ends of the time track first."),
     enter: lesson.showFlat,
     marks: () => [
       layout.time_track_mm.map(space),
       Object.keys(SIDES).map((side) => [
         Object.entries({ ...ZONES, ...(hasLongShots && LONG_ZONES) }).map(([zone, label]) => mark(layout.goals_mm[side][zone], label, { side })),
-        mark(layout.card_slots_mm[side], SIDES[side], { side, size: CARD.size_mm }),
       ]),
     ],
     controls: () => controlsFor(lesson).amount(_("Turns in a half"), layout.turns, [2, 60], (turns) => respace(Math.round(turns))),
@@ -190,13 +184,15 @@ function deckStep(lesson) {
 
 export const steps = [squaresStep, linesStep, placesStep, deckStep];
 
-export const piecesHelp = _("Lay chips and cards apart on the board, cards upright. Take a picture and tap them. If the two sides' cards or keepers differ, tap both.");
+export const piecesHelp = _("Lay the chips and one of each card apart on the board, cards upright. Take a picture, and tap each piece as it is named.");
+
+const eachSides = (piece) => ({ ...piece, sides: Object.values(SIDES).map((side) => `${piece.label} (${side})`) });
 
 export const pieces = ({ deck }) => [
   { kind: "ball", label: _("Ball"), shape: CHIP },
   { kind: "time", label: _("Time chip"), shape: CHIP },
-  { kind: "keeper", label: _("Keeper"), shape: CHIP },
-  ...Object.keys(CARDS).filter((card) => deck[card]).map((card) => ({ kind: `card:${card}`, label: CARDS[card], shape: CARD })),
+  eachSides({ kind: "keeper", label: _("Keeper"), shape: CHIP }),
+  ...Object.keys(CARDS).filter((card) => deck[card]).map((card) => eachSides({ kind: `card:${card}`, label: CARDS[card], shape: CARD })),
   ...Object.entries(ZONES).map(([zone, aim]) => ({ kind: `card:${zone}`, label: _("Shot: %(aim)s", { aim }), shape: CARD })),
   { kind: "card:back", label: _("Back of a card"), shape: CARD },
 ];
