@@ -69,7 +69,7 @@ def _is_blocked(a: Disc, b: Disc, discs: Sequence[Disc]) -> bool:
 
 
 def _ridges(lab: Array, px_per_mm: float, a: Disc, b: Disc) -> Array:
-    """By how much each place stands out from the ground on both its sides: a row for each lane from a to b."""
+    """How far each place stands out from the ground on both its sides: a row for each lane from a to b."""
     length_mm = dist(a[0], b[0])
     forward = np.subtract(b[0], a[0]) / length_mm
     along = np.arange(a[1] / 2 + RIM_MM, length_mm - b[1] / 2 - RIM_MM, STEP_MM)

@@ -55,7 +55,7 @@ Outlined = tuple[Point, float, bool]
 
 
 def find_spots(flat: Image, px_per_mm: float) -> list[Spot]:
-    """Every round or boxy shape. Of two that are nested and about as large, such as a rim's edges, the outer."""
+    """Every round or boxy shape. Of two nested ones of about one size, such as a rim's edges, the outer."""
     shapes = [shape for strength in EDGE_STRENGTHS[1:] for shape in _closed_shapes(flat, px_per_mm, strength)]
     shapes.sort(key=lambda shape: -shape[1] * (1.3 if shape[2] else 1))  # A ring goes before its own box.
     kept = _distinct([*shapes, *_broken_circles(flat, px_per_mm)])
@@ -94,7 +94,7 @@ def _lookalikes(flat: Image, px_per_mm: float, shapes: list[Outlined]) -> Iterat
 def _shared_rims(
     directions: Array, px_per_mm: float, shapes: list[Outlined]
 ) -> Iterator[tuple[Array, float, bool]]:
-    """For each kind of spot that was found thrice or more: its rim's directions, its diameter and roundness."""
+    """For each kind of spot found three times or more: its rim's directions, diameter and roundness."""
     left = list(shapes)
     while left:
         diameter_mm = sorted(shape[1] for shape in left)[len(left) // 2]

@@ -33,7 +33,7 @@ def _no_camera() -> Image:
 def board_pages(
     shelf: Shelf, boards_in_play: Callable[[], Iterable[Board]], camera: Callable[[], Image] | None = None
 ) -> Blueprint:
-    """Without a `camera`, as on a hub, boards are taught from photos, and there is no table to play them on."""
+    """Without a `camera`, as on a hub, boards are taught from photos, and no link leads to a table."""
     pages, bench = Blueprint("teach", __name__), Workbench(shelf, boards_in_play)
     pages.register_blueprint(picture_api(bench, camera or _no_camera))
     pages.register_blueprint(layout_api(bench))

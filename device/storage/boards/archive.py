@@ -2,10 +2,9 @@
 
 import io
 import posixpath
-import zipfile
 from pathlib import Path
 
-from device.storage.archives import Limits, open_archive
+from device.storage.archives import ArchiveWriter, Limits, open_archive
 from device.storage.boards.shelf import BOARD_FILE, Shelf
 from device.storage.boards.workbench import Workbench, picture_uses
 from referee.board import Board, parse_board
@@ -29,10 +28,9 @@ TOO_MUCH = Message(
 def export_board(board: Board, bench: Workbench) -> bytes:
     """The pictures are repainted again, since an earlier release may have stored the room with them."""
     (board, files), packed = bench.finished(bench.draft_of(board)), io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
+    with ArchiveWriter(packed) as archive:
         for name, data in {BOARD_FILE: board.as_toml().encode(), **files}.items():
-            # Undated: a box that has never been online thinks it is 1970, which ZIP cannot write.
-            archive.writestr(zipfile.ZipInfo(name), data)
+            archive.writestr(name, data)
     return packed.getvalue()
 
 

@@ -84,7 +84,7 @@ class Workbench:
         return draft
 
     def compare(self, draft: Json, name: str) -> Comparison:
-        """What lies on the draft's board in a picture. Raises InputError if the picture shows too little of it."""
+        """What lies on the draft's board in a picture. Raises InputError if too little of the board shows."""
         bare = {key: draft.get(key) for key in ("photo", "size_mm")}
         locator = self._learn(check_draft({"format": FORMAT, "name": "bare", **bare})).locator
         pixels = self.picture(name)

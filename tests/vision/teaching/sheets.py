@@ -9,6 +9,8 @@ import numpy as np
 
 PX_PER_MM = 2
 SIZE_MM = (550, 380)
+CORNERS_PX = [(200, 60), (1075, 50), (1100, 665), (185, 675)]
+PERSON = (255, 0, 255)
 FILLS = [(240, 240, 240), (60, 60, 215), (60, 200, 240), (110, 185, 110), (200, 130, 60)]
 """The fourth is nearly the grass's colour."""
 GRASS, MOWN = (90, 165, 80), (100, 175, 92)
@@ -65,3 +67,38 @@ def sheet(seed, corners=0, outlined=True):
     soft = cv2.GaussianBlur(pixels, (0, 0), 1.1) * np.linspace(0.7, 1, pixels.shape[1])[:, None]
     noisy = np.clip(soft + rng.normal(0, 3, pixels.shape), 0, 255).astype(np.uint8)
     return Sheet(noisy, squares, solid, dotted, goal_zones)
+
+
+def on_a_table(flat, corners_px=CORNERS_PX):
+    """With people standing by, in a colour that the board does not have."""
+    room = np.full((720, 1280, 3), (60, 90, 130), np.uint8)
+    for x in (*range(20, 150, 30), *range(1140, 1280, 30)):
+        room[:, x : x + 12] = PERSON
+    height, width = flat.shape[:2]
+    corners = np.float32([(0, 0), (width, 0), (width, height), (0, height)]) - 0.5
+    warp = cv2.getPerspectiveTransform(corners, np.float32(corners_px))
+    return cv2.warpPerspective(flat, warp, (1280, 720), room, borderMode=cv2.BORDER_TRANSPARENT)
+
+
+def with_pieces(flat):
+    """Four chips and fourteen cards, and where their middles are in millimetres."""
+    flat, rng = flat.copy(), np.random.default_rng(0)
+    chips = [(115 + 64 * n, 350) for n in range(4)]
+    cards = [(65 + 70 * (n % 7), 105 + 150 * (n // 7)) for n in range(14)]
+    for at in chips:
+        cv2.circle(flat, px(at), 24, rng.integers(0, 160, 3).tolist(), -1, cv2.LINE_AA)
+    for x, y in cards:
+        face = cv2.resize(
+            rng.integers(0, 255, (4, 3, 3), np.uint8), px((56, 80)), interpolation=cv2.INTER_NEAREST
+        )
+        left, top = px((x - 28, y - 40))
+        flat[top : top + face.shape[0], left : left + face.shape[1]] = cv2.rectangle(
+            face, (0, 0), (111, 159), (20, 20, 20), 6
+        )
+    return flat, chips + cards
+
+
+def in_photo(at_mm, corners_px=CORNERS_PX):
+    corners = np.float32([(0, 0), (SIZE_MM[0], 0), SIZE_MM, (0, SIZE_MM[1])])
+    warp = cv2.getPerspectiveTransform(corners, np.float32(corners_px))
+    return cv2.perspectiveTransform(np.float32([[at_mm]]), warp)[0, 0].tolist()

@@ -4,8 +4,9 @@ import cv2
 import numpy as np
 import pytest
 
-from vision.locating import View
-from vision.teaching.outline import suggest_corners, suggest_pitch, without_surroundings
+from tests.vision.teaching.sheets import sheet
+from vision.teaching.lines import find_lines
+from vision.teaching.outline import suggest_corners, suggest_pitch
 from vision.teaching.spots import find_spots, likely_holes
 
 SIZE_MM = (400, 280)
@@ -22,8 +23,8 @@ HOLES_MM = {colour: (70 + 65 * n, 90 + 90 * (n % 2)) for n, colour in enumerate(
 
 def drawing(ground, filled):
     """A pitch as a child draws it, at 2 px a mm, with wobbly holes."""
-    sheet = np.full((560, 800, 3), ground, np.uint8)
-    cv2.rectangle(sheet, (40, 50), (760, 500), (60, 60, 60), 3)
+    paper = np.full((560, 800, 3), ground, np.uint8)
+    cv2.rectangle(paper, (40, 50), (760, 500), (60, 60, 60), 3)
     turn = np.linspace(0, 2 * np.pi, 60)
     for n, (colour, at_mm) in enumerate(HOLES_MM.items()):
         radius = 40 + 2.5 * np.sin(3 * turn + n)
@@ -32,17 +33,17 @@ def drawing(ground, filled):
             .round()
             .astype(np.int32)
         ]
-        cv2.drawContours(sheet, rim, -1, FELT_TIPS[colour], cv2.FILLED if filled else 6)
-    return sheet
+        cv2.drawContours(paper, rim, -1, FELT_TIPS[colour], cv2.FILLED if filled else 6)
+    return paper
 
 
-def on_a_table(sheet):
+def on_a_table(paper):
     table = np.full((720, 1280, 3), (70, 110, 150), np.float32) + np.random.default_rng(0).normal(
         0, 5, (720, 1, 1)
     )
     warp = cv2.getPerspectiveTransform(np.float32([(0, 0), (800, 0), (800, 560), (0, 560)]), CORNERS_PX)
     return cv2.warpPerspective(
-        sheet, warp, (1280, 720), table.astype(np.uint8), borderMode=cv2.BORDER_TRANSPARENT
+        paper, warp, (1280, 720), table.astype(np.uint8), borderMode=cv2.BORDER_TRANSPARENT
     )
 
 
@@ -58,10 +59,10 @@ def test_drawn_holes_are_found_with_their_colour_and_size(ground, filled):
 
 
 def test_the_corners_and_the_pitch_are_found():
-    sheet = drawing((235, 238, 240), filled=True)
-    assert np.abs(suggest_corners(on_a_table(sheet)) - CORNERS_PX).max() < 6
-    cv2.line(sheet, (0, 535), (800, 535), (60, 60, 60), 3)
-    assert suggest_pitch(sheet, 2, likely_holes(find_spots(sheet, 2))) == pytest.approx(
+    paper = drawing((235, 238, 240), filled=True)
+    assert np.abs(suggest_corners(on_a_table(paper)) - CORNERS_PX).max() < 6
+    cv2.line(paper, (0, 535), (800, 535), (60, 60, 60), 3)
+    assert suggest_pitch(paper, 2, likely_holes(find_spots(paper, 2))) == pytest.approx(
         (20, 25, 380, 250), abs=1
     )
 
@@ -72,8 +73,13 @@ def test_a_blank_picture_still_gets_corners_to_drag():
     assert find_spots(blank, 2) == []
 
 
-def test_the_room_is_blurred_and_the_board_is_not():
-    picture = np.random.default_rng(0).integers(0, 256, (720, 1280, 3), np.uint8)
-    kept = without_surroundings(picture, View.from_corners(CORNERS_PX, SIZE_MM, (1280, 720)))
-    assert (kept[100:630, 220:1070] == picture[100:630, 220:1070]).all()
-    assert kept[:, :90].std() < 3
+@pytest.mark.parametrize(
+    ("seed", "corners", "outlined"), [(10, 0, True), (11, 4, True), (12, 6, True), (13, 4, False)]
+)
+def test_the_squares_of_a_sheet_and_their_lines_are_found(seed, corners, outlined):
+    drawn = sheet(seed, corners, outlined)
+    spots = [spot for spot in find_spots(drawn.pixels, 2) if 25 < spot.diameter_mm < 40]
+    assert all(min(dist(at, spot.at_mm) for spot in spots) < 3 for at in (*drawn.squares, *drawn.goal_zones))
+    lines = find_lines(drawn.pixels, 2, [(at, 32) for at in drawn.squares])
+    assert {line.ends for line in lines if not line.dotted} == drawn.solid
+    assert {line.ends for line in lines if line.dotted} == drawn.dotted

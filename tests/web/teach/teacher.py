@@ -105,8 +105,13 @@ class Teacher:
         self.go_on("Check it")
         expect(self.page.get_by_text(f"Board found. Pieces seen: {pieces}")).to_be_visible()
         assert_accessible(self.page)
+        return self.save("Save")
+
+    def save(self, button):
+        """Gives the board's id. The set-up page that follows is another test's."""
+        self.page.route("**/setup?*", lambda route: route.fulfill(body="saved"))
         with self.page.expect_navigation():
-            self.press("Save")
+            self.press(button)
         return self.page.url.partition("board=")[2]
 
 

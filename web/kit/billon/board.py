@@ -25,6 +25,8 @@ NAMES = {
 }
 DARK_ON_LIGHT = ("red", "yellow", "black")
 """In black and white, half the die's faces are negatives, which the camera tells apart more surely."""
+GREY_SYMBOL_SHARES = {"blue": 0.45, "purple": 0.33}
+"""Of a face's side. The square and the triangle are both white on black, so they differ in size too."""
 TITLE = Message("kit_billon", "Billon")
 RIM_MM = 3.0
 TITLE_MM = (66, 230)
@@ -71,7 +73,12 @@ def draw_face(pen: Pen, at: Point, side_mm: float, colour_name: str) -> None:
         pen.box(face, colour, INK, 0.05 * side_mm, 0.1 * side_mm)
     else:
         pen.box(face, colour, radius=0.1 * side_mm)
-    symbol(pen, at, (0.36 if pen.ink.is_grey else 0.32) * side_mm, legible_on(colour))
+    symbol(
+        pen,
+        at,
+        (GREY_SYMBOL_SHARES.get(colour_name, 0.36) if pen.ink.is_grey else 0.32) * side_mm,
+        legible_on(colour),
+    )
 
 
 def draw_legend(pen: Pen, at: Point, pips: tuple[str, ...]) -> None:

@@ -153,7 +153,7 @@ function placesStep(lesson) {
   };
   return {
     title: _("Goals and time track"),
-    help: _("Drag each mark to its place. Left and right are the shooter's. Move the two ends of the time track first."),
+    help: _("Drag any mark that is out of place. Left and right are the shooter's. The time track follows its two ends."),
     enter: lesson.showFlat,
     marks: () => [
       layout.time_track_mm.map(space),
