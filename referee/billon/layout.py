@@ -42,6 +42,7 @@ class BillonLayout(Layout):
     centre_mm: Point
     die: Annotated[tuple[Name, ...], Field(min_length=1, max_length=20)]
     die_tray_mm: Box | None = None
+    """A frame that some boards have for the die. The camera reads the die wherever it stops."""
     pips: Annotated[tuple[Name, ...], Field(min_length=6, max_length=6)] | None = None
     """The colour that an ordinary die's 1 to 6 stand for."""
     ends: Sides[End]

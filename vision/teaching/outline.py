@@ -30,7 +30,8 @@ CROSSED_CORNERS = Message("crossed_corners", "Put the corners 1, 2, 3 and 4 cloc
 
 def outline_view(photo: Photo, size_mm: Point, pixels: Image) -> View:
     """The view that a person has marked. Raises InputError for corners that no camera could have seen."""
-    if not is_plausible(View.from_corners(photo.corners_px, size_mm, (pixels.shape[1], pixels.shape[0]))):
+    marked = View.from_corners(photo.corners_px, size_mm, (pixels.shape[1], pixels.shape[0]))
+    if marked.mirrored or not is_plausible(marked):
         raise InputError(CROSSED_CORNERS)
     return view_of_photo(pixels, photo.corners_px, size_mm)
 

@@ -59,7 +59,7 @@ def find_spots(flat: Image, px_per_mm: float) -> list[Spot]:
     shapes = [shape for strength in EDGE_STRENGTHS[1:] for shape in _closed_shapes(flat, px_per_mm, strength)]
     shapes.sort(key=lambda shape: -shape[1] * (1.3 if shape[2] else 1))  # A ring goes before its own box.
     kept = _distinct([*shapes, *_broken_circles(flat, px_per_mm)])
-    kept = _distinct([*kept, *_lookalikes(flat, px_per_mm, kept)])
+    kept = _distinct([*_lookalikes(flat, px_per_mm, kept), *kept])  # A whole spot goes before a part of it.
     return [Spot(*shape, _colour(flat, px_per_mm, *shape[:2])) for shape in sorted(kept)]
 
 
@@ -86,7 +86,7 @@ def _lookalikes(flat: Image, px_per_mm: float, shapes: list[Outlined]) -> Iterat
         peaks = (score > OUTLINED) & (score == cv2.dilate(score, np.ones((side // 2, side // 2))))
         for y, x in ((np.argwhere(peaks) + 0.5) / px_per_mm).round(1).tolist():
             if all(
-                dist((x, y), s[0]) > 0.9 * diameter_mm for s in shapes if NESTED < s[1] / diameter_mm < 1.4
+                dist((x, y), s[0]) > 0.9 * diameter_mm for s in shapes if 0.92 < s[1] / diameter_mm < 1.4
             ):
                 yield (x, y), diameter_mm, is_round
 

@@ -3,7 +3,7 @@
 import { alike, between, distance, median, nearest } from "../parts.js";
 
 const TURNS = 12;
-const SAME_SIZE = 0.1; // The logarithm of the ratio of two diameters.
+const SAME_SIZE = 0.08; // The logarithm of the ratio of two diameters.
 const ZONES_APART_MM = 28; // Room for a keeper on each.
 const LEAST_FRAME_MM = 48; // A box this large is a place for a card.
 
@@ -39,8 +39,11 @@ function joinedSpots(spots, lines) {
   const [core = []] = spots.map((_spot, n) => network([n], solid)).sort((a, b) => b.length - a.length);
   if (core.length < 3) return [];
   const size = median(core.map((n) => spots[n].diameter_mm));
-  const fits = (n) => core.includes(n) || Math.abs(Math.log(spots[n].diameter_mm / size)) < SAME_SIZE;
-  return network(core, lines.filter(({ ends }) => ends.every(fits))).sort((a, b) => a - b).map((n) => spots[n]);
+  // Lettering and edges can pass for a line, and the gap between crossing lines for a smaller square.
+  const inTracks = findTracks(spots.filter((_spot, n) => !core.includes(n))).flat();
+  const larger = (n) => Math.log(spots[n].diameter_mm / size);
+  const fits = (n) => larger(n) > -SAME_SIZE && (core.includes(n) || (larger(n) < SAME_SIZE && !inTracks.includes(spots[n])));
+  return network(core.filter(fits), lines.filter(({ ends }) => ends.every(fits))).sort((a, b) => a - b).map((n) => spots[n]);
 }
 
 /** The long rows of spots of one size. The likeliest to be the time track comes first. */

@@ -8,7 +8,7 @@ import { counterpart, linesOf, spaced } from "./striker-guesses.js";
 export { suggest } from "./striker-guesses.js";
 
 const SIDES = { home: _("Home"), away: _("Away") };
-const ROLES = { centre: _("Kick-off"), shoot: _("Shoot"), long_shot: _("Long shot"), super_point: _("Super point") };
+const ROLES = { centre: _("Centre square"), shoot: _("Shoot"), long_shot: _("Long shot"), super_point: _("Super point") };
 const SIGNS = { centre: "●", shoot: "■", long_shot: "▲", super_point: "★" }; // The names are wider than the squares.
 const ZONES = { left: _("Left"), centre: _("Centre"), right: _("Right") };
 const LONG_ZONES = { long_left: _("Long, left"), long_right: _("Long, right") };
@@ -22,7 +22,7 @@ export const title = _("Card Striker");
 
 export const problems = {
   squares_overlap: _("Two squares overlap. Move or remove one, or make them smaller."),
-  one_centre: _("Each side needs exactly one kick-off square. It can be the same one."),
+  one_centre: _("Each side needs exactly one centre square. It can be the same one."),
   no_shot: _("Each side needs a square to shoot from."),
   too_short: _("Tap the board to add its squares."),
   thin_deck: _("A player needs at least two kinds of card."),
@@ -81,7 +81,7 @@ function squaresStep(lesson) {
 
   return {
     title: _("The squares"),
-    help: _("The signs are guesses: ● kick-off, ■ shoot, ▲ long shot, ★ super point. Tap a square to change it, or the board to add one."),
+    help: _("The signs are guesses: ● centre, ■ shoot, ▲ long shot, ★ super point. Tap a square to change it, or the board to add one."),
     enter: lesson.showFlat,
     marks: () => layout.squares.map((square) => squareMark(layout, square, { reach: layout.square_diameter_mm / 2, chosen: square === chosen, onTap: () => (chosen = square) })),
     onTap: add,
