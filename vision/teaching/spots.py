@@ -27,6 +27,7 @@ SAME_RIM = 0.7
 """The correlation of two spots' rims at which they are of one kind."""
 OUTLINED = 0.45
 """The share of its outline that must show, for a spot to be taken for one more of a kind."""
+SAME_PLACE_MM = 2.5
 HUES = (
     (14, "red"),
     (36, "orange"),
@@ -85,10 +86,18 @@ def _lookalikes(flat: Image, px_per_mm: float, shapes: list[Outlined]) -> Iterat
         score = sum(cv2.filter2D(directions[..., n], -1, rim[..., n] / power) for n in (0, 1))
         peaks = (score > OUTLINED) & (score == cv2.dilate(score, np.ones((side // 2, side // 2))))
         for y, x in ((np.argwhere(peaks) + 0.5) / px_per_mm).round(1).tolist():
-            if all(
-                dist((x, y), s[0]) > 0.9 * diameter_mm for s in shapes if 0.92 < s[1] / diameter_mm < 1.4
-            ):
-                yield (x, y), diameter_mm, is_round
+            found = (x, y), diameter_mm, is_round
+            if not any(_rules_out(shape, found) for shape in shapes):
+                yield found
+
+
+def _rules_out(traced: Outlined, found: Outlined) -> bool:
+    """Whether a traced spot is the same one, or lies in its way. A smaller one inside may be a part of it."""
+    apart_mm, ratio = dist(traced[0], found[0]), traced[1] / found[1]
+    # Boxes that touch are nearer than circles of their area could be.
+    touching_mm = (traced[1] + found[1]) / 2 * (1 if found[2] else 0.85)
+    is_part = ratio < 0.97 and SAME_PLACE_MM < apart_mm < found[1] / 2
+    return NESTED < ratio < 1.4 and apart_mm < touching_mm and not is_part
 
 
 def _shared_rims(

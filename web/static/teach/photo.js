@@ -13,7 +13,7 @@ const SIDE_MM = [100, 2000];
 export async function flatten(lesson) {
   const { draft, work } = lesson;
   const marked = structuredClone({ photo: draft.photo, size_mm: draft.size_mm });
-  const { thumbnail, ...before } = work.madeOn ?? marked;
+  const { thumbnail, ...before } = work.madeOn ?? { ...marked, size_mm: lesson.savedSize };
   const flat = await lesson.ask("flatten", { ...marked, ...(lesson.layout && { before, thumbnail }) });
   if (!flat) return false;
   lesson.flat = flat;

@@ -36,6 +36,7 @@ const fresh = { token: Math.random(), draft: start.draft ?? blank, madeOn: null,
 
 const lesson = {
   id: start.id,
+  savedSize: start.draft && [...start.draft.size_mm],
   hasTable: start.has_table,
   games,
   work: isReturning ? kept : fresh,
@@ -127,7 +128,8 @@ async function reachable(to) {
     lesson.complain(_("The box no longer has that picture. Please take it again."));
   }
   if (!draft.photo) return 0;
-  if (lesson.layout && !work.madeOn && !(await flatten(lesson))) return 1;
+  const isAsSaved = !work.madeOn && draft.photo.file === start.draft?.photo?.file;
+  if (isAsSaved && !(await flatten(lesson))) return 0;
   if (to >= FIRST_LAYOUT_STEP && !(lesson.layout && lesson.flat) && !(await flatten(lesson))) return 1;
   return to;
 }

@@ -112,8 +112,10 @@ function guessGoal(spots, edgeX, middleY, down, [width, height]) {
 /** Cards are read wherever they land, so these only hint at whose is whose: printed frames, or else the two halves. */
 function guessCardPlaces(spots, [width, height]) {
   const frames = spots.filter((spot) => !spot.round && spot.diameter_mm > LEAST_FRAME_MM);
-  const [home, away] = [0.25, 0.75].map((share) => [share * width, height / 2]);
-  return frames.length === 2 ? { home: [...frames[0].at_mm], away: [...frames[1].at_mm] } : { home, away };
+  const pairs = frames.flatMap((a) => frames.filter((b) => xOf(b) > xOf(a) + LEAST_FRAME_MM).map((b) => [[...a.at_mm], [...b.at_mm]]));
+  const offCentre = (pair) => distance(between(...pair, 0.5), [width / 2, height / 2]);
+  const [home, away] = pairs.sort((a, b) => offCentre(a) - offCentre(b))[0] ?? [0.25, 0.75].map((share) => [share * width, height / 2]);
+  return { home, away };
 }
 
 export async function suggest(lesson) {
