@@ -47,6 +47,10 @@ class Table:
     watched: tuple[Board, Match[Any]]
     """What the camera should take to be true: the match, with the best guess at an open question.
     Reading it never waits for the disk."""
+    _setup: MatchSetup
+    _board: Board
+    _live: Officiating
+    _unwatched: Match[Any] | None
 
     def __init__(
         self, journal: Journal, shelf: Shelf | None = None, now: Callable[[], float] = time.monotonic

@@ -12,7 +12,7 @@ from referee.inputs import Model, Name
 Flicks = Annotated[int, Field(ge=1, le=5)]
 
 
-class Settings(HouseRules):
+class RuleSettings(HouseRules):
     flicks: Flicks = 2
     """Flicks for each roll: 2 is easy, 3 very easy."""
     flicks_home: Flicks | None = None

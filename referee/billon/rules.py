@@ -6,7 +6,7 @@ from typing import ClassVar
 from referee import rulebook as common
 from referee.actions import Start
 from referee.billon import rulebook as book
-from referee.billon.actions import Correct, Flick, Roll, Settings
+from referee.billon.actions import Correct, Flick, Roll, RuleSettings
 from referee.billon.layout import GOAL_COLOUR, BillonLayout, Hole
 from referee.endings import after_kick, by_the_score
 from referee.game import Call, Outcome, Refusal, Rules, State, add_one, leader
@@ -35,14 +35,14 @@ class BillonState(State):
 class Billon(Rules[BillonState]):
     name = "billon"
     layout_model = BillonLayout
-    settings_model = Settings
+    settings_model = RuleSettings
     actions: ClassVar = {"start": Start, "roll": Roll, "flick": Flick, "correct": Correct}
     announced_as: ClassVar = {"golden_goal": "last_minute"}
     former_settings: ClassVar = {"cross_by_colour": False}
     layout: BillonLayout
-    settings: Settings
+    settings: RuleSettings
 
-    def __init__(self, layout: BillonLayout, settings: Settings) -> None:
+    def __init__(self, layout: BillonLayout, settings: RuleSettings) -> None:
         if settings.goal_needs_green and GOAL_COLOUR not in layout.die:
             raise InputError(Message("no_green", "this board's die has no green face"), "goal_needs_green")
         super().__init__(layout, settings)

@@ -10,7 +10,7 @@ from referee.inputs import AnyCase, Model, Name
 from referee.striker.layout import Bonus, Card, Zone
 
 
-class Settings(HouseRules):
+class RuleSettings(HouseRules):
     turns: Annotated[int, Field(ge=1, le=60)] | None = None
     """Turns a half; by default the board's."""
     super_shot: Annotated[Literal["one_fewer", "ask"], AnyCase] = "one_fewer"

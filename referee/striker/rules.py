@@ -12,7 +12,7 @@ from referee.geometry import SIDES, Side
 from referee.inputs import Json, Model
 from referee.messages import Message
 from referee.striker import rulebook as book
-from referee.striker.actions import Ball, Cards, Correct, Pick, PlayOn, Settings, Shoot, Time
+from referee.striker.actions import Ball, Cards, Correct, Pick, PlayOn, RuleSettings, Shoot, Time
 from referee.striker.layout import Bonus, Card, StrikerLayout, kind_of
 from referee.striker.periods import end_turn, full_hands
 from referee.striker.state import FRESH_KEEPERS, Keepers, StrikerState
@@ -23,7 +23,7 @@ AWAITED_ON = {"shoot": "shot", "long_shot": "long_shot", "super_point": "bonus"}
 class Striker(Rules[StrikerState]):
     name = "striker"
     layout_model = StrikerLayout
-    settings_model = Settings
+    settings_model = RuleSettings
     actions: ClassVar = {
         "start": Start,
         "time": Time,
@@ -37,9 +37,9 @@ class Striker(Rules[StrikerState]):
     face_down = frozenset({"home", "away", "aim"})
     announced_as: ClassVar = {"late": "foul", "feint": "success", "bonus": "success"}
     layout: StrikerLayout
-    settings: Settings
+    settings: RuleSettings
 
-    def __init__(self, layout: StrikerLayout, settings: Settings) -> None:
+    def __init__(self, layout: StrikerLayout, settings: RuleSettings) -> None:
         super().__init__(layout, settings)
         self.turns = settings.turns or layout.turns
         layout.require_track(self.turns)
