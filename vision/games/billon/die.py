@@ -13,8 +13,9 @@ from vision.sighting import Sighter, Sighting
 
 PREFIX = "die:"
 USUAL_SIDE_MM = 16.0
-TRIES, TRY_EVERY_S = 3, 0.2
-"""Reading is costly: a lone thing that is no die is given this many tries, until it moves."""
+TRY_AFTER_S = (0, 0.35, 1.3)
+TRIES = len(TRY_AFTER_S)
+"""Reading is costly: a lone thing is tried this long after it stops, and then left until it moves."""
 SLACK_MM = 9.0
 """How far the die may be from its glimpse, which its walls and its shadow draw aside."""
 MOVED_MM = 5.0
@@ -61,7 +62,7 @@ class DieReader:
             one
             for one in self._newcomers.at_rest(scene, is_away)
             if one.tries < (TRIES if one.alone > ALONE and one.is_new else 1)
-            and scene.t - one.tried_t >= TRY_EVERY_S
+            and scene.t - one.stop_t >= TRY_AFTER_S[one.tries]
             and (is_away or (one.is_new and not self._is_at_its_place(one)))
         ]
         if not due:
@@ -92,7 +93,7 @@ class DieReader:
                 self.taken_t = scene.t
 
     def _read(self, scene: Scene, newcomer: Newcomer) -> Landing | None:
-        newcomer.tries, newcomer.tried_t = newcomer.tries + 1, scene.t
+        newcomer.tries += 1
         view, patch = scene.view, newcomer.patch
         x, y = view.to_mm(view.to_px(patch.shown_mm), self._side_mm / 2).tolist()
         box_mm = x - SLACK_MM, y - SLACK_MM, x + SLACK_MM, y + SLACK_MM

@@ -6,13 +6,13 @@ takes away. A difference of 1 is odds of e to one. See "Flick or hand" in docs/w
 
 from dataclasses import dataclass
 from enum import Enum, auto
-from math import dist, inf, log
+from math import dist, inf
 
 import numpy as np
 
 from referee.geometry import Box, Point
 from vision.games.billon import paths
-from vision.games.billon.fitting import MISSED_REST, NEWS_MM, SEEN, PathFit, PathFitter
+from vision.games.billon.fitting import NEWS_MM, PathFit, PathFitter
 from vision.games.billon.paths import Friction, Paths
 from vision.games.billon.pitch import beyond_mm
 from vision.games.billon.trail import AT_HAND, CLEAR, Fix, Trail
@@ -149,19 +149,16 @@ class _Weigher:
         return self._without_path(How.CARRIED, score)
 
     def stayed(self) -> Explanation:
-        """It cannot have, if its place is in view, or another disc overlaps it."""
-        latest, rest = self._frames[-1], self._rest
-        in_view = latest.state_at(self._start.at_mm) == CLEAR
-        if in_view or (rest and dist(rest.at_mm, self._start.at_mm) < 2 * latest.radius_mm):
-            return self._without_path(How.STAYED, -inf)
-        bare = sum(frame.state_at(self._start.at_mm) == CLEAR for frame in self._frames)
-        return self._without_path(
-            How.STAYED, max(bare * log(1 - SEEN[CLEAR]), -MISSED_REST) - SECOND_DISC * bool(rest)
-        )
+        rest = self._rest
+        overlapped = rest and dist(rest.at_mm, self._start.at_mm) < 2 * self._frames[0].radius_mm
+        score = -inf if self._trail.start_is_bare or overlapped else -SECOND_DISC * bool(rest)
+        return self._without_path(How.STAYED, score)
 
     def unseen(self) -> Explanation:
-        blind_s = self._trail.blind_s
-        return self._without_path(How.UNSEEN, (1 if blind_s > BLINK_S else -1) if blind_s else -NO_TRACE)
+        """Until the puck is found, it costs nothing to say that every fix was of something else."""
+        if blind_s := self._trail.blind_s:
+            return self._without_path(How.UNSEEN, 1 if blind_s > BLINK_S else -1)
+        return self._without_path(How.UNSEEN, -NO_TRACE if self._rest else -UNSEEN_STOP)
 
     def _had_a_hand(self, at_mm: Point) -> bool:
         """Whether a hand may have been there before the puck came to rest."""

@@ -47,7 +47,6 @@ class Newcomer:
     """False if it lay there a second ago."""
     tries: int = 0
     """At reading it."""
-    tried_t: float = -inf
 
 
 class Newcomers:
@@ -97,8 +96,9 @@ class Newcomers:
             is_known = any(dist(at_mm, one.patch.shown_mm) < self._side_mm for one in self._known)
             if glimpse.alone >= (BESIDE_A_HAND if die_is_away else ALONE) and not is_known:
                 patch = Patch.cut(scene.picture, scene, at_mm, self._side_mm)
-                is_new = patch.likeness(self._tables[0][1], scene, 1) < SAME_THING
-                self._known.append(Newcomer(patch, glimpse.alone, patch.stirred_t(scene), is_new))
+                stop_t, before = patch.stirred_t(scene), self._tables[0][1]
+                is_new = scene.t - stop_t < MEMORY_S and patch.likeness(before, scene, 1) < SAME_THING
+                self._known.append(Newcomer(patch, glimpse.alone, stop_t, is_new))
 
     def _is_held(self, scene: Scene, hands: Array, at_mm: Point) -> bool:
         """A die and its shadow can pass for a fingertip. A real one runs on into a finger."""

@@ -1,8 +1,13 @@
-"""Reading an ordinary die of any colour, without samples, by the pattern of its pips."""
+"""Reading an ordinary die of any colour, without samples, by the pattern of its pips.
+
+Round spots suggest where a face may lie: each spot as a one, and each pair as the ends of a diagonal. The
+picture there is then correlated with all six faces, so a pip that was missed as a spot still counts.
+"""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import combinations
-from math import atan2, hypot, pi
+from math import hypot, pi, sqrt
 
 import cv2
 import numpy as np
@@ -13,30 +18,80 @@ from vision.locating.view import Array, sample
 from vision.sighting import outlines
 from vision.sighting.candidates import Candidate
 from vision.sighting.edges import Edges
-from vision.sighting.shapes import Shape, WindowPose, turning
-from vision.sighting.templates import centred, unexplained_by_board
+from vision.sighting.shapes import Shape, WindowPose
 from vision.sighting.windows import LitPicture, Window
 
 DIE = Shape(False, (15.0, 15.0), 16.0)
 SIZES = (0.75, 0.87, 1.0, 1.14, 1.3, 1.45)
 """Dice run from 11 to 22 mm."""
-PIP_BLURS_PX = (1.5, 3.0)
-"""For ordinary pips, and for the one large pip of a Japanese die."""
-PIP_STRENGTH = 9.0
-"""A round spot's curvature. About a third of its contrast in grey levels."""
-MOST_PIPS = 40
-SPREADS = (0.42, 0.68)
+DISC_SIZES = (0.68, *SIZES, 1.6, 1.75, 1.9, 2.1)
+SPREADS = (0.4, 0.68)
 """How far out the corner pips lie, as a share of the way to the die's edge."""
-OFF_PLACE = 0.36
-"""How far from its place a pip may be, in pip spacings."""
-LEAST_SQUARE = 0.33
-SHOWS_THROUGH = 0.55
-"""The correlation with the empty board at which a face is only print."""
-OUTLINED = 0.6
-"""Two of a top face's edges may meet sides of its own colour."""
-PLACES = np.array([(-1, -1), (1, 1), (0, 0), (1, -1), (-1, 1), (-1, 0), (1, 0), (0, -1), (0, 1)], np.float32)
-FACES = {(0, 1), (0, 1, 2), (0, 1, 3, 4), (0, 1, 2, 3, 4), (0, 1, 3, 4, 5, 6), (0, 1, 3, 4, 7, 8)}
-"""The PLACES of the pips of 2 to 6, the last either way round."""
+PIP_RADII = (0.3, 0.4, 0.75)
+"""In pip spacings. The last is only for the large one of a Japanese die."""
+PIP_BLURS_PX = (1.4, 3.0)
+FAINTEST_PIP = 4.0
+"""A round spot's curvature, which is about a third of its contrast in grey levels."""
+MOST_SPOTS = 400
+LIKE_A_FACE = 0.76
+"""The least correlation."""
+PER_PIP = 0.025
+"""What each pip adds to a face's merit, since a part of a face can look like a lower one."""
+LEAST_SQUARE = (0.36, 0.3, 0.15, 0.2, 0.1, 0.1)
+"""For each number, the share of a square outline that must show. Coins and buttons have holes."""
+GAP_SHARES = (0, 0.3, 0.7, 0.3, 0.7, 0.95)
+"""For each number, the share of the pips' contrast that may be left between them. A six's run together."""
+PRINTED = 0.85
+"""A face is only print if the empty board fits it this well, as a share of how well pips do."""
+
+_PLACES = np.array([-1 - 1j, 1 + 1j, 0, 1 - 1j, -1 + 1j, -1, 1, -1j, 1j])
+_FACES = [(2,), (0, 1), (0, 1, 2), (0, 1, 3, 4), (0, 1, 2, 3, 4), (0, 1, 3, 4, 5, 6), (0, 1, 3, 4, 7, 8)]
+"""The `_PLACES` of the pips of 1 to 6, the last either way round."""
+_LINE = np.linspace(-1.45, 1.45, 15)
+_PROBES = np.array([x + 1j * y for x in _LINE for y in _LINE if hypot(x, y) < 1.85])
+"""In pip spacings: the part of a face that is flat, however rounded its corners."""
+_SHADING = np.linalg.qr(np.c_[np.ones(len(_PROBES)), _PROBES.real, _PROBES.imag, np.abs(_PROBES) ** 4])[0]
+
+
+def _patterns_of(values: Array) -> Array:
+    """Rows of probes without their shading, at unit length."""
+    patterns = values - values @ _SHADING @ _SHADING.T
+    return np.asarray(patterns / (np.linalg.norm(patterns, axis=1, keepdims=True) + 1e-6))
+
+
+_DRAWN = [(face, radius) for face in _FACES for radius in PIP_RADII[: 3 if len(face) == 1 else 2]]
+_NUMBERS = np.array([len(face) for face, _ in _DRAWN])
+_PATTERNS = _patterns_of(
+    np.array(
+        [
+            (1 / (1 + np.exp((np.abs(_PROBES[:, None] - _PLACES[list(face)]) - radius) / 0.11))).sum(1)
+            for face, radius in _DRAWN
+        ]
+    )
+)
+_NUDGES = np.array([(0, 1), (0.12, 1), (-0.12, 1), (0.12j, 1), (-0.12j, 1), (0, 1.07), (0, 0.93)])
+_NUDGES = np.vstack([_NUDGES, [(0, np.exp(0.08j)), (0, np.exp(-0.08j))]])
+"""Small shifts, in spacings, and small changes of size and angle."""
+
+
+@dataclass(frozen=True)
+class PipFace:
+    """In a window's pixels, as x + iy."""
+
+    middle: complex
+    spacing: complex
+    """From the middle to the place of a six's middle pip."""
+    pattern: int
+    """Its index in `_DRAWN`."""
+    correlation: float
+
+    @property
+    def number(self) -> int:
+        return int(_NUMBERS[self.pattern])
+
+    @property
+    def merit(self) -> float:
+        return self.correlation + PER_PIP * self.number
 
 
 def pip_detectors(board: Board) -> list["PipDetector"]:
@@ -51,102 +106,121 @@ class PipDetector:
 
     def candidates(self, picture: LitPicture, centres_mm: Box) -> Iterator[Candidate]:
         window = picture.window(DIE, centres_mm, slack=1.2)
-        for pips in _pips(window):
-            used: set[int] = set()
-            for members, pose, spacing in sorted(_faces(pips), key=lambda face: -len(face[0])):
-                if used.isdisjoint(members) and (die := self._examine(window, pips[members], pose, spacing)):
-                    used.update(members if len(members) > 2 else ())
-                    yield die
+        grey, printed = (cv2.cvtColor(each, cv2.COLOR_BGR2GRAY) for each in (window.seen, window.empty))
+        faces = [face for sign, spots in _spots(grey, printed) for face in _faces(sign * grey, spots)]
+        taken: list[PipFace] = []
+        for face in sorted(faces, key=lambda face: -face.merit):
+            if any(abs(face.middle - other.middle) < 2.4 * abs(other.spacing) for other in taken):
+                continue
+            if not _is_printed(face, grey, printed) and (die := self._outlined(window, face)):
+                taken.append(face)
+                yield die
 
-    def _examine(self, window: Window, pips: Array, pose: WindowPose, spacing: float) -> Candidate | None:
-        """The die, if these pips lie on a plain square face. A lone pip has no spacing and no angle."""
-        half = float(DIE.half_px[0])
-        sizes = [size for size in SIZES if not spacing or SPREADS[0] <= spacing / (size * half) <= SPREADS[1]]
-        if not sizes or not _is_plain_between(window, pips, pose, sizes[0]):
-            return None
-        steps = [round(pose.angle % (pi / 2) / (pi / 24))] if spacing else range(0, 12, 2)
-        x, y = window.to_mm(np.array([pose.x, pose.y])).tolist()
-        edges = Edges(window, (x, y, x, y), max(sizes))
+    def _outlined(self, window: Window, face: PipFace) -> Candidate | None:
+        """The die, if the pips lie on a square of a size to suit them. A one shows no size and no angle."""
+        spread = abs(face.spacing) / float(DIE.half_px[0])
+        sizes = [size for size in SIZES if face.number == 1 or SPREADS[0] <= spread / size <= SPREADS[1]]
+        steps = range(0, 12, 2) if face.number == 1 else [round(np.angle(face.spacing) / (pi / 24)) % 12]
+        x, y = window.to_mm(np.array([face.middle.real, face.middle.imag])).tolist()
+        edges = Edges(window, (x, y, x, y), max(SIZES))
         square, size, angle = max(
-            (float(edges.scores(size, step * pi / 24).max()), size, step * pi / 24)
-            for size in sizes
-            for step in steps
+            ((float(edges.scores(s, n * pi / 24).max()), s, n * pi / 24) for s in sizes for n in steps),
+            default=(0, 1, 0),
         )
-        if square < LEAST_SQUARE or not _is_plain_between(
-            window, pips, WindowPose(pose.x, pose.y, angle), size
-        ):
+        if square < LEAST_SQUARE[face.number - 1]:
             return None
-        if _is_printed(window, WindowPose(pose.x, pose.y, angle), size):
+        pose = WindowPose(face.middle.real, face.middle.imag, angle)
+        if not _is_plain_between(window, face, size):
             return None
-        fitted = outlines.fit(window, WindowPose(pose.x, pose.y, angle), size)[0]
-        outline = outlines.trace(window, fitted, size)
-        confidence = 0.4 + 0.03 * len(pips) + 0.25 * float(outline.edged.mean())
-        middle = WindowPose(pose.x, pose.y, fitted.angle)
-        kind = self.kinds[len(pips) - 1]
-        return Candidate(kind, window, middle, confidence, outline=outline, outlined=OUTLINED)
+        if face.number in (1, 2, 4):
+            discs = Edges(replace(window, shape=replace(DIE, is_disc=True)), (x, y, x, y), max(DISC_SIZES))
+            # The top of a rounded die is a disc too, but one that hugs its pips.
+            wide = (s for s in DISC_SIZES if face.number == 1 or s > min(spread / SPREADS[0], max(SIZES)))
+            if max(float(discs.scores(size).max()) for size in wide) > max(1.35 * square, 0.6):
+                return None
+        outline, kind = outlines.trace(window, pose, size), self.kinds[face.number - 1]
+        return Candidate(kind, window, pose, 0.65 * face.merit, outline=outline, outlined=0, least_edged=0)
 
 
-def _pips(window: Window) -> Iterator[Array]:
-    """Round spots that the empty board lacks: the dark ones, then the light ones."""
-    grey, printed = (np.ascontiguousarray(picture[..., 1]) for picture in (window.seen, window.empty))
+def _spots(grey: Array, printed: Array) -> Iterator[tuple[int, Array]]:
+    """Round spots that the empty board lacks: the light ones (+1), then the dark ones (-1)."""
     small, large = (_spottiness(grey, blur) for blur in PIP_BLURS_PX)
     old = cv2.dilate(np.abs(_spottiness(printed, PIP_BLURS_PX[0])), np.ones((3, 3)))
-    same = cv2.blur(cv2.absdiff(grey, printed), (7, 7)) < 2 * PIP_STRENGTH
+    same = cv2.blur(cv2.absdiff(grey, printed), (7, 7)) < 4 * FAINTEST_PIP
     for sign in (1, -1):
         strength = np.maximum(sign * small, 0.8 * sign * large)
-        peaks = (strength > PIP_STRENGTH) & (strength >= cv2.dilate(strength, np.ones((5, 5))))
-        rows, columns = np.nonzero(peaks & ~(same & (old > strength / 3)))
         # Corners and the ends of lines are spots too, but far weaker ones than the pips beside them.
-        points, strengths = np.c_[columns, rows].astype(np.float32), strength[rows, columns]
-        order = np.argsort(-strengths)[: 4 * MOST_PIPS]
-        points, strengths = points[order], strengths[order]
-        beside = np.linalg.norm(points[:, None] - points, axis=2) < 1.3 * DIE.half_px[0]
-        yield points[strengths > 0.6 * (beside * strengths).max(1, initial=0)][:MOST_PIPS]
+        least = np.maximum(
+            cv2.dilate(strength, np.ones((5, 5))), 0.35 * cv2.dilate(strength, np.ones((15, 15)))
+        )
+        rows, columns = np.nonzero(
+            (strength >= np.maximum(least, FAINTEST_PIP)) & ~(same & (old > strength / 3))
+        )
+        yield sign, (columns + 1j * rows)[np.argsort(-strength[rows, columns])[:MOST_SPOTS]]
 
 
 def _spottiness(grey: Array, blur_px: float) -> Array:
-    """The lesser curvature, which is great only in a round spot. Positive where the spot is dark."""
+    """The lesser curvature, which is great only in a round spot. Positive where the spot is light."""
     soft = cv2.GaussianBlur(grey, (0, 0), blur_px) * (blur_px**2 + 0.6)
     xx, yy = cv2.Sobel(soft, -1, 2, 0, ksize=1), cv2.Sobel(soft, -1, 0, 2, ksize=1)
     mean, apart = (xx + yy) / 2, cv2.magnitude((xx - yy) / 2, cv2.Sobel(soft, -1, 1, 1, scale=0.25))
-    return np.asarray(np.sign(mean) * np.maximum(np.abs(mean) - apart, 0))
+    return np.asarray(-np.sign(mean) * np.maximum(np.abs(mean) - apart, 0))
 
 
-def _faces(pips: Array) -> Iterator[tuple[list[int], WindowPose, float]]:
-    """Each group of pips that makes a face, with its pose and spacing. All but the one have a diagonal."""
-    apart = np.linalg.norm(pips[:, None] - pips, axis=2)
+def _faces(grey: Array, spots: Array) -> Iterator[PipFace]:
+    """The faces that these spots belong to, in a picture whose pips are lighter than their ground."""
     half = float(DIE.half_px[0])
-    for n in np.flatnonzero((apart < 0.6 * half).sum(1) == 1):
-        yield [int(n)], WindowPose(*pips[n].tolist()), 0.0
-    for a, b in combinations(range(len(pips)), 2):
-        spacing = float(apart[a, b]) / hypot(2, 2)
-        if not SPREADS[0] * SIZES[0] <= spacing / half <= SPREADS[1] * SIZES[-1]:
-            continue
-        (x, y), (across, down) = ((pips[a] + pips[b]) / 2).tolist(), pips[b] - pips[a]
-        pose = WindowPose(x, y, atan2(down, across) - pi / 4)
-        own = (pips - (x, y)) @ turning(-pose.angle) / spacing
-        members = np.flatnonzero(np.abs(own).max(1) < 1 + OFF_PLACE)
-        off = np.linalg.norm(own[members, None] - PLACES, axis=2)
-        if off.min(1).max() < 1.4 * OFF_PLACE and tuple(sorted(off.argmin(1))) in FACES:
-            yield members.tolist(), pose, spacing
+    diagonals = spots[:, None] - spots
+    spreads = np.abs(diagonals) / (2 * sqrt(2) * half)
+    first, second = np.nonzero(
+        np.triu((spreads > SPREADS[0] * SIZES[0]) & (spreads < SPREADS[1] * SIZES[-1]))
+    )
+    ones = half * np.array([0.42, 0.58])
+    middles = np.r_[np.repeat(spots, len(ones)), (spots[first] + spots[second]) / 2]
+    spacings = np.r_[np.tile(ones, len(spots)), diagonals[first, second] / (2 + 2j)]
+    is_one = np.arange(len(middles)) < len(ones) * len(spots)
+    allowed = is_one[:, None] == (_NUMBERS == 1)
+    rough = (_correlations(grey, middles, spacings) * allowed).max(1, initial=0)
+    for n in np.flatnonzero(rough > 0.8 * LIKE_A_FACE).tolist():
+        middle, spacing = middles[n], spacings[n]
+        for _ in range(2):
+            nearby = middle + spacing * _NUDGES[:, 0], spacing * _NUDGES[:, 1]
+            fits = _correlations(grey, *nearby) * allowed[n]
+            nudge, pattern = divmod(int(fits.argmax()), len(_NUMBERS))
+            middle, spacing = nearby[0][nudge], nearby[1][nudge]
+        if fits.max() > LIKE_A_FACE:
+            yield PipFace(complex(middle), complex(spacing), pattern, float(fits.max()))
 
 
-def _is_printed(window: Window, pose: WindowPose, size: float) -> bool:
-    """Whether the board's own print explains this face, if only as much of it as glare has left."""
-    points = pose.place(DIE.probes * size)
-    seen, printed = (centred(sample(picture, points)) for picture in (window.seen, window.empty))
-    alike = seen @ printed > SHOWS_THROUGH * np.sqrt((seen @ seen) * (printed @ printed))
-    return bool(alike or unexplained_by_board(window, pose, size) < 0.5 * seen.std())
+def _correlations(grey: Array, middles: Array, spacings: Array) -> Array:
+    return np.asarray(_patterns_of(_probed(grey, middles, spacings)) @ _PATTERNS.T)
 
 
-def _is_plain_between(window: Window, pips: Array, pose: WindowPose, size: float) -> bool:
-    """Whether the face is of one colour apart from these pips, and they stand out from it."""
-    points = pose.place(DIE.probes * size * 0.85)
-    pip_px = size * float(DIE.half_px[0]) * (0.6 if len(pips) == 1 else 0.36)
-    between = points[np.linalg.norm(points[:, None] - pips, axis=2).min(1) > pip_px]
-    if not len(between):
-        return False
-    face = sample(window.seen, between)
-    colour = np.median(face, axis=0)
-    contrast = outlines.length(sample(window.seen, pips) - colour).min()
-    return bool(np.percentile(outlines.length(face - colour), 90) < 0.33 * contrast)
+def _probed(grey: Array, middles: Array, spacings: Array) -> Array:
+    places = middles[:, None] + spacings[:, None] * _PROBES
+    return sample(grey, np.dstack([places.real, places.imag])) if len(places) else places.real
+
+
+def _is_plain_between(window: Window, face: PipFace, size: float) -> bool:
+    """Whether each pip stands apart on a ground of one colour, as the parts of a bar or a symbol do not."""
+    places, radius = _DRAWN[face.pattern]
+    pips = _PLACES[list(places)]
+    reach = max(0.8 * size * float(DIE.half_px[0]) / abs(face.spacing), radius + 0.55)
+    probes = _PROBES * reach / np.abs(_PROBES).max()
+    ground = probes[np.abs(probes[:, None] - pips).min(1) > radius + 0.25]
+    gaps = [(a + b) / 2 for a, b in combinations(pips, 2) if abs(a - b) < 1.5] or [0] * (len(pips) > 1)
+    points = face.middle + face.spacing * np.r_[pips, gaps, ground]
+    colours = sample(window.seen, np.c_[points.real, points.imag])
+    unlike = outlines.length(colours - np.median(colours[-len(ground) :], axis=0))
+    at_pips, at_gaps, at_ground = np.split(unlike, [len(pips), len(pips) + len(gaps)])
+    contrast = at_pips.mean()
+    is_apart = not gaps or at_gaps.mean() < GAP_SHARES[len(pips) - 1] * contrast
+    return bool(is_apart and at_pips.min() > contrast / 2 and np.percentile(at_ground, 85) < 0.3 * contrast)
+
+
+def _is_printed(face: PipFace, grey: Array, printed: Array) -> bool:
+    """Whether the board's own print shows this pattern, even a little out of place."""
+    middles = face.middle + np.array([0, 1.5, -1.5, 1.5j, -1.5j])
+    spacings = np.full(len(middles), face.spacing)
+    seen = _patterns_of(_probed(grey, middles[:1], spacings[:1]))[0]
+    return bool((_patterns_of(_probed(printed, middles, spacings)) @ seen).max() > PRINTED * face.correlation)

@@ -25,6 +25,8 @@ OUT_MM = 5.0
 GONE_S = 0.3
 """A slide is given up this long after it should have stopped in plain view."""
 MEASURES_FRICTION_MM = 50.0
+BARE = 0.4
+"""A place is bare if less than this share of it is unlike the empty board."""
 WEIGH_EVERY_S = 0.1
 RECHECK_S = 0.5
 """How often the puck's place and the referee's spot are looked at even if nothing seems to have moved."""
@@ -65,7 +67,6 @@ class Tracker:
         """It has been flicked, and the flick's end is yet to be seen."""
         self._search: Search | None = None
         self._trail: Trail | None = None
-        self._start_was_bare = False
         self._t = self._looked_t = self._weighed_t = self._spot_t = -inf
         self._spot_mm: Point | None = None
 
@@ -104,6 +105,7 @@ class Tracker:
         fixes = (*search.fixes(scene), *at_start)
         rest, trail = search.rest, self._trail
         if trail:
+            trail.start_is_bare |= not at_start and self._is_bare(scene, puck, trail.start.at_mm)
             trail.blind_s += scene.t - self._t if scene.interrupted else 0
             trail.add(Observation(scene.t, fixes, scene.hands, scene.in_picture, scene.grid, puck.radius_mm))
         if rest and (trail is None or dist(rest.at_mm, trail.start.at_mm) < SHORTEST_MM):
@@ -120,18 +122,24 @@ class Tracker:
                 return []
             self.rest = replace(rest, t=scene.t)
             return None
-        if self._start_was_bare and scene.t - self._looked_t < WEIGH_EVERY_S:
+        was_bare = self._trail is not None and self._trail.start_is_bare
+        if was_bare and scene.t - self._looked_t < WEIGH_EVERY_S:
             return []
         self._looked_t = scene.t
         disc = puck.disc_near(scene, rest.at_mm)
-        fix = puck.fix_of(scene, disc, expected=not self._start_was_bare)
+        fix = puck.fix_of(scene, disc, expected=not was_bare)
+        in_place = dist(disc.at_mm, rest.at_mm) < REST_MM + disc.error_mm / 2
         partly = disc.outlined > PARTLY_ROUND and not self._search
-        if dist(disc.at_mm, rest.at_mm) < REST_MM + disc.error_mm / 2 and (fix.round or partly):
+        undisturbed = not (stirred or self._search or self._is_bare(scene, puck, rest.at_mm))
+        if undisturbed or (in_place and (fix.round or partly)):
             puck.colour = disc.colour if fix.round and not fix.touched else puck.colour
             self._settle(scene, rest)
             return None
-        self._start_was_bare = not fix.touched and disc.outlined < PARTLY_ROUND
         return [fix] if disc.outlined > PARTLY_ROUND else []
+
+    @staticmethod
+    def _is_bare(scene: Scene, puck: Puck, at_mm: Point) -> bool:
+        return scene.occupied(puck.shown_at(scene, at_mm), puck.radius_mm / 2) < BARE
 
     def _begin_search(self, scene: Scene, puck: Puck) -> Search:
         assert self.rest
@@ -210,13 +218,15 @@ class Tracker:
         self.rest, self._trail, self.in_flight = None, None, False
         if best.how is How.FLICKED_OUT_OF_SIGHT and move.rest:
             later = [one for one in trail.observations if one.t > best.stop_t]
-            self._trail = Trail(Fix(best.stop_t, best.path_mm[-1], SHORTEST_MM, 0), later, trail.blind_s)
+            self._trail = Trail(
+                Fix(best.stop_t, best.path_mm[-1], SHORTEST_MM, 0), later, True, trail.blind_s
+            )
         return replace(move, rest=None)
 
     def _settle(self, scene: Scene, fix: Fix) -> None:
         self.rest, self._looked_t = replace(fix, t=scene.t), scene.t
         self._search = self._trail = None
-        self.in_flight = self._start_was_bare = False
+        self.in_flight = False
 
     def _examine_spot(self, scene: Scene, spot_mm: Point, kick_off: bool) -> None:
         """Whatever disc lies on the referee's spot is the puck: that is how it is learnt, and found again."""

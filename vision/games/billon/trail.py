@@ -64,6 +64,8 @@ class Observation:
 class Trail:
     start: Fix
     observations: list[Observation] = field(default_factory=list)
+    start_is_bare: bool = False
+    """The board has been seen where the puck lay."""
     blind_s: float = 0.0
     """For how long the camera gave no picture of the board meanwhile."""
 
