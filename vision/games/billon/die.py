@@ -16,8 +16,8 @@ USUAL_SIDE_MM = 16.0
 TRY_AFTER_S = (0, 0.35, 1.3)
 TRIES = len(TRY_AFTER_S)
 """Reading is costly: a lone thing is tried this long after it stops, and then left until it moves."""
-SLACK_MM = 9.0
-"""How far the die may be from its glimpse, which its walls and its shadow draw aside."""
+SLACK_MM = 7.0
+"""How far the die may be from its glimpse, which its shadow draws aside. Its lean is added to this."""
 MOVED_MM = 5.0
 """Two readings of a die that has not moved agree better than this, even if the camera was knocked."""
 SHORTEST_THROW_S = 0.3
@@ -96,21 +96,21 @@ class DieReader:
         newcomer.tries += 1
         view, patch = scene.view, newcomer.patch
         x, y = view.to_mm(view.to_px(patch.shown_mm), self._side_mm / 2).tolist()
-        box_mm = x - SLACK_MM, y - SLACK_MM, x + SLACK_MM, y + SLACK_MM
+        slack_mm = SLACK_MM + dist((x, y), patch.shown_mm)
+        box_mm = x - slack_mm, y - slack_mm, x + slack_mm, y + slack_mm
         for sighting in self._sighter.within(scene.frame.pixels, view, box_mm, self._kinds):
             newcomer.tries = TRIES
             return self._landed(scene, sighting, newcomer)
         if newcomer.tries < TRIES or self.taken_t is None:
             return None
-        arrival = self._newcomers.arrival_of(newcomer, scene)
         # The place that something has left is new too, but plainer than it was.
         is_a_thing = patch.contrast > patch.again_in(scene.empty, scene).contrast / 2
-        if arrival is Arrival.THROWN and is_a_thing:
-            return Landing(None, (x, y), arrival, True, self.taken_t, newcomer.stop_t)
+        if newcomer.arrival is Arrival.THROWN and is_a_thing and not self._is_at_its_place(newcomer):
+            return Landing(None, (x, y), Arrival.THROWN, True, self.taken_t, newcomer.stop_t)
         return None
 
     def _landed(self, scene: Scene, sighting: Sighting, newcomer: Newcomer) -> Landing | None:
-        before, arrival = self._lying, self._newcomers.arrival_of(newcomer, scene)
+        before, arrival = self._lying, newcomer.arrival
         left_t = max(self._there_t, newcomer.stop_t - 3 * MEMORY_S)
         turned = before is not None and sighting.kind != before.kind
         if before is None:

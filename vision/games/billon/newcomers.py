@@ -3,7 +3,7 @@
 from collections import deque
 from dataclasses import dataclass
 from enum import Enum, auto
-from math import dist, inf
+from math import dist, inf, radians, tan
 
 import numpy as np
 
@@ -26,8 +26,8 @@ BESIDE_A_HAND, ALONE = 0.3, 0.6
 """The least `Glimpse.alone` of a die that lies against a hand, and of one that does not."""
 SAME_THING, UNMOVED = 0.85, 0.95
 """The least `Patch.likeness` of a thing that nobody has touched, and of one that has not moved at all."""
-GLIMPSE_RADIUS = 0.7
-"""As a share of the die's side: its walls and its shadow show too."""
+GLIMPSE_RADIUS = 0.6
+"""As a share of the die's side, seen from straight above. A slanting camera sees its walls too."""
 
 
 class Arrival(Enum):
@@ -45,6 +45,7 @@ class Newcomer:
     stop_t: float
     is_new: bool
     """False if it lay there a second ago."""
+    arrival: Arrival
     tries: int = 0
     """At reading it."""
 
@@ -73,11 +74,11 @@ class Newcomers:
         self._t = scene.t
         return [one for one in self._known if scene.t - one.stop_t >= SETTLE_S]
 
-    def arrival_of(self, newcomer: Newcomer, scene: Scene) -> Arrival:
-        if not newcomer.is_new:
-            return Arrival.UNWATCHED if newcomer.stop_t < self._woke_t + MEMORY_S else Arrival.BY_HAND
-        lately = (hands for t, hands in self._hands if 0 <= newcomer.stop_t - t <= LET_GO_S)
-        held = any(self._is_held(scene, hands, newcomer.patch.shown_mm) for hands in lately)
+    def _arrival(self, scene: Scene, at_mm: Point, stop_t: float, is_new: bool) -> Arrival:
+        if not is_new:
+            return Arrival.UNWATCHED if stop_t < self._woke_t + MEMORY_S else Arrival.BY_HAND
+        lately = (hands for t, hands in self._hands if 0 <= stop_t - t <= LET_GO_S)
+        held = any(self._is_held(scene, hands, at_mm) for hands in lately)
         return Arrival.BY_HAND if held else Arrival.THROWN
 
     def _is_unmoved(self, scene: Scene, newcomer: Newcomer) -> bool:
@@ -91,14 +92,18 @@ class Newcomers:
             things, since_t, self._surveyed_t = scene.differs, self._surveyed_t, scene.t
         self._scanned_t = scene.t
         cells = stirred_cells(scene, things, since_t)
-        for glimpse in find_glimpses(scene, scene.empty, cells, GLIMPSE_RADIUS * self._side_mm):
+        radius_mm = self._side_mm * (GLIMPSE_RADIUS + tan(radians(scene.view.tilt_deg)) / 2)
+        for glimpse in find_glimpses(scene, scene.empty, cells, radius_mm):
             at_mm = glimpse.shown_mm
             is_known = any(dist(at_mm, one.patch.shown_mm) < self._side_mm for one in self._known)
-            if glimpse.alone >= (BESIDE_A_HAND if die_is_away else ALONE) and not is_known:
-                patch = Patch.cut(scene.picture, scene, at_mm, self._side_mm)
+            if is_known or glimpse.alone < (BESIDE_A_HAND if die_is_away else ALONE):
+                continue
+            patch = Patch.cut(scene.picture, scene, at_mm, self._side_mm)
+            if patch.likeness(scene.empty, scene, 1) < SAME_THING:
                 stop_t, before = patch.stirred_t(scene), self._tables[0][1]
                 is_new = scene.t - stop_t < MEMORY_S and patch.likeness(before, scene, 1) < SAME_THING
-                self._known.append(Newcomer(patch, glimpse.alone, stop_t, is_new))
+                arrival = self._arrival(scene, at_mm, stop_t, is_new)
+                self._known.append(Newcomer(patch, glimpse.alone, stop_t, is_new, arrival))
 
     def _is_held(self, scene: Scene, hands: Array, at_mm: Point) -> bool:
         """A die and its shadow can pass for a fingertip. A real one runs on into a finger."""
