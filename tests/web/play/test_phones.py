@@ -21,6 +21,7 @@ FEINTS_GONE = [cards("feint", "feint")] * 2
 DRIBBLES_GONE = [cards("dribble", "dribble")] * 2
 SCENES = {
     "start": ({}, []),
+    "full time": ({}, [START, *BILLON_GOAL, *BILLON_OUT, *BILLON_GOAL]),
     "roll": ({}, [START, *BILLON_OUT]),
     "flick": ({"coach": True}, [START, {"do": "roll", "colour": "red"}, BILLON_GOAL[1]]),
     "question": ({}, [START, *BILLON_GOAL[:-1]]),

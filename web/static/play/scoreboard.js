@@ -72,10 +72,12 @@ const drawAsking = whenChanged((question, asking) => {
   if (asking) closeUnaskedReplay();
 });
 
-/** Before a match on one of the printed boards. */
-function offerKit({ setup, can_undo, locked }) {
-  const link = $("#kit");
-  if (link) Object.assign(link, { href: `/kit/${live.game}.pdf`, hidden: can_undo || Boolean(locked) || setup.board !== live.game });
+/** What is of use before a match and after it. A screen has only the links that it may follow. */
+function offerLinks({ match, state, setup, camera, can_undo, locked }) {
+  const offer = (id, href, wanted) => Object.assign($(`#${id}`) ?? {}, { href, hidden: !wanted });
+  offer("kit", `/kit/${live.game}.pdf`, !can_undo && !locked && setup.board === live.game);
+  offer("pair", "camera/pair", !can_undo && camera.status === "none" && !state.score_only);
+  offer("report", `history/${match}`, state.winner);
 }
 
 function draw(news) {
@@ -93,7 +95,7 @@ function draw(news) {
   drawWarnings(live.camera.trouble, live.warning);
   drawCall(live.last, live.goals, setup.teams);
   drawAsking(live.question, live.asking);
-  offerKit(live);
+  offerLinks(live);
   controls?.show(live, game, pitch);
   if (news.length) closeUnaskedReplay();
   announce(live, news, step, ({ replay }) => {

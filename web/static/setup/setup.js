@@ -71,4 +71,4 @@ form.addEventListener("submit", (event) => {
 });
 showGame();
 $(".go button").disabled = false;
-if ($("#viewfinder")) look();
+look();
