@@ -99,7 +99,7 @@ class Evener:
     def tolerance(self, cells: Cells) -> Array:
         return by_cell(self.block_tolerance[blocks_of(cells)])
 
-    def hear_noise(self, picture: Array, before: Array) -> None:
+    def measure_noise(self, picture: Array, before: Array) -> None:
         """Measures the camera's noise on two evened pictures, most of which show the same."""
         jitter = np.sort(masks.largest_channel(cv2.absdiff(picture[::8, ::8], before[::8, ::8])), axis=None)
         levels = float(jitter[: len(jitter) * 3 // 4].mean()) * _UNIT / cv2.mean(self._dimming)[1]

@@ -33,12 +33,16 @@ class Landmarks:
         grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
         allowed = cv2.erode(bare & rectifier.in_picture * np.uint8(255), np.ones((RADIUS + 1,) * 2, np.uint8))
         corners = cv2.goodFeaturesToTrack(grey, COUNT, 0.01, SPACING_CELLS, mask=allowed, blockSize=5)
-        self.bare_cells = cv2.countNonZero(bare)
+        self._bare_cells = cv2.countNonZero(bare)
         self._scales = (
             []
             if corners is None
             else [_Patches(rectifier, motion, corners.reshape(-1, 2), coarse) for coarse in (False, True)]
         )
+
+    def would_gain_from(self, bare: Array) -> bool:
+        """Whether clearly more of the board shows than when these were chosen, perhaps round an arm."""
+        return cv2.countNonZero(bare) > 1.1 * self._bare_cells
 
     def follow(self, motion: Array) -> Array | None:
         """The affine map of pixels that has moved the board since it was found, or None if it is lost."""
