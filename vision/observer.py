@@ -47,6 +47,11 @@ class Observer:
         """Where the board lies in the latest frame, if it is in sight."""
         return self._scene.view if self._scene and self._lost_t is None else None
 
+    @property
+    def needs_every_frame(self) -> bool:
+        """Whether something quick may happen in the next frame."""
+        return self.view is not None and self._watcher.needs_every_frame
+
     def observe(self, frame: Frame, match: Match[Any]) -> Report:
         """Apply the report's actions to the match before the next frame."""
         if self._can_skip(frame):

@@ -52,7 +52,7 @@ class Shading:
             [s[np.linspace(0, len(s) - 1, PROBES).astype(int)] if len(s) else [0] * PROBES for s in strips]
         )
         self._has_probes = np.array([len(strip) > 0 for strip in strips])[:, None]
-        self._local = np.zeros(empty.shape, np.float32)
+        self._local: Array = np.zeros(empty.shape, np.float32)
         self.gain: Array = self._local
         """How much brighter each block is lit, channel by channel, than in the empty table's picture."""
         self.showing: Array = np.ones(empty.shape[:2], bool)
@@ -114,7 +114,7 @@ class Shading:
         gains = np.sort(np.where(usable, misses[..., 1], np.inf), axis=1)[known, counts[known] // 2]
         tints = np.sort((some := misses[usable][::3]) - some[:, 1:2], axis=0)
         by_level = np.interp(_STRIP_OF_LEVEL, known, gains)[:, None] + tints[len(tints) // 2]
-        return cv2.LUT(self._levels, by_level[None].astype(np.float32))
+        return np.asarray(cv2.LUT(self._levels, by_level[None].astype(np.float32)))
 
     def _filled(self, local: Array) -> Array:
         """`local` where the table shows, and elsewhere the mean of the light around."""
@@ -124,7 +124,7 @@ class Shading:
         around = cv2.blur(known * cv2.merge([say] * 3), NEIGHBOURS) / cv2.merge(
             [cv2.blur(say, NEIGHBOURS)] * 3
         )
-        return cv2.copyTo(local, showing, around)
+        return cv2.copyTo(local, showing, np.asarray(around, np.float32))
 
 
 _STRIP_OF_LEVEL = np.linspace(-0.5, STRIPS - 0.5, 256)

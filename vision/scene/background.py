@@ -77,7 +77,8 @@ class Background:
 
         A thing has its outline in the picture. Where something has left, the outline is in the old table.
         """
-        beside, found = cv2.dilate(self.differs, masks.SQUARE), False
+        beside: Array = cv2.dilate(self.differs, masks.SQUARE)
+        found = False
         beside[self._grid.board] = 0
         for _, cells, _ in masks.blobs(beside, self._grid, FINGERTIP_MM2):
             if t - self._moved_t[cells].max() < SETTLE_S:

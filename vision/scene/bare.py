@@ -60,7 +60,7 @@ class Reference:
         cv2.drawContours(
             hidden, [blob[0] for blob in masks.blobs(unlike, grid, LEAST_THING_MM2)], -1, (255,), -1
         )
-        hidden &= unlike
+        hidden = cv2.min(hidden, unlike)
         bare, showing = picture.copy(), np.zeros(grid.shape, np.uint8)
         cv2.copyTo(predicted, hidden, bare[grid.board])
         showing[grid.board] = cv2.bitwise_not(hidden)

@@ -121,7 +121,7 @@ class Evener:
     def _find_uncertain_light(self, burnt: Array, edges: Array) -> None:
         """At a sharp edge of the light, and where the sun burns the picture out."""
         gain = self._shading.gain
-        burnt_by_sun = burnt & (cv2.extractChannel(gain, 1) > SHARP_EDGE)
+        burnt_by_sun: Array = burnt & (cv2.extractChannel(gain, 1) > SHARP_EDGE)
         is_edge = (edges > SHARP_EDGE).view(np.uint8)
         self._is_uncertain = cv2.dilate(is_edge | burnt_by_sun, masks.SQUARE) > 0
         if self._is_uncertain.any():

@@ -104,5 +104,5 @@ def _margins_mm(view: View) -> Array:
     """How far the picture reaches past the board's left, top, right and bottom."""
     size, reach_mm = np.array(view.size_mm), REACH * max(view.size_mm)
     places = np.dstack(np.meshgrid(*(np.linspace(-reach_mm, side + reach_mm, 81) for side in size)))
-    seen = np.vstack([places[view.shows(view.to_px(places))], corners_of((0, 0, *size))])
-    return np.r_[-seen.min(axis=0), seen.max(axis=0) - size]
+    seen = np.vstack([places[view.shows(view.to_px(places))], corners_of((0, 0, *view.size_mm))])
+    return np.concatenate([-seen.min(axis=0), seen.max(axis=0) - size])

@@ -51,8 +51,8 @@ def despeckled(mask: Array) -> Array:
 
 def shaded(picture: Array, background: Array) -> Array:
     """A mask of the cells that could be the background in other light."""
-    lifted = (cv2.add(each, (BLACK_LEVEL,) * 3 + (0,)) for each in (picture, background))
-    blue, green, red = cv2.split(cv2.divide(*lifted, scale=_UNIT))
+    now, before = (cv2.add(each, (BLACK_LEVEL,) * 3 + (0,)) for each in (picture, background))
+    blue, green, red = cv2.split(cv2.divide(now, before, scale=_UNIT))
     tint = cv2.subtract(cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red))
     return cv2.compare(tint, cv2.LUT(green, _SHADE_TINTS), cv2.CMP_LT)
 
