@@ -52,7 +52,7 @@ def run_classroom_demo(port: int, data: Path, host: str = LOOPBACK, game: str = 
 
 def _begin_lesson(hub: Hub, game: str) -> None:
     pupils = [f"Pupil {number}" for number in range(1, 4 * TABLES + 1)]
-    hub.set_rules(MatchRules(game=game, time_limit_s=180))
+    hub.set_rules(MatchRules(game=game, time_limit_s=180), "every_play")
     hub.set_countdown(LESSON_S)
     hub.draw(Tournament.of(make_teams(pupils, 2), "round_robin"))
     with hub.competition() as competition:

@@ -1,1 +1,1 @@
-"""A class's tournament: the class list, teams, fixtures and standings."""
+"""Tournaments as pure functions of their results: teams, draws, standings, and a plan that fits a lesson."""

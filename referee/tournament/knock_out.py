@@ -1,7 +1,8 @@
 """The winner goes on."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import Literal, Self
 
 from referee.inputs import InputError, Model
@@ -25,12 +26,17 @@ class KnockOut(Model):
             seeds = [each for seed in seeds for each in (seed, 2 * len(seeds) - 1 - seed)]
         return cls(bracket=tuple(seed if seed < teams else None for seed in seeds))
 
-    def fixtures(self, results: Results) -> list[Fixture]:
+    @property
+    def entrants(self) -> set[int]:
+        return {team for team in self.bracket if team is not None}
+
+    def fixtures(self, results: Results, gone: Collection[int] = ()) -> list[Fixture]:
         fixtures: list[Fixture] = []
         teams, round = list(self.bracket), 1
         while len(teams) > 1:
             pairs = zip(teams[::2], teams[1::2], strict=True)
             ties = [replace(fixture(round, a, b, results), bye=round == 1 and b is None) for a, b in pairs]
+            ties = [_conceded(tie, gone) for tie in ties]
             fixtures += ties
             teams, round = [tie.winner for tie in ties], round + 1
         return fixtures
@@ -47,12 +53,26 @@ class KnockOut(Model):
             raise InputError(NO_PLACE)
         return self.of(late + 1)
 
-    def standings(self, teams: int, fixtures: Sequence[Fixture]) -> list[Standing]:
-        """By the round reached; teams that went out in the same round share a place."""
+    def standings(
+        self, teams: int, fixtures: Sequence[Fixture], gone: Collection[int] = ()
+    ) -> list[Standing]:
+        """Unbeaten winners first, then by the round reached. A bye counts only for a team that has played."""
         reached = {team: each.round + (team == each.winner) for each in fixtures for team in each.teams}
-        lines = tally(range(teams), fixtures)
-        rounds = sorted(set(reached.values()), reverse=True)
-        return ranked([[line for line in lines if reached[line.team] == round] for round in rounds])
+        out = {team for each in fixtures for team in each.teams if each.winner not in (None, team)}
+
+        def merit(line: Standing) -> tuple[bool, int]:
+            unbeaten = line.team not in out
+            through = unbeaten and reached[line.team] > fixtures[-1].round
+            return through or (unbeaten and line.won > 0), reached[line.team] if line.played or through else 0
+
+        lines = sorted(tally(range(teams), fixtures), key=merit, reverse=True)
+        return ranked(list(level) for _, level in groupby(lines, merit))
 
     def settled(self, fixture: Fixture) -> bool:
         return fixture.winner is not None
+
+
+def _conceded(tie: Fixture, gone: Collection[int]) -> Fixture:
+    absent = [team for team in tie.teams if team in gone]
+    undecided = len(tie.teams) == 2 and tie.winner is None
+    return replace(tie, conceded_by=absent[-1]) if absent and undecided else tie

@@ -1,6 +1,6 @@
 """The league table and its tie-breaks."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -30,6 +30,10 @@ class Standing:
         return WIN_POINTS * self.won + DRAW_POINTS * self.drawn
 
     @property
+    def points_a_match(self) -> float:
+        return self.points / (self.played or 1)
+
+    @property
     def difference(self) -> int:
         return self.scored - self.conceded
 
@@ -52,11 +56,22 @@ def tally(teams: Iterable[int], fixtures: Iterable[Fixture]) -> list[Standing]:
     return list(lines.values())
 
 
-def league_table(teams: int, fixtures: Sequence[Fixture]) -> list[Standing]:
-    """Points, goal difference, goals scored; then the same among the level teams; then a shared place."""
+def league_table(teams: int, fixtures: Sequence[Fixture], gone: Collection[int] = ()) -> list[Standing]:
+    """By points a match, since teams need not have played equally often; then by `_merit`.
+
+    Behind the rest come teams with under half as many matches as the busiest, and those `gone` early.
+    """
     played = [fixture for fixture in fixtures if fixture.result]
     lines = tally(range(teams), played)
-    return ranked([[lines[team] for team in level] for level in _levels(range(teams), played)])
+    most = max(line.played for line in lines)
+
+    def form(line: Standing) -> tuple[object, ...]:
+        full_part = line.played >= (most if line.team in gone else most / 2)
+        return line.played > 0, full_part, line.points_a_match, _merit(line)
+
+    tied = groupby(sorted(lines, key=form, reverse=True), form)
+    levels = (level for _, group in tied for level in _levels([line.team for line in group], played))
+    return ranked([lines[team] for team in level] for level in levels)
 
 
 def ranked(levels: Iterable[list[Standing]]) -> list[Standing]:
@@ -68,6 +83,7 @@ def ranked(levels: Iterable[list[Standing]]) -> list[Standing]:
 
 
 def _levels(teams: Sequence[int], played: Sequence[Fixture]) -> list[list[int]]:
+    """Parts level teams by the matches among themselves, as far as those go."""
     if len(teams) == 1:
         return [list(teams)]
     lines = sorted(tally(teams, played), key=_merit, reverse=True)

@@ -53,3 +53,12 @@ def test_a_bad_broker_address_is_one_clear_line(tmp_path):
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
     assert "must look like" in done.stderr
+
+
+def test_a_hub_needs_no_broker_for_its_own_tables(tmp_path):
+    with HubProcess(tmp_path) as hub:
+        hub.start()
+        assert hub.post("/add", count=2) == 200
+        until(
+            lambda: [table["state"]["awaiting"] for table in hub.tables() if table["state"]] == ["start"] * 2
+        )

@@ -43,7 +43,7 @@ class Pupils:
     def _play(self, table: Table) -> None:
         table.tick()
         now = table.snapshot
-        if not (now.paused or now.match.over) and (now.match.depth or now.setup.fixture):
+        if not (now.paused or now.held or now.match.over) and (now.match.depth or now.setup.fixture):
             with suppress(Stale):
                 table.tap(self._choose(now.match), now.version)
 

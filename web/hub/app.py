@@ -8,19 +8,35 @@ from device.classroom.hub.hub import Hub
 from device.classroom.hub.hub_link import HubLink
 from web.common.app import make_app
 from web.common.guard import Keys
-from web.hub.joining import Tablets, joining_pages
+from web.hub.drawing import drawing_pages
+from web.hub.hosted import add_hosted_pages
+from web.hub.joining import BrokerCodes, joining_pages
+from web.hub.printing import printing_pages
 from web.hub.room import room_pages
 from web.hub.tournament import tournament_pages
-from web.play.pages import table_pages
+from web.kit import pages as kit
 
 
 def create_hub_app(
-    hub: Hub, link: HubLink, keys: Keys | None, join_code: str = "", urls: Callable[[], Sequence[str]] = tuple
+    hub: Hub,
+    link: HubLink | None,
+    keys: Keys | None,
+    codes: BrokerCodes | None = None,
+    urls: Callable[[], Sequence[str]] = tuple,
 ) -> Flask:
-    """`urls` gives the addresses at which tablets can reach the hub. Without `keys` there is no PIN."""
+    """Without a `link` no box can join, and without `keys` there is no PIN.
+
+    `urls` gives the addresses at which tablets can reach the hub.
+    """
     app = make_app("hub", keys, urls=urls)
-    tablets = Tablets(hub)
-    for pages in (room_pages(hub, link), tournament_pages(hub), joining_pages(hub, link.broker, join_code)):
+    for pages in (
+        room_pages(hub, link),
+        drawing_pages(hub),
+        tournament_pages(hub),
+        printing_pages(hub),
+        joining_pages(hub, link.broker if link else None, codes or BrokerCodes()),
+        kit.pages,
+    ):
         app.register_blueprint(pages)
-    app.register_blueprint(table_pages(tablets.screens, tablets.may_control), url_prefix="/tables/<table_id>")
+    add_hosted_pages(app, hub)
     return app

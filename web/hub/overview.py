@@ -1,16 +1,40 @@
 """The room as JSON: briefly for the hub's own screens, and in full for other programs."""
 
-from device.classroom.hub.competition import Sheet
+from collections.abc import Iterator
+
 from device.classroom.hub.hub import Hub, Overview
 from device.classroom.hub.roster import Presence
+from device.classroom.hub.sheet import Sheet
 from device.classroom.protocol.messages import TableState
+from referee.game import NIL_NIL
+from referee.geometry import SIDES
 from referee.inputs import Json
 from referee.messages import Message, Translate
+from referee.tournament.fixtures import Fixture
 
-NAME_IN_USE = Message("two_tables", "Two tables have this name. Rename one on its settings page.")
+NAMESAKE = Message(
+    "namesake",
+    "Another box asks for this name. Rename it, or, if it replaces this table, "
+    "remove this one on Add tables.",
+)
 NEEDS_A_WINNER = Message(
     "needs_a_winner", "A knock-out match ended level. Give it a winner on the Tournament page."
 )
+DISPUTED = Message("disputed", "A table has changed a finished result. Decide on the Tournament page.")
+TIME_IS_UP = Message(
+    "countdown_over",
+    "The countdown has run out, so no match is sent automatically. Set a new one, or clear it.",
+)
+NOT_ERASED_HERE = Message(
+    "not_erased",
+    "The hub's disk is full or read-only, so the names are still on it. "
+    "Free some space and leave the hub on.",
+)
+
+
+def tables_in_use(overview: Overview) -> list[Presence]:
+    """Those that are online; before any is, all that the hub knows."""
+    return [table for table in overview.tables if table.online] or overview.tables
 
 
 def tables_json(overview: Overview) -> Json:
@@ -25,17 +49,14 @@ def tables_json(overview: Overview) -> Json:
 def screen_json(hub: Hub, problem: Message | None, translate: Translate) -> Json:
     overview = hub.overview
     addresses = {name: f"/tables/{hosted.id}/" for name, hosted in hub.hosted.items()}
-    # With tablets alone, nobody misses the broker.
-    boxes_expected = not addresses or len(overview.tables) > len(addresses)
-    level = overview.sheet and overview.sheet.needs_a_winner
-    notices = [overview.warning, problem if boxes_expected else None, NEEDS_A_WINNER if level else None]
+    fixtures = {fixture.key: fixture for fixture in overview.sheet.fixtures} if overview.sheet else {}
     return {
         "tables": [
-            {**_card(table, overview, translate), "address": addresses.get(table.name)}
+            {**_card(table, overview, fixtures, translate), "address": addresses.get(table.name)}
             for table in overview.tables
         ],
         "left_s": overview.left_s,
-        "notices": [notice.say(translate) for notice in notices if notice],
+        "notices": [notice.say(translate) for notice in _notices(overview, problem) if notice],
         "sheet": overview.sheet.serial if overview.sheet else None,
     }
 
@@ -43,6 +64,8 @@ def screen_json(hub: Hub, problem: Message | None, translate: Translate) -> Json
 def status(table: Presence) -> str:
     """The one thing that the teacher most needs to know of it."""
     state = table.state
+    if table.paper:
+        return "no_device"
     if not table.online or state is None:
         return "no_tablet" if table.hosted else "offline"
     if state.question:
@@ -52,28 +75,75 @@ def status(table: Presence) -> str:
     return "ready" if state.state.awaiting == "start" else "finished"
 
 
-def _is_friendly(name: str, state: TableState, sheet: Sheet | None) -> bool:
-    """Whether, during a tournament, the table's match is not one that counts."""
-    if sheet is None or not sheet.under_way:
-        return False
-    fixture = sheet.at_tables.get(name)
-    return fixture is None or sheet.ticket(fixture.key) != state.fixture
+def _notices(overview: Overview, broker_problem: Message | None) -> Iterator[Message | None]:
+    yield overview.warning if overview.erased_here else NOT_ERASED_HERE
+    if not overview.tables or any(table.kept.kind == "box" for table in overview.tables):
+        yield broker_problem
+    if names := ", ".join(overview.not_paused):
+        yield Message("not_paused", "The pause did not reach: %(tables)s.", {"tables": names})
+    if names := ", ".join(overview.yet_to_erase):
+        yield Message(
+            "yet_to_erase",
+            "A deleted class's names are still at: %(tables)s. Each erases them when it next connects.",
+            {"tables": names},
+        )
+    if sheet := overview.sheet:
+        yield NEEDS_A_WINNER if sheet.needs_a_winner else None
+        yield DISPUTED if sheet.disputed else None
+        stalled = overview.left_s == 0 and sheet.school_class.automatic and not sheet.finished
+        yield TIME_IS_UP if stalled else None
 
 
-def _card(table: Presence, overview: Overview, translate: Translate) -> Json:
-    card: Json = {"name": table.name, "status": status(table)}
-    if state := table.state:
-        problem = translate(state.problem) if state.problem and table.online else None
-        card |= {
-            "teams": state.teams.model_dump(),
-            "score": state.state.score.model_dump(),
-            "shootout": state.state.shootout.model_dump(),
-            "winner": state.state.winner,
-            "clock_s": round(table.clock_s(overview.now), 1),
-            "running": state.running and table.online,
-            "friendly": state.in_play and _is_friendly(table.name, state, overview.sheet),
-            "muted": state.muted,
-            "camera": state.camera,
-            "problem": NAME_IN_USE.say(translate) if table.clashes else problem,
-        }
+def _card(table: Presence, overview: Overview, fixtures: dict[str, Fixture], translate: Translate) -> Json:
+    sheet, state = overview.sheet, table.state
+    card: Json = {"name": table.name, "status": status(table), "clock_s": 0}
+    if state:
+        card |= _match_of(state, table.online, translate) | {"clock_s": round(table.clock_s(overview.now), 1)}
+    if table.namesake:
+        card["problem"] = NAMESAKE.say(translate)
+    if sheet is None:
+        return card
+    shown = fixtures.get(sheet.key_of(state.fixture or "") or "") if state else None
+    booked = sheet.at_tables.get(table.name)
+    if booked and booked is not shown and not (state and state.in_play):
+        return card | _yet_to_play(table, booked, sheet, overview)
+    counts = shown is not None and (shown is booked or shown.result is not None)
+    card["friendly"] = bool(state and state.in_play and not counts)
+    if shown and counts:
+        card["numbers"] = dict(zip(SIDES, shown.teams, strict=True))
+        if (
+            shown.result and state and not state.in_play
+        ):  # What counts, whatever the table has made of it since.
+            card |= shown.result.model_dump(include={"score", "shootout"}) | {"winner": shown.result.winner}
     return card
+
+
+def _match_of(state: TableState, online: bool, translate: Translate) -> Json:
+    return {
+        "teams": state.teams.model_dump(),
+        **state.state.model_dump(include={"score", "shootout", "winner"}),
+        "running": state.running and online,
+        "held": state.held,
+        "muted": state.muted,
+        "camera": state.camera,
+        "problem": translate(state.problem) if state.problem and online else None,
+    }
+
+
+def _yet_to_play(table: Presence, fixture: Fixture, sheet: Sheet, overview: Overview) -> Json:
+    """A fixture that no device reports: at a paper table, or at one that has yet to take it."""
+    numbers = dict(zip(SIDES, fixture.teams, strict=True))
+    clock = table.paper_clock
+    timed = clock is not None and clock.ticket == sheet.ticket(fixture.key)
+    rules = overview.lesson.match_rules
+    limits = [sheet.booking(fixture).limit_s, rules.time_limit_s if rules else None]
+    return {
+        "numbers": numbers,
+        "teams": {side: sheet.tournament.public_name(number) for side, number in numbers.items()},
+        "score": None if table.paper else NIL_NIL.model_dump(),
+        "shootout": None,
+        "winner": None,
+        "clock_s": round(table.clock_s(overview.now), 1) if timed else 0,
+        "running": bool(timed and clock and clock.running),
+        "limit_s": min(filter(None, limits), default=None),
+    }

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from device.classroom.hub.hub import Hub
 from device.classroom.hub.hub_link import HubLink
+from device.classroom.hub.records import Scoring
 from device.classroom.protocol.messages import MatchRules
 from referee.board import load_board
 from referee.games import GAMES
@@ -20,10 +21,14 @@ from web.hub.forms import read_form
 from web.hub.overview import screen_json, tables_json
 from web.play.setup import rules_from
 
+CHOOSE_A_GAME = Message("choose_a_game", "Choose a game")
 NOBODY_TOLD = Message("nobody_told", "No table could be reached, so nothing was done.")
+NOTHING_TO_START = Message(
+    "nothing_to_start", "No table is ready to start. Have the tablets scanned their QR codes?"
+)
 
 
-class Order(Model):
+class TableOrder(Model):
     do: Literal["start", "pause", "finish", "mute", "unmute"]
     table: str | None = None
     """Without it, all tables."""
@@ -34,12 +39,16 @@ class Countdown(Model):
     """Without it, no countdown."""
 
 
-def room_pages(hub: Hub, link: HubLink) -> Blueprint:
+class RoomChoices(Model):
+    scoring: Scoring | None = None
+
+
+def room_pages(hub: Hub, link: HubLink | None) -> Blueprint:
     pages = Blueprint("room", __name__)
     add_to_menu(pages, "tables", Message("tables", "Tables"), "pitch", 10)
-    add_to_menu(pages, "rules", Message("rules", "Rules"), "whistle", 30)
-    add_to_menu(pages, "projector", Message("projector", "Projector"), "screen", 50)
-    broadcaster = Broadcaster(lambda translate: screen_json(hub, link.problem, translate))
+    add_to_menu(pages, "rules", Message("rules", "Rules"), "whistle", 12)
+    add_to_menu(pages, "projector", Message("projector", "Projector"), "screen", 15)
+    broadcaster = Broadcaster(lambda translate: screen_json(hub, link.problem if link else None, translate))
     hub.subscribe(broadcaster.publish)
 
     @pages.app_template_global()
@@ -68,10 +77,13 @@ def room_pages(hub: Hub, link: HubLink) -> Blueprint:
 
     @pages.post("/api/command")
     def command() -> ResponseReturnValue:
-        order = read_body(Order)
-        if not (told := hub.command(order.do, order.table)):
-            raise Denied(409, NOBODY_TOLD)
-        return {"told": told}
+        order = read_body(TableOrder)
+        delivery = hub.command(order.do, order.table)
+        if not delivery.told:
+            raise Denied(
+                409, NOTHING_TO_START if order.do == "start" and not delivery.missed else NOBODY_TOLD
+            )
+        return {"told": len(delivery.told), "missed": delivery.missed}
 
     @pages.post("/countdown")
     def countdown() -> ResponseReturnValue:
@@ -82,9 +94,16 @@ def room_pages(hub: Hub, link: HubLink) -> Blueprint:
     @pages.route("/rules", methods=["GET", "POST"])
     def rules() -> ResponseReturnValue:
         if request.method == "POST":
-            hub.set_rules(_rules_from_form())
+            chosen, form = _rules_from_form(), read_form(RoomChoices, others_allowed=True)
+            board = request.form.get(f"board.{chosen.game}") or None
+            if board and hub.tables.shelf.get(board).game != chosen.game:
+                raise Denied(400, CHOOSE_A_GAME)
+            hub.set_rules(chosen, form.scoring, board)
             return {}
-        return render_template("hub/rules.html", chosen=hub.overview.match_rules or MatchRules())
+        lesson, boards = hub.overview.lesson, hub.tables.shelf.boards()
+        return render_template(
+            "hub/rules.html", chosen=lesson.match_rules or MatchRules(), lesson=lesson, boards=boards
+        )
 
     return pages
 
@@ -92,7 +111,7 @@ def room_pages(hub: Hub, link: HubLink) -> Blueprint:
 def _rules_from_form() -> MatchRules:
     form = request.form
     if (game := form.get("game", "")) not in GAMES:
-        raise Denied(400, Message("choose_a_game", "Choose a game"))
+        raise Denied(400, CHOOSE_A_GAME)
     limit_s, coach = form.get("time_limit_s") or None, form.get("coach", False)
     chosen = {"game": game, "rules": rules_from(form, game), "time_limit_s": limit_s, "coach": coach}
     return validate(MatchRules, chosen)

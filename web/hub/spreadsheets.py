@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from device.classroom.hub.competition import Sheet
+from device.classroom.hub.records import Booking
+from device.classroom.hub.sheet import Sheet
 from referee.messages import Message, Translate
 
 STANDINGS_HEADINGS = (
@@ -28,9 +29,17 @@ RESULTS_HEADINGS = (
     Message("heading", "Yellow shoot-out goals"),
     Message("heading", "Winner"),
     Message("heading", "Table"),
+    Message("heading", "Note"),
 )
 
 Rows = Iterator[list[object]]
+
+
+def mark_of(booking: Booking) -> Message | None:
+    """How a result came about, unless it was simply played."""
+    if booking.entered:
+        return Message("entered", "Entered by you")
+    return Message("corrected_result", "Corrected") if booking.played and booking.played.corrected else None
 
 
 def standings(sheet: Sheet, translate: Translate) -> Rows:
@@ -52,6 +61,16 @@ def results(sheet: Sheet, translate: Translate) -> Rows:
     for fixture in sheet.fixtures:
         if not fixture.bye:
             result, table = fixture.result, sheet.booking(fixture).table
+            mark = mark_of(sheet.booking(fixture))
+            note = mark.say(translate) if mark else ""
             tallies = (result.score, result.shootout) if result else ()
             goals = tuple(each for tally in tallies for each in (tally.home, tally.away)) or ("",) * 4
-            yield [fixture.round, name(fixture.home), name(fixture.away), *goals, name(fixture.winner), table]
+            yield [
+                fixture.round,
+                name(fixture.home),
+                name(fixture.away),
+                *goals,
+                name(fixture.winner),
+                table,
+                note,
+            ]

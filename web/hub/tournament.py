@@ -1,61 +1,42 @@
-"""The tournament's pages, from the class list to the champion."""
-
-import random
-from typing import Annotated, Literal, TypeVar
+"""The tournament's page, and what the teacher does while it is under way."""
 
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
-from pydantic import Field
 
-from device.classroom.hub.competition import Sheet
-from device.classroom.hub.dispatch import REST_S
-from device.classroom.hub.hub import NO_CLASS, Hub
+from device.classroom.hub.hub import Hub
+from device.classroom.hub.sheet import Sheet
 from device.classroom.protocol.messages import MatchRules
 from referee.actions import Goals
-from referee.inputs import InputError, Model, validate
+from referee.inputs import Json, Model, validate
 from referee.messages import Message
-from referee.tournament.class_list import FILE_LIMIT_BYTES, pupil_name, read_class_file
 from referee.tournament.fixtures import Result
-from referee.tournament.teams import LARGEST_TEAM, make_teams
-from referee.tournament.tournament import Tournament
+from referee.tournament.names import require_room_for_pupils, typed_name
+from referee.tournament.planning import CHANGEOVER_S
+from referee.tournament.teams import MOST_TEAMS
 from web.common.app import add_to_menu
-from web.common.downloads import csv_bytes, download
-from web.common.guard import Denied, accepts, public
-from web.common.languages import translator
-from web.hub import spreadsheets
+from web.common.guard import Denied, public, unlocked
+from web.common.languages import say, translator
 from web.hub.forms import read_form
+from web.hub.overview import tables_in_use
+from web.hub.spreadsheets import mark_of
 
-FORM_FIELDS_BYTES = 8 << 10
-USUAL_MATCH_S = 7 * 60
-"""For the estimate of the time needed. Billon's rule sheet says 4 to 10 minutes."""
-T = TypeVar("T")
-Kind = Literal["round_robin", "knock_out"]
-TeamSize = Annotated[int, Field(ge=1, le=LARGEST_TEAM)]
+UNTIMED_MATCH_S = 7 * 60
+"""For the estimate of the time needed, when there is no time limit."""
 
 NOTHING_SENT = Message(
     "nothing_sent", "No match could be sent: every table is busy or offline, or every team is playing."
 )
 
 
-class ClassForm(Model):
-    names: str = ""
-    size: TeamSize
-    kind: Kind
-
-
-class DrawForm(Model):
-    size: TeamSize | None = None
-    """Without it, the teams stay as they are."""
-    kind: Kind
-
-
-class Switches(Model):
+class TournamentSwitches(Model):
     automatic: bool | None = None
     ended: bool | None = None
 
 
 class FixtureForm(Model):
     fixture: str
+    confirmed: bool = False
+    """The teacher accepts that later matches are cancelled."""
 
 
 class ResultForm(FixtureForm):
@@ -65,10 +46,15 @@ class ResultForm(FixtureForm):
     away_shootout: Goals = 0
 
 
+class ConsentForm(FixtureForm):
+    accepted: bool
+
+
 class TeamForm(Model):
     team: int
     name: str = ""
     pupils: str = ""
+    drops_out: bool = False
 
 
 class LateForm(Model):
@@ -78,26 +64,27 @@ class LateForm(Model):
 
 def tournament_pages(hub: Hub) -> Blueprint:
     pages = Blueprint("tournament", __name__, url_prefix="/tournament")
-    add_to_menu(pages, "page", Message("tournament", "Tournament"), "trophy", 20)
-    _add_reading(pages, hub)
-    _add_drawing(pages, hub)
-    _add_running(pages, hub)
+    add_to_menu(pages, "page", Message("tournament", "Tournament"), "trophy", 11)
+    pages.add_app_template_global(mark_of)
+    _add_showing(pages, hub)
+    _add_teams(pages, hub)
+    _add_results(pages, hub)
     return pages
 
 
-def _sheet(hub: Hub) -> Sheet:
-    if (sheet := hub.sheet) is None:
-        raise Denied(404, NO_CLASS)
-    return sheet
-
-
-def _add_reading(pages: Blueprint, hub: Hub) -> None:
+def _add_showing(pages: Blueprint, hub: Hub) -> None:
     def show(template: str) -> str:
         overview = hub.overview
-        online = {table.name for table in overview.tables if table.online}
-        chosen = overview.match_rules or MatchRules()
-        match_s = (chosen.time_limit_s or USUAL_MATCH_S) + REST_S
-        return render_template(template, sheet=overview.sheet, online=online, chosen=chosen, match_s=match_s)
+        chosen = overview.lesson.match_rules or MatchRules()
+        return render_template(
+            template,
+            overview=overview,
+            sheet=overview.sheet,
+            online={table.name for table in overview.tables if table.online},
+            chosen=chosen,
+            round_s=(chosen.time_limit_s or UNTIMED_MATCH_S) + CHANGEOVER_S,
+            asked_round=request.args.get("round", 0, int),
+        )
 
     @pages.get("")
     def page() -> ResponseReturnValue:
@@ -113,83 +100,93 @@ def _add_reading(pages: Blueprint, hub: Hub) -> None:
         """For the projector: without the PIN it names teams, but not who is in them."""
         return show("hub/leaders.html")
 
-    @pages.get("/sheet")
-    def sheet() -> ResponseReturnValue:
-        return render_template("hub/sheet.html", sheet=_sheet(hub))
+    @pages.get("/teams")
+    @public
+    def teams() -> ResponseReturnValue:
+        """For the projector, likewise."""
+        sheet = hub.sheet
+        return {
+            "teams": _line_ups(sheet, unlocked()) if sheet else [],
+            "finished": bool(sheet and sheet.finished),
+        }
 
-    @pages.get("/<any(standings, results):name>.csv")
-    def spreadsheet(name: str) -> ResponseReturnValue:
-        rows = spreadsheets.standings if name == "standings" else spreadsheets.results
-        return download(csv_bytes(rows(_sheet(hub), translator())), f"{name}.csv")
+
+def _line_ups(sheet: Sheet, with_pupils: bool) -> list[Json]:
+    tournament, readings = sheet.tournament, sheet.school_class.readings
+    return [
+        {
+            "name": tournament.public_name(number),
+            "present": bool(team.pupils),
+            "pupils": [{"name": name, "reading": readings.get(name)} for name in team.pupils if with_pupils],
+        }
+        for number, team in enumerate(tournament.teams)
+    ]
 
 
-def _add_drawing(pages: Blueprint, hub: Hub) -> None:
-    @pages.post("/class")
-    @accepts(FILE_LIMIT_BYTES + FORM_FIELDS_BYTES)
-    def read_class() -> ResponseReturnValue:
-        form, upload = read_form(ClassForm), request.files.get("file")
-        if hub.sheet:
-            raise Denied(409, Message("class_exists", "There is a class already. Delete it first."))
-        try:
-            pupils = read_class_file(upload.read() if upload else form.names.encode())
-        except InputError as error:
-            raise InputError(error.cause, upload.filename if upload else None) from None
-        hub.draw(Tournament.of(make_teams(_shuffled(pupils), form.size, translator()), form.kind))
-        return {}
-
-    @pages.post("/draw")
-    def draw_again() -> ResponseReturnValue:
-        form, teams = read_form(DrawForm), _sheet(hub).tournament.teams
-        if form.size:
-            pupils = [pupil for team in teams for pupil in team.pupils]
-            teams = make_teams(_shuffled(pupils), form.size, translator())
-        hub.draw(Tournament.of(_shuffled([team for team in teams if team.pupils]), form.kind))
-        return {}
+def _add_teams(pages: Blueprint, hub: Hub) -> None:
+    def table_count() -> int:
+        return len(tables_in_use(hub.overview)) or MOST_TEAMS
 
     @pages.post("/team")
     def change_team() -> ResponseReturnValue:
         form = read_form(TeamForm)
         with hub.competition() as competition:
-            tournament = competition.sheet.tournament
-            competition.change(tournament=tournament.with_team(form.team, form.name, _lines(form.pupils)))
+            sheet, pupils = competition.sheet, [] if form.drops_out else _lines(form.pupils)
+            changed = sheet.tournament.with_team(form.team, form.name, pupils)
+            competition.change(
+                tournament=changed.with_spare_teams_paired(changed.fixtures(sheet.results), table_count())
+            )
         return {}
 
     @pages.post("/late")
     def add_late() -> ResponseReturnValue:
         form = read_form(LateForm)
-        pupils = _lines(form.pupils) or [pupil_name("")]
+        pupils = [typed_name(line) for line in _lines(form.pupils) or [""]]
         with hub.competition() as competition:
-            tournament = competition.sheet.tournament
+            sheet, joined = competition.sheet, []
+            changed = sheet.tournament
+            require_room_for_pupils(len(pupils) + sum(len(team.pupils) for team in changed.teams))
             if form.as_team:
-                tournament = tournament.with_late_team(pupils, competition.sheet.begun, translator())
-            else:
-                for pupil in pupils:
-                    tournament = tournament.with_late_pupil(pupil)
-            competition.change(tournament=tournament)
-        return {}
+                changed = changed.with_late_team(pupils, sheet.begun, translator())
+                changed = changed.with_spare_teams_paired(changed.fixtures(sheet.results), table_count())
+                joined = [len(changed.teams) - 1] * len(pupils)
+            for pupil in () if form.as_team else pupils:
+                joined.append(changed.team_with_room())
+                changed = changed.with_late_pupil(pupil)
+            competition.change(tournament=changed)
+            news = [
+                _where(competition.sheet, pupil, team) for pupil, team in zip(pupils, joined, strict=True)
+            ]
+        return {"said": " ".join(map(say, news))}
 
-    @pages.post("/delete")
-    def delete() -> ResponseReturnValue:
-        hub.delete_class()
-        return {}
+
+def _where(sheet: Sheet, pupil: str, team: int) -> Message:
+    values = {"pupil": pupil, "team": sheet.tournament.teams[team].name}
+    for table, fixture in sheet.at_tables.items():
+        if team in fixture.teams:
+            return Message(
+                "joined_at", "%(pupil)s has joined %(team)s, at %(table)s.", values | {"table": table}
+            )
+    return Message("joined_team", "%(pupil)s has joined %(team)s.", values)
 
 
-def _add_running(pages: Blueprint, hub: Hub) -> None:
+def _add_results(pages: Blueprint, hub: Hub) -> None:
     @pages.post("/send")
     def send() -> ResponseReturnValue:
-        if not (sent := hub.send_out()):
+        if not (sent := hub.send_out()) and hub.overview.tables:
             raise Denied(409, NOTHING_SENT)
         return {"sent": sent}
 
     @pages.post("/switch")
     def switch() -> ResponseReturnValue:
-        form = read_form(Switches)
+        form = read_form(TournamentSwitches)
         with hub.competition() as competition:
             if form.automatic is not None:
                 competition.change(automatic=form.automatic)
+            if form.ended is False:  # Or the lesson's clock would end it again at once.
+                competition.change(lesson_s=None)
             if form.ended is not None:
-                tournament = competition.sheet.tournament
-                competition.change(tournament=tournament.model_copy(update={"ended": form.ended}))
+                competition.end(form.ended)
         return {}
 
     @pages.post("/result")
@@ -197,20 +194,41 @@ def _add_running(pages: Blueprint, hub: Hub) -> None:
         form = read_form(ResultForm)
         score = {"home": form.home, "away": form.away}
         shootout = {"home": form.home_shootout, "away": form.away_shootout}
-        result = {"score": score, "shootout": shootout} if form.home == form.away else {"score": score}
+        given = {"score": score, "shootout": shootout} if form.home == form.away else {"score": score}
         with hub.competition() as competition:
-            competition.enter(form.fixture, validate(Result, result))
+            _warn(competition.sheet, form, result := validate(Result, given))
+            competition.enter(form.fixture, result)
+        return {}
+
+    @pages.post("/consent")
+    def consent() -> ResponseReturnValue:
+        form = read_form(ConsentForm)
+        with hub.competition() as competition:
+            sheet = competition.sheet
+            if form.accepted and (latest := sheet.booking(sheet.fixture(form.fixture)).latest):
+                _warn(sheet, form, latest.result)
+            competition.settle(form.fixture, form.accepted)
         return {}
 
     @pages.post("/again")
     def play_again() -> ResponseReturnValue:
+        form = read_form(FixtureForm)
         with hub.competition() as competition:
-            competition.play_again(read_form(FixtureForm).fixture)
+            _warn(competition.sheet, form, None)
+            competition.play_again(form.fixture)
         return {}
 
 
-def _shuffled(items: list[T]) -> list[T]:
-    return random.sample(items, len(items))
+def _warn(sheet: Sheet, form: FixtureForm, result: Result | None) -> None:
+    """Refuses a change that cancels later matches, until the teacher has confirmed it."""
+    if not form.confirmed and (undone := sheet.undone_by(sheet.fixture(form.fixture).key, result)):
+        names = (
+            " – ".join(sheet.tournament.teams[team].name for team in fixture.teams) for fixture in undone
+        )
+        values = {"matches": ", ".join(names)}
+        raise Denied(
+            409, Message("needs_confirming", "This cancels later matches: %(matches)s. Go on?", values)
+        )
 
 
 def _lines(text: str) -> list[str]:

@@ -15,13 +15,18 @@ from device.classroom.protocol.messages import (
     ResultNote,
     Status,
     TableState,
+    Welcome,
     class_of,
     read_note,
 )
+from device.classroom.protocol.signing import seal, signer_of
+from device.table.setup import Team
+from referee.geometry import Sides
 from referee.messages import Message
 
 USER = "hub"
 HEARD: dict[str, type[Note]] = {"status": Status, "state": TableState, "results": ResultNote}
+CHANNELS: dict[type[Note], topics.ToTable] = {Command: "commands", Receipt: "receipts", Welcome: "welcome"}
 
 NO_BROKER = Message(
     "no_broker",
@@ -41,13 +46,13 @@ class HubLink:
         self._connection = Connection(broker, (USER, password), heard, self._changed, self._heard)
 
     def __enter__(self) -> Self:
-        self._hub.wire = self
+        self._hub.tables.wire = self
         self._connection.open(topics.HUB_STATUS, HubStatus(online=False))
         return self
 
     def __exit__(self, *_: object) -> None:
         self._connection.close()
-        self._hub.wire = None
+        self._hub.tables.wire = None
 
     @property
     def problem(self) -> Message | None:
@@ -55,9 +60,12 @@ class HubLink:
             return None
         return WRONG_PASSWORD if self._connection.refused else NO_BROKER
 
-    def tell(self, name: str, note: Command | Receipt) -> None:
-        channel: topics.ToTable = "commands" if isinstance(note, Command) else "receipts"
-        self._connection.publish(topics.to_table(name, channel), note)
+    def tell(self, name: str, note: Command | Receipt | Welcome, signer: str | None) -> None:
+        if isinstance(note, Command) and note.teams:
+            sealed = seal(signer, note.teams.model_dump_json().encode()) if signer else None
+            teams = Sides[Team](**{side: Team(name=team.name) for side, team in note.teams})
+            note = note.model_copy(update={"teams": teams, "sealed_teams": sealed})
+        self._connection.publish(topics.to_table(name, CHANNELS[type(note)]), note)
 
     def announce(self) -> None:
         self._connection.publish(topics.HUB_STATUS, self._hub.status, retain=True)
@@ -78,8 +86,10 @@ class HubLink:
             return
         name, channel = topics.name_and_channel(topic)
         note = read_note(HEARD[channel], payload)
-        if isinstance(note, TableState) and class_of(note.fixture or "") in self._hub.status.deleted_classes:
-            if retained:
+        signer = signer_of(topic, payload)
+        if isinstance(note, TableState):
+            class_id = note.class_id or class_of(note.fixture or "")
+            if class_id in self._hub.status.deleted_classes:  # The table has yet to erase it.
                 self.wipe(name, ("state",))
-        else:
-            self._hub.hear(name, note, "retained" if retained else "box")
+                note = note.model_copy(update={"teams": Sides[str](home="", away="")})
+        self._hub.hear(name, note, "retained" if retained else "box", signer)

@@ -10,7 +10,9 @@ from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Self
 
-from device.classroom.member.obeying import forget_classes, obey
+from device.classroom.member.forgetting import class_in, forget_class
+from device.classroom.member.obeying import obey
+from device.classroom.member.results import result_note
 from device.classroom.protocol.messages import (
     HEARTBEAT_S,
     CallNote,
@@ -19,11 +21,9 @@ from device.classroom.protocol.messages import (
     MatchRules,
     Note,
     Receipt,
-    ResultNote,
     TableState,
 )
 from device.classroom.protocol.topics import FromTable
-from device.storage.journal import Journal
 from device.table.snapshot import Snapshot, Update
 from device.table.table import Stale, Table
 from referee.inputs import InputError
@@ -40,14 +40,14 @@ Job = Callable[[], object]
 class Member:
     """Reports the table's state, calls and results, and obeys the hub. Its own thread does all the work."""
 
-    def __init__(
-        self, table: Table, journal: Journal, name: str, send: Callable[[FromTable, Note], None]
-    ) -> None:
+    def __init__(self, table: Table, name: str, send: Callable[[FromTable, Note], None]) -> None:
         self.name_in_use = False
-        self._table, self._journal, self._name, self._send = table, journal, name, send
+        self._table, self._journal, self._name, self._send = table, table.journal, name, send
         self._jobs: SimpleQueue[Job | None] = SimpleQueue()
         self._session = secrets.token_hex(8)
+        self._deleted: set[str] = set()
         self._forgotten: set[str] = set()
+        self._set_up_as = ""
         self._told: TableState | None = None
         self._told_at = 0.0
         self._sent_at: dict[tuple[str, int], float] = {}
@@ -63,6 +63,7 @@ class Member:
         self._unsubscribe()
         self._jobs.put(None)
         self._thread.join(CLOSE_S)
+        self._table.hold(False)
 
     def begin_session(self) -> None:
         """Makes every earlier command stale, even one already received, and tells the hub everything anew."""
@@ -75,7 +76,12 @@ class Member:
         elif isinstance(note, Receipt):
             self._jobs.put(partial(self._journal.mark_delivered, note.match, note.revision))
         elif isinstance(note, HubStatus):
-            self._jobs.put(partial(self._forget, set(note.deleted_classes)))
+            self._deleted = set(note.deleted_classes) if note.online else self._deleted
+            self._jobs.put(_nothing)
+
+    def lose_hub(self) -> None:
+        """Lifts the teacher's pause, which nobody else could."""
+        self._jobs.put(partial(self._table.hold, False))
 
     def _work(self) -> None:
         while True:
@@ -87,6 +93,7 @@ class Member:
             try:
                 job()
                 if self._jobs.empty():
+                    self._forget()
                     self._report()
             except Exception:  # The hub must go on hearing from this table.
                 log.exception("The link to the hub failed")
@@ -94,14 +101,18 @@ class Member:
     def _obey(self, command: Command) -> None:
         if command.session == self._session:
             try:
-                obey(command, self._table, self._journal)
+                if obey(command, self._table):
+                    self._set_up_as = command.serial
             except (Stale, InputError) as error:
                 log.info("The hub's %s was not obeyed: %r", command.do, error)
 
-    def _forget(self, classes: set[str]) -> None:
-        if classes - self._forgotten:
-            forget_classes(classes, self._table, self._journal)
-            self._forgotten = classes
+    def _forget(self) -> None:
+        """What the disk refuses is tried again at the next quiet moment."""
+        on_show = {class_in(self._table.snapshot.setup) or ""}
+        for class_id in (self._deleted - self._forgotten) | (self._deleted & on_show):
+            self._forgotten.discard(class_id)
+            if forget_class(class_id, self._table):
+                self._forgotten.add(class_id)
 
     def _call(self, update: Update) -> None:
         now = update.snapshot
@@ -118,7 +129,7 @@ class Member:
         for key, result in unsent.items():
             if key not in self._sent_at or now - self._sent_at[key] >= RESEND_S:
                 self._sent_at[key] = now
-                self._send("results", ResultNote.model_validate(result))
+                self._send("results", result_note(result, self._journal))
         state = self._state(snapshot, len(unsent))
         timeless = state.model_copy(update={"clock_s": 0})  # A camera updates the table far more often.
         if timeless != self._told or now - self._told_at >= HEARTBEAT_S:
@@ -140,15 +151,23 @@ class Member:
             paused=now.paused,
             muted=now.muted,
             question=now.question is not None,
-            camera=now.sight.camera,
+            camera=self._table.camera,
             problem=problem.say() if problem else None,
             unsent_results=unsent_results,
             name_in_use=self.name_in_use,
+            held=now.held,
+            class_id=class_in(now.setup),
+            set_up_as=self._set_up_as,
+            forgotten=tuple(sorted(self._forgotten & self._deleted)),
         )
 
 
 def _teams(now: Snapshot) -> dict[str, str]:
-    return {side: team.name for side, team in now.setup.teams}
+    """Anyone may hear these, so a team that is called after one of a class's pupils goes unnamed."""
+    pupils = (
+        {pupil for _, team in now.setup.teams for pupil in team.players} if class_in(now.setup) else set()
+    )
+    return {side: "" if team.name in pupils else team.name for side, team in now.setup.teams}
 
 
 def _nothing() -> None:

@@ -1,10 +1,8 @@
 """What a table does when the hub says so."""
 
-from collections.abc import Collection
 from contextlib import suppress
 
 from device.classroom.protocol.messages import Command, MatchRules, class_of
-from device.storage.journal import Journal
 from device.table.setup import MatchSetup
 from device.table.snapshot import Snapshot
 from device.table.table import Table
@@ -14,57 +12,67 @@ RECENT_MATCHES = 50
 """How far back to look for the board on which this table last played a game."""
 
 
-def obey(command: Command, table: Table, journal: Journal) -> None:
-    """A command that makes no sense just now does nothing. Raises Stale if the players got in first."""
+def obey(command: Command, table: Table) -> bool:
+    """Says whether the table now has the command's set-up. Raises Stale if the players got in first.
+
+    A command that makes no sense just now does nothing.
+    """
     now = table.snapshot
     if command.match not in (None, now.match_id):
-        return
-    in_play = now.match.depth > 0 and not now.match.over
+        return False
+    has_set_up = command.do in ("set_up", "start") and _take_set_up(command, now, table)
+    if command.do in ("pause", "start", "resume", "finish"):
+        table.hold(command.do == "pause")
+    now = table.snapshot
     match command.do:
-        case "start" if in_play:
+        case "start" | "resume" if now.in_play:
             table.resume()
-        case "start" if now.match.over:
-            table.new_match(now.setup.rematch(), now.version)
-            table.roll(source="hub")
-        case "start":
-            table.roll(now.version, "hub")
-        case "pause":
-            table.pause()
-        case "finish" if in_play:
-            table.tap({"do": "time_up"}, source="hub")
+        case "start" if not (now.match.over and command.fixture):
+            if now.match.over:
+                table.new_match(now.setup.rematch(), now.version)
+            table.kick_off(source="hub")
+        case "finish":
+            table.finish()
         case "mute" | "unmute":
             table.mute(command.do == "mute")
-        case "set_up" if command.match_rules and not in_play:
-            _set_up(command, command.match_rules, now, table, journal)
+    return has_set_up
 
 
-def _set_up(command: Command, chosen: MatchRules, now: Snapshot, table: Table, journal: Journal) -> None:
-    if command.fixture and command.fixture == now.setup.fixture and now.match.over:
-        return  # Said twice: this fixture has been played.
-    waiting = now.setup.rematch() if now.match.over else now.setup
-    teams, fixture = (command.teams, command.fixture) if command.teams else (waiting.teams, waiting.fixture)
-    setup = MatchSetup(board=chosen.game, teams=teams, fixture=fixture, **chosen.model_dump(exclude={"game"}))
-    with suppress(InputError):  # The board has since been deleted, which leaves the kit's.
-        table.new_match(
-            setup.model_copy(update={"board": _board_for(chosen.game, now, journal)}), now.version
-        )
-        return
-    table.new_match(setup, now.version)
+def set_up(table: Table, setup: MatchSetup, game: str, version: int | None = None) -> None:
+    """On the game's own kit if the board has been deleted since."""
+    with suppress(InputError):
+        return table.new_match(setup, version)
+    return table.new_match(setup.model_copy(update={"board": game}), version)
 
 
-def _board_for(game: str, now: Snapshot, journal: Journal) -> str:
+def _take_set_up(command: Command, now: Snapshot, table: Table) -> bool:
+    if command.match_rules is None:
+        return False
+    its_fixture = bool(command.fixture) and command.fixture == now.setup.fixture
+    withdrawn = bool(command.withdraws) and command.withdraws == now.setup.fixture
+    if its_fixture and (now.in_play or now.match.over):
+        if command.teams and command.teams != now.setup.teams:
+            table.rename(command.teams)
+    elif now.in_play and not withdrawn:
+        return False
+    elif (setup := _wanted(command, command.match_rules, now, table)) != now.setup or now.match.depth:
+        set_up(table, setup, command.match_rules.game, now.version)
+    return True
+
+
+def _wanted(command: Command, chosen: MatchRules, now: Snapshot, table: Table) -> MatchSetup:
+    """Without teams in the command, the table keeps its own."""
+    kept = now.setup.rematch() if now.match.over else now.setup
+    whose = kept.model_dump(include={"teams", "fixture", "class_id"})
+    if command.teams:
+        class_id = class_of(command.fixture or "") or None
+        whose = {"teams": command.teams, "fixture": command.fixture, "class_id": class_id}
+    board = command.board or _board_for(chosen.game, now, table)
+    return MatchSetup(board=board, **whose, **chosen.model_dump(exclude={"game"}))
+
+
+def _board_for(game: str, now: Snapshot, table: Table) -> str:
     if now.board.game == game:
         return now.setup.board
-    played = (each.setup.board for each in journal.matches(RECENT_MATCHES) if each.board.get("game") == game)
-    return next(played, game)
-
-
-def forget_classes(classes: Collection[str], table: Table, journal: Journal) -> None:
-    """Deletes the classes' matches, and rematches between the same teams, since they hold pupils' names."""
-    now = table.snapshot
-    setups = {now.match_id: now.setup} | {record.id: record.setup for record in journal.matches()}
-    theirs = {key for key, setup in setups.items() if setup.fixture and class_of(setup.fixture) in classes}
-    teams = {setups[key].teams for key in theirs}
-    theirs |= {key for key, setup in setups.items() if not setup.fixture and setup.teams in teams}
-    for match_id in theirs:
-        table.delete_match(match_id)
+    recent = table.journal.matches(RECENT_MATCHES)
+    return next((each.setup.board for each in recent if each.board.get("game") == game), game)

@@ -13,6 +13,7 @@ from paho.mqtt.reasoncodes import ReasonCode
 
 from device.addresses import Broker
 from device.classroom.protocol.messages import Note
+from device.classroom.protocol.signing import TableKey
 from referee.inputs import InputError
 
 log = logging.getLogger(__name__)
@@ -28,7 +29,7 @@ class Connection:
     """Connects in the background, and again after any break. Nothing is kept for a later connection.
 
     The callbacks run on its own thread. `on_message` gets the topic, the payload and whether the
-    message is a retained one; it may raise InputError.
+    message is a retained one; it may raise InputError. With a `key`, all that it says is signed.
     """
 
     def __init__(
@@ -38,11 +39,12 @@ class Connection:
         topics: Sequence[str],
         on_change: Callable[[bool], None],
         on_message: Callable[[str, bytes, bool], None],
+        key: TableKey | None = None,
     ) -> None:
         self.connected = False
         self.refused = False
         """The broker answers, but not to this password."""
-        self._broker, self._topics = broker, topics
+        self._broker, self._topics, self._key = broker, topics, key
         self._on_change, self._on_message = on_change, on_message
         self._complained = self._closed = False
         self._speaking = threading.RLock()
@@ -55,7 +57,7 @@ class Connection:
 
     def open(self, will_topic: str, will: Note) -> None:
         self._will = will_topic, will
-        self._client.will_set(will_topic, will.model_dump_json(), qos=1, retain=True)
+        self._client.will_set(will_topic, self._payload(will_topic, will), qos=1, retain=True)
         self._client.connect_async(self._broker.host, self._broker.port, KEEP_ALIVE_S)
         self._client.loop_start()
 
@@ -72,7 +74,11 @@ class Connection:
         """None clears a retained message. Always at QoS 0: paho would send anything else again, late."""
         with self._speaking:
             if self.connected and not self._closed:
-                self._client.publish(topic, note.model_dump_json() if note else None, retain=retain)
+                self._client.publish(topic, self._payload(topic, note) if note else None, retain=retain)
+
+    def _payload(self, topic: str, note: Note) -> str:
+        body = note.model_dump_json()
+        return self._key.sign(topic, body) if self._key else body
 
     def _up(self, client: Client, _data: object, _flags: object, reason: ReasonCode, _more: object) -> None:
         if reason.is_failure and not self.refused:

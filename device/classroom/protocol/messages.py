@@ -10,6 +10,7 @@ from referee.actions import Goals
 from referee.geometry import Side, Sides
 from referee.inputs import InputError, Model, Name, check_format, validate
 from referee.messages import Message
+from referee.tournament.fixtures import Result
 
 FORMAT = 1
 LIMIT_BYTES = 16 << 10
@@ -19,7 +20,7 @@ HEARTBEAT_S = 10.0
 
 Id = Annotated[str, Field(min_length=1, max_length=80)]
 Winner = Side | Literal["draw"] | None
-Verb = Literal["start", "pause", "finish", "mute", "unmute", "set_up"]
+Verb = Literal["start", "pause", "resume", "finish", "mute", "unmute", "set_up"]
 
 
 class Note(Model):
@@ -39,6 +40,14 @@ class Status(Note):
 class HubStatus(Note):
     online: bool
     deleted_classes: tuple[Id, ...] = ()
+
+
+class Welcome(Note):
+    """The hub's answer to a box that greets it."""
+
+    key: str
+    accepted: bool
+    """False if the name is another table's."""
 
 
 class MatchRules(Model):
@@ -78,6 +87,14 @@ class TableState(Note):
     problem: str | None
     unsent_results: int
     name_in_use: bool
+    held: bool = False
+    """Paused by the teacher, so that the pupils cannot play on."""
+    class_id: Id | None = None
+    """The class that the teams' names came from."""
+    set_up_as: str | None = None
+    """The `serial` of the last set-up that it took; empty before the first, and None if it reports none."""
+    forgotten: tuple[Id, ...] = ()
+    """The deleted classes of which nothing is left on its disk."""
 
     @property
     def in_play(self) -> bool:
@@ -101,12 +118,27 @@ class Receipt(Note):
     revision: Annotated[int, Field(ge=0, le=1 << 31)]
 
 
+class PlayedResult(Result):
+    corrected: bool = False
+    """The players changed the score by hand."""
+
+
 class ResultNote(Receipt):
     fixture: Id
     score: Sides[Goals]
     shootout: Sides[Goals]
     winner: Winner
-    """None withdraws the result: the ending was undone."""
+    """None if the ending was undone."""
+    corrected: bool = False
+    first: PlayedResult | None = None
+    """The result when the match first ended, if anything has been played since."""
+    game: Name | None = None
+    counts: dict[Name, Annotated[int, Field(ge=0, le=10_000)]] = Field(default_factory=dict, max_length=40)
+    """For the class's worksheet: how often each outcome of the game's survey came up."""
+
+    @property
+    def result(self) -> PlayedResult:
+        return PlayedResult(score=self.score, shootout=self.shootout, corrected=self.corrected)
 
 
 class Command(Note):
@@ -117,6 +149,13 @@ class Command(Note):
     match_rules: MatchRules | None = None
     teams: Sides[Team] | None = None
     fixture: Id | None = None
+    sealed_teams: str | None = None
+    """`teams` with their players, for the one table whose key opens it."""
+    board: Id | None = None
+    withdraws: Id | None = None
+    """A fixture that the table is to give up, even in mid-match."""
+    serial: str = ""
+    """Stands for the set-up, and comes back as the state's `set_up_as`."""
 
 
 N = TypeVar("N", bound=Note)

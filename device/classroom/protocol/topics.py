@@ -7,7 +7,7 @@ from device.addresses import BAD_NAME, table_name
 from referee.inputs import InputError
 
 FromTable = Literal["status", "state", "calls", "results"]
-ToTable = Literal["commands", "receipts"]
+ToTable = Literal["commands", "receipts", "welcome"]
 
 HUB_STATUS = "touchline/hub/status"
 FROM_ANY_TABLE = "touchline/tables/+/{channel}"

@@ -26,11 +26,18 @@ PATIENCE_S = 180
 def journalled(folder):
     """(table, home, away, state) of every match in the tables' journals."""
     matches = []
-    for path in folder.glob("Table *.sqlite"):
+    for path in folder.glob("Table */journal.sqlite"):
         with closing(sqlite3.connect(path, timeout=30)) as db:
             for setup, state in db.execute("SELECT setup, state FROM matches WHERE state IS NOT NULL"):
                 teams = json.loads(setup)["teams"]
-                matches.append((path.stem, teams["home"]["name"], teams["away"]["name"], json.loads(state)))
+                matches.append(
+                    (
+                        path.parent.name,
+                        teams["home"]["players"][0],
+                        teams["away"]["players"][0],
+                        json.loads(state),
+                    )
+                )
     return matches
 
 
@@ -99,7 +106,13 @@ class Ordeal(ExitStack):
         self.hub.start()
         until(lambda: sum(table["online"] for table in self.hub.tables()) == 30, PATIENCE_S)
         names = [f"Pupil {number}" for number in range(self.teams)]
-        assert self.hub.post("/tournament/class", names="\n".join(names), size=1, kind="round_robin") == 200
+        assert self.hub.post("/rules", game="billon", scoring="every_play") == 200
+        assert (
+            self.hub.post(
+                "/tournament/class", names="\n".join(names), size=1, kind="round_robin", checked=True
+            )
+            == 200
+        )
 
         self.teach_until(0.05)
         self.kill_in_play(self.mosquitto.kill)
@@ -133,7 +146,7 @@ def survive(folder, teams):
     assert pairings == Counter(map(frozenset, combinations(names, 2))), "each fixture was played once"
     assert len({table for table, *_ in matches}) == 30
     columns = ("Played", "Goals for", "Goals against", "Points")
-    shown = {(row["Team"], column): int(row[column]) for row in standings for column in columns}
+    shown = {(row["Pupils"], column): int(row[column]) for row in standings for column in columns}
     assert shown == dict(standings_of(matches))
     return len(matches)
 

@@ -24,8 +24,16 @@ ROOT = Path(__file__).parents[3]
 class HubProcess:
     """The real `touchline hub`, and a teacher's browser that has given its PIN."""
 
-    def __init__(self, data, broker):
-        self._options = ["--broker", str(broker), "--host", "127.0.0.1", "--port", "0", "--data", data]
+    def __init__(self, data, broker=None):
+        self._options = [
+            *(["--broker", str(broker)] if broker else []),
+            "--host",
+            "127.0.0.1",
+            "--port",
+            "0",
+            "--data",
+            data,
+        ]
         self.process, self._cookie = None, ""
 
     def __enter__(self):
@@ -77,7 +85,7 @@ def _play(broker, first, stop, pace_s, folder):
     with ExitStack() as stack:
         tables = []
         for number in range(int(first), int(stop)):
-            journal = Journal(Path(folder) / f"Table {number}.sqlite")
+            journal = Journal(Path(folder) / f"Table {number}" / "journal.sqlite")
             tables.append(Table(journal))
             stack.enter_context(TableLink(tables[-1], journal, Broker.parse(broker), f"Table {number}"))
         stack.enter_context(Pupils(tables, float(pace_s), seed=int(first)))

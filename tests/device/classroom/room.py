@@ -27,12 +27,39 @@ def mosquitto(folder, *settings):
 
 
 def finish(table, home, away):
-    """Plays the table's match to this score."""
-    if table.snapshot.match.depth == 0:
-        table.roll()
-    table.tap({"do": "correct", "score": {"home": home, "away": away}})
-    if not table.snapshot.match.over:
-        table.tap({"do": "time_up"})
+    """Plays the table's match to this score: by the goal buttons if it has them, or else by a correction."""
+    table.kick_off()
+    if table.snapshot.setup.rules.get("score_only"):
+        for side in ["home"] * home + ["away"] * away:
+            table.tap({"do": "goal", "team": side})
+    else:
+        table.tap({"do": "correct", "score": {"home": home, "away": away}})
+    table.finish()
+
+
+class Clock:
+    now_s = 0.0
+
+    def __call__(self):
+        return self.now_s
+
+
+def seat_tablets(hub, count=0):
+    hub.add_tables(count, "Table {}".format)
+    for hosted in hub.hosted.values():
+        hosted.attended = lambda: True
+    until(lambda: all(table.online and (table.state or table.paper) for table in hub.overview.tables))
+    return [hosted.table for hosted in hub.hosted.values()]
+
+
+def send_to(hub, table):
+    before = table.snapshot.setup.fixture
+    until(hub.send_out)
+    until(lambda: table.snapshot.setup.fixture not in (before, None))
+
+
+def scores(hub):
+    return [tuple(each.result.score.model_dump().values()) for each in hub.sheet.fixtures if each.result]
 
 
 def cup(teams, kind="round_robin"):
@@ -43,9 +70,9 @@ class Box(Table):
     """A table that can be plugged into the classroom, and out again."""
 
     def __init__(self, broker, name, path=None, join_code=""):
-        self.journal, self.link = Journal(path), None
+        self.link = None
         self._joining = broker, name, join_code
-        super().__init__(self.journal)
+        super().__init__(Journal(path))
 
     def plug_in(self):
         self.link = TableLink(self, self.journal, *self._joining).__enter__()
@@ -60,9 +87,11 @@ class Box(Table):
 class Bystander:
     """Any other MQTT client, such as Node-RED."""
 
-    def __init__(self, broker):
+    def __init__(self, broker, login=None):
         self.heard, subscribed = [], []
         self._client = Client(CallbackAPIVersion.VERSION2)
+        if login:
+            self._client.username_pw_set(*login)
         self._client.on_message = lambda _client, _data, message: self.heard.append(message)
         self._client.on_subscribe = lambda *_: subscribed.append(True)
         self._client.connect(broker.host, broker.port)
@@ -109,8 +138,8 @@ class Room(ExitStack):
         self.wait_for(name)
         return box
 
-    def bystander(self):
-        bystander = Bystander(self.broker)
+    def bystander(self, login=None):
+        bystander = Bystander(self.broker, login)
         self.callback(bystander.close)
         return bystander
 
@@ -122,10 +151,13 @@ class Room(ExitStack):
 
     def send_fixture(self, *boxes):
         """Sends the next matches, and waits until each of the boxes has its own."""
-        before = [box.snapshot.match_id for box in boxes]
+        before = [box.snapshot.setup.fixture for box in boxes]
         until(lambda: self.hub.send_out() is not None and len(self.hub.sheet.at_tables) == len(boxes))
-        until(lambda: all(box.snapshot.match_id != old for box, old in zip(boxes, before, strict=True)))
+        until(
+            lambda: all(
+                box.snapshot.setup.fixture not in (old, None) for box, old in zip(boxes, before, strict=True)
+            )
+        )
 
     def scores(self):
-        results = (fixture.result for fixture in self.hub.sheet.fixtures)
-        return [(result.score.home, result.score.away) for result in results if result]
+        return scores(self.hub)

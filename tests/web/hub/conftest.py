@@ -3,6 +3,7 @@ import pytest
 from tests.device.classroom.room import Room
 from tests.web.screens import FixedKeys
 from web.hub.app import create_hub_app
+from web.hub.joining import BrokerCodes
 
 
 @pytest.fixture
@@ -10,5 +11,5 @@ def room(tmp_path):
     """With the hub's site as `app`."""
     with Room(tmp_path) as room:
         room.start_hub(rest_s=0)
-        room.app = create_hub_app(room.hub, room.link, FixedKeys(), join_code="12345678")
+        room.app = create_hub_app(room.hub, room.link, FixedKeys(), BrokerCodes("12345678"))
         yield room

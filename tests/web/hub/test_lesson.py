@@ -1,23 +1,24 @@
 """A lesson in real Chromium."""
 
+import random
+from itertools import pairwise
+
 import cv2
 import numpy as np
 from playwright.sync_api import expect
 
+from device.classroom.hub.hub import Hub
 from device.table.snapshot import Sight
 from referee.messages import Message
-from tests.device.classroom.room import finish
+from tests.device.classroom.room import Clock, finish, seat_tablets
 from tests.device.gpio.bench import until
-from tests.web.screens import PHONE, FixedKeys, address, assert_accessible, unlock
+from tests.web.screens import PHONE, FixedKeys, address, assert_accessible, press, unlock
 from vision.reports import Answer, Question
 from web.common.server import serve
+from web.hub.app import create_hub_app
 
-HOSTILE = "<img src=x onerror=alert(1)>"
+HOSTILE = "<img src=x onerror=alert(1)/"
 CLASS_LIST = f"\ufeffCM2;;\r\n\r\nN°;Élève;Sexe\r\n1;Zoé;F\r\n2;山田 花子;F\r\n;;\r\n3;{HOSTILE};M\r\n"
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def go(page, tab):
@@ -59,15 +60,15 @@ def test_a_lesson_from_class_list_to_champion(room, screen):
         teacher.wait_for_url(address(port))
 
         go(teacher, "Tournament")
+        teacher.get_by_text("Choose the teams' size").click()
         teacher.get_by_label("1", exact=True).check()
         teacher.get_by_label("Knock-out").check()
-        for encoding in ("utf-16", "utf-8"):
-            file = {"name": "CM2.csv", "mimeType": "text/csv", "buffer": CLASS_LIST.encode(encoding)}
-            teacher.locator("[type=file]").set_input_files(file)
-            press(teacher, "Make the teams")
-            if encoding == "utf-16":
-                expect(teacher.locator("form [role=alert]")).to_contain_text("CSV UTF-8")
-                assert_accessible(teacher)
+        teacher.get_by_label("Minutes").fill("")
+        file = {"name": "CM2.csv", "mimeType": "text/csv", "buffer": CLASS_LIST.encode("utf-16")}
+        teacher.locator("[type=file]").set_input_files(file)
+        expect(teacher.locator(".chips li")).to_have_text(["Zoé", "山田 花子", HOSTILE])
+        assert_accessible(teacher)
+        press(teacher, "Make the teams")
         expect(teacher.locator("#played")).to_have_text("Played: 0 of 2")
         teacher.wait_for_load_state()
         press(teacher, "Late arrival")
@@ -75,7 +76,8 @@ def test_a_lesson_from_class_list_to_champion(room, screen):
         teacher.get_by_label("Make a new team").check()
         press(teacher, "Add to the tournament")
         expect(teacher.locator("#played")).to_have_text("Played: 0 of 3")
-        assert set(teacher.locator(".team").all_inner_texts()) == {"Zoé", "山田 花子", HOSTILE, "Noé"}
+        expect(teacher.locator("#said")).to_have_text("Noé has joined Dolphins.")
+        assert set(teacher.locator(".team .pupils").all_inner_texts()) == {"Zoé", "山田 花子", HOSTILE, "Noé"}
 
         press(teacher, "Send the next matches")
         expect(teacher.locator("#now .badge")).to_have_text(["<b>Window</b>", "Table 1"])
@@ -98,19 +100,25 @@ def test_a_lesson_from_class_list_to_champion(room, screen):
         box.tap({"do": "correct", "score": {"home": 1, "away": 0}})
         press(teacher, "Finish all")
         press(teacher, "Yes")
-        expect(teacher.locator("#notices")).to_contain_text("ended level")
+        until(lambda: hosted.snapshot.match.state.in_shootout)
 
         go(teacher, "Tournament")
-        expect(teacher.locator("#played")).to_have_text("Played: 2 of 3")
-        enter_result(teacher, "li:has-text('Needs a winner') button", home_shootout=2, away_shootout=3)
+        expect(teacher.locator("#played")).to_have_text("Played: 1 of 3")
+        expect(teacher.locator("#round-1")).to_contain_text("Corrected")
+        enter_result(teacher, "#now button", home=0, away=0, home_shootout=2, away_shootout=3)
         expect(teacher.get_by_text("Entered by you")).to_be_visible()
         teacher.get_by_label("Keep sending them automatically").check()
-        final = until(lambda: next((each for each in (box, hosted) if not each.snapshot.match.over), None))
+        final = until(
+            lambda: next(
+                (each for each in (box, hosted) if ":2." in (each.snapshot.setup.fixture or "")), None
+            )
+        )
         teams = final.snapshot.setup.teams
         finish(final, 0, 2)
         expect(projector.locator(".champion strong")).to_have_text(teams.away.name)
         expect(teacher.locator(".champion strong")).to_have_text(teams.away.name)
-        enter_result(teacher, "#round-2 button", home=3)
+        final.tap({"do": "correct", "score": {"home": 3, "away": 2}})
+        press(teacher, "Change it to 3–2")
         expect(projector.locator(".champion strong")).to_have_text(teams.home.name)
         assert_accessible(projector)
 
@@ -119,7 +127,7 @@ def test_a_lesson_from_class_list_to_champion(room, screen):
         assert (
             download.value.path().read_text("utf-8-sig").splitlines()[1].startswith(f"1,{teams.home.name},")
         )
-        teacher.get_by_role("link", name="Sheet to print").click()
+        teacher.get_by_role("link", name="Teams and fixtures").click()
         expect(teacher.locator(".standings")).to_contain_text(HOSTILE)
         assert_accessible(teacher)
 
@@ -152,3 +160,99 @@ def test_the_page_shows_who_is_stuck_offline_or_without_a_camera(room, screen):
         room.mosquitto.start()
         expect(page.locator("#notices")).to_be_empty()
         expect(page.locator(".table.question")).to_have_count(1)
+
+
+def test_the_teacher_mends_a_reading_before_anything_is_made(room, screen):
+    with serve(room.app, "127.0.0.1", 0) as port:
+        teacher = screen(address(port, "/tournament"), PHONE)
+        unlock(teacher, FixedKeys.pin)
+        teacher.locator("textarea").fill("Ana,Ben,a\nCleo,Dai,a\nChild,Fay,b\nGus,Hal,b")
+        expect(teacher.locator("#preview .notice").first).to_contain_text("Check the columns")
+        for column, role in enumerate(("Whole name", "Not used", "Group"), 1):
+            teacher.get_by_label(f"Column {column}").select_option(label=role)
+            expect(teacher.locator("#make")).to_be_enabled()
+        expect(teacher.locator(".chips li")).to_have_text(["Ana", "Cleo", "Gus"])
+        teacher.get_by_label("Child Fay b").check()
+        expect(teacher.locator(".chips li")).to_have_text(["Ana", "Cleo", "Child", "Gus"])
+        teacher.get_by_label("Keep the list's own groups").check()
+        assert room.hub.sheet is None
+        press(teacher, "Make the teams")
+        expect(teacher.locator(".team .pupils")).to_have_text(["Ana · Cleo", "Child · Gus"])
+
+
+def test_a_class_of_28_kicks_off_in_three_taps_and_has_its_champion_on_time(screen):
+    clock, chance, pupils = (
+        Clock(),
+        random.Random(3),
+        [f"{a}{b} Okafor" for a in "BDKLMNT" for b in ("ana", "eo", "illy", "ona")],
+    )
+    with Hub(None, clock) as hub, serve(create_hub_app(hub, None, FixedKeys()), "127.0.0.1", 0) as port:
+        teacher = screen(address(port, "/tournament"))
+        unlock(teacher, FixedKeys.pin)
+        teacher.locator("textarea").click()
+        teacher.keyboard.insert_text("\n".join(pupils))
+        expect(teacher.locator("#plan dd")).to_have_text(
+            ["14", "2", "Swiss rounds", "7 × 4 min", "7", "38 min"]
+        )
+        press(teacher, "Make the teams")
+        until(lambda: hub.sheet)
+        tables = seat_tablets(hub)
+        expect(teacher.locator("#played")).to_have_text("Round 1 of 7")
+        teacher.wait_for_load_state()
+        press(teacher, "Start all")
+        until(lambda: len(tables) == 7 and all(table.snapshot.running for table in tables))
+
+        wall = teacher.context.new_page()
+        wall.set_viewport_size({"width": 1280, "height": 720})
+        wall.goto(address(port, "/projector"))
+        names = wall.locator(".line-up span")
+        expect(names).to_have_count(28)
+        sizes = names.evaluate_all(
+            "all => all.map(n => "
+            "[parseFloat(getComputedStyle(n).fontSize), n.getBoundingClientRect().bottom])"
+        )
+        assert all(size >= 20 and bottom <= 720 for size, bottom in sizes), sizes
+        wall.close()
+
+        def settled():
+            hub.tick()
+            booked = {name: hub.sheet.ticket(fixture.key) for name, fixture in hub.sheet.at_tables.items()}
+            shown = {name: hosted.table.snapshot for name, hosted in hub.hosted.items()}
+            return booked == {
+                name: now.setup.fixture
+                for name, now in shown.items()
+                if now.setup.fixture and not now.match.over
+            }
+
+        while not hub.sheet.finished:
+            clock.now_s += 10
+            assert clock.now_s < 40 * 60
+            if clock.now_s == 400:
+                press(teacher, "Late arrival")
+                teacher.locator("#late textarea").fill("Zed Late")
+                press(teacher, "Add to the tournament")
+                expect(teacher.locator("#said")).to_contain_text("Zed Late has joined Lions, at Table")
+            if clock.now_s == 900:
+                teacher.locator("#team-5").click()
+                press(teacher, "The team drops out")
+                press(teacher, "Yes")
+                until(lambda: hub.sheet.tournament.gone)
+            until(settled)
+            for table in tables:  # Pupils dawdle for 25 seconds on average, and score about once a minute.
+                now = table.snapshot
+                if now.running and chance.random() < 0.15:
+                    table.tap({"do": "goal", "team": chance.choice(["home", "away"])})
+                elif now.setup.fixture and chance.random() < 0.4:
+                    table.kick_off()
+            if clock.now_s == 1000:
+                teacher.goto("about:blank")
+
+        sheet = hub.sheet
+        teacher.goto(address(port, "/tournament"))
+        expect(teacher.locator(".champion strong").first).to_have_text(
+            sheet.tournament.teams[sheet.champions[0]].name
+        )
+    last = sheet.fixtures[-1].round
+    for team in set(range(14)) - {5}:
+        rounds = [fixture.round for fixture in sheet.fixtures if team in fixture.teams and fixture.result]
+        assert last >= 6 and all(b - a <= 2 for a, b in pairwise([0, *rounds, last + 1]))

@@ -4,13 +4,24 @@ import csv
 import io
 import re
 
+import openpyxl
 import pytest
 
-from tests.device.classroom.room import finish
+from device.classroom.protocol.messages import MatchRules
+from tests.device.classroom.room import finish, seat_tablets, send_to
 from tests.device.gpio.bench import until
 from tests.web.screens import FixedKeys, client_of
+from touchline.simulator.pupils import Pupils
 
-PUBLIC = {"/", "/projector", "/api/tables", "/api/events", "/tournament/leaders"}
+PUBLIC = {
+    "/",
+    "/projector",
+    "/api/tables",
+    "/api/events",
+    "/tournament/leaders",
+    "/tournament/teams",
+    "/guide",
+}
 
 
 @pytest.fixture
@@ -19,7 +30,9 @@ def teacher(room):
 
 
 def begin(teacher, *names, size=1, kind="round_robin"):
-    reply = teacher.post("/tournament/class", data={"names": "\n".join(names), "size": size, "kind": kind})
+    reply = teacher.post(
+        "/tournament/class", data={"names": "\n".join(names), "size": size, "kind": kind, "checked": True}
+    )
     assert reply.status_code == 200, reply.json
 
 
@@ -42,8 +55,11 @@ def test_all_but_watching_needs_the_pin_and_watching_shows_no_class_list(room, t
     teacher.post("/add", data={"count": 1})
     visitor, checked = client_of(room.app), 0
     for rule in room.app.url_map.iter_rules():
-        if rule.endpoint.split(".")[0] in ("room", "tournament", "joining") and "/join/" not in rule.rule:
-            path = re.sub("<.*>", "results", rule.rule)
+        if (
+            rule.endpoint.split(".")[0] in ("room", "tournament", "joining", "drawing", "printing", "hosted")
+            and "/join/" not in rule.rule
+        ):
+            path = re.sub(r"<any\((\w+).*?>", r"\1", rule.rule)
             for method in rule.methods & {"GET", "POST"}:
                 with visitor.open(path, method=method) as reply:
                     assert reply.status_code == (200 if path in PUBLIC else 401), path
@@ -51,7 +67,26 @@ def test_all_but_watching_needs_the_pin_and_watching_shows_no_class_list(room, t
                 assert not re.search(rf"Cleo|12345678|{room.hub.hosted['Table 1'].key}", shown), path
                 checked += 1
     assert checked > 20
-    assert "Cleo" in teacher.get("/tournament/leaders").text
+    assert "Cleo" in teacher.get("/tournament/teams").text
+
+
+def test_pupils_names_are_on_no_public_page_not_even_a_late_team_of_one(room, teacher):
+    begin(teacher, "Quokka A", "Quokka B", "Quokka C", kind="knock_out")
+    said = teacher.post("/tournament/late", data={"pupils": "Quokka D", "as_team": "true"}).json["said"]
+    assert said == "Quokka D has joined Dolphins."
+    tables = seat_tablets(room.hub, 2)
+    teacher.post("/tournament/send")
+    until(lambda: all(table.snapshot.setup.fixture for table in tables))
+    finish(tables[0], 1, 0)
+    until(room.scores)
+    visitor = client_of(room.app)
+    own = [
+        f"/tables/{hosted.id}/{path}"
+        for hosted in room.hub.hosted.values()
+        for path in ("", "api/state", "overlay")
+    ]
+    assert not [path for path in [*own, *PUBLIC - {"/api/events"}] if "Quokka" in visitor.get(path).text]
+    assert "Dolphins" in visitor.get("/tournament/leaders").text
 
 
 def test_a_tablet_controls_its_own_table_alone(room, teacher):
@@ -75,25 +110,30 @@ def test_a_tablet_controls_its_own_table_alone(room, teacher):
 
 def test_names_stay_text_in_the_spreadsheets(room, teacher):
     box = room.joined_box("@table")
-    begin(teacher, "=1+1", "-2+3")
+    begin(teacher, "Ana", "Ben")
+    for number, name in enumerate(("=1+1", "007")):
+        teacher.post("/tournament/team", data={"team": number, "name": name, "pupils": name})
     room.send_fixture(box)
     finish(box, 2, 0)
     until(room.scores)
-    winner = f"'{box.snapshot.setup.teams.home.name}"
+    winner = "'=1+1"
     first, second = rows(teacher, "standings")[1:]
     assert first == ["1", winner, winner, "1", "1", "0", "0", "2", "0", "2", "3"]
     assert second[9] == "-2"
-    assert rows(teacher, "results")[1] == ["1", winner, second[1], "2", "0", "0", "0", winner, "'@table"]
+    assert rows(teacher, "results")[1] == ["1", winner, second[1], "2", "0", "0", "0", winner, "'@table", ""]
+    book = openpyxl.load_workbook(io.BytesIO(teacher.get("/tournament/standings.xlsx").data))
+    assert [(cell.value, cell.data_type) for cell in book.active["B"][1:]] == [("=1+1", "s"), ("007", "s")]
 
 
 @pytest.mark.parametrize(
     ("data", "language", "said"),
     [
-        ("氏名\n山田\n佐藤".encode("shift_jis"), "ja", "3B.csv: このファイルは UTF-8"),
+        (b"PK\3\4", "ja", "3B.csv: このファイルは名簿として読めません"),
         (b"Ana\n" * 100_000, "en", "too large"),
         (b"Nom\nAna", "fr", "au moins deux élèves"),
+        (b"Ana,Roux\nBen,Holt", "en", "Check the columns"),
     ],
-    ids=["shift_jis", "too large", "one pupil"],
+    ids=["not a list", "too large", "one pupil", "unchecked doubt"],
 )
 def test_a_bad_upload_is_explained_in_the_teachers_language(room, teacher, data, language, said):
     form = {"file": (io.BytesIO(data), "3B.csv"), "size": 2, "kind": "knock_out"}
@@ -105,14 +145,16 @@ def test_a_bad_upload_is_explained_in_the_teachers_language(room, teacher, data,
     ("path", "form"),
     [
         ("/tournament/class", {"names": "Eli\nFay", "size": 1, "kind": "knock_out"}),
-        ("/tournament/draw", {"kind": "swiss"}),
+        ("/tournament/draw", {"kind": "ladder"}),
         ("/tournament/result", {"fixture": "9.9.9", "home": 1, "away": 0}),
         ("/tournament/result", {"fixture": "1.0.1", "home": -1, "away": 0}),
         ("/tournament/team", {"team": -1, "name": "Owls"}),
-        ("/tournament/team", {"team": 0, "name": "Owls", "pupils": "a\nb\nc\nd"}),
+        ("/tournament/team", {"team": 0, "name": "Owls", "pupils": "a\n" * 7}),
         ("/tournament/late", {"pupils": " ", "as_team": "true"}),
-        ("/tournament/late", {"pupils": "a\nb\nc\nd\ne"}),
-        ("/tournament/send", {}),
+        ("/tournament/late", {"pupils": "a\n" * 11}),
+        ("/tournament/save", {"name": " "}),
+        ("/tournament/open", {"class_id": "none"}),
+        ("/tournament/delete", {"class_id": "none"}),
         ("/rules", {"game": "chess"}),
         ("/rules", {"game": "billon", "billon.flicks": 99}),
         ("/countdown", {"minutes": "nan"}),
@@ -124,7 +166,12 @@ def test_a_bad_form_is_refused_and_changes_nothing(room, teacher, path, form):
     before = room.hub.overview
     assert teacher.post(path, data=form).status_code in (400, 409)
     after = room.hub.overview
-    assert (after.sheet, after.tables, after.match_rules, after.left_s) == (before.sheet, [], None, None)
+    assert (after.sheet, after.tables, after.lesson.match_rules, after.left_s) == (
+        before.sheet,
+        [],
+        None,
+        None,
+    )
 
 
 def test_a_new_draw_keeps_the_pupils_and_drops_the_results(room, teacher):
@@ -136,3 +183,71 @@ def test_a_new_draw_keeps_the_pupils_and_drops_the_results(room, teacher):
     teams = room.hub.sheet.tournament.teams
     assert sorted(pupil for team in teams for pupil in team.pupils) == ["Ana", "Ben", "Cleo", "Dai"]
     assert (len(teams), room.scores(), room.hub.sheet.champions) == (2, [], [])
+
+
+def test_the_class_list_api_reads_and_changes_nothing(room, teacher):
+    def read(data):
+        return teacher.post("/api/class-list", data={"file": (io.BytesIO(data), "3B.csv")}).json
+
+    listed = read("3年2組\n氏名\n山田 花子\n森 翔".encode("cp932"))
+    assert listed == {"pupils": ["山田 花子", "森 翔"], "skipped": ["3年2組", "氏名"], "sure": True}
+    assert not (doubted := read(b"Ana,Roux\nBen,Holt"))["sure"] and doubted["causes"]
+    assert room.hub.sheet is None
+
+
+def test_a_correction_that_cancels_later_matches_has_to_be_confirmed(room, teacher):
+    begin(teacher, "Ana", "Ben", "Cleo", "Dai", kind="knock_out")
+    for key in ("1.0.3", "1.1.2", "2.0.1"):
+        teacher.post("/tournament/result", data={"fixture": key, "home": 1, "away": 0})
+    assert (
+        teacher.post("/tournament/result", data={"fixture": "1.0.3", "home": 2, "away": 0}).status_code == 200
+    )
+    reversal = {"fixture": "1.0.3", "home": 0, "away": 1}
+    for path, form in (("result", reversal), ("again", {"fixture": "1.0.3"})):
+        assert "Lions – Pandas" in teacher.post(f"/tournament/{path}", data=form).json["error"]["text"]
+    assert room.hub.sheet.champions == [0]
+    teacher.post("/tournament/result", data=reversal | {"confirmed": True})
+    assert room.hub.sheet.champions == []
+
+
+def test_sixty_teams_make_a_small_page(teacher):
+    begin(teacher, *(f"Pupil {number}" for number in range(120)), size=2)
+    assert len(teacher.get("/tournament/progress").data) < 70_000
+    assert 'id="round-59"' in teacher.get("/tournament/progress?round=59").text
+
+
+def test_a_league_goes_on_in_the_next_lesson(room, teacher):
+    def play_the_lesson():
+        while not room.hub.sheet.finished:
+            room.hub.send_out()
+            for fixture in room.hub.sheet.at_tables.values():
+                teacher.post("/tournament/result", data={"fixture": fixture.key, "home": 1, "away": 0})
+        return len(room.scores())
+
+    form = {
+        "names": "\n".join(f"Pupil {n}" for n in range(20)),
+        "minutes": 20,
+        "table_kind": "paper",
+        "checked": True,
+    }
+    teacher.post("/tournament/class", data=form)
+    assert play_the_lesson() == 15
+    teacher.post("/tournament/save", data={"name": "3B"})
+    assert room.hub.sheet is None and "3B" in teacher.get("/tournament").text
+    teacher.post("/tournament/open", data={"class_id": room.hub.overview.saved_classes[0].id})
+    teacher.post("/tournament/lesson", data={"minutes": 20})
+    assert play_the_lesson() == 30
+
+
+@pytest.mark.parametrize(("game", "do"), [("billon", "roll"), ("striker", "cards")])
+def test_the_worksheet_counts_the_classs_own_plays(room, teacher, game, do):
+    (table,) = seat_tablets(room.hub, 1)
+    room.hub.set_rules(MatchRules(game=game, rules={"turns": 3} if game == "striker" else {}), "every_play")
+    begin(teacher, "Ana", "Ben")
+    send_to(room.hub, table)
+    with Pupils([table], pace_s=0.001):
+        until(room.scores)
+    plays = sum(action["do"] == do for action in table.snapshot.match.actions_since(0))
+    counts = re.findall(r'class="count">(\d+)', teacher.get("/tournament/worksheet").text)
+    assert sum(map(int, counts)) == plays + 1 > 1, "the plays, and the one match"
+    assert table.snapshot.match_id in teacher.get("/history").text

@@ -12,6 +12,7 @@ export const STATUSES = {
   paused: [_("On pause"), "", "pause"],
   ready: [_("Ready"), "", "whistle"],
   finished: [_("Finished"), "", "flag"],
+  no_device: [_("No device"), "", "edit"],
 };
 
 export function badge(status, count) {
@@ -36,7 +37,8 @@ export function tableCards(place, footer) {
   function tick() {
     for (const { clock, table, heardAt } of cards.values()) {
       const seconds = table.clock_s + (table.running ? (performance.now() - heardAt) / 1000 : 0);
-      const text = seconds ? minutesAndSeconds(seconds) : "";
+      const over = table.limit_s && seconds >= table.limit_s;
+      const text = over ? _("Time is up!") : seconds ? minutesAndSeconds(seconds) : "";
       if (clock.textContent !== text) clock.textContent = text;
     }
   }
@@ -61,28 +63,36 @@ export function tableCards(place, footer) {
   };
 }
 
+/** A team's pupils, with furigana. Only a projector that has given the PIN is told them. */
+export function lineUp(pupils) {
+  const spelt = ({ name, reading }) => el("span", {}, reading ? el("ruby", {}, name, el("rt", {}, reading)) : name);
+  return pupils?.length ? el("p", { class: "line-up" }, pupils.map(spelt)) : null;
+}
+
 function face(table, clock) {
   const usual = { home: _("Blue team"), away: _("Yellow team") };
   const shootout = table.shootout?.home || table.shootout?.away;
-  const side = (name) =>
+  const side = (name) => [
     el(
       "p",
       { class: `side ${name}` },
       el("span", {}, table.teams[name] || usual[name]),
       table.winner === name && icon("trophy"),
       shootout ? el("small", {}, `(${table.shootout[name]})`) : null,
-      el("b", {}, table.score[name]),
-    );
+      table.score && el("b", {}, table.score[name]),
+    ),
+    lineUp(table.pupils?.[name]),
+  ];
   return [
     el("header", {}, el("h2", {}, table.name), clock),
     table.teams && [side("home"), side("away")],
-    el("p", { class: "row" }, badge(table.status), table.friendly && el("span", { class: "badge" }, _("Friendly")), camera(table)),
+    el("p", { class: "row" }, badge(table.held && table.status === "ready" ? "paused" : table.status), table.friendly && el("span", { class: "badge" }, _("Friendly")), camera(table)),
     table.problem && el("p", { class: "problem" }, icon("warning"), table.problem),
   ];
 }
 
 function camera(table) {
-  if (table.address || table.status === "offline" || table.camera === "watching") return null;
+  if (!table.camera || table.status === "offline" || table.camera === "watching" || (table.address && table.camera === "none")) return null;
   const label = table.camera === "none" ? _("No camera") : _("Camera trouble");
   return el("span", { class: `badge camera ${table.camera === "none" ? "" : "warn"}` }, icon("camera"), label);
 }

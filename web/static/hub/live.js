@@ -1,6 +1,7 @@
-// What the hub's live pages share: the countdown, and parts that the server redraws.
+// What the hub's live pages share: the countdown, notices, orders to the tables, and parts that the server redraws.
 
-import { $, minutesAndSeconds } from "../common/dom.js";
+import { api } from "../common/api.js";
+import { $, confirmed, el, fill, icon, minutesAndSeconds, toast } from "../common/dom.js";
 import { _, language } from "../common/words.js";
 
 const REDRAW_GAP_MS = 400;
@@ -24,7 +25,28 @@ export function countdown(place) {
   };
 }
 
-/** Gives a function that fills `place` from `url` whenever it is given a new key. */
+let shownNotices;
+
+export function showNotices(notices) {
+  if (String(notices) === shownNotices) return;
+  shownNotices = String(notices);
+  fill($("#notices"), notices.map((text) => el("p", { class: "notice warn" }, icon("warning"), text)));
+}
+
+/** Starts, pauses, mutes or finishes one table, or without a name all. */
+export async function order(verb, table) {
+  const question = table ? _("End the match at %(table)s as it stands?", { table }) : _("End every match as it stands?");
+  if (verb === "finish" && !(await confirmed(question))) return;
+  const reply = await api("/api/command", { do: verb, table });
+  if (reply?.missed.length) toast(_("Not reached: %(tables)s", { tables: reply.missed.join(", ") }), "warn");
+}
+
+document.addEventListener("click", ({ target }) => {
+  const verb = target.closest("[data-do]")?.dataset.do;
+  if (verb) order(verb);
+});
+
+/** Gives a function that fills `place` from `url`, with the page's own query, whenever it is given a new key. */
 export function redrawn(place, url, after = () => {}) {
   let wanted, shown, busy, pressed;
   place.addEventListener("pointerdown", () => (pressed = true));
@@ -36,7 +58,7 @@ export function redrawn(place, url, after = () => {}) {
     busy = true;
     while (shown !== wanted) {
       const asked = wanted;
-      const html = await fetch(`${url}?lang=${language}`)
+      const html = await fetch(`${url}?lang=${language}&${location.search.slice(1)}`)
         .then((reply) => (reply.ok ? reply.text() : null))
         .catch(() => null);
       if (html === null) break; // The next state from the hub tries again.
@@ -52,7 +74,7 @@ export function redrawn(place, url, after = () => {}) {
 }
 
 /** The markup is the hub's own template, in which users' text is escaped. */
-function swap(place, html) {
+export function swap(place, html) {
   const focused = place.contains(document.activeElement) ? document.activeElement : null;
   const open = [...place.querySelectorAll("details[open]")].map((details) => details.id);
   place.innerHTML = html;

@@ -1,22 +1,14 @@
 // The teacher's page.
 
-import { api, follow } from "../common/api.js";
-import { $, confirmed, el, fill, icon } from "../common/dom.js";
+import { follow } from "../common/api.js";
+import { $, el, fill, icon } from "../common/dom.js";
 import { _ } from "../common/words.js";
 import { STATUSES, badge, tableCards } from "./cards.js";
-import { countdown } from "./live.js";
+import { countdown, order, showNotices } from "./live.js";
 
 const all = $("#all"); // Only a screen that has given the PIN has it.
 const showCards = tableCards($("#cards"), all && controls);
 const showCountdown = countdown($("#countdown"));
-let shownNotices;
-
-async function order(verb, table) {
-  const question = table
-    ? _("End the match at %(table)s as it stands?", { table })
-    : _("End every match as it stands?");
-  if (verb !== "finish" || (await confirmed(question))) api("/api/command", { do: verb, table });
-}
 
 function controls(name) {
   const button = (verb, picture, label) =>
@@ -33,6 +25,7 @@ function controls(name) {
     start.hidden = !(pause.hidden = !table.running);
     mute.hidden = !(unmute.hidden = !table.muted);
     start.disabled = mute.disabled = unmute.disabled = table.status === "offline";
+    mute.disabled ||= table.status === "no_device";
     finish.disabled = !["playing", "paused", "question"].includes(table.status);
     open.hidden = !table.address;
     open.href = table.address ?? "";
@@ -41,23 +34,15 @@ function controls(name) {
   return { node: el("footer", {}, start, pause, mute, unmute, finish, open), update };
 }
 
-all?.addEventListener("click", ({ target }) => {
-  const verb = target.closest("[data-do]")?.dataset.do;
-  if (verb) order(verb);
-});
-
 follow("/api/events", ({ tables, left_s, notices }) => {
   showCards(tables);
   showCountdown(left_s);
   $("#room").hidden = !($("#empty").hidden = tables.length > 0);
   const counts = Object.keys(STATUSES).map((status) => [status, tables.filter((t) => t.status === status).length]);
   fill($("#summary"), counts.map(([status, count]) => (count ? badge(status, count) : null)));
-  if (String(notices) !== shownNotices) {
-    shownNotices = String(notices);
-    fill($("#notices"), notices.map((text) => el("p", { class: "notice warn" }, icon("warning"), text)));
-  }
+  showNotices(notices);
   if (all) {
-    const reachable = tables.filter((table) => table.status !== "offline");
+    const reachable = tables.filter((table) => !["offline", "no_device"].includes(table.status));
     const silent = reachable.length > 0 && reachable.every((table) => table.muted);
     $("[data-do=mute]").hidden = !($("[data-do=unmute]").hidden = !silent);
   }

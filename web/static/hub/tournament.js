@@ -2,15 +2,34 @@
 
 import { follow } from "../common/api.js";
 import { $ } from "../common/dom.js";
-import { redrawn } from "./live.js";
+import { countdown, redrawn, showNotices } from "./live.js";
 
 const showProgress = redrawn($("#progress"), "/tournament/progress");
+const showCountdown = countdown($("#countdown"));
+let shownFor;
 const result = $("#result form").elements;
 
-follow("/api/events", ({ tables, sheet }) => {
-  if (!sheet) return location.reload(); // The class was deleted on another screen.
+follow("/api/events", ({ tables, sheet, left_s, notices }) => {
+  if (!sheet) return location.reload(); // The class was deleted or put away on another screen.
   const away = tables.filter((table) => ["offline", "no_tablet"].includes(table.status));
-  showProgress(JSON.stringify([sheet, tables.length, away.map((table) => table.name)]));
+  shownFor = JSON.stringify([sheet, tables.length, away.map((table) => table.name)]);
+  showProgress(shownFor + location.search);
+  showCountdown(left_s);
+  showNotices(notices);
+});
+
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("[data-round]");
+  if (!link) return;
+  event.preventDefault();
+  history.replaceState(null, "", link.href);
+  showProgress(shownFor + location.search);
+});
+
+document.addEventListener("sent", ({ detail }) => {
+  $("#said").textContent = detail.said ?? "";
+  $("#said").hidden = !detail.said;
+  if (detail.said) $("#said").scrollIntoView({ block: "nearest" });
 });
 
 function offerShootout() {

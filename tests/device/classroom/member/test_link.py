@@ -1,26 +1,31 @@
 """Table and hub through a real Mosquitto."""
 
+import json
 import os
+import re
+import shutil
 import subprocess
 
 import pytest
 
 from device.classroom.protocol import topics
 from device.classroom.protocol.messages import LIMIT_BYTES, MatchRules
+from device.classroom.protocol.signing import TableKey
 from device.table.setup import MatchSetup
 from device.table.snapshot import Sight
 from referee.inputs import InputError
 from referee.messages import Message
-from tests.device.classroom.room import Room, cup, finish
+from tests.device.classroom.processes import ROOT
+from tests.device.classroom.room import Room, cup, finish, mosquitto, seat_tablets
 from tests.device.gpio.bench import until
 from touchline.mosquitto import Mosquitto
 
 
 def test_the_teacher_starts_pauses_mutes_and_finishes_one_table_or_all(room):
     one, two = room.joined_box("One"), room.joined_box("Two")
-    assert room.hub.command("start") == 2
+    assert room.hub.command("start").told == ["One", "Two"]
     until(lambda: one.snapshot.running and two.snapshot.running)
-    assert room.hub.command("pause", "Two") == 1
+    assert room.hub.command("pause", "Two").told == ["Two"]
     room.hub.command("mute")
     room.wait_for("Two", lambda state: state.paused and state.muted)
     room.wait_for("One", lambda state: state.muted and not state.paused)
@@ -33,7 +38,7 @@ def test_rules_reach_a_waiting_table_now_and_a_busy_or_absent_one_later(room):
     waiting, busy = room.joined_box("Waiting"), room.joined_box("Busy")
     waiting.new_match(MatchSetup(teams={"home": {"name": "Ana"}, "away": {"name": "Ben"}}))
     busy.roll()
-    room.hub.set_rules(MatchRules(game="striker", rules={"turns": 6}, time_limit_s=300))
+    room.hub.set_rules(MatchRules(game="striker", rules={"turns": 6}, time_limit_s=300), "every_play")
     late = room.box("Late")
     until(lambda: waiting.snapshot.board.game == late.snapshot.board.game == "striker")
     setup = waiting.snapshot.setup
@@ -71,7 +76,7 @@ def test_a_stale_command_is_never_obeyed_after_a_reconnect(room, broken):
     if broken == "table":
         box.unplug()
         until(lambda: not room.seen("One").online)
-        assert room.hub.command("finish") == 0
+        assert room.hub.command("finish").missed == ["One"]
         box.plug_in()
     elif broken == "hub":
         room.stop_hub()
@@ -82,7 +87,7 @@ def test_a_stale_command_is_never_obeyed_after_a_reconnect(room, broken):
         room.mosquitto.start()
     room.wait_for("One", lambda state: state.session != before)
     room.bystander().say(topics.to_table("One", "commands"), {"do": "finish", "session": before})
-    until(lambda: room.hub.command("mute") and box.snapshot.muted)
+    until(lambda: room.hub.command("mute").told and box.snapshot.muted)
     assert box.snapshot.running
 
 
@@ -108,19 +113,17 @@ def test_a_result_waits_in_the_journal_for_the_hub_and_counts_once(room):
     assert box.journal.undelivered()
     room.start_hub()
     until(lambda: not box.journal.undelivered())
-    first = other.on("touchline/tables/One/results")[-1]
+    first = next(each for each in other.heard if each.topic.endswith("/results"))
 
     box.tap({"do": "undo"})
-    until(lambda: room.scores() == [])
-    assert list(room.hub.sheet.at_tables) == ["One"]
-    finish(box, 0, 2)
-    until(lambda: room.scores() == [(0, 2)] and not box.journal.undelivered())
+    finish(box, 0, 4)
+    until(lambda: room.hub.sheet.disputed and not box.journal.undelivered())
     receipts = len(other.on("touchline/hub/to/One/receipts"))
     for _ in range(5):
-        other.say("touchline/tables/One/results", first)
+        other.say("touchline/tables/One/results", first.payload)
     until(lambda: len(other.on("touchline/hub/to/One/receipts")) >= receipts + 5)
     assert [(line.played, line.points) for line in room.hub.sheet.standings] == [(1, 3), (1, 0)]
-    assert room.scores() == [(0, 2)]
+    assert room.scores() == [(3, 1)] and room.hub.sheet.disputed
 
 
 def test_a_fixture_played_out_of_touch_is_not_sent_again_after_a_rematch(room):
@@ -136,6 +139,40 @@ def test_a_fixture_played_out_of_touch_is_not_sent_again_after_a_rematch(room):
     assert room.scores() == [(2, 0)] and box.snapshot.match_id == rematch
 
 
+def test_a_result_changed_out_of_touch_still_needs_consent(room):
+    box = room.joined_box("One")
+    room.hub.draw(cup(2))
+    room.send_fixture(box)
+    box.unplug()
+    finish(box, 2, 0)
+    box.tap({"do": "correct", "score": {"home": 0, "away": 99}})
+    box.plug_in()
+    assert until(room.scores) == [(2, 0)] and room.hub.sheet.disputed
+
+
+def test_pause_all_names_the_tables_that_it_missed_and_a_lost_hub_lifts_it(room):
+    near, far = room.joined_box("Near"), room.joined_box("Far")
+    far.unplug()
+    until(lambda: not room.seen("Far").online)
+    assert room.hub.command("pause").missed == ["Far"]
+    room.wait_for("Near", lambda state: state.held)
+    assert room.hub.overview.not_paused == ["Far"]
+    room.stop_hub()
+    until(lambda: not near.snapshot.held)
+
+
+def test_no_message_holds_a_hidden_card(room):
+    box, other = room.joined_box("One"), room.bystander()
+    box.new_match(MatchSetup(board="striker"))
+    box.kick_off()
+    assert box.tap({"do": "shoot", "aim": "left", "keepers": ["right"]}).refused
+    box.tap({"do": "correct", "score": {"home": 1, "away": 0}})
+    assert box.tap({"do": "cards", "home": "super_pass", "away": "no such card"}).refused
+    box.finish()
+    until(lambda: "full_time" in [call["call"] for call in other.on("touchline/tables/One/calls")])
+    assert not any(re.search(rb'"(left|right|super_pass)"', each.payload) for each in other.heard)
+
+
 def test_hub_and_table_start_while_the_broker_is_down(tmp_path):
     with Room(tmp_path) as room:
         room.mosquitto.kill()
@@ -148,34 +185,78 @@ def test_hub_and_table_start_while_the_broker_is_down(tmp_path):
         until(lambda: box.link.standing.code == "joined")
 
 
-def test_a_join_code_lets_a_table_in_and_a_wrong_one_is_named(tmp_path):
+@pytest.fixture
+def guarded_room(tmp_path):
+    """With the broker's access list as the installer ships it."""
     passwords = tmp_path / "passwords"
-    passwords.write_text("hub:secret\ntable:12345678\n")
-    settings = [f"password_file {passwords}", *(["user root"] if os.getuid() == 0 else [])]
+    passwords.write_text("hub:secret\ntable:12345678\nwatcher:looking\n")
+    acl = shutil.copy(ROOT / "systemd" / "mosquitto.acl", tmp_path)
+    settings = [f"password_file {passwords}", f"acl_file {acl}", *(["user root"] if os.getuid() == 0 else [])]
+    mosquitto(tmp_path)
+    subprocess.run(["mosquitto_passwd", "-U", passwords], check=True)
     with Room(tmp_path, settings) as room:
-        room.mosquitto.kill()
-        subprocess.run(["mosquitto_passwd", "-U", passwords], check=True)
-        room.mosquitto.start()
-        room.start_hub("wrong")
-        until(lambda: room.link.problem.code == "wrong_hub_password")
-        room.stop_hub()
-        room.start_hub("secret")
-        stranger = room.box("Stranger", join_code="87654321")
-        room.joined_box("One", join_code="12345678")
-        until(lambda: stranger.link.standing.code == "wrong_join_code")
-        assert room.seen("Stranger") is None
+        yield room
 
 
-def test_two_tables_of_one_name_are_told_and_get_no_fixture(room):
-    first = room.joined_box("Twin")
-    second = room.box("Twin")
-    until(lambda: first.link.standing.code == second.link.standing.code == "name_in_use")
-    room.wait_for("Twin", lambda state: state.name_in_use)
+def test_a_join_code_lets_a_table_in_and_a_wrong_one_is_named(guarded_room):
+    room = guarded_room
+    room.start_hub("wrong")
+    until(lambda: room.link.problem.code == "wrong_hub_password")
+    room.stop_hub()
+    room.start_hub("secret")
+    stranger = room.box("Stranger", join_code="87654321")
+    room.joined_box("One", join_code="12345678")
+    until(lambda: stranger.link.standing.code == "wrong_join_code")
+    assert room.seen("Stranger") is None
+
+
+def test_each_table_speaks_and_listens_for_itself_alone(guarded_room):
+    room = guarded_room
+    room.start_hub("secret")
+    watcher, other = room.bystander(("watcher", "looking")), room.bystander(("table", "12345678"))
+    one = room.joined_box("One", join_code="12345678")
     room.hub.draw(cup(2))
-    assert room.hub.send_out() == 0
-    second.unplug()
+    room.send_fixture(one)
+    assert one.snapshot.setup.teams.home.players == ("Pupil 0",)
+    goals = {"score": {"home": 0, "away": 9}, "shootout": {"home": 0, "away": 0}, "winner": "away"}
+    false = json.dumps(
+        {"match": one.snapshot.match_id, "revision": 99, "fixture": one.snapshot.setup.fixture, **goals}
+    )
+    for name in ("One", "Two"):
+        topic = topics.from_table(name, "results")
+        other.say(topic, false)
+        other.say(topic, TableKey(bytes(64)).sign(topic, false))
+    until(lambda: other.on("touchline/hub/to/Two/receipts"))
+    assert room.scores() == []
+    finish(one, 1, 0)
+    assert until(room.scores) == [(1, 0)]
+    until(lambda: watcher.on("touchline/tables/One/calls") and other.on("touchline/hub/to/One/commands"))
+    assert not any(b"Pupil" in each.payload for each in watcher.heard + other.heard)
+
+
+@pytest.mark.parametrize("owner", ["box", "hosted"])
+def test_a_box_whose_name_is_taken_is_told_and_the_owner_plays_on(room, owner):
+    first = room.joined_box("Table 1") if owner == "box" else seat_tablets(room.hub, 1)[0]
+    second = room.box("Table 1")
+    until(lambda: second.link.standing.code == "name_in_use" and room.seen("Table 1").namesake)
+    room.hub.draw(cup(2))
     room.send_fixture(first)
-    assert first.link.standing.code == "joined"
+    assert second.snapshot.setup.fixture is None
+    second.unplug()
+    until(lambda: not room.seen("Table 1").namesake)
+
+
+def test_a_box_that_replaces_another_joins_once_the_teacher_has_removed_the_old(room):
+    old = room.joined_box("One")
+    room.hub.draw(cup(2))
+    room.send_fixture(old)
+    old.unplug()
+    new = room.box("One")
+    until(lambda: new.link.standing.code == "name_in_use")
+    room.hub.remove_table("One")
+    new.mute(True)
+    until(lambda: new.link.standing.code == "joined")
+    room.send_fixture(new)
 
 
 def test_odd_names_are_tables_like_any_other(room):
@@ -206,29 +287,6 @@ def test_malformed_and_oversized_messages_are_ignored(room):
     room.hub.command("start", "One")
     until(lambda: box.snapshot.running)
     assert [table.name for table in room.hub.overview.tables] == ["Newer", "One"]
-
-
-def test_deleting_the_class_leaves_no_name_on_hub_broker_or_tables(room):
-    near, far = (room.joined_box(name, path=room.folder / f"{name}.sqlite") for name in ("Near", "Far"))
-    finish(near, 1, 0)  # A match of its own, from before the lesson.
-    room.hub.draw(cup(4))
-    room.send_fixture(near, far)
-    for box in (near, far):
-        finish(box, 2, 0)
-    until(lambda: len(room.scores()) == 2)
-    near.start_or_pause()
-    finish(near, 0, 1)
-    far.unplug()
-    room.hub.delete_class()
-    until(lambda: len(near.journal.matches()) == 1)
-    room.wait_for("Near", lambda state: not state.teams.home)
-    other = room.bystander()
-    other.say("touchline/last", {})
-    until(lambda: other.on("touchline/last"))
-    assert not any(b"Pupil" in message.payload for message in other.heard)
-    far.plug_in()
-    until(lambda: not any(b"Pupil" in file.read_bytes() for file in room.folder.rglob("*.sqlite*")))
-    assert far.journal.matches() == [] and room.hub.sheet is None
 
 
 def test_without_mosquitto_it_says_how_to_install_it(tmp_path, monkeypatch):
