@@ -1,0 +1,1 @@
+"""Card Striker against the computer."""
