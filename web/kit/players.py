@@ -13,49 +13,49 @@ HIP = (0.0, 4.0)
 
 
 @dataclass(frozen=True)
-class Pose:
+class Posture:
     neck: Point
     arms: tuple[Limb, Limb]
     legs: tuple[Limb, Limb]
 
 
-RUN = Pose(
+RUN = Posture(
     (1.5, -3), (((-4, -2), (-6.5, 1)), ((5.5, 0.5), (8.5, -2))), (((-3, 9), (-8, 8)), ((4.5, 7.5), (4.5, 13)))
 )
-KICK = Pose(
+KICK = Posture(
     (-1.5, -3), (((-6, -2), (-9, -4.5)), ((3.5, -2), (7, -3.5))), (((-1, 9), (-2, 14)), ((5, 6.5), (10, 6)))
 )
-SWERVE = Pose(
+SWERVE = Posture(
     (-3, -2.5),
     (((-7, 0), (-10.5, 1)), ((2, -3), (5.5, -6))),
     (((-4, 8.5), (-2.5, 13.5)), ((4.5, 8), (8, 12.5))),
 )
-CHEER = Pose(
+CHEER = Posture(
     (0, -3), (((-5.5, -4), (-9, -9)), ((5.5, -4), (9, -9))), (((-3, 9), (-4.5, 13.5)), ((3, 9), (4, 13.5)))
 )
 
 
 def footballer(
-    pen: Pen, at: Point, height: float, pose: Pose, strip: Colour, look: int = 0, mirror: bool = False
+    pen: Pen, at: Point, height: float, posture: Posture, strip: Colour, look: int = 0, mirror: bool = False
 ) -> None:
     """`look` picks one of three children."""
     skin = SKINS[look]
-    shoulder = (pose.neck[0], pose.neck[1] + 1)
+    shoulder = (posture.neck[0], posture.neck[1] + 1)
     with pen.at(at, height / 30, mirror=mirror):
-        for knee, foot in pose.legs:
+        for knee, foot in posture.legs:
             _limb(pen, [HIP, knee, foot], skin, 2.3)
             pen.line([_between(knee, foot, 0.4), foot], strip, 2.3)
             _limb(pen, [foot, (foot[0] + 1.8, foot[1] + 0.2)], INK, 1.8)
-        for elbow, hand in pose.arms:
+        for elbow, hand in posture.arms:
             _limb(pen, [shoulder, elbow, hand], skin, 1.9)
             pen.disc(hand, 1.5, skin, INK, OUTLINE / 2)
-        first, second = (_between(HIP, knee, 0.55) for knee, _ in pose.legs)
+        first, second = (_between(HIP, knee, 0.55) for knee, _ in posture.legs)
         _limb(pen, [first, HIP, second], WHITE, 3.6)
-        sleeves = [_between(shoulder, elbow, 0.7) for elbow, _ in pose.arms]
+        sleeves = [_between(shoulder, elbow, 0.7) for elbow, _ in posture.arms]
         for colour, extra in ((INK, OUTLINE), (strip, 0)):
             pen.line([sleeves[0], shoulder, sleeves[1]], colour, 2.9 + extra)
             pen.line([_between(shoulder, HIP, 0.1), _between(shoulder, HIP, 0.68)], colour, 6 + extra)
-        head(pen, (pose.neck[0] * 1.25, pose.neck[1] - 5.8), 5.6, look)
+        head(pen, (posture.neck[0] * 1.25, posture.neck[1] - 5.8), 5.6, look)
 
 
 def head(pen: Pen, at: Point, radius: float, look: int) -> None:

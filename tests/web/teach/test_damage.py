@@ -52,6 +52,10 @@ def test_a_board_on_a_read_only_folder_is_not_deleted_and_the_page_says_why(tmp_
     board_id = shelve(tmp_path, "Kept")
     with open_box(tmp_path) as box:
         monkeypatch.setattr(Path, "rename", refuse)
-        reply = create_app(box, None).test_client().post(f"/boards/{board_id}/delete", headers={"Origin": "http://localhost"})
+        reply = (
+            create_app(box, None)
+            .test_client()
+            .post(f"/boards/{board_id}/delete", headers={"Origin": "http://localhost"})
+        )
         assert (reply.status_code, "Read-only file system" in reply.text) == (400, True)
         assert box.shelf.get(board_id).name == "Kept"

@@ -98,8 +98,8 @@ def _end(pen: Pen, layout: BillonLayout, side: Side) -> None:
     depth = abs(end.penalty_mm[0] - goal_line) + 9
     with pen.at((goal_line, end.goal_mm[1]), mirror=side == "away"):
         pen.line([(0, -35), (depth, -35), (depth, 35), (0, 35)], PITCH_LINE, stadium.LINE_MM)
-        for look, (y, pose) in enumerate(((-52, players.CHEER), (50, players.RUN))):
-            players.footballer(pen, (-16, y), 27, pose, TEAM[side], (look + SIDES.index(side)) % 3)
+        for look, (y, posture) in enumerate(((-52, players.CHEER), (50, players.RUN))):
+            players.footballer(pen, (-16, y), 27, posture, TEAM[side], (look + SIDES.index(side)) % 3)
         stadium.badge(pen, (-16, 0), 7, side, tint(palette.TEAM_LINE[side], 0.6))
     draw_hole(pen, end.goal)
     _spot(pen, end.six_metre_mm)
