@@ -64,9 +64,12 @@ def _row_by_row(file: IO[bytes], longest_px: int) -> Image:
 
 def _tile_by_tile(file: IO[bytes], tiling: dict[str, int], orientation: int, scale: float) -> Image:
     """A HEIC photo is a grid of small video frames. FFmpeg lists them in reading order, before any turn."""
-    turned = slice(None, None, -1 if orientation >= 5 else 1)
-    columns, rows = (tiling["num_columns"], tiling["num_rows"])[turned]
-    tile_px = np.array((tiling["tile_width"], tiling["tile_height"])[turned])
+
+    def as_stored(across: str, down: str) -> tuple[int, int]:
+        return (tiling[down], tiling[across]) if orientation >= 5 else (tiling[across], tiling[down])
+
+    columns, rows = as_stored("num_columns", "num_rows")
+    tile_px = np.array(as_stored("tile_width", "tile_height"))
     cell_px = np.ceil(tile_px * min(scale, 1)).astype(int)
     mosaic = np.zeros((rows, cell_px[1], columns, cell_px[0], 3), np.uint8)
     try:
@@ -78,14 +81,14 @@ def _tile_by_tile(file: IO[bytes], tiling: dict[str, int], orientation: int, sca
             packets = (p for p in container.demux() if p.size and p.stream.index in places)
             for packet in islice(packets, len(places)):
                 row, column = places[packet.stream.index]
-                decoder = av.CodecContext.create(packet.stream.codec_context.name, "r")
+                decoder = av.CodecContext.create("hevc", "r")
                 decoder.extradata = packet.stream.codec_context.extradata
-                (tile,) = [*decoder.decode(packet), *decoder.decode(None)]  # type: ignore[attr-defined]
+                (tile,) = [*decoder.decode(packet), *decoder.decode(None)]
                 pixels = tile.to_ndarray(format="rgb24")
                 mosaic[row, :, column] = cv2.resize(pixels, cell_px.tolist(), interpolation=cv2.INTER_AREA)
     except av.FFmpegError:
         raise InputError(pictures.UNREADABLE) from None
-    size_px = np.array((tiling["image_width"], tiling["image_height"])[turned])
+    size_px = np.array(as_stored("image_width", "image_height"))
     width, height = size_px * cell_px // tile_px
     whole = PIL.Image.fromarray(mosaic.reshape(rows * cell_px[1], -1, 3)[:height, :width])
     whole.getexif()[ORIENTATION] = orientation

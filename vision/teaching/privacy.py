@@ -59,8 +59,9 @@ def only_the_pieces(
         # Beyond the board's edge, only what the piece itself must cover is known not to be the room.
         size_mm = piece.size_mm or (piece.diameter_mm or 0,) * 2
         reach_mm = size_mm[0] / 2 if piece.diameter_mm else hypot(*size_mm) / 2
-        around = _mask(pixels, _circle(view, at_px, PIECE_SLACK * reach_mm + TAP_SLIP_MM)) & board
-        cv2.copyTo(pixels, around | _mask(pixels, _circle(view, at_px, min(size_mm) / 2)), painted)
+        around: Array = _mask(pixels, _circle(view, at_px, PIECE_SLACK * reach_mm + TAP_SLIP_MM)) & board
+        around |= _mask(pixels, _circle(view, at_px, min(size_mm) / 2))
+        cv2.copyTo(pixels, around, painted)
     return painted
 
 

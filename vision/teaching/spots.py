@@ -83,7 +83,7 @@ def _lookalikes(flat: Image, px_per_mm: float, shapes: list[Outlined]) -> Iterat
     directions = doubled / (np.linalg.norm(doubled, axis=2, keepdims=True) + FAINTEST_SLOPE**2)
     for rim, diameter_mm, is_round in _shared_rims(directions, px_per_mm, shapes):
         power, side = float((rim**2).sum()), len(rim)
-        score = sum(cv2.filter2D(directions[..., n], -1, rim[..., n] / power) for n in (0, 1))
+        score = np.add(*(cv2.filter2D(directions[..., n], -1, rim[..., n] / power) for n in (0, 1)))
         peaks = (score > OUTLINED) & (score == cv2.dilate(score, np.ones((side // 2, side // 2))))
         for y, x in ((np.argwhere(peaks) + 0.5) / px_per_mm).round(1).tolist():
             found = (x, y), diameter_mm, is_round
@@ -109,7 +109,7 @@ def _shared_rims(
         diameter_mm = sorted(shape[1] for shape in left)[len(left) // 2]
         sized = [shape for shape in left if 0.85 < shape[1] / diameter_mm < 1.18]
         side = round(1.5 * diameter_mm * px_per_mm) | 1
-        offsets = np.dstack(np.indices((side, side))[::-1]) - side // 2
+        offsets = np.dstack(np.meshgrid(np.arange(side), np.arange(side))) - side // 2
         on_rim = (
             np.abs(np.linalg.norm(offsets, axis=2, keepdims=True) / (diameter_mm * px_per_mm / 2) - 1) < 0.3
         )

@@ -142,7 +142,7 @@ def _cuttings(design: Design, cuttings: Cuttings, pen: Pen) -> None:
         if placed.bleed:
             size, is_round = design.outline(placed.kind)
             box = grown(around(placed.at_mm, size), BLEED_MM)
-            pen.box(box, pen.ink.solid(placed.bleed), radius=is_round * (size[0] / 2 + BLEED_MM))
+            pen.box(box, placed.bleed, radius=is_round * (size[0] / 2 + BLEED_MM))
     faces = design.faces()
     for placed in cuttings.pieces:
         with pen.at(placed.at_mm):

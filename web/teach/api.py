@@ -99,7 +99,7 @@ def picture_api(bench: Workbench, camera: Callable[[], Image]) -> Blueprint:
         near = cv2.dilate(specks_gone, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (side, side)))
         near[[0, -1]] = near[:, [0, -1]] = 0  # The edge is repeated beyond the board.
         cells = comparison.in_picture(near, CELL_PX) > 0
-        bits = base64.b64encode(np.packbits(cells)).decode()
+        bits = base64.b64encode(np.packbits(cells).tobytes()).decode()
         return {
             "cell_px": CELL_PX,
             "columns": cells.shape[1],

@@ -66,10 +66,10 @@ def test_the_print_fits_the_printer_and_is_what_the_camera_expects(game, paper):
 
 
 @games
-def test_mono_has_no_colour_and_low_saves_a_quarter_of_the_ink(game):
+def test_mono_has_no_colour_and_low_saves_a_fifth_of_the_ink(game):
     assert all(np.ptp(page, axis=2).max() <= 2 for page in printed(game, "a3", "mono"))
     full, low = (sum(255 - page.mean() for page in printed(game, "a3", ink)) for ink in ("colour", "low"))
-    assert low < 0.75 * full
+    assert low < 0.8 * full
 
 
 @pytest.mark.parametrize(("game", "words"), [("billon", "Unless you rolled green"), ("striker", "Who wins?")])

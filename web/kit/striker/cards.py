@@ -154,7 +154,7 @@ def super_shot(pen: Pen) -> None:
 
 def back(pen: Pen) -> None:
     """Busy, so that no face shows through, and the same turned round, so that it tells nothing."""
-    with _card(pen, pen.ink.solid(BACK_FRAME), pen.ink.wash(tint(BACK, 0.4))):
+    with _card(pen, BACK_FRAME, pen.ink.wash(tint(BACK, 0.4))):
         for row in range(-7, 8):
             for column in range(-5, 6):
                 x, y = 5 * column, 5 * row
