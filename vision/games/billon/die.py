@@ -73,6 +73,11 @@ class DieReader:
             return None
         return self._read(scene, newcomer)
 
+    @property
+    def at_mm(self) -> Point | None:
+        """Where it lies, unless it has been taken."""
+        return self._lying.at_mm if self._lying and self.taken_t is None else None
+
     def forget(self) -> None:
         """However the die lies when it is next seen, that is no roll."""
         self._lying = self._face = self.taken_t = None
@@ -105,7 +110,7 @@ class DieReader:
             return None
         # The place that something has left is new too, but plainer than it was.
         is_a_thing = patch.contrast > patch.again_in(scene.empty, scene).contrast / 2
-        if newcomer.arrival is Arrival.THROWN and is_a_thing and not self._is_at_its_place(newcomer):
+        if is_a_thing and not self._is_at_its_place(newcomer):
             return Landing(None, (x, y), Arrival.THROWN, True, self.taken_t, newcomer.stop_t)
         return None
 

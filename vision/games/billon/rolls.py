@@ -1,10 +1,14 @@
 """From the die's landing to a roll, or to a question."""
 
 from collections.abc import Sequence
+from typing import Any
 
+from referee.match import Match
 from vision.games.billon import wording
 from vision.games.billon.die import PREFIX, Landing
-from vision.reports import Answer, Evidence, Proposal, Question
+from vision.games.billon.readings import judge
+from vision.games.billon.tracker import Move
+from vision.reports import Answer, Evidence, Proposal, Question, Report
 
 DOUBTFUL_MARGIN = 0.15
 """Two faces that fit the die more nearly alike than this are both offered."""
@@ -23,6 +27,16 @@ def judge_roll(landing: Landing, faces: Sequence[str], surely_thrown: bool) -> P
     if len(readings) == 1 and surely_thrown:
         return Proposal(readings[0].actions[0], evidence)
     return Question(wording.WHICH_COLOUR, (*readings, Answer(wording.NO_ROLL)), evidence)
+
+
+def which_roll_was_missed(flick: Move, match: Match[Any]) -> Question:
+    """For a flick made while a roll is awaited, and the camera does not know what the die has been doing."""
+    answers = [Answer(wording.PUT_BACK)]
+    for colour in dict.fromkeys(match.rules.layout.die):
+        shown = _shows(colour)
+        reading = judge(flick, match.after(shown.actions))
+        answers.append(Answer(shown.label, (*shown.actions, *Report((reading,)).actions)))
+    return Question(wording.ROLL_MISSED, tuple(answers), reading.evidence)
 
 
 def _shows(colour: str) -> Answer:

@@ -24,7 +24,7 @@ from vision.games.billon.explanations import BLINK_S, How
 from vision.games.billon.glimpses import is_touched
 from vision.games.billon.newcomers import Arrival
 from vision.games.billon.readings import judge
-from vision.games.billon.rolls import judge_roll
+from vision.games.billon.rolls import judge_roll, which_roll_was_missed
 from vision.games.billon.tracker import GONE_S, MISSING_S, ON_THE_SPOT_MM, SHORTEST_MM, Move, Tracker
 from vision.reports import Hint, Proposal, Question, Report
 from vision.scene import Scene, Watcher
@@ -84,8 +84,13 @@ class BillonWatcher(Watcher):
                 self._played_t = scene.t
         self._state, self._t = match.state, scene.t
         self.needs_every_frame = self._may_be_flicked(scene, match)
+        return Report(tuple(events), self._hint(scene, match), pieces_mm=self._pieces_mm(match))
+
+    def _pieces_mm(self, match: Match[Any]) -> dict[str, Point]:
+        """The die is of interest only while the table is being laid."""
         seen = self._tracker.seen
-        return Report(tuple(events), self._hint(scene, match), pieces_mm={"puck": seen.at_mm} if seen else {})
+        die_mm = self._die.at_mm if self._die and match.state.awaiting == "start" else None
+        return {name: at_mm for name, at_mm in (("puck", seen and seen.at_mm), ("die", die_mm)) if at_mm}
 
     def _may_be_flicked(self, scene: Scene, match: Match[Any]) -> bool:
         """Whether the puck may be sliding in the next frame. Nothing else is too quick for a slower pace."""
@@ -173,23 +178,24 @@ class BillonWatcher(Watcher):
     def _reconcile(self, scene: Scene, match: Match[Any]) -> Event | None:
         """Asks, once, about a table at rest that differs from the referee's state."""
         tracker, rest = self._tracker, self._tracker.rest
-        if rest is None or match.state.awaiting not in ("roll", "flick"):
+        if match.state.awaiting not in ("roll", "flick"):
             return None
-        is_back = self._is_back(rest.at_mm, match)
-        if tracker.lies_still and is_back:
-            self._disagreement = None
+        is_back = rest is not None and self._is_back(rest.at_mm, match)
+        if is_back and tracker.lies_still:
+            self._disagreement = self._waiting_flick = None
             return None
-        if not (tracker.lies_still or (is_back and self._has_vanished(scene))):
+        if not (tracker.lies_still or self._waiting_flick or (is_back and self._has_vanished(scene))):
             return None
         disagreement = self._disagreement = self._disagreement or Disagreement(wording.PUT_HERE)
-        since_t = self._played_t if tracker.lies_still else max(self._played_t, rest.t)
+        since_t = max(self._played_t, rest.t) if rest and is_back else self._played_t
         if disagreement.asked or not self._has_rested(scene, since_t):
             return None
         disagreement.asked = True
+        if self._waiting_flick and not (rest and self._die and self._die.at_mm):
+            return which_roll_was_missed(self._waiting_flick, match)
+        assert rest
         return (
-            which_is_right(match, rest, disagreement.move)
-            if tracker.lies_still
-            else where_is_it(match, rest, scene.t)
+            where_is_it(match, rest, scene.t) if is_back else which_is_right(match, rest, disagreement.move)
         )
 
     def _hint(self, scene: Scene, match: Match[Any]) -> Hint | None:

@@ -15,6 +15,7 @@ WHICH_LINE = Message("which_line", "Which line did the puck cross?")
 WRONG_PLACE = Message("flicked_from_elsewhere", "The puck was flicked from another place. Does it count?")
 DISAGREE = Message("puck_elsewhere", "The puck is not where the referee has it. What now?")
 WHICH_COLOUR = Message("which_colour", "What does the die show?")
+ROLL_MISSED = Message("roll_missed", "The camera saw no roll before that flick. What did the die show?")
 DIE_UNREADABLE = Message("die_unreadable", "The die is tilted or hard to read. What now?")
 
 IN_GOAL = Message("in_goal", "In the goal")
