@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 from referee import rulebook as book
+from referee.equilibrium import Solver
 from referee.geometry import Point, Side, Sides
 from referee.house_rules import HouseRules
 from referee.inputs import Json, Model
@@ -95,6 +96,8 @@ class Rules(ABC, Generic[S]):
     """For each call that is the game's own, the common call whose sound it has."""
     former_settings: ClassVar[Json] = {}
     """What a match stored in format 1 was played under, where that is no longer the default."""
+    computer_side: ClassVar[Side | None] = None
+    """The side that the computer plays."""
 
     def __init__(self, layout: Any, settings: Any) -> None:
         self.layout = layout
@@ -164,3 +167,15 @@ class Rules(ABC, Generic[S]):
     def starters(self, state: S) -> list[Json]:
         """The `start` actions from which one is drawn when nobody says who starts."""
         return self.chance(state)
+
+    def computer_is_up(self, state: S) -> bool:
+        """Whether the next play is the computer's."""
+        return False
+
+    def computer_replies(self, state: S) -> bool:
+        """Whether that play only answers what the player has laid, and so needs no pause before it."""
+        return False
+
+    def computer_move(self, state: S, solve: Solver) -> Json:
+        """The action that the computer taps when it is up."""
+        raise NotImplementedError

@@ -21,6 +21,15 @@ class HouseRules(Model):
     """A match that is level when time is up goes to a shoot-out, so that none is drawn."""
     score_only: bool = False
     """The players referee themselves, and only the goals and the time are kept."""
+    guided: bool = False
+    """A first match: the screen helps to set the pieces out, and explains each rule when it first arises."""
+    seed: Annotated[int, Field(ge=0)] = 0
+    """Of the computer's choices. The box draws one for each match that is given none."""
+
+    @property
+    def alone(self) -> bool:
+        """Whether these settings are for one player."""
+        return False
 
     @property
     def head_start(self) -> Sides[int]:

@@ -9,7 +9,7 @@ from referee.board import Board
 from referee.corrections import correct
 from referee.endings import whistle
 from referee.game import Call, Outcome, Refusal, Rules, S
-from referee.games import GAMES
+from referee.games import ALONE, GAMES
 from referee.inputs import InputError, Json, Model, fold, fold_keys, validate
 from referee.messages import Message, Translate
 from referee.score_only import ScoreOnly
@@ -31,6 +31,8 @@ class Match(Generic[S]):
     previous: "Match[S] | None" = field(default=None, repr=False)
     depth: int = 0
     """How many accepted actions stand."""
+    calls: tuple[Call, ...] = ()
+    """Those that `action` brought."""
 
     @staticmethod
     def on(board: Board, settings: Mapping[str, object] | None = None) -> "Match[Any]":
@@ -41,6 +43,8 @@ class Match(Generic[S]):
         rules = game(board.layout, validate(game.settings_model, dict(settings or {}), "setting"))
         if rules.settings.score_only:
             rules = ScoreOnly(rules)
+        elif rules.settings.alone:
+            rules = ALONE[board.game](rules.layout, rules.settings)
         if rules.score_ending(rules.settings.head_start):
             raise InputError(HEAD_START_DECIDES)
         return Match(rules, replace(rules.opening(), score=rules.settings.head_start))
@@ -55,7 +59,8 @@ class Match(Generic[S]):
         except Refusal as refusal:
             offender = refusal.offender or self.state.attacker
             return Ruling(action, (Call("refused", offender, refusal.rule),), self)
-        return Ruling(action, tuple(calls), Match(self.rules, state, action, self, self.depth + 1))
+        after = Match(self.rules, state, action, self, self.depth + 1, tuple(calls))
+        return Ruling(action, after.calls, after)
 
     def after(self, actions: Iterable[Json]) -> "Match[S]":
         match = self

@@ -13,11 +13,14 @@ from device.table.waiting import Submission, Waiting
 from referee.endings import whistle_is_fair
 from referee.game import Call
 from referee.inputs import Json
+from referee.lessons import new_lessons
 from referee.match import UNDONE, Match, Ruling
 from referee.messages import Message
 from vision.reports import Evidence, Proposal, Question
 
 LAST_MINUTE_S = 60
+REPLY_S, COMPUTER_PAUSE_S, LESSON_S = 0.6, 2.5, 5.0
+"""The computer's waits: to answer a card, to let a play be taken in, and for each lesson to be said."""
 UNDO: Json = {"do": "undo"}
 TIME_UP: Json = {"do": "time_up"}
 ANSWER_FIRST = Message("answer_first", "Answer the question, and then the match ends.")
@@ -44,6 +47,8 @@ class Officiating:
     entries: int = 0
     """How many the journal has for this match."""
     last: Play | None = None
+    played_s: float = 0
+    """The match time of the last ruling."""
     change: Change = field(default_factory=Change)
 
     @property
@@ -62,6 +67,8 @@ class Officiating:
         if waiting.deferred and action == UNDO:
             self.waiting = replace(waiting, deferred=())
             return Ruling(action, (Call("undo", self.match.state.attacker, UNDONE),), self.match)
+        if action == UNDO:
+            ruling = self._undo_the_computers_moves()
         if action["do"] == "correct" and action.keys() & {"score", "shootout"}:
             self.waiting = replace(waiting, doubts=(), deferred=())
         elif not _is_whistle(action):
@@ -70,6 +77,20 @@ class Officiating:
         elif any(_is_whistle(each.action) for each in waiting.deferred):
             return self._told_to_wait(action)
         return self.submit(Submission(action, source))
+
+    def _undo_the_computers_moves(self) -> Ruling[Any]:
+        """It would only make them again, so an undo goes back to a person's play. Gives that undo."""
+        while (ruling := self.match.play(UNDO)).match.rules.computer_is_up(ruling.match.state):
+            self.enter(ruling, "replayed")
+        return ruling
+
+    @property
+    def computer_is_due(self) -> bool:
+        rules, state = self.match.rules, self.match.state
+        if not self.clock.running or self.waiting.asking or not rules.computer_is_up(state):
+            return False
+        pause_s = REPLY_S if rules.computer_replies(state) else COMPUTER_PAUSE_S
+        return self.clock.elapsed_s - self.played_s >= pause_s + LESSON_S * len(new_lessons(self.match))
 
     def propose(self, events: Iterable[Proposal | Question]) -> None:
         for event in events:
@@ -156,6 +177,7 @@ class Officiating:
         self.match = ruling.match
         self.entries += 1
         self._put_the_clock_back(before)
+        self.played_s = self.clock.elapsed_s
         self.change.entries.append(Entry(self.entries, self.clock.elapsed_s, source, ruling.as_json()))
         play = Play(self.entries, source, ruling, replay)
         if source != "replayed" or self.match.over:

@@ -6,6 +6,11 @@ from pydantic import Field, StringConstraints
 
 from referee.geometry import Sides
 from referee.inputs import Model, Name
+from referee.messages import Message, Translate
+
+COMPUTER = Message("computer", "Computer")
+FOR_ONE_MATCH = ("seed", "guided")
+"""Rule settings that a rematch does not take over."""
 
 Label = Annotated[str, StringConstraints(strip_whitespace=True, max_length=40)]
 
@@ -31,8 +36,20 @@ class MatchSetup(Model):
     class_id: Annotated[str, Field(max_length=80)] | None = None
     """The class that the names came from. They are then kept off public screens, and deleted with it."""
 
+    @property
+    def is_practice(self) -> bool:
+        """A drill or a match against the computer. It counts in nobody's record."""
+        return bool(self.rules.get("drill") or self.rules.get("computer"))
+
+    def teams_shown(self, translate: Translate = str) -> Sides[Team]:
+        """The computer's name is not stored, as it is in the reader's language."""
+        if not self.rules.get("computer"):
+            return self.teams
+        return self.teams.having("away", Team(name=COMPUTER.say(translate)))
+
     def rematch(self) -> "MatchSetup":
-        return self.model_copy(update={"fixture": None})
+        rules = {name: value for name, value in self.rules.items() if name not in FOR_ONE_MATCH}
+        return self.model_copy(update={"fixture": None, "rules": rules})
 
     def following(self, previous: "MatchSetup") -> "MatchSetup":
         """This set-up, still marked with the class of the one before if it carries any of its names on."""

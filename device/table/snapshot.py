@@ -10,6 +10,7 @@ from referee.board import Board
 from referee.game import Call
 from referee.geometry import Point
 from referee.inputs import Json
+from referee.lessons import guide_to, new_lessons
 from referee.match import Match, Ruling
 from referee.messages import Message, Translate
 from vision.reports import Evidence, Hint
@@ -94,15 +95,31 @@ class Snapshot:
             return HELD
         return IN_TOURNAMENT if self.setup.fixture and not self.match.over else None
 
-    def _public_setup(self) -> Json:
-        setup = self.setup.model_dump(mode="json")
+    def _public_setup(self, translate: Translate) -> Json:
+        setup = self.setup.model_dump(mode="json", exclude={"rules": {"seed"}})
+        setup["teams"] = self.setup.teams_shown(translate).model_dump(mode="json")
         if self.setup.class_id:
             setup["teams"] = {side: {**team, "players": []} for side, team in setup["teams"].items()}
         return setup
 
+    def _guide(self, translate: Translate) -> Json | None:
+        if not (guide := guide_to(self.match)):
+            return None
+        set_out = [
+            {
+                **step.say.as_json(translate),
+                "piece": step.piece,
+                "to_mm": next(iter(step.places_mm), None),
+                "seen": step.is_seen(self.sight.pieces_mm),
+            }
+            for step in (() if self.match.depth else guide.set_out())
+        ]
+        lessons = [lesson.as_json(translate) for lesson in new_lessons(self.match)]
+        return {"set_out": set_out, "lessons": lessons}
+
     def as_json(self, translate: Translate = str) -> Json:
         """As anyone may see it: with no hand, and no name from a class."""
-        match, sight, setup = self.match, self.sight, self._public_setup()
+        match, sight, setup = self.match, self.sight, self._public_setup(translate)
         attacker, goes = match.state.attacker, match.rules.goes(match.state)
         players = setup["teams"][attacker]["players"]
 
@@ -132,6 +149,7 @@ class Snapshot:
             "instruction": said(match.instruction()),
             "reminder": said(match.rules.reminder(match.state) if self.setup.coach else None),
             "coaching": match.rules.coaching(match.state) if self.setup.coach else {},
+            "guide": self._guide(translate),
             "last": self.last.as_json(translate) if self.last else None,
             "question": self.question.as_json(translate) if self.question else None,
             "asking": self.asking is not None,

@@ -17,6 +17,7 @@ from device.table.officiating import LAST_MINUTE_S, UNDO, Change, Officiating
 from device.table.resuming import resume_latest
 from device.table.setup import MatchSetup, Team
 from device.table.snapshot import HELD, Sight, Snapshot, Update
+from device.table.solver import solve
 from device.table.waiting import Waiting
 from referee.board import Board
 from referee.game import Call
@@ -226,7 +227,21 @@ class Table:
             self._live.answer(doubt, choice)
 
     def tick(self) -> None:
-        """Call a few times a second: it keeps the time limit, saves the clock and retries the disk."""
+        """Call a few times a second: it keeps the time, retries the disk, and taps for the computer."""
+        self._keep_time()
+        self._tap_for_the_computer()
+
+    def _tap_for_the_computer(self) -> None:
+        with self._lock:
+            match = self._live.match
+            if not self._live.computer_is_due:
+                return
+        action = match.rules.computer_move(match.state, solve)  # No screen waits while it thinks.
+        with self._lock:
+            if self._live.match is match and self._live.computer_is_due:
+                self.tap(action, source="computer")
+
+    def _keep_time(self) -> None:
         with self._lock:
             live, limit_s, before_s = self._live, self._setup.time_limit_s, self._ticked_s
             if limit_s and before_s < limit_s < live.clock.elapsed_s:
@@ -263,7 +278,11 @@ class Table:
 
     def _begin(self, setup: MatchSetup, board: Board | None = None) -> None:
         board = board or self.shelf.get(setup.board)
-        self._open(secrets.token_hex(8), setup, board, Match.on(board, setup.rules))
+        match = Match.on(board, setup.rules)
+        if match.rules.computer_side and "seed" not in setup.rules:
+            setup = setup.model_copy(update={"rules": {**setup.rules, "seed": secrets.randbits(32)}})
+            match = Match.on(board, setup.rules)
+        self._open(secrets.token_hex(8), setup, board, match)
         self.journal.begin(self._id, setup, board)
         self._live.change.cues.append("new_match")
 

@@ -1,13 +1,13 @@
 """Billon's own actions and settings."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
 from referee.actions import Correction
 from referee.geometry import Point, Side
 from referee.house_rules import HouseRules
-from referee.inputs import Model, Name
+from referee.inputs import AnyCase, Model, Name
 
 Flicks = Annotated[int, Field(ge=1, le=5)]
 
@@ -24,6 +24,12 @@ class RuleSettings(HouseRules):
     """The side that shoots second may answer a golden goal."""
     shootout_stops_early: bool = False
     """The shoot-out ends as soon as one side cannot be caught."""
+    drill: Annotated[Literal["ring", "fingers", "fewest"], AnyCase] | None = None
+    """Played by one player, in place of a match."""
+
+    @property
+    def alone(self) -> bool:
+        return self.drill is not None
 
     def flicks_for(self, side: Side) -> int:
         return (self.flicks_home if side == "home" else self.flicks_away) or self.flicks

@@ -8,7 +8,7 @@ from typing import ClassVar
 from referee import rulebook as common
 from referee.actions import Start
 from referee.billon import rulebook as book
-from referee.billon.actions import Flick, Settings
+from referee.billon.actions import Flick, RuleSettings
 from referee.billon.layout import BillonLayout, Hole
 from referee.billon.rules import Billon, BillonState
 from referee.game import Call, Outcome, Refusal, add_one
@@ -48,7 +48,7 @@ class Drill(Billon):
     title: ClassVar[Message]
     fewer_is_better: ClassVar = False
 
-    def __init__(self, layout: BillonLayout, settings: Settings) -> None:
+    def __init__(self, layout: BillonLayout, settings: RuleSettings) -> None:
         super().__init__(layout, settings)
         self.rounds = self._rounds()
 
@@ -188,6 +188,6 @@ class FewestFlicks(Drill):
 DRILLS: dict[str, type[Drill]] = {"ring": StopInTheRing, "fingers": FiveFingers, "fewest": FewestFlicks}
 
 
-def drill_rules(layout: BillonLayout, settings: Settings) -> Drill:
+def drill_rules(layout: BillonLayout, settings: RuleSettings) -> Drill:
     assert settings.drill
     return DRILLS[settings.drill](layout, settings)

@@ -21,6 +21,12 @@ class RuleSettings(HouseRules):
     """Off, a forgotten clock is only a reminder."""
     fouls_for: Annotated[Literal["both", "home", "away"], AnyCase] = "both"
     """The other side is only reminded of a forgotten clock or a late card."""
+    computer: Annotated[Literal["easy", "normal", "hard"], AnyCase] | None = None
+    """The level at which the computer plays the away side."""
+
+    @property
+    def alone(self) -> bool:
+        return self.computer is not None
 
 
 class Time(Model):

@@ -29,7 +29,7 @@ class Skill:
 
 
 SKILLS = {
-    "easy": Skill(foresight=1, slips=0.9, keepers_forgotten=1),
+    "easy": Skill(foresight=1, slips=1.0, keepers_forgotten=1),
     "normal": Skill(foresight=2, slips=0.3),
     "hard": Skill(foresight=5, counts_cards=True),
 }
