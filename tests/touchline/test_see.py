@@ -25,7 +25,7 @@ def test_see_reports_and_draws_the_pieces_on_the_board_in_each_photo(tmp_path):
 
     result = see(*photos, "--board", board.path, "--json", "--draw", tmp_path / "out")
     play, bare = map(json.loads, result.output.splitlines())
-    assert bare == {"file": str(photos[1]), "board_found": False, "pieces": []}
+    assert bare == {"file": str(photos[1]), "board_found": False, "mirror": False, "pieces": []}
     [piece] = play["pieces"]
     assert (play["board_found"], piece["kind"]) == (True, "red")
     assert dist(piece["at_mm"], on.at_mm) < 1.5
@@ -35,6 +35,8 @@ def test_see_reports_and_draws_the_pieces_on_the_board_in_each_photo(tmp_path):
     x, y = map(round, piece["at_px"])
     assert changed[y, x + 12 : x + 24].any()
     assert not changed[y - 5 : y + 5, x - 5 : x + 5].any()
+    write_picture(tmp_path / "mirror.jpg", read_picture(photos[0])[:, ::-1].copy())
+    assert "mirror" in see(tmp_path / "mirror.jpg", "--board", board.path).output.split(": ")[1]
     assert "red at (22" in see(photos[0], "--board", board.path).output.replace("219", "220")
 
 
