@@ -10,6 +10,7 @@ import re
 import shutil
 import threading
 import zipfile
+from collections.abc import Callable, Collection
 from pathlib import Path, PurePosixPath
 from typing import IO, Literal
 
@@ -128,18 +129,32 @@ def replaced_copies(data: Path) -> dict[int, Path]:
 
 
 def erase_from_copies(data: Path, text: str) -> bool:
-    """Erases the matches whose set-up has `text` from every journal in the data folder but the live one.
+    """Erases the matches that mention `text` from every journal in the data folder but the live one.
 
     A damaged copy that has the text is deleted whole. False if the disk refuses.
+    """
+    return change_copies(data, lambda journal: journal.erase(journal.ids_mentioning(text)), [text])
+
+
+def change_copies(
+    data: Path, change: Callable[[Journal], bool], holding: Collection[str] | None = None
+) -> bool:
+    """Changes every journal in the data folder but the live one. False if any could not be changed.
+
+    A damaged copy cannot be changed, so each is deleted, or each that is `holding` one of these texts.
     """
     done = True
     with _staging:
         for folder in [data, data / DRAFT, data / READY, *replaced_copies(data).values()]:
             path = folder / journals.FILE_NAME
             if folder != data and path.exists():
-                with Journal(path) as journal:
-                    done &= journal.erase(journal.ids_mentioning(text))
-            done &= delete_damaged_copies(path, [text])
+                try:
+                    with Journal(path) as journal:
+                        done &= change(journal)
+                except InputError as error:
+                    log.warning("%s", error)
+                    done = False
+            done &= delete_damaged_copies(path, holding)
     return done
 
 

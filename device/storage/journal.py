@@ -1,7 +1,7 @@
 """The record of every match: its set-up, its board, and each ruling as it was made."""
 
 import json
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -153,8 +153,7 @@ class Journal:
 
     def rename(self, match_id: str, setup: MatchSetup) -> None:
         """Replaces a match's set-up, for other names."""
-        renaming = ("UPDATE matches SET setup = ? WHERE id = ?", (setup.model_dump_json(), match_id))
-        self._db.write([renaming, _sealing(match_id)])
+        self._db.write(_renaming(match_id, setup))
 
     def keep_preference(self, name: str, value: object) -> bool:
         """Keeps a small JSON value over a restart; None forgets it."""
@@ -164,21 +163,42 @@ class Journal:
         """None if there is no such value."""
         return self._kept(NO_MATCH, name)
 
+    def preferences(self) -> dict[str, Any]:
+        rows = self._db.read("SELECT * FROM kept WHERE match_id = ?", NO_MATCH)
+        return dict(self._readable(rows, lambda row: (row["name"], _kept_value(row))))
+
     def delete(self, match_id: str) -> bool:
         return self.erase([match_id])
 
-    def erase(self, match_ids: Iterable[str]) -> bool:
-        """Leaves no byte of the matches in the file or its log. False while the disk refuses."""
+    def erase(
+        self,
+        match_ids: Iterable[str],
+        setups: Mapping[str, MatchSetup] | None = None,
+        preferences: Mapping[str, object] | None = None,
+    ) -> bool:
+        """Deletes the matches, and replaces these set-ups and preferences, all in one write.
+
+        No byte of what was there is left in the file or its log. False while the disk refuses.
+        """
         keys = {"matches": "id", "entries": "match_id", "outbox": "match_id", "kept": "match_id"}
-        return self._db.erase(
-            (f"DELETE FROM {table} WHERE {key} = ?", (match_id,))
-            for match_id in match_ids
-            for table, key in keys.items()
-        )
+        statements = [_keeping(NO_MATCH, name, value) for name, value in (preferences or {}).items()]
+        for match_id, setup in (setups or {}).items():
+            statements += _renaming(match_id, setup)
+        for match_id in match_ids:
+            statements += [
+                (f"DELETE FROM {table} WHERE {key} = ?", [match_id]) for table, key in keys.items()
+            ]
+        return self._db.erase(statements)
 
     def ids_mentioning(self, text: str) -> list[str]:
-        """The matches, played or not, whose stored set-up has this text, such as the id of a class."""
-        return [row["id"] for row in self._db.read("SELECT id FROM matches WHERE instr(setup, ?)", text)]
+        """The matches, played or not, with this text as their id or in their set-up, as a class's id is."""
+        query = "SELECT id FROM matches WHERE id = ? OR instr(setup, ?)"
+        return [row["id"] for row in self._db.read(query, text, text)]
+
+    def setups(self) -> dict[str, MatchSetup]:
+        """Of every match, played or not, by its id."""
+        records = self._readable(self._db.read("SELECT * FROM matches"), _record)
+        return {record.id: record.setup for record in records}
 
     def report_damage(self) -> None:
         self._db.report_damage()
@@ -247,6 +267,11 @@ def is_whole(record: MatchRecord, entries: Sequence[Entry]) -> bool:
 
 def _sealing(match_id: str) -> Statement:
     return f"UPDATE matches SET seal = checksum({', '.join(SEALED_MATCH)}) WHERE id = ?", (match_id,)
+
+
+def _renaming(match_id: str, setup: MatchSetup) -> list[Statement]:
+    values = (setup.model_dump_json(), match_id)
+    return [("UPDATE matches SET setup = ? WHERE id = ?", values), _sealing(match_id)]
 
 
 def _keeping(match_id: str, name: str, value: object) -> Statement:

@@ -43,6 +43,8 @@ def _replay(record: MatchRecord, journal: Journal, shelf: Shelf) -> Resumed:
     for entry in entries:
         if not entry.refused:
             ruling = match.play(entry.ruling["action"])
+            if ruling.refused:
+                raise ValueError("today's rules refuse one of its plays")
             match = ruling.match
             last = Play(entry.number, entry.source, ruling) if ruling.calls else last
     replayed = match.public_state()

@@ -56,6 +56,7 @@ class Replays:
         self._made = threading.Condition()
         self._match_id = ""
         self._ordinary: list[str] = []
+        self._goals: dict[tuple[str, int], str] = {}
         self._thread = threading.Thread(target=self._run, name="replays", daemon=True)
 
     def __enter__(self) -> Self:
@@ -80,6 +81,10 @@ class Replays:
         with self._made:
             self._made.wait_for(lambda: replay_id not in self._being_made, MAKING_LIMIT_S)
             return self._replays.get(replay_id)
+
+    def of_goal(self, match_id: str, number: int) -> Replay | None:
+        """The replay of the goal with this number in the journal, while it is still in memory."""
+        return self._replays.get(self._goals.get((match_id, number), ""))
 
     def _run(self) -> None:
         failing = False
@@ -113,6 +118,7 @@ class Replays:
         if update.snapshot.match_id != self._match_id:
             self._match_id = update.snapshot.match_id
             self._replays.clear()
+            self._goals.clear()
         try:
             for replay_id, evidence in update.evidence.items():
                 if replay := self._cut(evidence):
@@ -121,12 +127,11 @@ class Replays:
             with self._made:
                 self._being_made.difference_update(update.evidence)
                 self._made.notify_all()
-        goals = {
-            play.replay for play in update.plays if any(call.call == "goal" for call in play.ruling.calls)
-        }
-        self._ordinary += [
-            p.replay for p in update.plays if p.source == "camera" and p.replay and p.replay not in goals
-        ]
+        for play in update.plays:
+            if play.replay and any(call.call == "goal" for call in play.ruling.calls):
+                self._goals[self._match_id, play.number] = play.replay
+            elif play.replay and play.source == "camera":
+                self._ordinary.append(play.replay)
         for old in (*self._ordinary[:-KEPT_ORDINARY], *list(self._replays)[:-KEPT_REPLAYS]):
             self._replays.pop(old, None)
         del self._ordinary[:-KEPT_ORDINARY]
