@@ -9,6 +9,8 @@ from device.box import Box
 from referee.messages import Message
 from web.common.app import Urls, add_to_menu, make_app
 from web.common.guard import Keys, public
+from web.family.cup import cup_pages
+from web.family.players import player_pages
 from web.history.pages import history_pages
 from web.kit import pages as kit
 from web.play.pages import table_pages
@@ -25,9 +27,21 @@ def create_app(box: Box, keys: Keys | None, urls: Urls = tuple, hosts: Collectio
     play = table_pages(lambda: screens)
     add_to_menu(play, "scoreboard", Message("scoreboard", "Scoreboard"), "pitch", 10)
     add_to_menu(play, "setup", Message("new_match", "New match"), "whistle", 20)
-    history = history_pages(lambda: (box.table, box.journal))
-    add_to_menu(history, "matches", Message("history", "Past matches"), "trophy", 30)
-    for pages in (play, picture_pages(box), history, teach_pages(box), _screens_page(), kit.pages):
+    history = history_pages(lambda: (box.table, box.journal), box.replays)
+    add_to_menu(history, "matches", Message("history", "Past matches"), "flag", 30)
+    players, cup = player_pages(box.table), cup_pages(box.table)
+    add_to_menu(players, "everyone", Message("players", "Players"), "people", 28)
+    add_to_menu(cup, "cup", Message("cup", "Cup"), "trophy", 26)
+    for pages in (
+        play,
+        picture_pages(box),
+        history,
+        players,
+        cup,
+        teach_pages(box),
+        _screens_page(),
+        kit.pages,
+    ):
         app.register_blueprint(pages)
     return app
 

@@ -15,16 +15,15 @@ from device.table.table import Table
 from referee.geometry import SIDES
 from referee.inputs import InputError, Model, Name
 from referee.messages import Message
-from referee.tournament.class_list import pupil_name
+from referee.tournament.names import typed_name
 
 PREFERENCE_PREFIX = "player:"
-NAMELESS_BESTS = "bests"
 MOST_PLAYERS = 24
 
 TOO_MANY = Message("too_many_players", "There is no room for more players. Delete one first.")
 NAME_TAKEN = Message("player_name_taken", "There is already a player with that name.")
 
-_changing = threading.RLock()
+_changing = threading.Lock()
 
 
 class LastingPlayer(Model):
@@ -32,7 +31,6 @@ class LastingPlayer(Model):
     """For addresses, so that no name gets into a log or a browser's history."""
     name: Label
     badge: Name
-    bests: dict[str, float] = {}  # noqa: RUF012
 
     @property
     def key(self) -> str:
@@ -57,7 +55,7 @@ class Players:
 
     def add(self, name: str, badge: str) -> LastingPlayer:
         """Raises InputError for a name that is empty, too long or taken."""
-        player = LastingPlayer(id=secrets.token_hex(4), name=pupil_name(name), badge=badge)
+        player = LastingPlayer(id=secrets.token_hex(4), name=typed_name(name), badge=badge)
         with _changing:
             if self.named(player.name):
                 raise InputError(NAME_TAKEN)
@@ -70,22 +68,6 @@ class Players:
         with _changing:
             if player := self.named(name):
                 self._keep(player.model_copy(update={"badge": badge}))
-
-    def bests(self, name: str) -> dict[str, float]:
-        """Everyone who is not a lasting player shares one record, so that no other name is stored."""
-        player = self.named(name)
-        return dict(player.bests if player else self._journal.preference(NAMELESS_BESTS) or {})
-
-    def keep_best(self, name: str, key: str, value: float | None) -> None:
-        """None forgets it."""
-        with _changing:
-            bests = {
-                each: best for each, best in (self.bests(name) | {key: value}).items() if best is not None
-            }
-            if player := self.named(name):
-                self._keep(player.model_copy(update={"bests": bests}))
-            else:
-                self._journal.keep_preference(NAMELESS_BESTS, bests)
 
     def _keep(self, player: LastingPlayer) -> None:
         self._journal.keep_preference(PREFERENCE_PREFIX + player.id, player.model_dump())

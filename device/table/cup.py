@@ -20,10 +20,10 @@ from referee.geometry import Sides
 from referee.inputs import InputError, Model, validate
 from referee.match import Match
 from referee.messages import Message
-from referee.tournament import teams
-from referee.tournament.class_list import pupil_name
 from referee.tournament.fixtures import Fixture, Result
+from referee.tournament.names import typed_name
 from referee.tournament.standings import Standing
+from referee.tournament.teams import Entrant
 from referee.tournament.tournament import Tournament
 
 PREFERENCE = "cup"
@@ -71,7 +71,7 @@ def begin_cup(table: Table, names: Sequence[str], kind: str, setup: MatchSetup) 
     if not 2 <= len(names) <= MOST_ENTRANTS:
         raise InputError(HOW_MANY)
     entrants: dict[str, Team] = {}
-    for name in map(pupil_name, names):
+    for name in map(typed_name, names):
         if name_key(name) in entrants:
             raise InputError(Message("cup_name_twice", "“%(name)s” is there twice.", {"name": name}))
         entrants[name_key(name)] = Team(name=name)
@@ -98,7 +98,7 @@ def cup_progress(table: Table) -> CupProgress | None:
     cup, live = stored_cup(table.journal), table.snapshot
     if cup is None:
         return None
-    entered = [teams.Team(name=each.name, pupils=(each.name,)) for each in cup.entrants]
+    entered = [Entrant(name=each.name, pupils=(each.name,)) for each in cup.entrants]
     tournament = Tournament.of(entered, cup.kind)
     results = {key: _result(table.journal, match_id) for key, match_id in cup.matches.items()}
     fixtures = tournament.fixtures({key: result for key, result in results.items() if result})

@@ -61,7 +61,9 @@ def appearances(player: LastingPlayer, records: Iterable[MatchRecord]) -> list[A
     for record in records:
         sides = sides_by_name(record.setup)
         if side := sides.get(player.key):
-            found.append(Appearance(record, side, frozenset(key for key in sides if sides[key] == other(side))))
+            found.append(
+                Appearance(record, side, frozenset(key for key in sides if sides[key] == other(side)))
+            )
     return found
 
 
@@ -78,7 +80,9 @@ def figures(journal: Journal, played: Sequence[Appearance]) -> list[GameFigures]
                 story = story_of(each.record, journal.entries(each.record.id))
                 shots = sum(shot["side"] == each.side for shot in story.shots())
                 # A goal that was added by a correction has no shot in the journal.
-                matches.insert(0, (type(story), max(shots, each.goals), each.goals, story.habit_counts(each.side)))
+                matches.insert(
+                    0, (type(story), max(shots, each.goals), each.goals, story.habit_counts(each.side))
+                )
     return [_summed(game, matches) for game, matches in by_game.items() if matches]
 
 

@@ -35,7 +35,9 @@ def cup_pages(table: Table) -> Blueprint:
     @pages.post("/cup")
     def begin() -> ResponseReturnValue:
         typed = [name for name in BETWEEN_NAMES.split(request.form.get("names", "")) if name.strip()]
-        picked = [name for name in request.form.getlist("picked") if name_key(name) not in map(name_key, typed)]
+        picked = [
+            name for name in request.form.getlist("picked") if name_key(name) not in map(name_key, typed)
+        ]
         begin_cup(table, picked + typed, request.form.get("kind", ""), setup_from(request.form, table.shelf))
         return {}
 

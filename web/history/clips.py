@@ -81,7 +81,9 @@ class GoalClip:
             left, top = (width_px - scale * picture.width) / 2, (height_px - scale * picture.height) / 2
             fitting = np.array([[scale, 0, left], [0, scale, top]])
             frame = frame.copy()
-            _stage(frame)[:] = cv2.warpAffine(np.asarray(picture), fitting, (width_px, height_px), borderValue=NIGHT)
+            _stage(frame)[:] = cv2.warpAffine(
+                np.asarray(picture), fitting, (width_px, height_px), borderValue=NIGHT
+            )
             due = round(until_s * SLOW_MOTION * FPS)
             yield from repeat(frame, due - shown)
             shown = due
@@ -101,7 +103,9 @@ class GoalClip:
         penalty = self.story.in_tie_break(self.goal)
         tally = (self.goal.after if scored else self.goal.before)["shootout" if penalty else "score"]
         _write(pen, f"{tally['home']} – {tally['away']}", (NAME_PX, 0), WIDTH_PX - 2 * NAME_PX, NIGHT, 54)
-        words = " · ".join(each.say(self.translate) for each in (SHOOTOUT if penalty else None, caption) if each)
+        words = " · ".join(
+            each.say(self.translate) for each in (SHOOTOUT if penalty else None, caption) if each
+        )
         ground = palette.TEAM[self.goal.scorer or "home"] if scored else NIGHT
         _write(pen, words, (0, HEIGHT_PX - BAR_PX), WIDTH_PX, ground, 54 if scored else 36)
         return np.array(picture)
@@ -131,7 +135,12 @@ def _draw_move(drawing: Drawing, move: Move, share: float) -> None:
 
 
 def _write(
-    pen: ImageDraw.ImageDraw, text: str, corner: tuple[int, int], width_px: int, ground: palette.Colour, size_px: int
+    pen: ImageDraw.ImageDraw,
+    text: str,
+    corner: tuple[int, int],
+    width_px: int,
+    ground: palette.Colour,
+    size_px: int,
 ) -> None:
     """In the middle of a bar of that colour, and smaller if it would not fit."""
     left, top = corner

@@ -1,7 +1,7 @@
 """Past matches as JSON and as rows for a spreadsheet. Programs read the rows, so a new column goes last."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from device.storage.journal import Entry, MatchRecord
 from referee.games import GAMES
@@ -9,6 +9,7 @@ from referee.geometry import SIDES, Side
 from referee.inputs import Json
 from referee.messages import Message
 from web.common.languages import say, translator
+from web.history.story import standing
 
 EXPORT_FORMAT = 1
 SIDE_NAMES = {"home": Message("home", "Blue team"), "away": Message("away", "Yellow team")}
@@ -40,28 +41,21 @@ def summary(record: MatchRecord) -> Json:
     }
 
 
-def report(record: MatchRecord, entries: Iterable[Entry]) -> Json:
+def report(record: MatchRecord, entries: Sequence[Entry]) -> Json:
     return {"format": EXPORT_FORMAT, **summary(record), "board": record.board, "entries": timeline(entries)}
 
 
-def timeline(entries: Iterable[Entry]) -> list[Json]:
+def timeline(entries: Sequence[Entry]) -> list[Json]:
     """The entries in the reader's language. One `stands` unless it was refused, undone, or is an undo."""
-    translate = translator()
-    lines: list[Json] = []
-    standing: list[Json] = []
-    for entry in entries:
-        calls = [call | {"why": translate(call["why"])} for call in entry.ruling["calls"]]
-        line: Json = entry.as_json() | {"calls": calls, "stands": False}
-        lines.append(line)
-        if entry.refused:
-            continue
-        if line["action"].get("do") != "undo":
-            standing.append(line)
-        elif standing:
-            standing.pop()
-    for line in standing:
-        line["stands"] = True
-    return lines
+    translate, stands = translator(), {entry.number for entry in standing(entries)}
+    return [
+        entry.as_json()
+        | {
+            "calls": [call | {"why": translate(call["why"])} for call in entry.ruling["calls"]],
+            "stands": entry.number in stands,
+        }
+        for entry in entries
+    ]
 
 
 def match_rows(records: Iterable[MatchRecord]) -> Rows:
@@ -75,7 +69,7 @@ def match_rows(records: Iterable[MatchRecord]) -> Rows:
         yield [*about, *names, *tallies, state["winner"], round(record.clock_s), state["period"]]
 
 
-def timeline_rows(record: MatchRecord, entries: Iterable[Entry]) -> Rows:
+def timeline_rows(record: MatchRecord, entries: Sequence[Entry]) -> Rows:
     """A row for each call, and one for an action that made none.
 
     The tallies are those after the action; the period is the one in which it was played.

@@ -6,13 +6,17 @@ from functools import partial
 from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from device.storage.backup import erase_from_copies
 from device.storage.journal import Journal, MatchRecord, is_whole
 from device.table.table import Table
+from device.watching.replays import Replays
 from referee.messages import Message
 from web.common.app import under_table_prefix
 from web.common.downloads import spreadsheet
 from web.common.guard import Denied
 from web.history import exports
+from web.history.games import story_of
+from web.history.keepsakes import add_keepsakes
 
 MATCHES_A_PAGE = 30
 LAST_PAGE = 100_000
@@ -25,10 +29,10 @@ NOT_ERASED = Message(
 )
 
 
-def history_pages(source: Callable[[], tuple[Table, Journal]]) -> Blueprint:
+def history_pages(source: Callable[[], tuple[Table, Journal]], replays: Replays | None = None) -> Blueprint:
     """`source` is asked during a request, with any prefix's URL variables in `g.table_args`."""
     pages = Blueprint("history", __name__)
-    under_table_prefix(pages, own_variables=("match_id",))
+    under_table_prefix(pages, own_variables=("match_id", "number"))
     pages.add_app_template_global(exports.team_name)
 
     def journal() -> Journal:
@@ -40,7 +44,8 @@ def history_pages(source: Callable[[], tuple[Table, Journal]]) -> Blueprint:
             raise Denied(404, NO_SUCH_MATCH)
         return record
 
-    _add_pages(pages, source, record_of)
+    _add_pages(pages, source, record_of, replays)
+    add_keepsakes(pages, journal, record_of, replays)
 
     @pages.get("/api/matches")
     def matches_json() -> ResponseReturnValue:
@@ -66,7 +71,10 @@ def history_pages(source: Callable[[], tuple[Table, Journal]]) -> Blueprint:
 
 
 def _add_pages(
-    pages: Blueprint, source: Callable[[], tuple[Table, Journal]], record_of: Callable[[str], MatchRecord]
+    pages: Blueprint,
+    source: Callable[[], tuple[Table, Journal]],
+    record_of: Callable[[str], MatchRecord],
+    replays: Replays | None,
 ) -> None:
     def live_id() -> str | None:
         """The match that is being played now."""
@@ -74,12 +82,20 @@ def _add_pages(
         return snapshot.match_id if snapshot.in_play else None
 
     def match_page(match_id: str, asking: bool = False) -> str:
-        record = record_of(match_id)
+        record, journal = record_of(match_id), source()[1]
+        entries = journal.entries(match_id)
+        story = story_of(record, entries)
         g.own_url = url_for(".match", match_id=match_id)
-        # A play that comes between the two reads is no damage.
-        whole = is_whole(record, source()[1].entries(match_id)) or record != record_of(match_id)
         return render_template(
-            "history/match.html", record=record, whole=whole, live=match_id == live_id(), asking=asking
+            "history/match.html",
+            record=record,
+            story=story,
+            filmed=[goal for goal in story.goals() if replays and replays.of_goal(match_id, goal.number)],
+            # A play that comes between the two reads is no damage.
+            whole=is_whole(record, entries) or record != record_of(match_id),
+            damaged_copy=bool(journal.damaged_copies()),
+            live=match_id == live_id(),
+            asking=asking,
         )
 
     @pages.get("/history")
@@ -108,8 +124,13 @@ def _add_pages(
             raise Denied(409, snapshot.locked)
         if match_id == live_id() and request.form.get("seen_as") == "past":  # An undo has reopened it since.
             return match_page(match_id, asking=True), 409
+        # The copies go first, so that after a power cut there is still a match to delete.
+        data = journal.path.parent if journal.path and journal.match(match_id) else None
+        copies_done = not data or erase_from_copies(data, match_id) & journal.delete_damaged_copies(
+            [match_id]
+        )
         table.delete_match(match_id)
-        if not journal.saved:
+        if not (journal.saved and copies_done):
             raise Denied(507, NOT_ERASED)
         return redirect(url_for(".matches"))
 

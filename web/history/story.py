@@ -100,6 +100,9 @@ class Story:
         """Those of a shoot-out too."""
         return [play for play in self.plays if play.scorer]
 
+    def goals_in_play(self) -> list[StandingPlay]:
+        return [play for play in self._open_play if play.scorer]
+
     def shots(self) -> list[Json]:
         """Of open play."""
         return [

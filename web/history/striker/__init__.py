@@ -63,7 +63,9 @@ class StrikerStory(Story):
         long, defender = play.before["awaiting"] == "long_shot", other(play.attacker)
         zones = self.layout.goals_mm[defender].zones(long)
         penalty = self.in_tie_break(play)
-        from_mm = self._penalty_mm(play.attacker) if penalty else self.layout.square(play.before["ball"]).at_mm
+        from_mm = (
+            self._penalty_mm(play.attacker) if penalty else self.layout.square(play.before["ball"]).at_mm
+        )
         colour = palette.TEAM[defender]
         keepers = [Disc(zones[zone], 0.9 * self._radius_mm, colour) for zone in play.action["keepers"]]
         caption = LONG_SHOT if long else SHOT

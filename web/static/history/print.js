@@ -1,0 +1,3 @@
+import { $ } from "../common/dom.js";
+
+$("#print").addEventListener("click", () => window.print());
