@@ -27,6 +27,8 @@ COVERED = 0.25
 """The share of a face that may lie under something else."""
 COLOUR_WEIGHT = 0.02
 """What a squared standard deviation of mean colour adds to a look's cost."""
+SCALES = np.linspace(0.91, 1.21, 11, dtype=np.float32)
+"""From a print that was shrunk to fit its page, to a piece that is held a sixth of the way to the camera."""
 BOLD_PRINT = 20.0
 SHOWS_THROUGH = 0.78
 """Where print of that contrast shows with this correlation, nothing lies on it, whatever the ink's colour."""
@@ -102,6 +104,11 @@ class Template:
         slopes = np.array([(slope - slope.mean(0)).ravel() for slope in (across, down, turn)])
         normal = slopes @ slopes.T
         return np.linalg.solve(normal + np.eye(3) * (0.01 * np.trace(normal) + 1), slopes).astype(np.float32)
+
+    def scale_in(self, window: Window, pose: WindowPose) -> float:
+        """How much larger than its sample a face shows: more than 1 where it is held above the table."""
+        details = sample(window.detail, pose.place(self.shape.probes * SCALES[:, None, None]))
+        return float(SCALES[np.argmax(details @ (self.detail - self.detail.mean()) / (details.std(1) + 1e-6))])
 
     def settle(self, window: Window, pose: WindowPose) -> WindowPose:
         """The nearby pose at which the pattern fits best."""

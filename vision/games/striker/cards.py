@@ -1,34 +1,35 @@
 """The two play cards of a turn: which they are, whether they are new, and whether one was late."""
 
 from itertools import product
+from math import inf
 
-from referee.geometry import SIDES, Side
+from referee.geometry import SIDES, other
 from referee.inputs import Json
 from referee.striker.layout import kind_of
 from vision.games.striker import wording as say
+from vision.games.striker.laid_card import BACK, Age, LaidCard
+from vision.games.striker.laid_cards import Pair
 from vision.games.striker.moment import Event, Moment
-from vision.games.striker.places import evidence
-from vision.games.striker.slots import Age, Laid
+from vision.games.striker.timing import ASK_AFTER_S, IDLE_S, TOGETHER_S
 from vision.reports import Answer, Evidence, Proposal, Question
 
-AT_ONCE_S = 0.5
-"""From the attacker's hand leaving to the defender's coming. The cards land about 0.4 s further apart."""
-LATE_S = 0.8
+AT_ONCE_S = 0.65
+"""From the attacker's card showing to the defender's hand coming. The cards land about 0.2 s further apart."""
+LATE_S = 0.9
 """Long enough to see the attacker's card and choose another. Between the two, the players are asked."""
-TOGETHER_S = 1.5
-"""Slots that were handled this close in time were handled for the same turn."""
-TWIN_WAIT_S = 4.0
-"""How long to wait for a late card before asking whether the old one has been covered by its twin."""
+TOSS_UP = 1.0
+"""If it costs less than this to take each card for the other side's, the players are asked."""
 
 REFILL: Json = {"do": "correct", "refill": True}
-
-Pair = dict[Side, Laid]
 
 
 class PlayCards:
     def __init__(self) -> None:
-        self._set_aside: dict[Laid, str] = {}
+        self._set_aside: dict[LaidCard, str] = {}
         """A pair that was refused or taken back, with its faces. It waits for one card to be changed."""
+        self._unread_t = dict.fromkeys(SIDES, -inf)
+        """When each side last had a card on the table that could not be read."""
+        self._asked_t = -inf
 
     def set_aside(self, pair: Pair) -> None:
         self._set_aside = {card: card.face for card in pair.values()}
@@ -37,35 +38,37 @@ class PlayCards:
 
     def refused(self, now: Moment) -> bool:
         """Whether a pair that the rules refuse is still lying there."""
-        pair = now.play_cards(Age.NEW)
+        pair = now.play_cards(Age.NEW) if self._set_aside else {}
         return self._is_set_aside(pair) and not now.allows(_action(pair))
 
     def read(self, now: Moment) -> Event | None:
+        cards = now.table.cards
+        for patch, side in product(cards.unreadable, SIDES):
+            self._unread_t[side] = now.t if cards.is_near_side(patch.at_mm, side) else self._unread_t[side]
         pair = now.play_cards(Age.TOUCHED)
-        if not pair:
-            return None
         if self._is_set_aside(pair):
             return self._insisted_on(now, pair)
-        if not _are_new(now, pair):
-            return _ask_if_twins(now, pair)
+        if not pair or not _are_new(now, pair):
+            return (_ask_if_twins(now, pair) if pair else None) or self._ask_for_other_card(now)
+        if not _together(pair) and any(card.strayed for card in pair.values()):
+            waited = now.t - max(card.shown_t for card in pair.values()) > ASK_AFTER_S
+            return _ask_if_they_count(now, pair) if waited or _played_out(now, _shown_t(pair)) else None
         event = self._rule(now, pair)
         if isinstance(event, Proposal) and not now.allows(event.action):
             self.set_aside(pair)
         else:
-            now.table.spend_cards()
+            cards.spend(pair)
         return event
 
     def _is_set_aside(self, pair: Pair) -> bool:
         return bool(pair) and all(self._set_aside.get(card) == card.face for card in pair.values())
 
     def _rule(self, now: Moment, pair: Pair) -> Event:
-        seen = _evidence(now, pair)
+        seen, attacking = _evidence(now, pair), pair[now.state.attacker]
         behind_s = 0.0 if any(card in self._set_aside for card in pair.values()) else _behind_s(now, pair)
-        late = {"late": True} if behind_s > LATE_S and _is_new(now, pair[now.state.attacker]) else {}
-        readings: list[Json] = [
-            {"do": "cards", "home": home, "away": away, **late}
-            for home, away in product(*(pair[side].faces for side in SIDES))
-        ]
+        all_seen = _is_new(now, attacking) and self._unread_t[now.state.defender] < attacking.shown_t
+        late = {"late": True} if LATE_S < behind_s < IDLE_S and all_seen else {}
+        readings = [{**action, **late} for action in _readings(now, pair)]
         legal = [action for action in readings if now.allows(action)]
         if not legal:
             if now.table.cards_guessed and now.allows(REFILL, readings[0]):
@@ -78,50 +81,69 @@ class PlayCards:
             return Question(say.WHICH_CARDS, tuple(Answer(say.cards(a), (a,)) for a in legal), seen)
         matters = behind_s > LATE_S or kind_of(best["home"]) == kind_of(best["away"])
         if behind_s > AT_ONCE_S and matters and not late:
-            return _ask_if_late(best, seen)
+            answers = (Answer(say.AT_ONCE, (best,)), Answer(say.LATE, ({**best, "late": True},)))
+            return Question(say.WAS_IT_LATE, answers, seen)
         return Proposal(best, seen)
 
     def _insisted_on(self, now: Moment, pair: Pair) -> Question | None:
         """The players go on with cards that the referee has not accepted."""
-        action = _action(pair)
-        actions = (action,) if now.allows(action) else (REFILL, action)
-        shown_t = max(now.table.ruled_t, *(card.look.to_t for card in pair.values()))
-        if not _played_out(now, shown_t) or not now.allows(*actions):
+        if not _played_out(now, max(now.table.ruled_t, *(card.shown_t for card in pair.values()))):
             return None
-        now.table.spend_cards()
         self._set_aside = {}
-        answers = (Answer(say.cards(action), actions), Answer(say.NO_NEW_CARDS))
-        return Question(say.DO_CARDS_COUNT, answers, _evidence(now, pair))
+        return _ask_if_they_count(now, pair)
+
+    def _ask_for_other_card(self, now: Moment) -> Question | None:
+        """One card lies face up, and the other is unreadable, or nowhere in the picture."""
+        cards = now.table.cards
+        alone = [card for card in cards.in_play if card.age == Age.NEW and card.is_play_card and card.shown]
+        if len(alone) != 1 or alone[0].strayed or alone[0].shown_t < self._asked_t or now.new_cards(BACK):
+            return None
+        card, side = alone[0], other(alone[0].side)
+        # Where nothing lies yet, the other card may only be late.
+        since_t = min((p.since_t for p in cards.unreadable), default=card.shown_t + ASK_AFTER_S)
+        if now.t - max(since_t, card.shown_t) < ASK_AFTER_S:
+            return None
+        self._asked_t = now.t
+        actions = [action for action in now.rules.choices(now.state) if action[card.side] == card.face]
+        answers = (Answer(say.CARDS[action[side]], (action,)) for action in actions)
+        return Question(say.which_card(side), (Answer(say.LAY_IT_AGAIN), *answers), card.evidence(now.t))
 
 
 def _action(pair: Pair) -> Json:
     return {"do": "cards", **{side: card.face for side, card in pair.items()}}
 
 
+def _readings(now: Moment, pair: Pair) -> list[Json]:
+    """All that the two cards may be, the likeliest first."""
+    (least, _), *others = now.table.cards.pairs()
+    swapped = [two for cost, two in others if cost - least < TOSS_UP and {*two.values()} == {*pair.values()}]
+    faces = (two for cards in (pair, *swapped) for two in product(*(cards[side].faces for side in SIDES)))
+    return [{"do": "cards", "home": home, "away": away} for home, away in dict.fromkeys(faces)]
+
+
 def _evidence(now: Moment, pair: Pair) -> Evidence:
-    first = min(pair.values(), key=lambda card: card.look.to_t)
-    return evidence(first.look, pair[now.state.defender].sighting.at_mm, now.t)
+    first = min(pair.values(), key=lambda card: card.shown_t).evidence(now.t)
+    return Evidence(first.from_t, now.t, pair[now.state.defender].sighting.at_mm, (), first.error_mm)
+
+
+def _shown_t(pair: Pair) -> float:
+    return min(card.shown_t for card in pair.values())
 
 
 def _behind_s(now: Moment, pair: Pair) -> float:
     """For how long the attacker's card was seen face up while the defender's was seen to be missing."""
-    return pair[now.state.defender].absent_t - pair[now.state.attacker].look.to_t
-
-
-def _ask_if_late(action: Json, seen: Evidence) -> Question:
-    answers = (Answer(say.AT_ONCE, (action,)), Answer(say.LATE, ({**action, "late": True},)))
-    return Question(say.WAS_IT_LATE, answers, seen)
+    return pair[now.state.defender].arrival.absent_t - pair[now.state.attacker].shown_t
 
 
 def _together(pair: Pair) -> bool:
-    first, second = sorted(pair.values(), key=lambda card: card.look.to_t)
-    return second.look.from_t - first.look.to_t < TOGETHER_S
+    first, second = sorted(pair.values(), key=lambda card: card.shown_t)
+    return (second.arrival.absent_t if second.unshown_t > -inf else second.shown_t) - first.shown_t < TOGETHER_S
 
 
-def _is_new(now: Moment, card: Laid) -> bool:
+def _is_new(now: Moment, card: LaidCard) -> bool:
     """Last turn's face in another position is its twin, if it came after the clock was moved on."""
-    after_clock = now.clock_went_on and now.table.time.arrival.to_t < card.look.to_t
-    return card.age == Age.NEW or (card.age == Age.SHIFTED and after_clock)
+    after_clock = now.clock_went_on and now.table.time.arrival.to_t < card.shown_t
+    return card.age == Age.NEW or (card.age == Age.SHIFTED and after_clock and not card.put_away)
 
 
 def _are_new(now: Moment, pair: Pair) -> bool:
@@ -131,7 +153,7 @@ def _are_new(now: Moment, pair: Pair) -> bool:
     if older.age < Age.SHIFTED or not now.allows(_action(pair)):
         return False
     if newer.age == Age.NEW:
-        return _is_new(now, older) or _together(pair) or older.look.to_t > newer.look.to_t
+        return _is_new(now, older) or _together(pair) or older.shown_t > newer.shown_t
     return _is_new(now, older) and _is_new(now, newer)
 
 
@@ -143,14 +165,21 @@ def _played_out(now: Moment, shown_t: float) -> bool:
 
 
 def _ask_if_twins(now: Moment, pair: Pair) -> Question | None:
-    """A card that looks like last turn's may be a second one of its kind, laid on top."""
-    newest = max(pair.values(), key=lambda card: (card.age, card.look.to_t))
-    handled = _together(pair) or min(card.age for card in pair.values()) == Age.SHIFTED
-    waited = newest.age == Age.NEW and handled and now.t - newest.look.to_t > TWIN_WAIT_S
-    shown_t = min(card.look.to_t for card in pair.values())
-    likely = newest.age > Age.TOUCHED or now.clock_went_on or newest.look.first
-    if not (waited or (likely and _played_out(now, shown_t))) or not now.allows(action := _action(pair)):
+    """A card that looks like last turn's may be a second one of its kind."""
+    newest = max(pair.values(), key=lambda card: (card.age, card.shown_t))
+    handled = _together(pair) or all(card.age >= Age.SHIFTED and not card.put_away for card in pair.values())
+    waited = newest.age == Age.NEW and handled and now.t - newest.shown_t > ASK_AFTER_S
+    likely = newest.age > Age.TOUCHED or now.clock_went_on or newest.arrival.from_the_start
+    if (waited or (likely and _played_out(now, _shown_t(pair)))) and now.allows(_action(pair)):
+        return _ask_if_they_count(now, pair)
+    return None
+
+
+def _ask_if_they_count(now: Moment, pair: Pair) -> Question | None:
+    action = _action(pair)
+    actions = (action,) if now.allows(action) else (REFILL, action)
+    if not now.allows(*actions):
         return None
-    now.table.spend_cards()
-    answers = (Answer(say.cards(action), (action,)), Answer(say.NO_NEW_CARDS))
+    now.table.cards.spend(pair)
+    answers = (Answer(say.cards(action), actions), Answer(say.NO_NEW_CARDS))
     return Question(say.DO_CARDS_COUNT, answers, _evidence(now, pair))

@@ -9,11 +9,10 @@ from vision.games.striker import wording as say
 from vision.games.striker.chips import Chip
 from vision.games.striker.keepers import standing
 from vision.games.striker.moment import Moment
-from vision.games.striker.slots import BACK
+from vision.games.striker.laid_card import AIMS, BACK
+from vision.games.striker.timing import ASK_AFTER_S
 from vision.reports import Hint
 
-PATIENCE_S = 2.5
-"""A card may be unreadable for this long before anything is said: it is still being tried."""
 
 
 def find_hint(now: Moment, cards_refused: bool) -> Hint | None:
@@ -31,7 +30,7 @@ def find_hint(now: Moment, cards_refused: bool) -> Hint | None:
 
 
 def _belongs(chip: Chip[Any], name: object, message: Message) -> Hint:
-    return Hint(message, chip.kind, chip.places[name].at_mm, chip.at_mm if chip.missing_t is None else None)
+    return Hint(message, chip.kind, chip.spaces[name].at_mm, chip.at_mm if chip.missing_t is None else None)
 
 
 def _ball(now: Moment) -> Hint | None:
@@ -70,7 +69,7 @@ def _score(now: Moment) -> Hint | None:
     """The score chips are optional, so one that is off its track is left alone."""
     for side in SIDES:
         chip = now.table.scores[side]
-        goals = min(now.state.score[side], len(chip.places) - 1)
+        goals = min(now.state.score[side], len(chip.spaces) - 1)
         if chip.on not in (None, goals) and chip.missing_t is None:
             return _belongs(chip, goals, say.score_belongs(side, goals))
     return None
@@ -78,19 +77,18 @@ def _score(now: Moment) -> Hint | None:
 
 def _keepers(now: Moment) -> Hint | None:
     """Keepers that wait in the goal are no fault until a shot card has been laid."""
-    card = now.table.slots[now.state.attacker].top
-    if now.state.awaiting not in ("shot", "long_shot") or not card or card.is_play_card:
+    card = next(iter(now.new_cards(BACK, *AIMS)), None)
+    if now.state.awaiting not in ("shot", "long_shot") or not card:
         return None
     if card.face == "centre" and now.state.awaiting == "long_shot":
         return Hint(book.NO_LONG_CENTRE)
     most = now.rules.keepers_allowed(now.state, now.super_shot_laid)
-    laid_now = card.face == BACK or card.look.to_t > now.table.ruled_t
+    laid_now = card.face == BACK or card.shown_t > now.table.ruled_t
     return Hint(say.keepers_at_most(most), "keeper") if laid_now and len(standing(now.goal)) > most else None
 
 
 def _unreadable_card(now: Moment) -> Hint | None:
-    for slot in now.table.slots.values():
-        place = slot.place
-        if place.clear and place.look.unknown and now.t - place.look.to_t > PATIENCE_S:
-            return Hint(say.CARD_UNREADABLE, to_mm=place.at_mm)
+    for patch in now.table.cards.unreadable:
+        if patch.since_t > now.table.ruled_t and now.t - patch.since_t > ASK_AFTER_S:
+            return Hint(say.CARD_UNREADABLE, to_mm=patch.at_mm)
     return None

@@ -2,45 +2,45 @@
 
 from dataclasses import dataclass
 
-from vision.games.striker.places import Look, Place
+from vision.games.striker.laid_card import LaidCard
+from vision.games.striker.spaces import Space
 
 
 @dataclass(frozen=True)
-class Guard:
-    """The keepers in one zone."""
-
+class KeepersInZone:
     count: int
     sure: bool
 
 
-def standing(goal: dict[str, Place]) -> list[str]:
+def standing(goal: dict[str, Space]) -> list[str]:
     """The zone of each keeper that stands there now."""
-    return [zone for zone, place in goal.items() for _ in place.look.found]
+    return [zone for zone, space in goal.items() for _ in space.reading.found]
 
 
-def keepers(guards: dict[str, Guard]) -> list[str]:
-    return [zone for zone, guard in guards.items() for _ in range(guard.count)]
+def keepers(zones: dict[str, KeepersInZone]) -> list[str]:
+    return [name for name, zone in zones.items() for _ in range(zone.count)]
 
 
-def hidden_since_before(place: Place, turn: Look) -> bool:
-    return place.hidden_t is not None and place.hidden_t < turn.to_t
+def hidden_since_before(space: Space, card: LaidCard) -> bool:
+    return space.hidden_t is not None and space.hidden_t < card.shown_t
 
 
-def guards_at(goal: dict[str, Place], turn: Look) -> dict[str, Guard]:
-    """`turn` is the look that found the card face up: it was turned between its `from_t` and `to_t`."""
-    return {zone: _guard(place, turn) for zone, place in goal.items()}
+def keepers_when_turned(goal: dict[str, Space], card: LaidCard) -> dict[str, KeepersInZone]:
+    return {zone: _keepers_in(space, card) for zone, space in goal.items()}
 
 
-def _guard(place: Place, turn: Look) -> Guard:
-    """A change that ended before the turn counts, and one that began after it does not.
+def _keepers_in(space: Space, card: LaidCard) -> KeepersInZone:
+    """A change that ended before the card was turned counts, and one that began after that does not.
 
-    One that went on meanwhile counts if it began first. It is sure only for a keeper being put down.
+    A change that went on during the turn counts if it began first. It is sure only if it put a keeper down.
     """
-    begun = [look for look in place.looks if look.from_t < turn.to_t] or [place.looks[0]]
+    begun = [reading for reading in space.readings if reading.from_t < card.shown_t] or [space.readings[0]]
     last = begun[-1]
-    before = next((look for look in reversed(begun) if look.to_t <= turn.from_t), begun[0])
-    began_first = last.from_t <= turn.from_t
+    before = next((reading for reading in reversed(begun) if reading.to_t <= card.unshown_t), begun[0])
+    began_first = last.from_t <= card.unshown_t
     likelier = last if began_first else before
-    put_down = began_first and bool(last.found) and last.to_t <= turn.to_t
+    put_down = began_first and bool(last.found) and last.to_t <= card.shown_t
     sure = put_down or bool(before.found) == bool(last.found)
-    return Guard(len(likelier.found), sure and not likelier.unknown and not hidden_since_before(place, turn))
+    return KeepersInZone(
+        len(likelier.found), sure and not likelier.unknown and not hidden_since_before(space, card)
+    )

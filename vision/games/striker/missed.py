@@ -4,76 +4,99 @@ from collections.abc import Iterator
 from math import inf
 
 from referee.game import add_one
+from referee.geometry import SIDES
 from referee.inputs import Json
 from referee.striker.layout import kind_of
 from vision.games.striker import wording as say
-from vision.games.striker.keepers import guards_at, hidden_since_before, keepers
-from vision.games.striker.moment import Event, Moment, actions_of
-from vision.games.striker.places import evidence
-from vision.games.striker.slots import Age
+from vision.games.striker.keepers import hidden_since_before, keepers, keepers_when_turned
+from vision.games.striker.laid_card import Age
+from vision.games.striker.moment import Event, Moment
+from vision.games.striker.timing import ASK_AFTER_S, IDLE_S
 from vision.reports import Answer, Proposal, Question
-
-GRACE_S = 3.0
-"""Time for hidden cards to come into sight, or for a ball that was pushed by accident to be put back."""
 
 
 class Reconciler:
-    """Its methods are for the time between turns, while the referee awaits cards."""
-
     def __init__(self) -> None:
         self._asked_t = -inf
-        self._left_off: str | None = None
-        """Where the players moved the ball out of turn. If they play on from there, they mean it."""
+        self._ball_asked: tuple[str, str | None] | None = None
+        """The referee's square and the table's, once the players have been asked about the two."""
+        self._clock_asked_t = -inf
 
     def before_cards(self, now: Moment) -> Question | None:
         """What has to be settled before a new pair of cards is ruled on."""
         ball, cards = now.table.ball, now.play_cards(Age.NEW).values()
         if not cards:
             return None
-        laid_t = min(card.absent_t for card in cards)
-        moved_before = ball.moved and ball.arrival.to_t < laid_t
-        if ball.in_sight and ball.on != now.state.ball and (moved_before or ball.on == self._left_off):
+        lay_there = ball.arrival.to_t < min(card.shown_t for card in cards)
+        if ball.in_sight and now.state.ball not in ball.maybe_on and lay_there:
             return self._ask_about_ball(now, played_on=True)
-        ahead = now.clock_went_on and (now.table.time.on or 0) > now.state.turn + 1
-        if ahead and self._cards_were_lost(now) and (answers := _turns_without_a_move(now)):
-            self._asked_t, now.table.cards_guessed = now.t, True
-            return Question(say.TURN_UNSEEN, (*answers, Answer(say.NO_TURN)), now.since_last_play())
-        return None
+        return self._ask_about_turn(now) if self._cards_were_lost(now) else None
 
-    def read(self, now: Moment) -> Question | None:
-        ball = now.table.ball
-        if ball.on != self._left_off:
-            self._left_off = None
-        if ball.moved and ball.in_sight and ball.on != now.state.ball and now.t - ball.arrival.to_t > GRACE_S:
+    def at_rest(self, now: Moment) -> Question | None:
+        """Asks about whatever on the table has gone on differing from the referee's state."""
+        ball, state = now.table.ball, now.state
+        if state.awaiting in ("start", "nothing") or state.period == "shootout":
+            return None
+        if state.ball in ball.maybe_on:
+            self._ball_asked = None
+        elif ball.in_sight and self._ball_asked != (state.ball, ball.on) and _ball_is_overdue(now):
             return self._ask_about_ball(now, played_on=False)
-        return _ask_about_shot(now)
+        if state.awaiting != "cards":
+            return None
+        clock_rested = now.t - now.table.time.arrival.to_t > ASK_AFTER_S
+        return _ask_about_shot(now) or (self._ask_about_turn(now) if clock_rested else None)
 
     def _cards_were_lost(self, now: Moment) -> bool:
-        since_t = max(now.table.ruled_t, self._asked_t)
-        return all(
-            slot.lost_t > since_t or not slot.place.clear or (slot.top and slot.top.age == Age.NEW)
-            for slot in now.table.slots.values()
-        ) and any(slot.lost_t > since_t or not slot.place.clear for slot in now.table.slots.values())
+        """Whether cards may have been played that were not counted."""
+        cards = now.table.cards
+        uncounted = [card for card in cards.lying if card.age == Age.NEW and card.is_play_card]
+        return cards.lost_t > max(now.table.ruled_t, self._asked_t) or len(uncounted) == 1
+
+    def _ask_about_turn(self, now: Moment) -> Question | None:
+        """The time chip is a turn ahead of the referee."""
+        clock = now.table.time
+        if not now.clock_went_on or (clock.on or 0) <= now.state.turn + 1:
+            return None
+        if clock.arrival.to_t < self._clock_asked_t or not (turns := _turns_without_a_move(now)):
+            return None
+        lost, no_turn = self._cards_were_lost(now), Answer(say.NO_TURN)
+        self._asked_t = self._clock_asked_t = now.t
+        now.table.cards_guessed = True
+        return Question(say.TURN_UNSEEN, (*turns, no_turn) if lost else (no_turn, *turns), now.since_last_play())
 
     def _ask_about_ball(self, now: Moment, played_on: bool) -> Question:
+        """The table is the better guess if the players have gone on from it, or a missed turn explains it."""
         ball = now.table.ball
-        turn = next(_turns_to(now, ball.on), None) if self._cards_were_lost(now) else None
+        may_be_turn = now.state.awaiting == "cards" and ball.moved and self._cards_were_lost(now)
+        turn = next(_turns_to(now, ball.on), None) if may_be_turn else None
         accept = Answer(say.ACCEPT_TABLE, turn or ({"do": "correct", "ball": ball.on},))
         answers = (accept, Answer(say.PUT_IT_BACK))
         if turn and not played_on:
-            now.table.spend_cards()
+            now.table.cards.spend()
         now.table.cards_guessed |= bool(turn)
-        self._asked_t, ball.moved = now.t, False
-        self._left_off = None if played_on or turn else ball.on
-        return Question(
-            say.BALL_ELSEWHERE, answers[:: -1 if self._left_off else 1], now.ball_against_referee()
-        )
+        self._asked_t, self._ball_asked, ball.moved = now.t, (now.state.ball, ball.on), False
+        return Question(say.BALL_ELSEWHERE, answers[:: 1 if played_on or turn else -1], now.ball_against_referee())
+
+
+def _ball_is_overdue(now: Moment) -> bool:
+    """After a shot, a foul or a toss the players have been told where it goes, and get time to cheer first."""
+    ball = now.table.ball
+    if now.state.awaiting == "ball" and ball.moved:
+        return False
+    match = now.match
+    while match.previous and match.action and match.action["do"] == "time":
+        match = match.previous
+    told = now.state.turn == 0 or (match.action or {}).get("do") == "shoot"
+    fouled = match.action == {"do": "ball", "to": ball.on}
+    if (told or fouled) and not ball.moved:
+        return now.idle_s > IDLE_S
+    return now.t - max(now.table.ruled_t, ball.arrival.to_t) > ASK_AFTER_S
 
 
 def from_the_wrong_square(now: Moment, event: Event) -> Event:
     """A move is not refused if it would be legal from where the ball lay, and nobody had put that right."""
     ball, state = now.table.ball, now.state
-    if not isinstance(event, Proposal) or now.allows(*actions_of(event)) or state.card is None:
+    if not isinstance(event, Proposal) or now.allows(event.action) or state.card is None:
         return event
     start = ball.came_from
     if start in (None, state.ball, ball.on) or ball.left_t > now.table.ruled_t:
@@ -86,12 +109,10 @@ def from_the_wrong_square(now: Moment, event: Event) -> Event:
 
 def _likely_cards(now: Moment) -> list[Json]:
     """Every pair that the hands hold: first those that agree with a card in sight, then plain cards."""
-    seen = {
-        side: slot.top.face for side, slot in now.table.slots.items() if slot.top and slot.top.age == Age.NEW
-    }
+    seen = {card.side: card.face for card in now.table.cards.lying if card.age == Age.NEW and card.is_play_card}
 
     def unlikeliness(pair: Json) -> tuple[int, int]:
-        supers = sum(pair[side] != kind_of(pair[side]) for side in now.table.slots)
+        supers = sum(pair[side] != kind_of(pair[side]) for side in SIDES)
         return sum(pair[side] != face for side, face in seen.items()), supers
 
     return sorted(now.rules.choices(now.state), key=unlikeliness)
@@ -119,20 +140,17 @@ def _turns_without_a_move(now: Moment) -> tuple[Answer, ...]:
 
 def _ask_about_shot(now: Moment) -> Question | None:
     """A shot is taken from a shooting square, though the referee never saw the ball arrive there."""
-    state, card = now.state, now.shot_card(now.state.attacker)
+    state, card = now.state, now.shot_card
     role = now.rules.layout.square(state.ball).role(state.attacker)
-    if not card or not card.turned or role not in ("shoot", "long_shot"):
+    if not card or card.turned_t is None or role not in ("shoot", "long_shot"):
         return None
     goal = now.table.goal(state.defender, role == "long_shot")
-    if (
-        any(hidden_since_before(place, card.look) for place in goal.values())
-        and now.t - card.look.to_t < GRACE_S
-    ):
+    if any(hidden_since_before(space, card) for space in goal.values()) and now.t - card.shown_t < ASK_AFTER_S:
         return None
-    now.table.spend_cards()
-    saved = card.face in keepers(guards_at(goal, card.look))
+    now.table.cards.spend()
+    saved = card.face in keepers(keepers_when_turned(goal, card))
     kick_off = {"do": "correct", "attacker": state.defender, "ball": now.rules.layout.centre(state.defender)}
     scored = {**kick_off, "score": add_one(state.score, state.attacker).model_dump()}
     answers = (Answer(say.SAVED, (kick_off,)), Answer(say.GOAL, (scored,)))[:: 1 if saved else -1]
-    seen = evidence(card.look, card.sighting.at_mm, now.t)
+    seen = card.evidence(now.t)
     return Question(say.SHOT_UNEXPECTED, (*answers, Answer(say.NO_SHOT)), seen)

@@ -1,20 +1,20 @@
 """The table and the match at one instant, and the signs that the players have gone on."""
 
 from dataclasses import dataclass
+from math import dist
 from typing import cast
 
-from referee.geometry import SIDES, Side
+from referee.geometry import SIDES
 from referee.inputs import Json
 from referee.match import Match
 from referee.striker.rules import Striker
 from referee.striker.state import StrikerState
-from vision.games.striker.places import Place, evidence
-from vision.games.striker.slots import AIMS, Age, Laid
-from vision.games.striker.tabletop import Tabletop
+from vision.games.striker.laid_card import AIMS, BACK, SUPER_SHOT, Age, LaidCard
+from vision.games.striker.laid_cards import Pair
+from vision.games.striker.position import TablePosition
+from vision.games.striker.spaces import Space
+from vision.games.striker.timing import IDLE_S, TOGETHER_S
 from vision.reports import Answer, Evidence, Proposal, Question
-
-IDLE_S = 8.0
-"""With the cards cleared and nothing moving for this long, the players take the period to be over."""
 
 Event = Proposal | Question
 
@@ -22,7 +22,7 @@ Event = Proposal | Question
 @dataclass(frozen=True)
 class Moment:
     t: float
-    table: Tabletop
+    table: TablePosition
     match: Match[StrikerState]
 
     @property
@@ -45,38 +45,54 @@ class Moment:
     def ball_against_referee(self) -> Evidence:
         """Shows both places: its path runs from where the referee has the ball to where it lies."""
         ball = self.table.ball
-        return evidence(ball.arrival, ball.at_mm, self.t, ball.places[self.state.ball].at_mm)
+        return ball.arrival.evidence(ball.at_mm, self.t, ball.spaces[self.state.ball].at_mm)
 
-    def play_cards(self, at_least: Age) -> dict[Side, Laid]:
-        """Both sides' face-up play cards; empty unless both are in sight and that fresh."""
-        cards = {side: card for side in SIDES if (card := self.table.slots[side].card)}
-        fresh = all(card.is_play_card and card.age >= at_least for card in cards.values())
-        return cards if fresh and len(cards) == len(SIDES) else {}
+    def play_cards(self, at_least: Age) -> Pair:
+        """Both sides' face-up play cards; empty unless both are that fresh and have just been seen."""
+        for _, pair in self.table.cards.pairs()[:1]:
+            if all(card.age >= at_least and self._just_seen(card) for card in pair.values()):
+                return pair
+        return {}
 
-    def shot_card(self, side: Side) -> Laid | None:
-        card = self.table.slots[side].card
-        return card if card and card.face in AIMS and card.age == Age.NEW else None
+    def _just_seen(self, card: LaidCard) -> bool:
+        """A new card counts though a passing hand hides it. An old one may be on its way off the table."""
+        return card.shown or (card.age == Age.NEW and self.t - card.seen_t < TOGETHER_S)
+
+    def new_cards(self, *faces: str) -> list[LaidCard]:
+        """The uncounted cards with these faces, the latest first."""
+        cards = reversed(self.table.cards.in_play)
+        return [card for card in cards if card.age == Age.NEW and card.face in faces]
 
     @property
-    def goal(self) -> dict[str, Place]:
+    def shot_card(self) -> LaidCard | None:
+        """The shot card that has been turned up. The two that were not chosen may be laid aside face up."""
+        aims, backs = self.new_cards(*AIMS), [card for card in self.new_cards(BACK) if not card.strayed]
+        turned = [card for card in aims if card.turned_t is not None]
+        laid_open = [card for card in aims if not card.strayed and not backs]
+        return next(iter(turned or laid_open), None)
+
+    @property
+    def goal(self) -> dict[str, Space]:
         """The zones of the goal under attack."""
         return self.table.goal(self.state.defender, long=self.state.awaiting == "long_shot")
 
     @property
-    def super_shot_slot(self) -> Place | None:
-        """Where the attacker may lay the Super Shot, if it has one to lay."""
-        state = self.state
-        may = state.super_shot == state.attacker and state.period != "shootout"
-        return self.table.super_shot if may else None
-
-    @property
     def super_shot_laid(self) -> bool:
-        slot = self.super_shot_slot
-        return slot is not None and bool(slot.look.found)
+        """Whether its holder has laid the Super Shot on its frame, or anywhere near for this very shot."""
+        state, frame_mm = self.state, self.rules.layout.super_shot_slot_mm
+        if state.super_shot != state.attacker or state.period == "shootout":
+            return False
+        return any(
+            (frame_mm and dist(card.sighting.at_mm, frame_mm) < min(card.sighting.size_mm))
+            or (card.age == Age.NEW and card.shown_t > self.table.ruled_t)
+            for card in self.table.cards.in_play
+            if card.face == SUPER_SHOT
+        )
 
     @property
     def cards_cleared(self) -> bool:
-        return all(slot.empty for slot in self.table.slots.values())
+        cards = self.table.cards
+        return not cards.unreadable and all(c.strayed or c.face == SUPER_SHOT for c in cards.in_play)
 
     @property
     def next_cards_shown(self) -> bool:
@@ -103,16 +119,15 @@ class Moment:
     def went_on(self) -> bool:
         return self.next_cards_shown or self.clock_went_on or self.next_period_begun
 
+    @property
+    def idle_s(self) -> float:
+        """For how long nothing has been played, and no card or chip has been put down."""
+        table = self.table
+        return self.t - max(table.ruled_t, table.cards.changed_t, *(c.arrival.to_t for c in table.chips))
+
     def gave_up_on(self, action: Json) -> bool:
         """Whether the players seem to have stopped, and `action` is all that the period lacks."""
-        slots = [slot.place for slot in self.table.slots.values()]
-        last_t = max(self.table.ruled_t, self.table.ball.arrival.to_t, *(place.look.to_t for place in slots))
-        return self.t - last_t > IDLE_S and self.cards_cleared and self.ends_period(action)
-
-
-def actions_of(event: Event) -> tuple[Json, ...]:
-    """What the match goes on with."""
-    return (event.action,) if isinstance(event, Proposal) else event.answers[0].actions
+        return self.idle_s > IDLE_S and self.cards_cleared and self.ends_period(action)
 
 
 def best_first(answers: list[Answer], best: Json) -> tuple[Answer, ...]:

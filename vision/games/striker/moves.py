@@ -4,10 +4,9 @@ from referee.geometry import other
 from referee.inputs import Json
 from vision.games.striker import wording as say
 from vision.games.striker.moment import Event, Moment
+from vision.games.striker.timing import ASK_AFTER_S
 from vision.reports import Answer, Proposal, Question
 
-CLOCK_WAIT_S = 2.0
-"""How long a move waits for a hidden time chip to show, before the players are asked about it."""
 
 
 def read_clock(now: Moment) -> Proposal | None:
@@ -44,7 +43,7 @@ def _ask_which_square(now: Moment, legal: list[str]) -> Question:
     first = legal[0]
     second = next(square for square in (*legal[1:], *ball.maybe_on) if square != first)
     answers = tuple(
-        Answer(say.square(ball.places[square].at_mm, ball.places[rival].at_mm), (_move(square),))
+        Answer(say.square(ball.spaces[square].at_mm, ball.spaces[rival].at_mm), (_move(square),))
         for square, rival in ((first, second), (second, first))
     )
     return Question(say.WHERE_IS_BALL, (*answers, Answer(say.NOT_MOVED_YET)), ball.evidence(now.t))
@@ -73,7 +72,7 @@ def _read_stay(now: Moment) -> Event | None:
         answers = (accept, Answer(say.PUT_IT_BACK, (stay,)))
         return Question(say.BALL_ELSEWHERE, answers, now.ball_against_referee())
     if now.gave_up_on(stay):
-        if any(look.handled and look.to_t > now.table.ruled_t for look in ball.places[now.state.ball].looks):
+        if any(read.handled and read.to_t > now.table.ruled_t for read in ball.spaces[now.state.ball].readings):
             return Proposal(stay, now.since_last_play())
         return _ask_if_it_stays(now)
     return None
@@ -99,7 +98,7 @@ def _doubt_clock(now: Moment, square: str | None) -> Event | None:
     if clock.in_sight and (clock.on or 0) >= turn:
         clock.moved = False
         return Proposal({"do": "time", "to": clock.on}, clock.evidence(now.t))
-    if not clock.in_sight and now.t - ball.arrival.to_t < CLOCK_WAIT_S:
+    if not clock.in_sight and now.t - ball.arrival.to_t < ASK_AFTER_S:
         return None
     ball.moved = False
     if not now.rules.settings.clock_foul:

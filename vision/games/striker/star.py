@@ -5,7 +5,7 @@ from math import inf
 from referee.geometry import SIDES
 from vision.games.striker import wording as say
 from vision.games.striker.moment import Event, Moment, best_first
-from vision.games.striker.slots import BACK, Age
+from vision.games.striker.laid_card import BACK
 from vision.reports import Answer, Proposal, Question
 
 HARMLESS_BONUS = "restore_keepers"
@@ -19,11 +19,10 @@ def read_toss(now: Moment) -> Event | None:
         star.moved = False
         return Proposal({"do": "start", "team": marked}, star.evidence(now.t))
     if shootout:
-        cards = {side: slot.card for side, slot in now.table.slots.items()}
-        laid = [s for s, card in cards.items() if card and card.age == Age.NEW and not card.is_play_card]
-        if not laid or (marked != laid[0] and all(card.face == BACK for s in laid if (card := cards[s]))):
+        card = now.shot_card or next((back for back in now.new_cards(BACK) if back.side == marked), None)
+        if not card:
             return None
-        guess: str = laid[0]
+        guess: str = card.side
     elif now.next_cards_shown:
         on_centre = [side for side in SIDES if now.table.ball.on == now.rules.layout.centre(side)]
         guess = marked or (on_centre or SIDES)[0]

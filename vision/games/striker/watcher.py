@@ -10,14 +10,14 @@ from referee.striker.layout import StrikerLayout
 from referee.striker.state import StrikerState
 from vision.games.striker.cards import PlayCards
 from vision.games.striker.hints import find_hint
-from vision.games.striker.lookout import Lookout
+from vision.games.striker.laid_card import Age
 from vision.games.striker.missed import Reconciler, from_the_wrong_square
-from vision.games.striker.moment import Event, Moment, actions_of
+from vision.games.striker.moment import Event, Moment
 from vision.games.striker.moves import read_clock, read_move
 from vision.games.striker.shots import Shots
-from vision.games.striker.slots import Age
+from vision.games.striker.space_reader import SpaceReader
 from vision.games.striker.star import read_bonus, read_toss
-from vision.games.striker.tabletop import Tabletop
+from vision.games.striker.position import TablePosition
 from vision.reports import Report
 from vision.scene import Scene, Watcher
 from vision.sighting import Sighter
@@ -28,24 +28,25 @@ class StrikerWatcher(Watcher):
 
     def __init__(self, board: Board, sighter: Sighter) -> None:
         super().__init__(board, sighter)
-        self._table = Tabletop(board, cast(StrikerLayout, board.layout))
-        self._lookout = Lookout(self._table, sighter)
+        self._table = TablePosition(board, cast(StrikerLayout, board.layout), sighter)
+        self._spaces = SpaceReader(self._table, sighter)
         self._cards, self._shots, self._missed = PlayCards(), Shots(), Reconciler()
         self._expected: Match[StrikerState] | None = None
         self._tapped: Json | None = None
         """Cards that were tapped in before they were seen. When they are laid, they are not a new turn."""
 
     def watch(self, scene: Scene, match: Match[Any]) -> Report:
-        self._lookout.update(scene, self._table.wanted(match.state))
+        has_looked = self._table.cards.update(scene)
+        self._spaces.update(scene, self._table.wanted(match.state), may_look_closely=not has_looked)
         self._table.follow(scene.t, match.state)
         now = Moment(scene.t, self._table, match)
         if self._expected and not match.same_as(self._expected):
             self._adapt(now, self._expected)
         self._expected = match
         self._skip_tapped_cards(now)
-        event = self._read(now)
+        event = self._read(now) or self._missed.at_rest(now)
         if event:
-            self._expected = match.after(actions_of(event))
+            self._expected = match.after(event.guess)
             self._note(now, self._expected.actions_since(match.depth))
             now = Moment(scene.t, self._table, self._expected)
         hint = find_hint(now, now.state.awaiting == "cards" and self._cards.refused(now))
@@ -56,10 +57,7 @@ class StrikerWatcher(Watcher):
             case "start":
                 return read_toss(now)
             case "cards":
-                missed = self._missed
-                return (
-                    read_clock(now) or missed.before_cards(now) or self._cards.read(now) or missed.read(now)
-                )
+                return read_clock(now) or self._missed.before_cards(now) or self._cards.read(now)
             case "ball":
                 move = read_move(now)
                 return from_the_wrong_square(now, move) if move else read_clock(now)
@@ -89,16 +87,16 @@ class StrikerWatcher(Watcher):
         if {*undone, *added} - {"time"}:
             self._table.ruled_t = now.t
         if now.state.awaiting == "start" or now.rules is not expected.rules:
-            self._table.spend_cards()
+            self._table.cards.spend()
             self._table.ball.moved = self._table.cards_guessed = False
             self._missed, self._tapped = Reconciler(), None
         elif added.count("cards") > undone.count("cards"):
             self._tapped = next(action for action in reversed(theirs) if action["do"] == "cards")
             if now.play_cards(Age.SHIFTED):
                 self._tapped = None
-            self._table.spend_cards()
+            self._table.cards.spend()
         elif added.count("shoot") > undone.count("shoot"):
-            self._table.spend_cards()
+            self._table.cards.spend()
         elif undone and now.state.awaiting == "cards" and added.count("cards") < undone.count("cards"):
             self._cards.set_aside(now.play_cards(Age.SPENT))
         elif "shoot" in undone and now.state.awaiting in ("shot", "long_shot"):
@@ -108,7 +106,7 @@ class StrikerWatcher(Watcher):
         pair = now.play_cards(Age.SHIFTED) if self._tapped else {}
         if self._tapped and pair:
             if not now.clock_went_on and all(self._tapped[side] in card.faces for side, card in pair.items()):
-                self._table.spend_cards()
+                self._table.cards.spend()
             self._tapped = None
 
     def _chips_mm(self) -> dict[str, Point]:

@@ -35,6 +35,7 @@ NO_NEW_CARDS = Message("no_new_cards", "No, they do not count")
 CARD_PLAYED_BEFORE = Message(
     "card_played_before", "I think one of these cards was played before. Does it count?"
 )
+LAY_IT_AGAIN = Message("lay_it_again", "We will lay it flat")
 TAKE_CARD_BACK = Message("take_card_back", "Take the card back")
 
 WHERE_IS_BALL = Message("which_square", "Which square is the ball on?")
@@ -78,6 +79,10 @@ CARD_UNREADABLE = Message("card_unreadable", "I cannot read this card. Lay it fl
 def cards(action: Json) -> Message:
     values = {"home": CARDS[action["home"]], "away": CARDS[action["away"]]}
     return Message("these_cards", "Blue: %(home)s. Yellow: %(away)s.", values)
+
+
+def which_card(side: Side) -> Message:
+    return Message("which_card", "I cannot see %(side)s's card. Which is it?", {"side": SIDES[side]})
 
 
 def square(at_mm: Point, other_mm: Point) -> Message:

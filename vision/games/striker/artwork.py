@@ -1,0 +1,127 @@
+"""The last few seconds of the table, as the fine detail by which printed cards stand out.
+
+Detail is each cell's brightness against its neighbours'. A change of light, a shadow or bare skin has hardly any.
+"""
+
+from collections import deque
+from dataclasses import dataclass
+from math import inf, radians
+
+import cv2
+import numpy as np
+
+from referee.geometry import Point
+from vision.games.striker.timing import SETTLE_S
+from vision.locating.view import Array, sample
+from vision.scene import Scene
+from vision.scene.grid import Grid
+from vision.sighting import Sighting
+from vision.sighting.shapes import turning
+from vision.sighting.templates import correlation
+
+KEPT_S = 5.0
+"""Longer than a card can lie unread under a hovering hand."""
+EVERY_S = SETTLE_S / 2
+"""The spacing of the views that are kept."""
+REFRESH_S = 0.5
+"""Where the scene reports no movement, the last view stands for this long."""
+PLAIN = 128
+"""The detail of a cell that is like its neighbours. Each step from it is 1% of brightness."""
+INKED = 7
+"""Steps of detail from which a cell shows print, or has changed. Noise in a dim picture makes about 3."""
+PROBE_MM = 2.5
+"""The spacing at which a card's detail is compared: about a cell."""
+SAME_DETAIL = 0.65
+"""Two views of one card correlate better, even with a finger on it. Two cards in one place seldom do."""
+
+_LOGARITHM = np.rint(100 * np.log1p(np.arange(256) / 24)).astype(np.uint8)
+
+
+def detail_of(picture: Array) -> Array:
+    levels = cv2.LUT(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), _LOGARITHM)
+    return cv2.addWeighted(levels, 1, cv2.blur(levels, (5, 5)), -1, PLAIN)
+
+
+def unlike(detail: Array, other: Array) -> Array:
+    """A mask of the cells whose detail differs."""
+    return cv2.threshold(cv2.absdiff(detail, other), INKED, 255, cv2.THRESH_BINARY)[1]
+
+
+def to_cells(grid: Grid, points_mm: Array) -> Array:
+    return np.asarray(points_mm / grid.cell_mm + grid.to_cell((0, 0)), np.float32)
+
+
+def spread_over(at_mm: Point, size_mm: Point, angle_deg: float = 0) -> Array:
+    """Points all over a rectangle."""
+    across, down = (np.linspace(-side / 2, side / 2, round(side / PROBE_MM)) for side in size_mm)
+    points = np.dstack(np.meshgrid(across, down)).reshape(-1, 2)
+    return np.asarray(points @ turning(radians(angle_deg)) + at_mm)
+
+
+def outline_mm(card: Sighting, margin_mm: float = 0) -> Array:
+    corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (np.divide(card.size_mm, 2) + margin_mm)
+    return np.asarray(corners @ turning(radians(card.angle_deg)) + card.at_mm)
+
+
+@dataclass(frozen=True, eq=False)
+class DetailView:
+    """One moment. Its pictures are on `grid`."""
+
+    t: float
+    grid: Grid
+    detail: Array
+    hands: Array
+    unsettled: Array
+    """A mask of the cells whose detail has changed within `SETTLE_S`."""
+
+
+class Imprint:
+    """The detail of a patch of the table, by which it is known again for as long as nothing there moves."""
+
+    def __init__(self, view: DetailView, points_mm: Array) -> None:
+        self.points_mm = points_mm
+        self._grid, self._cells = view.grid, to_cells(view.grid, points_mm)
+        self._detail = self._of(view, view.detail).astype(np.float32)
+
+    def shows_in(self, view: DetailView) -> bool:
+        return correlation(self._of(view, view.detail).astype(np.float32), self._detail) > SAME_DETAIL
+
+    def share_of(self, view: DetailView, mask: Array) -> float:
+        """How much of the patch a mask on that view's grid covers."""
+        return cv2.mean(self._of(view, mask))[0] / 255
+
+    def _of(self, view: DetailView, picture: Array) -> Array:
+        if view.grid is not self._grid:
+            self._grid, self._cells = view.grid, to_cells(view.grid, self.points_mm)
+        return sample(picture, self._cells)
+
+
+class DetailHistory:
+    def __init__(self) -> None:
+        self.views: deque[DetailView] = deque()
+        self.began_t = -inf
+        """When watching began."""
+        self._drawn_t = self._stirred_t = -inf
+
+    def add(self, scene: Scene) -> DetailView | None:
+        """The new view, if one is due."""
+        views, t = self.views, scene.t
+        if not views:
+            self.began_t = t
+        if scene.interrupted or cv2.countNonZero(scene.moving):
+            self._stirred_t = t
+        if views and t - views[-1].t < EVERY_S and not scene.interrupted:
+            return None
+        if self._stirred_t > self._drawn_t or t - self._drawn_t > REFRESH_S:
+            detail, self._drawn_t = detail_of(scene.picture), t
+        else:
+            detail = views[-1].detail
+        before = next((view for view in reversed(views) if t - view.t >= SETTLE_S), None)
+        if before is None or before.grid is not scene.grid:
+            unsettled = np.full_like(detail, 255)
+        else:
+            unsettled = unlike(detail, before.detail)
+        views.append(DetailView(t, scene.grid, detail, scene.hands.copy(), unsettled))
+        while t - views[0].t > KEPT_S and len(views) > 2:
+            views.popleft()
+        return views[-1]

@@ -1,0 +1,81 @@
+"""Weighs whether a card that was read has been played or is only held, and whose it is.
+
+Each sign adds a cost: the logarithm of how much rarer it is if the explanation is true. 3 is about 1 in 20.
+"""
+
+from collections import deque
+from math import dist
+
+import numpy as np
+
+from referee.geometry import SIDES, Point, Side, Sides
+from vision.games.striker.artwork import DetailView, Imprint, spread_over
+from vision.games.striker.card_search import RIM_MM
+from vision.locating.view import Array
+from vision.sighting import Sighting
+
+SCATTER_MM = 25.0
+"""A card is e times less likely to land each such step farther from where its player lays cards."""
+NEAR_MM = 100.0
+"""Children lay cards up to 7 cm from the frame. Farther than this, a card may not have been played at all."""
+REMEMBERED = 3
+"""Each side's last cards show where it lays them, which a taught board's file does not."""
+DECK_COST, MOST_DECK_COST = 15.0, 4.0
+"""For each unit of margin by which a card is like the other side's sample. The decks may have been swapped."""
+EITHER_SIDE = 3.0
+"""A card may be the less likely side's, if that costs no more than this."""
+
+HELD = 5.0
+"""A card whose signs of being held cost this much is not taken for played. No one sign is enough."""
+MOST_FOR_ONE_SIGN = 4.0
+PRINTED_SCALE, SCALE_STEP = 1.03, 0.02
+"""A card held 5 cm up shows a tenth larger. Each step beyond what printing and measuring explain costs 1."""
+CROWDING_STEP = 0.04
+"""The share of a card's surroundings that costs 1 if it is unexplained print, as the rest of a fan is."""
+SURROUND_MM = 8.0
+IN_HAND_COST = 3.0
+"""If hands are all round it."""
+STRAY_COST = 2.0
+"""If it lies `NEAR_MM` or more from where cards are laid."""
+
+
+class CardOdds:
+    def __init__(self, frames_mm: Sides[Point]) -> None:
+        self._frames_mm = frames_mm
+        self._last_mm: dict[str, deque[Point]] = {side: deque(maxlen=REMEMBERED) for side in SIDES}
+
+    def remember(self, side: Side, card: Sighting) -> None:
+        self._last_mm[side].append(card.at_mm)
+
+    def distance_mm(self, at_mm: Point, side: Side | None = None) -> float:
+        """From where that side, or either, lays its cards."""
+        sides = (side,) if side else SIDES
+        return min(dist(at_mm, usual) for s in sides for usual in (self._frames_mm[s], *self._last_mm[s]))
+
+    def side_costs(self, card: Sighting, has_decks: bool) -> dict[Side, float]:
+        """With `has_decks`, the card's first sample is home's and its second away's."""
+        costs: dict[Side, float] = {}
+        for number, side in enumerate(SIDES):
+            from_frame_mm = dist(card.at_mm, self._frames_mm[side])
+            costs[side] = (from_frame_mm + self.distance_mm(card.at_mm, side)) / 2 / SCATTER_MM
+            if has_decks and card.sample != number:
+                costs[side] += min(DECK_COST * card.sample_margin, MOST_DECK_COST)
+        return costs
+
+    def held_cost(self, card: Sighting, view: DetailView, unexplained: Array) -> float:
+        surround = Imprint(view, _surround_mm(card))
+        signs = (
+            (card.scale - PRINTED_SCALE) / SCALE_STEP,
+            surround.share_of(view, unexplained) / CROWDING_STEP,
+            surround.share_of(view, view.hands) * IN_HAND_COST,
+            min(self.distance_mm(card.at_mm) / NEAR_MM, 1) ** 2 * STRAY_COST,
+        )
+        return float(np.clip(signs, 0, MOST_FOR_ONE_SIGN).sum())
+
+
+def _surround_mm(card: Sighting) -> Array:
+    """Points in a band round the card, clear of its own edge."""
+    inner_mm = np.multiply(card.size_mm, card.scale) + 2 * RIM_MM
+    width, height = inner_mm + 2 * SURROUND_MM
+    in_band = (np.abs(spread_over((0, 0), (width, height))) > inner_mm / 2).any(1)
+    return np.asarray(spread_over(card.at_mm, (width, height), card.angle_deg)[in_band])

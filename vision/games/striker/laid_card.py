@@ -1,0 +1,126 @@
+"""One card on the table: what it is, when it came, and whether it has been counted."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from math import dist, inf
+
+import cv2
+import numpy as np
+
+from referee.geometry import Side
+from vision.games.striker.artwork import DetailHistory, DetailView, Imprint, outline_mm
+from vision.reports import Evidence
+from vision.sighting import Sighting
+
+BACK = "back"
+SUPER_SHOT = "super_shot"
+AIMS = ("left", "centre", "right")
+
+DOUBTFUL_MARGIN = 0.15
+"""A card that beats the next kind by less may be that kind."""
+SAME_SPOT_MM, SAME_ANGLE_DEG = 1.5, 2.0
+"""Two readings of a card that has not moved agree this well."""
+IN_PLAIN_SIGHT = 0.35
+"""A place is in plain sight while hands and movement cover less than this share of it."""
+
+
+class Age(IntEnum):
+    SPENT = 0
+    """Counted, and not touched since."""
+    TOUCHED = 1
+    """Counted; but a hand has been there, and may have laid its twin exactly on top."""
+    SHIFTED = 2
+    """The face of a counted card in another position: pushed, or its twin."""
+    NEW = 3
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A card came between two moments."""
+
+    absent_t: float
+    """When its place was last seen without it. Minus infinity if it never was."""
+    shown_t: float
+    """From when it showed there."""
+    from_the_start: bool = False
+    """It lay there when watching began."""
+
+    @classmethod
+    def of(cls, imprint: Imprint, history: DetailHistory) -> "Arrival":
+        """Looks back, so that it does not matter how long the card had to wait to be read."""
+        shown_t, unbroken = history.views[-1].t, True
+        for view in reversed(history.views):
+            if imprint.shows_in(view):
+                shown_t = view.t if unbroken else shown_t
+            elif is_in_plain_sight(imprint, view):
+                return cls(view.t, shown_t)
+            else:
+                unbroken = False
+        return cls(-inf, shown_t, imprint.shows_in(history.views[0]) and history.views[0].t == history.began_t)
+
+
+def is_in_plain_sight(imprint: Imprint, view: DetailView) -> bool:
+    return imprint.share_of(view, view.hands) + imprint.share_of(view, view.unsettled) < IN_PLAIN_SIGHT
+
+
+@dataclass(eq=False)
+class LaidCard:
+    sighting: Sighting
+    imprint: Imprint
+    arrival: Arrival
+    seen_t: float
+    """When it last showed."""
+    side_costs: dict[Side, float]
+    """How unlikely it is to be each side's, in the units of `card_odds`."""
+    strayed: bool
+    """It lies far from where cards are played."""
+    age: Age = Age.NEW
+    shown: bool = True
+    hidden: bool = False
+    """A hand or a movement is in the way. A card that is neither shown nor hidden has something else on it."""
+    turned_t: float | None = None
+    """If it lay face down first: when its back was last seen."""
+    put_away: bool = False
+    """It looks like a counted card that has been moved out of play."""
+
+    @property
+    def face(self) -> str:
+        return self.sighting.kind.removeprefix("card:")
+
+    @property
+    def faces(self) -> tuple[str, ...]:
+        """What it may be, the likelier first."""
+        rival = self.sighting.runner_up if self.sighting.margin < DOUBTFUL_MARGIN else None
+        return (self.face, rival.removeprefix("card:")) if rival else (self.face,)
+
+    @property
+    def is_play_card(self) -> bool:
+        return self.face not in (BACK, SUPER_SHOT, *AIMS)
+
+    @property
+    def side(self) -> Side:
+        """Whose it most likely is."""
+        return min(self.side_costs, key=lambda side: self.side_costs[side])
+
+    @property
+    def shown_t(self) -> float:
+        return self.arrival.shown_t
+
+    @property
+    def unshown_t(self) -> float:
+        """When its face was last known not to show."""
+        return max(self.arrival.absent_t, self.turned_t or -inf)
+
+    def lies_as(self, other: "LaidCard") -> bool:
+        ours, theirs = self.sighting, other.sighting
+        turn_deg = (theirs.angle_deg - ours.angle_deg + 90) % 180 - 90
+        return dist(theirs.at_mm, ours.at_mm) < SAME_SPOT_MM and abs(turn_deg) < SAME_ANGLE_DEG
+
+    def overlaps(self, other: "LaidCard") -> bool:
+        ours, theirs = (outline_mm(card.sighting).astype(np.float32) for card in (self, other))
+        return cv2.intersectConvexConvex(ours, theirs)[0] > 0
+
+    def evidence(self, t: float) -> Evidence:
+        """For the replay of its coming, up to now."""
+        from_t = self.unshown_t if self.unshown_t > -inf else self.shown_t
+        return Evidence(from_t, t, self.sighting.at_mm, (), self.sighting.error_mm)

@@ -1,0 +1,195 @@
+"""Follows the cards that lie anywhere on the table, so that each is counted once."""
+
+from dataclasses import replace
+from itertools import permutations
+from math import inf
+
+from referee.board import Board
+from referee.geometry import SIDES, Point, Side, inside
+from referee.striker.layout import StrikerLayout
+from vision.games.striker.artwork import DetailHistory, DetailView, Imprint, spread_over
+from vision.games.striker.card_odds import EITHER_SIDE, HELD, NEAR_MM, CardOdds
+from vision.games.striker.card_search import WORTH_A_LOOK, CardSearch, UnreadPatch
+from vision.games.striker.laid_card import AIMS, BACK, Age, Arrival, LaidCard, is_in_plain_sight
+from vision.games.striker.timing import TOGETHER_S
+from vision.scene import Scene
+from vision.sighting import Sighter, Sighting
+
+MOST_KEPT = 24
+"""More than both decks and the shot cards. Beyond it, the oldest card is forgotten."""
+CARD_LIKE = 0.33
+"""Unread print is taken for a card if it fills this share of a card's width: more than two chips do."""
+AGE_COST = 10.0
+"""In choosing the pair, a fresher card beats a better placed one. In the units of `card_odds`."""
+
+Pair = dict[Side, LaidCard]
+
+
+class LaidCards:
+    def __init__(self, board: Board, layout: StrikerLayout, sighter: Sighter) -> None:
+        pieces = [piece for piece in board.pieces if piece.kind.startswith("card:") and piece.size_mm]
+        size_mm = min((piece.size_mm for piece in pieces if piece.size_mm), default=None)
+        self._search = CardSearch(sighter, [piece.kind for piece in pieces], size_mm) if size_mm else None
+        self._with_decks = {piece.kind for piece in pieces if len(piece.samples) == len(SIDES)}
+        self._board_mm = (0, 0, *board.size_mm)
+        self._frames_mm = [layout.card_slots_mm[side] for side in SIDES]
+        self._odds = CardOdds(layout.card_slots_mm)
+        self._history = DetailHistory()
+        self.lying: list[LaidCard] = []
+        """In the order in which they were found, whether they show or not."""
+        self._held: list[LaidCard] = []
+        """Read, but not taken for played: a fan's top card, or a card on its way down."""
+        self._removed: list[LaidCard] = []
+        """Gone since the last cards were counted."""
+        self._frames_seen_t = -inf
+        self.lost_t = -inf
+        """When a card may last have come and gone without being counted."""
+        self.changed_t = -inf
+        """When a card last came or went."""
+
+    def update(self, scene: Scene) -> bool:
+        """Takes in a frame, and tells whether that cost a close look."""
+        last = self._history.views[-1] if self._history.views else None
+        if not self._search or not (view := self._history.add(scene)):
+            return False
+        self._notice_blindness(scene)
+        if last and last.detail is view.detail and not last.unsettled.any():
+            for card in self.lying:
+                card.seen_t = view.t if card.shown else card.seen_t
+            return False
+        for card in (*self.lying, *self._held):
+            self._check(card, view)
+        self._held = [card for card in self._held if card.shown]
+        self._search.survey(scene, view, (card.sighting for card in (*self.lying, *self._held) if card.shown))
+        for card in list(self.lying):
+            is_bare = not card.shown and card.imprint.share_of(view, self._search.new_print) < WORTH_A_LOOK
+            if is_bare and not card.hidden:
+                self._remove(card, view.t)
+        found = self._search.look(scene, view)
+        self._held += [self._new_card(sighting, view) for sighting in found or ()]
+        for card in list(self._held):
+            if self._odds.held_cost(card.sighting, view, self._search.unexplained) < HELD:
+                self._held.remove(card)
+                self._take_in(card)
+        if self.unreadable:
+            self.lost_t = view.t
+        return found is not None
+
+    @property
+    def in_play(self) -> list[LaidCard]:
+        """The cards that have been neither put away nor covered."""
+        return [card for card in self.lying if (card.shown or card.hidden) and not card.put_away]
+
+    @property
+    def unreadable(self) -> list[UnreadPatch]:
+        """What looks like a card, lies free near where cards are played, and could not be read."""
+        views = self._history.views
+        return [
+            patch
+            for patch in (self._search.unread if self._search else ())
+            if patch.unchanged
+            and patch.print_share >= CARD_LIKE
+            and self._odds.distance_mm(patch.at_mm) < NEAR_MM
+            and is_in_plain_sight(patch.imprint, views[-1])
+        ]
+
+    def is_near_side(self, at_mm: Point, side: Side) -> bool:
+        return self._odds.distance_mm(at_mm, side) == self._odds.distance_mm(at_mm)
+
+    def pairs(self) -> list[tuple[float, Pair]]:
+        """Each way to take two face-up play cards for home's and away's, with its cost, the likeliest first."""
+        cards = [card for card in self.lying if card.is_play_card and (card.shown or card.hidden)]
+        latest_t = max((card.shown_t for card in cards), default=0)
+
+        def cost(card: LaidCard, side: Side) -> float:
+            staleness = min((latest_t - card.shown_t) / TOGETHER_S, EITHER_SIDE)
+            return card.side_costs[side] + staleness + AGE_COST * (Age.NEW - card.age + card.put_away)
+
+        pairs = [dict(zip(SIDES, two, strict=True)) for two in permutations(cards, len(SIDES))]
+        possible = [pair for pair in pairs if all(_may_be(card, side) for side, card in pair.items())]
+        costs = [(sum(cost(card, side) for side, card in pair.items()), pair) for pair in possible]
+        return sorted(costs, key=lambda entry: entry[0])
+
+    def spend(self, pair: Pair | None = None) -> None:
+        """All that lies on the table has been counted. `pair` are the cards of a turn."""
+        for card in self.lying:
+            card.age = Age.SPENT
+        self._removed = []
+        for side, card in (pair or {}).items():
+            self._odds.remember(side, card.sighting)
+
+    def _notice_blindness(self, scene: Scene) -> None:
+        if scene.t - self._frames_seen_t > TOGETHER_S and self._frames_seen_t > -inf:
+            self.lost_t = scene.t
+        if not any(scene.covered(at_mm, 0) for at_mm in self._frames_mm):
+            self._frames_seen_t = scene.t
+
+    def _check(self, card: LaidCard, view: DetailView) -> None:
+        was_shown, card.shown = card.shown, card.imprint.shows_in(view)
+        if card.shown and card.hidden and card.age <= Age.TOUCHED:
+            card.age, card.arrival = Age.TOUCHED, Arrival(card.seen_t, view.t)
+        on_top = was_shown or card.hidden or not any(other.shown and other.overlaps(card) for other in self.lying)
+        card.hidden = not card.shown and on_top and not is_in_plain_sight(card.imprint, view)
+        card.seen_t = view.t if card.shown else card.seen_t
+
+    def _remove(self, card: LaidCard, t: float) -> None:
+        self.lying.remove(card)
+        self._removed = [*self._removed, card][-MOST_KEPT:]
+        self.changed_t = t
+        if card.age == Age.NEW:
+            self.lost_t = t
+
+    def _new_card(self, sighting: Sighting, view: DetailView) -> LaidCard:
+        imprint = Imprint(view, spread_over(sighting.at_mm, sighting.size_mm, sighting.angle_deg))
+        costs = self._odds.side_costs(sighting, sighting.kind in self._with_decks)
+        strayed = self._odds.distance_mm(sighting.at_mm) > NEAR_MM
+        return LaidCard(sighting, imprint, Arrival.of(imprint, self._history), view.t, costs, strayed)
+
+    def _take_in(self, card: LaidCard) -> None:
+        """Works out whether it is a card that was known before."""
+        if same := next((old for old in self.lying if old.lies_as(card) and card.face in old.faces), None):
+            same.imprint, same.shown, same.hidden = card.imprint, True, False
+            return
+        self.changed_t = card.seen_t
+        for old in self.lying:
+            if old.overlaps(card) and not old.shown:
+                old.hidden = False
+        unshown = [old for old in (*self._removed, *self.lying) if not old.shown and _may_be(card, old.side)]
+        unshown.sort(key=lambda old: -old.seen_t)
+        twin = next((old for old in unshown if old.face == card.face), None)
+        back = next((old for old in unshown if old.face == BACK != card.face and old.age == Age.NEW), None)
+        if card.arrival.from_the_start:
+            card.age = Age.TOUCHED
+        elif back and self._may_have_become(back, card):
+            card.arrival, card.turned_t = replace(card.arrival, absent_t=back.arrival.absent_t), back.seen_t
+            self._forget(back)
+        elif twin and twin.age == Age.NEW and self._may_have_become(twin, card):
+            self._forget(twin)
+            twin.sighting, twin.imprint, twin.seen_t = card.sighting, card.imprint, card.seen_t
+            twin.side_costs, twin.strayed, twin.shown, twin.hidden = card.side_costs, card.strayed, True, False
+            card = twin
+        elif twin and twin.age < Age.NEW:
+            self._tell_from_counted(twin, card)
+        self.lying = [*self.lying, card][-MOST_KEPT:]
+
+    def _may_have_become(self, old: LaidCard, card: LaidCard) -> bool:
+        """Whether the one may have been turned or moved to give the other: it was not seen to be gone for long."""
+        return old in self.lying or card.arrival.absent_t - old.seen_t < TOGETHER_S
+
+    def _tell_from_counted(self, twin: LaidCard, card: LaidCard) -> None:
+        """A card with the face of a counted one that no longer shows: that one moved, or a second one."""
+        cleared = twin not in self.lying and not self.in_play
+        if card.overlaps(twin):
+            is_new = cleared or not self._may_have_become(twin, card)
+            card.age, card.put_away = Age.NEW if is_new else Age.SHIFTED, twin.put_away and not is_new
+        elif card.face != BACK:
+            carried = twin not in self.lying and card.shown_t - twin.seen_t < TOGETHER_S
+            card.age = Age.SHIFTED
+            card.put_away = carried or card.strayed or not inside(card.sighting.at_mm, self._board_mm)
+
+    def _forget(self, card: LaidCard) -> None:
+        (self.lying if card in self.lying else self._removed).remove(card)
+
+
+def _may_be(card: LaidCard, side: Side) -> bool:
+    return card.side_costs[side] - card.side_costs[card.side] <= EITHER_SIDE

@@ -1,0 +1,182 @@
+"""Notices which spaces are disturbed, and reads each again once it has settled."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import dist, inf
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.games.striker.position import TablePosition
+from vision.games.striker.spaces import Space, SpaceReading
+from vision.games.striker.timing import SETTLE_S
+from vision.reports import Image
+from vision.scene import Scene
+from vision.scene.grid import Grid
+from vision.sighting import Sighter, Sighting
+
+SHADED_SETTLE_S = 1.0
+"""How long the ball must lie still in an arm's shadow, where a finger of the board's colour may hold it."""
+RETRY_S, RETRIES = 0.45, 2
+"""A goal's zone that is unreadable, or has a finger resting on it, is tried at this interval, this often."""
+UNSEEN_HAND_S = 0.8
+"""A hand may have come and gone in a longer gap between frames. In a shorter one, only a bump moves chips."""
+HAND_GAP_MM = 8.0
+"""A hand this close to a chip has not left it: the outline of a hand may lack its fingertips."""
+SPECK_MM2 = 20.0
+"""Less movement, hand or change than this on a space is noise."""
+BARE_SHARE = 0.12
+"""If less than this share of a chip's area differs from the empty board, no chip is there."""
+UNKNOWN_SHARE = 0.35
+"""So much of a chip's area differing from the empty board is a thing, not a shadow's edge."""
+SAME_LEVELS, SAME_CONTRAST = 10, 0.1
+"""A cell has changed if it differs by these grey levels, and by this share of the space's brightness."""
+
+
+@dataclass(eq=False)
+class SpaceActivity:
+    """What has been going on at one space."""
+
+    space: Space
+    rivals: Sequence[Space]
+    """All the spaces for its kind of chip. A chip is on the nearest of them."""
+    in_goal: bool
+    """A keeper counts with a finger on it, and is always looked for closely: a missed one would make a goal."""
+    moved_t: float = -inf
+    hand_t: float = -inf
+    held: bool = False
+    """It was read under the hand that still rests there."""
+    retries: int = 0
+    settle_s: float = SETTLE_S
+    last_look: tuple[Image, tuple[Sighting, ...]] | None = None
+    """Its part of the scene's picture at the last close look, and what was found then."""
+
+    def disturb(self, moving: bool, hand: bool, t: float, last_t: float) -> None:
+        if moving:
+            self.moved_t, self.held, self.retries = t, False, 0
+        if not self.held:
+            self.hand_t = t if hand else self.hand_t
+            # A chip that is handled before its space was ever read was not there from the start.
+            if self.space.clear or (hand and self.space.hidden_t == -inf):
+                self.space.hidden_t = last_t
+
+    def is_free(self, t: float) -> bool:
+        return t - max(self.moved_t, self.hand_t) >= self.settle_s
+
+    def wants_another_look(self, t: float) -> bool:
+        """Whether a close look is due though the space has not just come free."""
+        space, may_retry = self.space, self.in_goal and self.retries < RETRIES
+        if space.hidden_t is None:
+            return space.recheck or (may_retry and space.reading.unknown and t - space.reading.read_t >= RETRY_S)
+        return may_retry and t - max(self.moved_t, space.hidden_t) >= (1 + self.retries) * RETRY_S
+
+    def note(self, scene: Scene, found: tuple[Sighting, ...]) -> None:
+        space, t = self.space, scene.t
+        unknown = self.in_goal and not found and scene.occupied(space.at_mm, space.width_mm / 2) > UNKNOWN_SHARE
+        if space.hidden_t is None:
+            self.retries += 1
+            old = space.readings.pop()
+            space.record(SpaceReading(found, old.from_t, old.to_t, t, unknown))
+        elif self.is_free(t) or found:
+            self.held = not self.is_free(t)
+            to_t = max(self.moved_t, space.hidden_t if self.held else self.hand_t)
+            space.record(SpaceReading(found, space.hidden_t, to_t, t, unknown, self.hand_t > space.hidden_t))
+        else:
+            self.retries += 1
+
+    def at_a_glance(self, scene: Scene) -> tuple[Sighting, ...] | None:
+        """What lies on a space that is bare, or as it was at the last close look. Otherwise None."""
+        cells, cell_mm2 = scene.grid.around(self.space.at_mm, self.space.reach_mm), scene.grid.cell_mm**2
+        differs_mm2 = cv2.countNonZero(scene.differs[cells]) * cell_mm2
+        if not self.in_goal and differs_mm2 < BARE_SHARE * self.space.width_mm**2:
+            return ()
+        if not self.last_look or self.last_look[0].shape != scene.picture[cells].shape:
+            return None
+        picture, found = self.last_look
+        return found if _count_changed(picture, scene.picture[cells]) * cell_mm2 < SPECK_MM2 else None
+
+    def closely(self, scene: Scene, sighter: Sighter) -> tuple[Sighting, ...]:
+        space = self.space
+        (x, y), reach_mm = space.at_mm, space.reach_mm
+        box_mm = (x - reach_mm, y - reach_mm, x + reach_mm, y + reach_mm)
+        sightings = sighter.within(scene.frame.pixels, scene.view, box_mm, [str(space.kind)])
+        found = tuple(sighting for sighting in sightings if self._is_here(sighting))
+        self.last_look = scene.picture[scene.grid.around(space.at_mm, reach_mm)].copy(), found
+        return found
+
+    def _is_here(self, chip: Sighting) -> bool:
+        nearest = min(self.rivals, key=lambda space: dist(space.at_mm, chip.at_mm))
+        return nearest is self.space and dist(chip.at_mm, nearest.at_mm) <= nearest.reach_mm
+
+
+class SpaceReader:
+    def __init__(self, table: TablePosition, sighter: Sighter) -> None:
+        self._sighter = sighter
+        self._activities = {
+            space: SpaceActivity(space, group, space in table.zones.values())
+            for group in table.groups
+            for space in group
+            if space.kind
+        }
+        for kind in {space.kind for space in self._activities if space.kind}:
+            sighter.prepare([kind])
+        self._in_order = list(self._activities.values())
+        self._squares = [n for n, space in enumerate(self._activities) if space in table.ball.spaces.values()]
+        self._grid: Grid | None = None
+        self._boxes = self._wide_boxes = np.empty((0, 4), np.intp)
+        self._last_t = -inf
+
+    def update(self, scene: Scene, wanted: Sequence[Space], may_look_closely: bool) -> None:
+        """Reads only the spaces that are `wanted`, in that order, with at most one close look a frame."""
+        self._notice(scene)
+        changed, doubtful = [], []
+        for activity in (self._activities[space] for space in wanted if space.kind):
+            if not activity.space.clear and activity.is_free(scene.t):
+                found = activity.at_a_glance(scene)
+                if found is None:
+                    changed.append(activity)
+                else:
+                    activity.note(scene, found)
+            elif activity.wants_another_look(scene.t):
+                doubtful.append(activity)
+        if may_look_closely and (queue := changed or doubtful):
+            queue[0].note(scene, queue[0].closely(scene, self._sighter))
+        self._last_t = scene.t
+
+    def _notice(self, scene: Scene) -> None:
+        if scene.grid is not self._grid:
+            self._grid = scene.grid
+            self._boxes, self._wide_boxes = self._cells(scene.grid, 0.0), self._cells(scene.grid, HAND_GAP_MM)
+        speck = SPECK_MM2 / scene.grid.cell_mm**2
+        moving = _counts(scene.moving, self._boxes) > speck
+        hands = _counts(scene.hands, self._wide_boxes) > speck
+        shaded = _counts(scene.arms, self._boxes) > speck
+        for index in self._squares:
+            self._in_order[index].settle_s = SHADED_SETTLE_S if shaded[index] else SETTLE_S
+        moving |= scene.interrupted or scene.relit
+        hands |= scene.t - self._last_t > UNSEEN_HAND_S
+        for index in np.flatnonzero(moving | hands).tolist():
+            self._in_order[index].disturb(bool(moving[index]), bool(hands[index]), scene.t, self._last_t)
+
+    def _cells(self, grid: Grid, gap_mm: float) -> NDArray[np.intp]:
+        """Rows of top, bottom, left, right: where a chip that lies fairly on each space would be."""
+        spans = (grid.around(s.at_mm, s.width_mm / 2 + s.reach_mm / 4 + gap_mm) for s in self._activities)
+        boxes = [(rows.start, rows.stop, columns.start, columns.stop) for rows, columns in spans]
+        return np.array(boxes, np.intp).reshape(-1, 4)
+
+
+def _counts(mask: Image, boxes: NDArray[np.intp]) -> NDArray[np.float64]:
+    """How many of the mask's cells are set in each box."""
+    if not cv2.countNonZero(mask):
+        return np.zeros(len(boxes))
+    sums = cv2.integral(mask)
+    top, bottom, left, right = boxes.T
+    return np.asarray((sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]) / 255)
+
+
+def _count_changed(before: Image, now: Image) -> int:
+    """How many cells differ, once a change of light has been taken out."""
+    gain = (np.array(cv2.mean(now)[:3]) + 1) / (np.array(cv2.mean(before)[:3]) + 1)
+    difference = cv2.absdiff(now, cv2.transform(before, np.diag(gain)))
+    return int(np.count_nonzero(difference.max(axis=2) > max(SAME_LEVELS, SAME_CONTRAST * now.mean())))

@@ -1,0 +1,10 @@
+"""The waits that the parts of the Striker watcher share."""
+
+SETTLE_S = 0.12
+"""What has lain still for this long has been put down. It outlasts a frame that a camera sends three times."""
+ASK_AFTER_S = 2.4
+"""How long a doubt may wait to clear itself up. With the time to settle and be read, it is asked within 3 s."""
+IDLE_S = 8.0
+"""After this long with nothing played, the players have stopped, or have not heeded a hint."""
+TOGETHER_S = 1.5
+"""One movement of the hands: laying the two cards of a turn, turning a card over, or pushing it aside."""
