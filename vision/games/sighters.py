@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 
 from referee.board import Board
-from referee.match import Match
 from vision.games.billon.pips import pip_detectors
 from vision.locating import Locator
 from vision.sighting import Detector, Sighter
@@ -12,5 +11,5 @@ DETECTORS: dict[str, Callable[[Board], Sequence[Detector]]] = {"billon": pip_det
 
 
 def sighter_for(board: Board, locator: Locator) -> Sighter:
-    detectors = DETECTORS.get(Match.on(board).rules.name)
+    detectors = DETECTORS.get(str(board.game))
     return Sighter(board, locator, detectors(board) if detectors else ())

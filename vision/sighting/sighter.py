@@ -10,6 +10,7 @@ from referee.board import Board, Piece
 from referee.geometry import Box, Point, inside
 from referee.inputs import InputError
 from referee.messages import Message
+from vision.lighting.light import Light
 from vision.locating import Locator, View
 from vision.pictures import read_picture
 from vision.reports import Image
@@ -57,15 +58,23 @@ class Sighter:
         found = self.within(pixels, view, (-LEAN_MM, -LEAN_MM, width + LEAN_MM, height + LEAN_MM), None)
         return [piece for piece in found if self._stands_on_board(piece, view)]
 
-    def within(self, pixels: Image, view: View, box_mm: Box, kinds: Collection[str] | None) -> list[Sighting]:
+    def within(
+        self,
+        pixels: Image,
+        view: View,
+        box_mm: Box,
+        kinds: Collection[str] | None,
+        light: Light | None = None,
+    ) -> list[Sighting]:
         """The pieces of these kinds whose centres are in the box, surest first.
 
-        The box may lie off the board. The time taken grows with its area.
+        The box may lie off the board. The time taken grows with its area. Give the picture's `light` if it is
+        known: measuring it costs more than a small search.
         """
         shown = view.to_mm(np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * view.size_px)
         corners = np.clip(np.reshape(box_mm, (2, 2)), shown.min(0), shown.max(0))
         left, top, right, bottom = corners.ravel().tolist()
-        picture = self._backdrop.picture(pixels, view)
+        picture = self._backdrop.picture(pixels, view, light)
         candidates: list[Candidate] = []
         for detector in (*self._template_detectors(kinds), *self._without_samples):
             proven = any(one.kind in detector.kinds and not one.outline for one in candidates)

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
+from vision.lighting.glare import WHITE
 from vision.locating.view import Array, sample
 from vision.sighting.ink import in_grey
-from vision.sighting.light import WHITE
 from vision.sighting.shapes import Shape, WindowPose, turning
 from vision.sighting.windows import Window, fine_detail
 
@@ -108,7 +108,9 @@ class Template:
     def scale_in(self, window: Window, pose: WindowPose) -> float:
         """How much larger than its sample a face shows: more than 1 where it is held above the table."""
         details = sample(window.detail, pose.place(self.shape.probes * SCALES[:, None, None]))
-        return float(SCALES[np.argmax(details @ (self.detail - self.detail.mean()) / (details.std(1) + 1e-6))])
+        return float(
+            SCALES[np.argmax(details @ (self.detail - self.detail.mean()) / (details.std(1) + 1e-6))]
+        )
 
     def settle(self, window: Window, pose: WindowPose) -> WindowPose:
         """The nearby pose at which the pattern fits best."""

@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 
 from referee.geometry import Box, Point
+from vision.lighting.light import Light, LightMeter, crop
 from vision.locating import View
 from vision.locating.view import Array
 from vision.reports import Image
 from vision.sighting.ink import InkMeter, in_grey
-from vision.sighting.light import Light, LightMeter, crop
 from vision.sighting.shapes import Shape, WindowPose
 
 SURROUND_PX = 8
@@ -59,10 +59,10 @@ class Backdrop:
         self._ink = InkMeter(reference, view)
         self._printings = {False: Printing(reference, view), True: Printing(in_grey(reference), view)}
 
-    def picture(self, pixels: Image, view: View) -> "LitPicture":
+    def picture(self, pixels: Image, view: View, light: Light | None = None) -> "LitPicture":
         is_mono = self._ink.is_mono(pixels, view)
         printing = self._printings[is_mono]
-        return LitPicture(pixels, view, printing.meter.measure(pixels, view), printing, is_mono)
+        return LitPicture(pixels, view, light or printing.meter.measure(pixels, view), printing, is_mono)
 
 
 class Printing:

@@ -70,7 +70,9 @@ class CardSearch:
     def survey(self, scene: Scene, view: DetailView, known: Iterable[Sighting]) -> None:
         if view.t - self._empty_t > REFRESH_S or scene.interrupted:
             self._empty, self._empty_t = detail_of(scene.empty), view.t
-        self.new_print = unlike(view.detail, self._empty) & unlike(view.detail, np.full_like(view.detail, PLAIN))
+        self.new_print = unlike(view.detail, self._empty) & unlike(
+            view.detail, np.full_like(view.detail, PLAIN)
+        )
         self.unexplained = self.new_print.copy()
         for card in known:
             self.explain(view, card)
@@ -89,7 +91,7 @@ class CardSearch:
             return None
         (x, y), reach_mm = at_mm, LEEWAY * self._width_mm
         box_mm = (x - reach_mm, y - reach_mm, x + reach_mm, y + reach_mm)
-        sightings = self._sighter.within(scene.frame.pixels, scene.view, box_mm, self._kinds)
+        sightings = self._sighter.within(scene.frame.pixels, scene.view, box_mm, self._kinds, scene.lighting)
         cards = [one for one in sightings if one.confidence >= LEAST_CONFIDENCE or one.margin >= LEAST_MARGIN]
         earlier = [patch for patch in self.unread if dist(patch.at_mm, at_mm) < self._width_mm]
         self.unread = [p for p in self.unread if p not in earlier or (p.waits(view.t) and not cards)]
@@ -108,7 +110,9 @@ class CardSearch:
         shrink = 4  # Cells to a step of the search, which is still a fifth of a card.
         height, width = (side // shrink for side in view.detail.shape)
         print_, unsettled = (
-            cv2.resize(mask[: height * shrink, : width * shrink], (width, height), interpolation=cv2.INTER_AREA)
+            cv2.resize(
+                mask[: height * shrink, : width * shrink], (width, height), interpolation=cv2.INTER_AREA
+            )
             for mask in (self.unexplained, view.unsettled)
         )
         step_mm = shrink * view.grid.cell_mm

@@ -137,7 +137,9 @@ def _behind_s(now: Moment, pair: Pair) -> float:
 
 def _together(pair: Pair) -> bool:
     first, second = sorted(pair.values(), key=lambda card: card.shown_t)
-    return (second.arrival.absent_t if second.unshown_t > -inf else second.shown_t) - first.shown_t < TOGETHER_S
+    return (
+        second.arrival.absent_t if second.unshown_t > -inf else second.shown_t
+    ) - first.shown_t < TOGETHER_S
 
 
 def _is_new(now: Moment, card: LaidCard) -> bool:

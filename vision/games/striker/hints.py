@@ -8,11 +8,10 @@ from referee.striker import rulebook as book
 from vision.games.striker import wording as say
 from vision.games.striker.chips import Chip
 from vision.games.striker.keepers import standing
-from vision.games.striker.moment import Moment
 from vision.games.striker.laid_card import AIMS, BACK
+from vision.games.striker.moment import Moment
 from vision.games.striker.timing import ASK_AFTER_S
 from vision.reports import Hint
-
 
 
 def find_hint(now: Moment, cards_refused: bool) -> Hint | None:

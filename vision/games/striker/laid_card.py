@@ -56,7 +56,9 @@ class Arrival:
                 return cls(view.t, shown_t)
             else:
                 unbroken = False
-        return cls(-inf, shown_t, imprint.shows_in(history.views[0]) and history.views[0].t == history.began_t)
+        return cls(
+            -inf, shown_t, imprint.shows_in(history.views[0]) and history.views[0].t == history.began_t
+        )
 
 
 def is_in_plain_sight(imprint: Imprint, view: DetailView) -> bool:

@@ -10,7 +10,7 @@ from referee.striker.layout import StrikerLayout
 from vision.games.striker.artwork import DetailHistory, DetailView, Imprint, spread_over
 from vision.games.striker.card_odds import EITHER_SIDE, HELD, NEAR_MM, CardOdds
 from vision.games.striker.card_search import WORTH_A_LOOK, CardSearch, UnreadPatch
-from vision.games.striker.laid_card import AIMS, BACK, Age, Arrival, LaidCard, is_in_plain_sight
+from vision.games.striker.laid_card import BACK, Age, Arrival, LaidCard, is_in_plain_sight
 from vision.games.striker.timing import TOGETHER_S
 from vision.scene import Scene
 from vision.sighting import Sighter, Sighting
@@ -128,7 +128,9 @@ class LaidCards:
         was_shown, card.shown = card.shown, card.imprint.shows_in(view)
         if card.shown and card.hidden and card.age <= Age.TOUCHED:
             card.age, card.arrival = Age.TOUCHED, Arrival(card.seen_t, view.t)
-        on_top = was_shown or card.hidden or not any(other.shown and other.overlaps(card) for other in self.lying)
+        on_top = (
+            was_shown or card.hidden or not any(other.shown and other.overlaps(card) for other in self.lying)
+        )
         card.hidden = not card.shown and on_top and not is_in_plain_sight(card.imprint, view)
         card.seen_t = view.t if card.shown else card.seen_t
 
@@ -166,7 +168,12 @@ class LaidCards:
         elif twin and twin.age == Age.NEW and self._may_have_become(twin, card):
             self._forget(twin)
             twin.sighting, twin.imprint, twin.seen_t = card.sighting, card.imprint, card.seen_t
-            twin.side_costs, twin.strayed, twin.shown, twin.hidden = card.side_costs, card.strayed, True, False
+            twin.side_costs, twin.strayed, twin.shown, twin.hidden = (
+                card.side_costs,
+                card.strayed,
+                True,
+                False,
+            )
             card = twin
         elif twin and twin.age < Age.NEW:
             self._tell_from_counted(twin, card)

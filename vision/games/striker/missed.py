@@ -62,7 +62,9 @@ class Reconciler:
         lost, no_turn = self._cards_were_lost(now), Answer(say.NO_TURN)
         self._asked_t = self._clock_asked_t = now.t
         now.table.cards_guessed = True
-        return Question(say.TURN_UNSEEN, (*turns, no_turn) if lost else (no_turn, *turns), now.since_last_play())
+        return Question(
+            say.TURN_UNSEEN, (*turns, no_turn) if lost else (no_turn, *turns), now.since_last_play()
+        )
 
     def _ask_about_ball(self, now: Moment, played_on: bool) -> Question:
         """The table is the better guess if the players have gone on from it, or a missed turn explains it."""
@@ -75,7 +77,9 @@ class Reconciler:
             now.table.cards.spend()
         now.table.cards_guessed |= bool(turn)
         self._asked_t, self._ball_asked, ball.moved = now.t, (now.state.ball, ball.on), False
-        return Question(say.BALL_ELSEWHERE, answers[:: 1 if played_on or turn else -1], now.ball_against_referee())
+        return Question(
+            say.BALL_ELSEWHERE, answers[:: 1 if played_on or turn else -1], now.ball_against_referee()
+        )
 
 
 def _ball_is_overdue(now: Moment) -> bool:
@@ -109,7 +113,9 @@ def from_the_wrong_square(now: Moment, event: Event) -> Event:
 
 def _likely_cards(now: Moment) -> list[Json]:
     """Every pair that the hands hold: first those that agree with a card in sight, then plain cards."""
-    seen = {card.side: card.face for card in now.table.cards.lying if card.age == Age.NEW and card.is_play_card}
+    seen = {
+        card.side: card.face for card in now.table.cards.lying if card.age == Age.NEW and card.is_play_card
+    }
 
     def unlikeliness(pair: Json) -> tuple[int, int]:
         supers = sum(pair[side] != kind_of(pair[side]) for side in SIDES)
@@ -145,7 +151,10 @@ def _ask_about_shot(now: Moment) -> Question | None:
     if not card or card.turned_t is None or role not in ("shoot", "long_shot"):
         return None
     goal = now.table.goal(state.defender, role == "long_shot")
-    if any(hidden_since_before(space, card) for space in goal.values()) and now.t - card.shown_t < ASK_AFTER_S:
+    if (
+        any(hidden_since_before(space, card) for space in goal.values())
+        and now.t - card.shown_t < ASK_AFTER_S
+    ):
         return None
     now.table.cards.spend()
     saved = card.face in keepers(keepers_when_turned(goal, card))

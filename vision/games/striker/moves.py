@@ -8,7 +8,6 @@ from vision.games.striker.timing import ASK_AFTER_S
 from vision.reports import Answer, Proposal, Question
 
 
-
 def read_clock(now: Moment) -> Proposal | None:
     clock = now.table.time
     if not clock.moved or not clock.in_sight:
@@ -72,7 +71,9 @@ def _read_stay(now: Moment) -> Event | None:
         answers = (accept, Answer(say.PUT_IT_BACK, (stay,)))
         return Question(say.BALL_ELSEWHERE, answers, now.ball_against_referee())
     if now.gave_up_on(stay):
-        if any(read.handled and read.to_t > now.table.ruled_t for read in ball.spaces[now.state.ball].readings):
+        if any(
+            read.handled and read.to_t > now.table.ruled_t for read in ball.spaces[now.state.ball].readings
+        ):
             return Proposal(stay, now.since_last_play())
         return _ask_if_it_stays(now)
     return None

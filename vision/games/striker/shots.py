@@ -39,7 +39,10 @@ class Shots:
             zones = keepers_when_turned(goal, card)
             all_found = len(keepers(zones)) >= now.rules.keepers_allowed(now.state, now.super_shot_laid)
             needed = [space for zone, space in goal.items() if zones[zone].count or not all_found]
-            if any(hidden_since_before(space, card) for space in needed) and now.t - card.shown_t < ASK_AFTER_S:
+            if (
+                any(hidden_since_before(space, card) for space in needed)
+                and now.t - card.shown_t < ASK_AFTER_S
+            ):
                 return None
         event = _rule(now, card, zones)
         if isinstance(event, Proposal) and not now.allows(event.action):
@@ -70,7 +73,9 @@ def _rule(now: Moment, card: LaidCard, zones: dict[str, KeepersInZone]) -> Event
     return Proposal(shot, seen)
 
 
-def _doubt_keeper(now: Moment, card: LaidCard, shot: Json, kept: KeepersInZone, short: bool) -> Question | None:
+def _doubt_keeper(
+    now: Moment, card: LaidCard, shot: Json, kept: KeepersInZone, short: bool
+) -> Question | None:
     """Asks unless the zone aimed at was plainly kept or plainly open. If `short`, a keeper is missing."""
     zone = now.goal[shot["aim"]]
     wrong_goal = not shot["keepers"] and any(

@@ -68,12 +68,16 @@ class SpaceActivity:
         """Whether a close look is due though the space has not just come free."""
         space, may_retry = self.space, self.in_goal and self.retries < RETRIES
         if space.hidden_t is None:
-            return space.recheck or (may_retry and space.reading.unknown and t - space.reading.read_t >= RETRY_S)
+            return space.recheck or (
+                may_retry and space.reading.unknown and t - space.reading.read_t >= RETRY_S
+            )
         return may_retry and t - max(self.moved_t, space.hidden_t) >= (1 + self.retries) * RETRY_S
 
     def note(self, scene: Scene, found: tuple[Sighting, ...]) -> None:
         space, t = self.space, scene.t
-        unknown = self.in_goal and not found and scene.occupied(space.at_mm, space.width_mm / 2) > UNKNOWN_SHARE
+        unknown = (
+            self.in_goal and not found and scene.occupied(space.at_mm, space.width_mm / 2) > UNKNOWN_SHARE
+        )
         if space.hidden_t is None:
             self.retries += 1
             old = space.readings.pop()
@@ -100,7 +104,7 @@ class SpaceActivity:
         space = self.space
         (x, y), reach_mm = space.at_mm, space.reach_mm
         box_mm = (x - reach_mm, y - reach_mm, x + reach_mm, y + reach_mm)
-        sightings = sighter.within(scene.frame.pixels, scene.view, box_mm, [str(space.kind)])
+        sightings = sighter.within(scene.frame.pixels, scene.view, box_mm, [str(space.kind)], scene.lighting)
         found = tuple(sighting for sighting in sightings if self._is_here(sighting))
         self.last_look = scene.picture[scene.grid.around(space.at_mm, reach_mm)].copy(), found
         return found

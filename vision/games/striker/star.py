@@ -4,8 +4,8 @@ from math import inf
 
 from referee.geometry import SIDES
 from vision.games.striker import wording as say
-from vision.games.striker.moment import Event, Moment, best_first
 from vision.games.striker.laid_card import BACK
+from vision.games.striker.moment import Event, Moment, best_first
 from vision.reports import Answer, Proposal, Question
 
 HARMLESS_BONUS = "restore_keepers"

@@ -14,10 +14,10 @@ from vision.games.striker.laid_card import Age
 from vision.games.striker.missed import Reconciler, from_the_wrong_square
 from vision.games.striker.moment import Event, Moment
 from vision.games.striker.moves import read_clock, read_move
+from vision.games.striker.position import TablePosition
 from vision.games.striker.shots import Shots
 from vision.games.striker.space_reader import SpaceReader
 from vision.games.striker.star import read_bonus, read_toss
-from vision.games.striker.position import TablePosition
 from vision.reports import Report
 from vision.scene import Scene, Watcher
 from vision.sighting import Sighter

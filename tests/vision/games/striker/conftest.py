@@ -12,6 +12,6 @@ def learn_the_pieces_once():
         return lambda *given: made[kind] if kind in made else made.setdefault(kind, kind(*given))
 
     with pytest.MonkeyPatch.context() as patch:
-        for name in ("Locator", "Sighter"):
+        for name in ("Locator", "sighter_for"):
             patch.setattr(observer, name, once(getattr(observer, name)))
         yield
