@@ -83,6 +83,15 @@ class Sighter:
         found = choose(candidates)
         return [piece for piece in found if inside(piece.at_mm, box_mm) and view.shows(np.array(piece.at_px))]
 
+    def surest(
+        self, pixels: Image, view: View, box_mm: Box, kinds: Collection[str], light: Light | None = None
+    ) -> Sighting | None:
+        """Like `within`, but quicker: for a small box in which one piece with samples is expected."""
+        picture = self._backdrop.picture(pixels, view, light)
+        detectors = self._template_detectors(kinds)
+        found = choose(one for detector in detectors for one in detector.candidates(picture, box_mm, most=1))
+        return found[0] if found else None
+
     def near(
         self, pixels: Image, view: View, at_mm: Point, reach_mm: float, kinds: Collection[str]
     ) -> Sighting | None:

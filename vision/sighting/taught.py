@@ -47,14 +47,14 @@ class TemplateDetector:
         self._searches = {False: CoarseSearch(templates), True: CoarseSearch(in_mono)}
         self._has_plain = any(template.contrast < PATTERNED for template in templates)
 
-    def candidates(self, picture: LitPicture, centres_mm: Box) -> Iterator[Candidate]:
+    def candidates(
+        self, picture: LitPicture, centres_mm: Box, most: int = MOST_PLACES
+    ) -> Iterator[Candidate]:
         shape = self._gallery.shape
         window = picture.window(shape, centres_mm)
         room = np.prod(np.subtract(centres_mm[2:], centres_mm[:2]) / min(shape.size_mm) + 1)
         found: list[Candidate] = []
-        for pose, template in self._places(
-            window, centres_mm, min(int(room) + 1, MOST_PLACES), picture.is_mono
-        ):
+        for pose, template in self._places(window, centres_mm, min(int(room) + 1, most), picture.is_mono):
             if not any(_accounts_for(candidate, pose) for candidate in found):
                 found += filter(None, [self._examine(window, pose, template)])
         return iter(found)

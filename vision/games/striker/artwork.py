@@ -47,6 +47,11 @@ def unlike(detail: Array, other: Array) -> Array:
     return cv2.threshold(cv2.absdiff(detail, other), INKED, 255, cv2.THRESH_BINARY)[1]
 
 
+def inked(detail: Array) -> Array:
+    """A mask of the cells that show print."""
+    return cv2.bitwise_not(cv2.inRange(detail, np.array(PLAIN - INKED), np.array(PLAIN + INKED)))
+
+
 def to_cells(grid: Grid, points_mm: Array) -> Array:
     return np.asarray(points_mm / grid.cell_mm + grid.to_cell((0, 0)), np.float32)
 

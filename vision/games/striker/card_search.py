@@ -1,7 +1,7 @@
-"""Finds cards wherever they land: looks closely where new print has come to rest."""
+"""Finds cards wherever they land: looks closely where a card-sized patch of new print has come to rest."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import dist, inf
 
 import cv2
@@ -9,25 +9,31 @@ import numpy as np
 
 from referee.geometry import Point
 from vision.games.striker.artwork import (
-    PLAIN,
     REFRESH_S,
     DetailView,
     Imprint,
     detail_of,
+    inked,
     outline_mm,
     spread_over,
     to_cells,
     unlike,
 )
+from vision.games.striker.timing import TOGETHER_S
 from vision.locating.view import Array
 from vision.scene import Scene
+from vision.scene.grid import BLOCK_CELLS, Grid, by_block
 from vision.sighting import Sighter, Sighting
 
-WORTH_A_LOOK = 0.2
-"""The share of a card-sized patch that must be new print. A card has 0.4 to 0.7, a chip or a hand about 0.1."""
-UNSETTLED_WEIGHT = 2.0
-"""A cell that still moves counts this much against a patch, so that a swaying fan is not worth a look."""
-LEEWAY = 0.4
+FULL_BLOCK = 0.35
+"""A block with this share of its cells new counts in full: a card's size matters, not how much ink it has."""
+WORTH_A_LOOK = 0.5
+"""The share of a card-sized patch that must be new print at rest. A card fills about 0.9, a chip 0.35."""
+CARD_LIKE = 0.75
+"""And the share from which a patch that cannot be read is taken for a card all the same."""
+HELD_STILL_S = 0.35
+"""What a hand touches must lie still for this long to be worth a look. A fan or a hovering hand seldom does."""
+LEEWAY = 0.33
 """How far from the middle of the new print a card's own middle may be, in card widths."""
 RETRY_S = 0.3
 """A patch that held no card is tried again after this long, and after twice as long each further time."""
@@ -45,7 +51,7 @@ class UnreadPatch:
 
     at_mm: Point
     imprint: Imprint
-    print_share: float
+    is_card_like: bool
     since_t: float
     tried_t: float
     wait_s: float
@@ -58,70 +64,103 @@ class UnreadPatch:
 class CardSearch:
     def __init__(self, sighter: Sighter, kinds: Collection[str], size_mm: Point) -> None:
         sighter.prepare(kinds)
-        self._sighter, self._kinds = sighter, kinds
-        self._width_mm = min(size_mm)
+        self._sighter, self._kinds, self._size_mm = sighter, kinds, size_mm
         self.unread: list[UnreadPatch] = []
-        self.new_print: Array = np.zeros((1, 1), np.uint8)
-        """A mask of the print that the empty table does not have."""
-        self.unexplained = self.new_print
-        """The part of it that lies on no card which is known."""
-        self._empty, self._empty_t = self.new_print, -inf
+        self._grid: Grid | None = None
+        self.unexplained: Array = np.zeros(0, np.uint8)
+        """A mask of the print that is on no known card, and has not lain there for long."""
+        self.added = self.unexplained
+        """A mask of all the print that the empty table does not have."""
+        self._empty = self._familiar = self._stirred_t = self._busy_t = self._promise = self.unexplained
+        self._began_t = self._refreshed_t = -inf
 
     def survey(self, scene: Scene, view: DetailView, known: Iterable[Sighting]) -> None:
-        if view.t - self._empty_t > REFRESH_S or scene.interrupted:
-            self._empty, self._empty_t = detail_of(scene.empty), view.t
-        self.new_print = unlike(view.detail, self._empty) & unlike(
-            view.detail, np.full_like(view.detail, PLAIN)
-        )
-        self.unexplained = self.new_print.copy()
+        """Takes in a view, in which the `known` cards show."""
+        if view.grid is not self._grid or view.t - self._refreshed_t > REFRESH_S:
+            self._refresh(scene, view)
+        self.added = inked(view.detail) & unlike(view.detail, self._empty)
+        self.unexplained = self.added & unlike(view.detail, self._familiar)
         for card in known:
-            self.explain(view, card)
+            self._explain(view, card)
+        unsettled = _fullness(view.unsettled)
+        in_hand = _fullness(view.hands) >= 1
+        self._stirred_t[unsettled >= 1] = view.t
+        self._busy_t[in_hand | (unsettled >= 1)] = view.t
+        restless = in_hand & (view.t - self._stirred_t < HELD_STILL_S)
+        self._promise = _fullness(self.unexplained) - np.maximum(unsettled, restless)
         for patch in self.unread:
             patch.unchanged = patch.unchanged and patch.imprint.shows_in(view)
         self.unread = [p for p in self.unread if p.unchanged or view.t - p.tried_t < 2 * CHANGED_RETRY_S]
 
-    def explain(self, view: DetailView, card: Sighting) -> None:
-        corners = np.rint(to_cells(view.grid, outline_mm(card, RIM_MM))).astype(np.int32)
-        cv2.fillConvexPoly(self.unexplained, corners, (0,))
+    def forget(self, view: DetailView, card: Sighting) -> None:
+        """Whatever lies where this card did is new, however like the card it is."""
+        if view.grid is self._grid:
+            cv2.copyTo(self._empty, _paint(np.zeros_like(self._empty), view, card, 255), self._familiar)
+
+    def is_familiar(self, view: DetailView, imprint: Imprint) -> bool:
+        return imprint.shows_in(replace(view, detail=self._familiar))
 
     def look(self, scene: Scene, view: DetailView) -> list[Sighting] | None:
         """The cards at the most promising place. None if no place is worth a close look."""
-        at_mm, print_share = self._most_promising(view)
-        if print_share < WORTH_A_LOOK:
+        at_mm, share = self._most_promising(view)
+        if share < WORTH_A_LOOK:
             return None
-        (x, y), reach_mm = at_mm, LEEWAY * self._width_mm
+        width_mm = min(self._size_mm)
+        (x, y), reach_mm = at_mm, LEEWAY * width_mm
         box_mm = (x - reach_mm, y - reach_mm, x + reach_mm, y + reach_mm)
-        sightings = self._sighter.within(scene.frame.pixels, scene.view, box_mm, self._kinds, scene.lighting)
-        cards = [one for one in sightings if one.confidence >= LEAST_CONFIDENCE or one.margin >= LEAST_MARGIN]
-        earlier = [patch for patch in self.unread if dist(patch.at_mm, at_mm) < self._width_mm]
-        self.unread = [p for p in self.unread if p not in earlier or (p.waits(view.t) and not cards)]
-        for card in cards:
-            self.explain(view, card)
-        imprint = Imprint(view, spread_over(at_mm, (self._width_mm, self._width_mm)))
-        if imprint.share_of(view, self.unexplained) >= WORTH_A_LOOK:
-            earlier = [patch for patch in earlier if patch not in self.unread]
-            since_t = min((patch.since_t for patch in earlier if patch.unchanged), default=view.t)
-            wait_s = max((2 * patch.wait_s for patch in earlier), default=RETRY_S)
-            self.unread.append(UnreadPatch(at_mm, imprint, print_share, since_t, view.t, wait_s))
-        return cards
+        card = self._sighter.surest(scene.frame.pixels, scene.view, box_mm, self._kinds, scene.lighting)
+        earlier = [patch for patch in self.unread if dist(patch.at_mm, at_mm) < width_mm]
+        if card and (card.confidence >= LEAST_CONFIDENCE or card.margin >= LEAST_MARGIN):
+            self._explain(view, card)
+            self.unread = [patch for patch in self.unread if patch not in earlier]
+            return [card]
+        retried = [patch for patch in earlier if not patch.waits(view.t)]
+        since_t = min((patch.since_t for patch in retried if patch.unchanged), default=view.t)
+        wait_s = max((2 * patch.wait_s for patch in retried), default=RETRY_S)
+        imprint = Imprint(view, spread_over(at_mm, (width_mm, width_mm)))
+        is_card_like = share >= CARD_LIKE and since_t - self._began_t > TOGETHER_S
+        self.unread = [patch for patch in self.unread if patch not in retried]
+        self.unread.append(UnreadPatch(at_mm, imprint, is_card_like, since_t, view.t, wait_s))
+        return []
+
+    def _refresh(self, scene: Scene, view: DetailView) -> None:
+        """Print that has lain for a while with no hand near has had its close look, and becomes familiar."""
+        self._empty, self._refreshed_t = detail_of(scene.empty), view.t
+        if view.grid is not self._grid:
+            self._grid, self._familiar, self._began_t = view.grid, self._empty.copy(), view.t
+            self._busy_t = np.full(by_block(view.detail).shape, view.t)
+            self._stirred_t = self._busy_t.copy()
+        busy = (view.t - self._busy_t < TOGETHER_S) | (_fullness(view.unsettled) >= 1)
+        near_busy = cv2.dilate(busy.view(np.uint8), np.ones((self._blocks(view, max(self._size_mm)),) * 2))
+        calm = cv2.resize(1 - near_busy, view.detail.shape[::-1], interpolation=cv2.INTER_NEAREST)
+        cv2.copyTo(view.detail, calm, self._familiar)
+
+    def _explain(self, view: DetailView, card: Sighting) -> None:
+        _paint(self.unexplained, view, card, 0)
 
     def _most_promising(self, view: DetailView) -> tuple[Point, float]:
-        """The card-sized patch with the most unexplained print at rest, and that print's share of it."""
-        shrink = 4  # Cells to a step of the search, which is still a fifth of a card.
-        height, width = (side // shrink for side in view.detail.shape)
-        print_, unsettled = (
-            cv2.resize(
-                mask[: height * shrink, : width * shrink], (width, height), interpolation=cv2.INTER_AREA
-            )
-            for mask in (self.unexplained, view.unsettled)
-        )
-        step_mm = shrink * view.grid.cell_mm
-        side = round(self._width_mm / step_mm) | 1
-        shares = cv2.addWeighted(print_, 1 / 255, unsettled, -UNSETTLED_WEIGHT / 255, 0, dtype=cv2.CV_32F)
-        shares = cv2.blur(cv2.blur(shares, (side, side), borderType=cv2.BORDER_CONSTANT), (3, 3))
+        """The middle of the patch with the most new print at rest, and the share of a card that this fills."""
+        side, length = (self._blocks(view, mm) for mm in sorted(self._size_mm))
+        shares = cv2.blur(self._promise, (side, side), borderType=cv2.BORDER_CONSTANT)
         for patch in self.unread:
             if patch.waits(view.t):
-                column, row = (int(cell / shrink) for cell in view.grid.to_cell(patch.at_mm))
-                cv2.circle(shares, (column, row), side // 2 + 1, (0,), cv2.FILLED)
-        _, most, _, (column, row) = cv2.minMaxLoc(shares)
-        return view.grid.to_mm(((column + 0.5) * shrink - 0.5, (row + 0.5) * shrink - 0.5)), most
+                column, row = (int(cell / BLOCK_CELLS) for cell in view.grid.to_cell(patch.at_mm))
+                cv2.circle(shares, (column, row), side // 2, (0,), cv2.FILLED)
+        centred = cv2.blur(self._promise, (length, length), borderType=cv2.BORDER_CONSTANT) + shares
+        _, _, _, (column, row) = cv2.minMaxLoc(centred * (shares >= WORTH_A_LOOK))
+        cell = ((column + 0.5) * BLOCK_CELLS - 0.5, (row + 0.5) * BLOCK_CELLS - 0.5)
+        return view.grid.to_mm(cell), float(shares[row, column])
+
+    @staticmethod
+    def _blocks(view: DetailView, length_mm: float) -> int:
+        """The nearest odd number of blocks."""
+        return int(length_mm / (BLOCK_CELLS * view.grid.cell_mm)) | 1
+
+
+def _fullness(mask: Array) -> Array:
+    return np.minimum(by_block(mask) * np.float32(1 / (255 * FULL_BLOCK)), 1)
+
+
+def _paint(mask: Array, view: DetailView, card: Sighting, value: int) -> Array:
+    corners = np.rint(to_cells(view.grid, outline_mm(card, RIM_MM))).astype(np.int32)
+    return cv2.fillConvexPoly(mask, corners, (value,))

@@ -1,6 +1,6 @@
 """Follows one chip from space to space. Only where the hand leaves it counts."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from math import dist, inf
 from typing import Generic, TypeVar
 
@@ -44,6 +44,14 @@ class Chip(Generic[K]):
     @property
     def in_sight(self) -> bool:
         return self.on is not None and self.missing_t is None and self.spaces[self.on].clear
+
+    @property
+    def worth_reading(self) -> Iterable[Space]:
+        """Its own space first. While it lies there, it cannot be on another."""
+        own = () if self.on is None else (self.spaces[self.on],)
+        return (
+            own if self.in_sight else (*own, *(space for space in self.spaces.values() if space not in own))
+        )
 
     @property
     def maybe_on(self) -> tuple[K, ...]:

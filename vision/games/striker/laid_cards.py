@@ -9,7 +9,7 @@ from referee.geometry import SIDES, Point, Side, inside
 from referee.striker.layout import StrikerLayout
 from vision.games.striker.artwork import DetailHistory, DetailView, Imprint, spread_over
 from vision.games.striker.card_odds import EITHER_SIDE, HELD, NEAR_MM, CardOdds
-from vision.games.striker.card_search import WORTH_A_LOOK, CardSearch, UnreadPatch
+from vision.games.striker.card_search import CardSearch, UnreadPatch
 from vision.games.striker.laid_card import BACK, Age, Arrival, LaidCard, is_in_plain_sight
 from vision.games.striker.timing import TOGETHER_S
 from vision.scene import Scene
@@ -17,8 +17,8 @@ from vision.sighting import Sighter, Sighting
 
 MOST_KEPT = 24
 """More than both decks and the shot cards. Beyond it, the oldest card is forgotten."""
-CARD_LIKE = 0.33
-"""Unread print is taken for a card if it fills this share of a card's width: more than two chips do."""
+BARE = 0.15
+"""A card has gone if less than this share of its place shows print that the table lacks. It had about 0.6."""
 AGE_COST = 10.0
 """In choosing the pair, a fresher card beats a better placed one. In the units of `card_odds`."""
 
@@ -29,12 +29,13 @@ class LaidCards:
     def __init__(self, board: Board, layout: StrikerLayout, sighter: Sighter) -> None:
         pieces = [piece for piece in board.pieces if piece.kind.startswith("card:") and piece.size_mm]
         size_mm = min((piece.size_mm for piece in pieces if piece.size_mm), default=None)
-        self._search = CardSearch(sighter, [piece.kind for piece in pieces], size_mm) if size_mm else None
+        self._history = DetailHistory()
+        kinds = [piece.kind for piece in pieces]
+        self._search = CardSearch(sighter, kinds, size_mm) if size_mm else None
         self._with_decks = {piece.kind for piece in pieces if len(piece.samples) == len(SIDES)}
         self._board_mm = (0, 0, *board.size_mm)
         self._frames_mm = [layout.card_slots_mm[side] for side in SIDES]
         self._odds = CardOdds(layout.card_slots_mm)
-        self._history = DetailHistory()
         self.lying: list[LaidCard] = []
         """In the order in which they were found, whether they show or not."""
         self._held: list[LaidCard] = []
@@ -58,17 +59,21 @@ class LaidCards:
                 card.seen_t = view.t if card.shown else card.seen_t
             return False
         for card in (*self.lying, *self._held):
+            was_shown = card.shown
             self._check(card, view)
+            if was_shown and not card.shown:
+                self._search.forget(view, card.sighting)
         self._held = [card for card in self._held if card.shown]
         self._search.survey(scene, view, (card.sighting for card in (*self.lying, *self._held) if card.shown))
         for card in list(self.lying):
-            is_bare = not card.shown and card.imprint.share_of(view, self._search.new_print) < WORTH_A_LOOK
+            is_bare = not card.shown and card.imprint.share_of(view, self._search.added) < BARE
             if is_bare and not card.hidden:
                 self._remove(card, view.t)
         found = self._search.look(scene, view)
         self._held += [self._new_card(sighting, view) for sighting in found or ()]
         for card in list(self._held):
-            if self._odds.held_cost(card.sighting, view, self._search.unexplained) < HELD:
+            is_fresh = not self._search.is_familiar(view, card.imprint)
+            if is_fresh and self._odds.held_cost(card.sighting, view, self._search.unexplained) < HELD:
                 self._held.remove(card)
                 self._take_in(card)
         if self.unreadable:
@@ -88,7 +93,7 @@ class LaidCards:
             patch
             for patch in (self._search.unread if self._search else ())
             if patch.unchanged
-            and patch.print_share >= CARD_LIKE
+            and patch.is_card_like
             and self._odds.distance_mm(patch.at_mm) < NEAR_MM
             and is_in_plain_sight(patch.imprint, views[-1])
         ]

@@ -25,6 +25,7 @@ K = TypeVar("K")
 
 class TablePosition:
     def __init__(self, board: Board, layout: StrikerLayout, sighter: Sighter) -> None:
+        self._layout = layout
         self._pieces = {piece.kind: piece for piece in board.pieces}
         self.groups: list[list[Space]] = []
         """The spaces, by the kind of chip that they take."""
@@ -60,12 +61,15 @@ class TablePosition:
         return {zone: space for (*goal, zone), space in self.zones.items() if goal == [side, long]}
 
     def wanted(self, state: StrikerState) -> list[Space]:
-        """The spaces worth reading now, the most urgent first. Goals matter only around a shot."""
-        shooting = state.awaiting in ("shot", "long_shot") or any(
-            card.age == Age.NEW and not card.is_play_card for card in self.cards.lying
-        )
-        ball, *other_chips = (chip.spaces.values() for chip in self.chips)
-        return [*ball, *(self.zones.values() if shooting else ()), *chain(*other_chips)]
+        """The spaces worth reading now, the most urgent first."""
+        role = self._layout.square(state.ball).role(state.attacker)
+        card_laid = any(card.age == Age.NEW and not card.is_play_card for card in self.cards.lying)
+        if state.awaiting in ("shot", "long_shot") or (card_laid and role in ("shoot", "long_shot")):
+            goal = self.goal(state.defender, long=role == "long_shot" and state.awaiting != "shot")
+        else:
+            goal = {}
+        others = (chip.worth_reading for chip in (self.time, self.star, *self.scores.values()))
+        return [*self.ball.spaces.values(), *goal.values(), *chain(*others)]
 
     def follow(self, t: float, state: StrikerState) -> None:
         self.ball.follow(t, state.ball)

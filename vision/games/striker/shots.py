@@ -78,12 +78,8 @@ def _doubt_keeper(
 ) -> Question | None:
     """Asks unless the zone aimed at was plainly kept or plainly open. If `short`, a keeper is missing."""
     zone = now.goal[shot["aim"]]
-    wrong_goal = not shot["keepers"] and any(
-        space.clear and space.reading.found and space.reading.to_t > now.table.ruled_t
-        for space in now.table.zones.values()
-    )
     unwatched = card.shown_t - card.unshown_t > ASK_AFTER_S
-    unready = short and not kept.count and (card.turned_t is None or wrong_goal or unwatched)
+    unready = short and not kept.count and (card.turned_t is None or not shot["keepers"] or unwatched)
     answers = _saved_or_scored(now, shot)
     if len(answers) < 2 or not (unready or (not kept.sure and (kept.count or short))):
         return None

@@ -131,8 +131,8 @@ class SpaceReader:
         self._boxes = self._wide_boxes = np.empty((0, 4), np.intp)
         self._last_t = -inf
 
-    def update(self, scene: Scene, wanted: Sequence[Space], may_look_closely: bool) -> None:
-        """Reads only the spaces that are `wanted`, in that order, with at most one close look a frame."""
+    def update(self, scene: Scene, wanted: Sequence[Space], may_look_closely: bool) -> bool:
+        """Reads the `wanted` spaces, in that order, and tells whether that cost the frame's one close look."""
         self._notice(scene)
         changed, doubtful = [], []
         for activity in (self._activities[space] for space in wanted if space.kind):
@@ -144,9 +144,11 @@ class SpaceReader:
                     activity.note(scene, found)
             elif activity.wants_another_look(scene.t):
                 doubtful.append(activity)
-        if may_look_closely and (queue := changed or doubtful):
-            queue[0].note(scene, queue[0].closely(scene, self._sighter))
         self._last_t = scene.t
+        if not may_look_closely or not (queue := changed or doubtful):
+            return False
+        queue[0].note(scene, queue[0].closely(scene, self._sighter))
+        return True
 
     def _notice(self, scene: Scene) -> None:
         if scene.grid is not self._grid:

@@ -1,6 +1,10 @@
 """Turns what lies on a Card Striker board into the play that the referee awaits."""
 
+from dataclasses import replace
+from math import inf
 from typing import Any, cast
+
+import cv2
 
 from referee.board import Board
 from referee.geometry import Point
@@ -22,9 +26,14 @@ from vision.reports import Report
 from vision.scene import Scene, Watcher
 from vision.sighting import Sighter
 
+DOZE_S = 0.25
+"""Once nothing has happened for this long, only waits can run out, and they are checked at this interval."""
+
 
 class StrikerWatcher(Watcher):
     """Gives at most one event a frame, so that each is read against the match that the last one left."""
+
+    needs_every_frame = False
 
     def __init__(self, board: Board, sighter: Sighter) -> None:
         super().__init__(board, sighter)
@@ -34,10 +43,14 @@ class StrikerWatcher(Watcher):
         self._expected: Match[StrikerState] | None = None
         self._tapped: Json | None = None
         """Cards that were tapped in before they were seen. When they are laid, they are not a new turn."""
+        self._report = Report()
+        self._busy_t = self._watched_t = -inf
 
     def watch(self, scene: Scene, match: Match[Any]) -> Report:
+        if self._may_doze(scene, match):
+            return self._report
         has_looked = self._table.cards.update(scene)
-        self._spaces.update(scene, self._table.wanted(match.state), may_look_closely=not has_looked)
+        has_looked |= self._spaces.update(scene, self._table.wanted(match.state), not has_looked)
         self._table.follow(scene.t, match.state)
         now = Moment(scene.t, self._table, match)
         if self._expected and not match.same_as(self._expected):
@@ -50,7 +63,18 @@ class StrikerWatcher(Watcher):
             self._note(now, self._expected.actions_since(match.depth))
             now = Moment(scene.t, self._table, self._expected)
         hint = find_hint(now, now.state.awaiting == "cards" and self._cards.refused(now))
-        return Report((event,) if event else (), hint, pieces_mm=self._chips_mm())
+        self._report, self._watched_t = Report(hint=hint, pieces_mm=self._chips_mm()), scene.t
+        self._busy_t = scene.t if event or has_looked else self._busy_t
+        return replace(self._report, events=(event,) if event else ())
+
+    def _may_doze(self, scene: Scene, match: Match[StrikerState]) -> bool:
+        if (
+            scene.interrupted
+            or cv2.countNonZero(scene.moving)
+            or not (self._expected and match.same_as(self._expected))
+        ):
+            self._busy_t = scene.t
+        return scene.t - self._busy_t > DOZE_S and scene.t - self._watched_t < DOZE_S
 
     def _read(self, now: Moment) -> Event | None:
         match now.state.awaiting:
