@@ -25,6 +25,10 @@ SAME_DETAIL = 0.45
 SIMILAR_PATTERN = 0.55
 UNLIKE = 0.45
 """Correlations over which a pattern is worth settling again, and under which it is something else."""
+SOME_DETAIL = 0.25
+"""A bold pattern shows at least this correlation in its detail. A plain thing of its colour does not."""
+DETAIL_ALONE = 0.6
+"""And a piece from a black-and-white printer this much, since it has no colour to tell it from the board's print."""
 PATTERN_STRAYS = 6.0
 PLAIN_STRAYS = 4.5
 """Standard deviations by which the mean colour may differ, with and without a pattern to go by."""
@@ -72,7 +76,8 @@ class TemplateDetector:
             like = self._by_pattern(window, pose, template)
             if proven := _proven(window, like):
                 return proven
-            if like.correlation < UNLIKE and template.contrast >= BOLD and not self._has_plain:
+            is_unlike = like.correlation < UNLIKE or like.detail < SOME_DETAIL
+            if is_unlike and template.contrast >= BOLD and not self._has_plain:
                 return None
         return self._by_outline(window, pose)
 
@@ -91,6 +96,8 @@ class TemplateDetector:
             if proven := _proven(window, self._by_pattern(window, like.pose, template)):
                 return proven
         elif template.contrast >= BOLD:
+            return None
+        if template.contrast >= BOLD and like.detail < SOME_DETAIL:
             return None
         if (
             template.is_greyed
@@ -136,6 +143,8 @@ def _proven(window: Window, like: Likeness) -> Candidate | None:
     if like.correlation < SURE_PATTERN and (
         like.colour_strays > PATTERN_STRAYS / 2 or like.detail < SAME_DETAIL
     ):
+        return None
+    if like.template.is_greyed and like.detail < DETAIL_ALONE:
         return None
     if like.misfit > BETTER_THAN_EMPTY * unexplained_by_board(window, like.pose):
         return None

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import sqrt
 
+import cv2
 import numpy as np
 
 from vision.lighting.glare import WHITE
@@ -222,8 +224,8 @@ class Gallery:
 
 
 def correlation(first: Array, second: Array) -> float:
-    a, b = (np.ravel(values - values.mean()) for values in (first, second))
-    return float(a @ b / (np.sqrt((a @ a) * (b @ b)) + 1e-6))
+    a, b = (np.ravel(values) - cv2.mean(values)[0] for values in (first, second))
+    return float(a @ b) / (sqrt(float(a @ a) * float(b @ b)) + 1e-6)
 
 
 def _uncovered_correlation(face: Array, pattern: Array, squares: Array) -> float:

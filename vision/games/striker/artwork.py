@@ -25,6 +25,8 @@ EVERY_S = SETTLE_S / 2
 """The spacing of the views that are kept."""
 REFRESH_S = 0.5
 """Where the scene reports no movement, the last view stands for this long."""
+DETAIL_CELLS = 5
+"""The width of the neighbourhood, about 8 mm, against which a cell's brightness is taken."""
 PLAIN = 128
 """The detail of a cell that is like its neighbours. Each step from it is 1% of brightness."""
 INKED = 7
@@ -39,7 +41,7 @@ _LOGARITHM = np.rint(100 * np.log1p(np.arange(256) / 24)).astype(np.uint8)
 
 def detail_of(picture: Array) -> Array:
     levels = cv2.LUT(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), _LOGARITHM)
-    return cv2.addWeighted(levels, 1, cv2.blur(levels, (5, 5)), -1, PLAIN)
+    return cv2.addWeighted(levels, 1, cv2.blur(levels, (DETAIL_CELLS, DETAIL_CELLS)), -1, PLAIN)
 
 
 def unlike(detail: Array, other: Array) -> Array:

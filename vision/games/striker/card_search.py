@@ -9,6 +9,7 @@ import numpy as np
 
 from referee.geometry import Point
 from vision.games.striker.artwork import (
+    DETAIL_CELLS,
     REFRESH_S,
     DetailView,
     Imprint,
@@ -80,6 +81,10 @@ class CardSearch:
             self._refresh(scene, view)
         self.added = inked(view.detail) & unlike(view.detail, self._empty)
         self.unexplained = self.added & unlike(view.detail, self._familiar)
+        if cv2.countNonZero(view.hands):
+            # A hand's own outline is no print.
+            outline = cv2.morphologyEx(view.hands, cv2.MORPH_GRADIENT, np.ones((DETAIL_CELLS,) * 2, np.uint8))
+            self.unexplained = cv2.subtract(self.unexplained, outline)
         for card in known:
             self._explain(view, card)
         unsettled = _fullness(view.unsettled)

@@ -13,9 +13,9 @@ from vision.games.striker.moment import Event, Moment
 from vision.games.striker.timing import ASK_AFTER_S, IDLE_S, TOGETHER_S
 from vision.reports import Answer, Evidence, Proposal, Question
 
-AT_ONCE_S = 0.65
-"""From the attacker's card showing to the defender's hand coming. The cards land about 0.2 s further apart."""
-LATE_S = 0.9
+AT_ONCE_S = 0.75
+"""From the attacker's card showing to the defender's hand coming. The cards land 0.15 s further apart."""
+LATE_S = 1.05
 """Long enough to see the attacker's card and choose another. Between the two, the players are asked."""
 TOSS_UP = 1.0
 """If it costs less than this to take each card for the other side's, the players are asked."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from referee.geometry import Side
 from vision.games.striker.artwork import DetailHistory, DetailView, Imprint, outline_mm
+from vision.games.striker.timing import UNSEEN_HAND_S
 from vision.reports import Evidence
 from vision.sighting import Sighting
 
@@ -42,23 +43,26 @@ class Arrival:
     """When its place was last seen without it. Minus infinity if it never was."""
     shown_t: float
     """From when it showed there."""
+    handled: bool = True
+    """A hand was there in between, or may have been. Otherwise the card can only have slid."""
     from_the_start: bool = False
     """It lay there when watching began."""
 
     @classmethod
     def of(cls, imprint: Imprint, history: DetailHistory) -> "Arrival":
         """Looks back, so that it does not matter how long the card had to wait to be read."""
-        shown_t, unbroken = history.views[-1].t, True
+        shown_t, unbroken, handled, later_t = history.views[-1].t, True, False, history.views[-1].t
         for view in reversed(history.views):
+            handled = handled or imprint.share_of(view, view.hands) > 0 or later_t - view.t > UNSEEN_HAND_S
+            later_t = view.t
             if imprint.shows_in(view):
                 shown_t = view.t if unbroken else shown_t
             elif is_in_plain_sight(imprint, view):
-                return cls(view.t, shown_t)
+                return cls(view.t, shown_t, handled)
             else:
                 unbroken = False
-        return cls(
-            -inf, shown_t, imprint.shows_in(history.views[0]) and history.views[0].t == history.began_t
-        )
+        oldest = history.views[0]
+        return cls(-inf, shown_t, from_the_start=oldest.t == history.began_t and imprint.shows_in(oldest))
 
 
 def is_in_plain_sight(imprint: Imprint, view: DetailView) -> bool:

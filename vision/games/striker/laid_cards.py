@@ -165,12 +165,13 @@ class LaidCards:
         unshown.sort(key=lambda old: -old.seen_t)
         twin = next((old for old in unshown if old.face == card.face), None)
         back = next((old for old in unshown if old.face == BACK != card.face and old.age == Age.NEW), None)
+        has_slid = twin in self.lying and twin and twin.overlaps(card) and not card.arrival.handled
         if card.arrival.from_the_start:
             card.age = Age.TOUCHED
         elif back and self._may_have_become(back, card):
             card.arrival, card.turned_t = replace(card.arrival, absent_t=back.arrival.absent_t), back.seen_t
             self._forget(back)
-        elif twin and twin.age == Age.NEW and self._may_have_become(twin, card):
+        elif twin and (has_slid or (twin.age == Age.NEW and self._may_have_become(twin, card))):
             self._forget(twin)
             twin.sighting, twin.imprint, twin.seen_t = card.sighting, card.imprint, card.seen_t
             twin.side_costs, twin.strayed, twin.shown, twin.hidden = (

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from vision.games.striker.position import TablePosition
 from vision.games.striker.spaces import Space, SpaceReading
-from vision.games.striker.timing import SETTLE_S
+from vision.games.striker.timing import SETTLE_S, UNSEEN_HAND_S
 from vision.reports import Image
 from vision.scene import Scene
 from vision.scene.grid import Grid
@@ -20,8 +20,6 @@ SHADED_SETTLE_S = 1.0
 """How long the ball must lie still in an arm's shadow, where a finger of the board's colour may hold it."""
 RETRY_S, RETRIES = 0.45, 2
 """A goal's zone that is unreadable, or has a finger resting on it, is tried at this interval, this often."""
-UNSEEN_HAND_S = 0.8
-"""A hand may have come and gone in a longer gap between frames. In a shorter one, only a bump moves chips."""
 HAND_GAP_MM = 8.0
 """A hand this close to a chip has not left it: the outline of a hand may lack its fingertips."""
 SPECK_MM2 = 20.0

@@ -5,6 +5,7 @@ from functools import cache
 from referee.board import load_board
 from tests.touchline.simulator.watched import Watched
 from touchline.simulator.conditions import Conditions
+from touchline.simulator.picture.pieces import Placement
 
 
 def cards(home, away, **more):
@@ -47,6 +48,24 @@ def board_with_slots_side_by_side():
     return board.model_copy(update={"layout": board.layout.model_copy(update={"card_slots_mm": slots})})
 
 
-def watched(before=(), board="striker", **options):
-    game = Watched(board, Conditions(fps=15, size_px=(854, 480)), before, **options)
+def lay(table, face, side, at_mm, angle_deg=0):
+    card = table.stage.sprite(f"card:{face}", int(side == "away"))
+    return table.bring(Placement(card, at_mm, angle_deg), side)[0]
+
+
+def lay_both(table, home, away):
+    """Each is a face, a place and an angle."""
+    laid = []
+    table.at_once(
+        (
+            lambda: laid.append(lay(table, home[0], "home", *home[1:])),
+            lambda: laid.append(lay(table, away[0], "away", *away[1:])),
+        ),
+        0.15,
+    )
+    return laid
+
+
+def watched(before=(), board="striker", habits=(), **options):
+    game = Watched(board, Conditions(fps=15, size_px=(854, 480), habits=frozenset(habits)), before, **options)
     return game, game.table

@@ -1,7 +1,11 @@
 from dataclasses import replace
 
-from tests.vision.games.striker.games import ball, board_with_slots_side_by_side, cards, time, watched
+import cv2
+import numpy as np
+
+from tests.vision.games.striker.games import ball, board_with_slots_side_by_side, cards, lay, time, watched
 from tests.vision.seen import asked, hinted, labels
+from touchline.simulator.picture.pieces import Placement
 
 
 def test_a_turn_is_called_from_clock_to_ball_and_no_card_is_reported():
@@ -131,10 +135,16 @@ def test_cards_that_were_undone_are_not_called_again_while_they_lie_there():
 
 def test_a_card_that_cannot_be_read_is_pointed_out():
     game, table = watched([time(1)])
-    table.drop(table.layout.card_slots_mm.home, "card:super_shot")
-    seen = game.run(3.5)
-    assert hinted(seen) == ["card_unreadable"]
-    assert not seen.actions
+    table.wait(0.7)
+    lay(table, "pass", "away", table.layout.card_slots_mm.away)
+    foreign = cv2.resize(np.random.default_rng(1).integers(0, 255, (12, 9, 3), np.uint8), (90, 120))
+    card = replace(
+        table.stage.sprite("card:pass"), face=cv2.threshold(foreign, 127, 255, cv2.THRESH_BINARY)[1]
+    )
+    table.bring(Placement(card, table.layout.card_slots_mm.home, 0))
+    seen = game.run(3)
+    assert hinted(seen) == ["card_unreadable"] and asked(seen) == ["which_card"]
+    assert labels(seen.questions[0])[:2] == ["lay_it_again", "card_dribble"] and not seen.actions
 
 
 def test_the_same_pair_straight_after_both_slots_were_cleared_is_a_new_turn():
