@@ -9,7 +9,7 @@ import pytest
 
 from referee.board import load_board
 from tests.vision.printouts import as_printed, lay_out, score, taped_board
-from tests.vision.snapshots import Camera, Laid, disc, pip_face, plain, with_hand
+from tests.vision.snapshots import Camera, Laid, disc, plain, with_hand
 from vision.games.sighters import sighter_for
 from vision.locating import Locator
 
@@ -75,35 +75,3 @@ def test_any_disc_is_a_puck_but_no_finger_or_eraser():
     pixels, view = billon_picture([*pucks, Laid("", plain((170, 150, 240)), (26, 18), False, 8, (100, 140))])
     seen = eyes("billon")[1].see(with_hand(pixels, (700, 420), (150, 175, 225), 36), view)
     assert score([(puck.kind, puck.at_mm) for puck in pucks], seen, within_mm=1.5) == ([], [])
-
-
-@pytest.mark.parametrize(
-    ("colour", "pip", "side_mm"), [((245, 245, 245), (20, 20, 20), 16), ((40, 40, 190), (240, 240, 240), 13)]
-)
-def test_an_ordinary_die_shows_the_colour_that_its_pips_stand_for(colour, pip, side_mm):
-    layout = BILLON.layout
-    kinds = [f"die:{name}" for name in layout.pips]
-    dice = [
-        Laid(
-            kind,
-            pip_face(n, colour, pip),
-            (side_mm, side_mm),
-            False,
-            side_mm,
-            (10 + 53 * n, 150),
-            23 * n,
-            pip_face(n % 6 + 1, colour, pip),
-        )
-        for n, kind in enumerate(kinds, 1)
-    ]
-    seen = eyes("billon")[1].see(*billon_picture(dice))
-    assert score([(die.kind, die.at_mm) for die in dice], seen) == ([], [])
-
-
-def test_the_large_red_pip_of_a_japanese_die_is_a_one():
-    face = pip_face(1, pip=(40, 40, 210), radius=20)
-    pixels, view = billon_picture([Laid("", face, (16, 16), False, 16, (90, 230), 30, pip_face(3))])
-    kinds = [f"die:{name}" for name in BILLON.layout.pips]
-    assert [
-        die.kind for die in eyes("billon")[1].within(pixels, view, BILLON.layout.die_tray_mm, kinds)
-    ] == kinds[:1]

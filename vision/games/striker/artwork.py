@@ -13,7 +13,7 @@ import numpy as np
 from referee.geometry import Point
 from vision.games.striker.timing import SETTLE_S
 from vision.locating.view import Array, sample
-from vision.scene import Scene
+from vision.scene import Scene, masks
 from vision.scene.grid import Grid
 from vision.sighting import Sighting
 from vision.sighting.shapes import turning
@@ -36,12 +36,20 @@ PROBE_MM = 2.5
 SAME_DETAIL = 0.65
 """Two views of one card correlate better, even with a finger on it. Two cards in one place seldom do."""
 
-_LOGARITHM = np.rint(100 * np.log1p(np.arange(256) / 24)).astype(np.uint8)
-
 
 def detail_of(picture: Array) -> Array:
-    levels = cv2.LUT(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), _LOGARITHM)
+    levels = _levels(picture)
     return cv2.addWeighted(levels, 1, cv2.blur(levels, (DETAIL_CELLS, DETAIL_CELLS)), -1, PLAIN)
+
+
+def fine_lines(picture: Array) -> Array:
+    """A mask of the detail that is more than the edge of something plain."""
+    levels = _levels(picture)
+    return unlike(levels, cv2.medianBlur(levels, DETAIL_CELLS))
+
+
+def _levels(picture: Array) -> Array:
+    return masks.logarithm(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY))
 
 
 def unlike(detail: Array, other: Array) -> Array:

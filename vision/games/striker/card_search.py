@@ -14,6 +14,7 @@ from vision.games.striker.artwork import (
     DetailView,
     Imprint,
     detail_of,
+    fine_lines,
     inked,
     outline_mm,
     spread_over,
@@ -22,7 +23,7 @@ from vision.games.striker.artwork import (
 )
 from vision.games.striker.timing import TOGETHER_S
 from vision.locating.view import Array
-from vision.scene import Scene
+from vision.scene import Scene, masks
 from vision.scene.grid import BLOCK_CELLS, Grid, by_block
 from vision.sighting import Sighter, Sighting
 
@@ -30,8 +31,10 @@ FULL_BLOCK = 0.35
 """A block with this share of its cells new counts in full: a card's size matters, not how much ink it has."""
 WORTH_A_LOOK = 0.5
 """The share of a card-sized patch that must be new print at rest. A card fills about 0.9, a chip 0.35."""
-CARD_LIKE = 0.75
-"""And the share from which a patch that cannot be read is taken for a card all the same."""
+CARD_LIKE = 0.8
+"""From this share, a patch that cannot be read is taken for a card. Under it, for chips that lie together."""
+NOISE_SHARE = 0.05
+"""A patch is at rest though noise unsettles this share of it."""
 HELD_STILL_S = 0.35
 """What a hand touches must lie still for this long to be worth a look. A fan or a hovering hand seldom does."""
 LEEWAY = 0.33
@@ -82,9 +85,7 @@ class CardSearch:
         self.added = inked(view.detail) & unlike(view.detail, self._empty)
         self.unexplained = self.added & unlike(view.detail, self._familiar)
         if cv2.countNonZero(view.hands):
-            # A hand's own outline is no print.
-            outline = cv2.morphologyEx(view.hands, cv2.MORPH_GRADIENT, np.ones((DETAIL_CELLS,) * 2, np.uint8))
-            self.unexplained = cv2.subtract(self.unexplained, outline)
+            self._ignore_hand_outlines(scene, view)
         for card in known:
             self._explain(view, card)
         unsettled = _fullness(view.unsettled)
@@ -119,6 +120,14 @@ class CardSearch:
             self._explain(view, card)
             self.unread = [patch for patch in self.unread if patch not in earlier]
             return [card]
+        imprint = Imprint(view, spread_over(at_mm, (max(self._size_mm),) * 2))
+        if (
+            share < CARD_LIKE
+            and not imprint.share_of(view, view.hands)
+            and imprint.share_of(view, view.unsettled) < NOISE_SHARE
+        ):
+            cells = view.grid.around(at_mm, width_mm / 2)
+            self._familiar[cells] = view.detail[cells]
         retried = [patch for patch in earlier if not patch.waits(view.t)]
         since_t = min((patch.since_t for patch in retried if patch.unchanged), default=view.t)
         wait_s = max((2 * patch.wait_s for patch in retried), default=RETRY_S)
@@ -139,6 +148,12 @@ class CardSearch:
         near_busy = cv2.dilate(busy.view(np.uint8), np.ones((self._blocks(view, max(self._size_mm)),) * 2))
         calm = cv2.resize(1 - near_busy, view.detail.shape[::-1], interpolation=cv2.INTER_NEAREST)
         cv2.copyTo(view.detail, calm, self._familiar)
+
+    def _ignore_hand_outlines(self, scene: Scene, view: DetailView) -> None:
+        """Where there may be a hand, only fine lines count as print. A card that it touches still has those."""
+        near_hand = cv2.dilate(view.hands, np.ones((DETAIL_CELLS, DETAIL_CELLS), np.uint8))
+        cells = masks.bounds(near_hand)
+        self.unexplained[cells] &= fine_lines(scene.picture[cells]) | ~near_hand[cells]
 
     def _explain(self, view: DetailView, card: Sighting) -> None:
         _paint(self.unexplained, view, card, 0)

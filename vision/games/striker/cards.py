@@ -155,7 +155,10 @@ def _are_new(now: Moment, pair: Pair) -> bool:
     if older.age < Age.SHIFTED or not now.allows(_action(pair)):
         return False
     if newer.age == Age.NEW:
-        return _is_new(now, older) or _together(pair) or older.shown_t > newer.shown_t
+        lag_s = newer.shown_t - older.shown_t
+        in_step = abs(lag_s) < AT_ONCE_S if older.put_away else lag_s < 0 or _together(pair)
+        # The older card's player may yet lay another, at once with the new one.
+        return _is_new(now, older) or (in_step and (lag_s < 0 or now.t - newer.shown_t > AT_ONCE_S))
     return _is_new(now, older) and _is_new(now, newer)
 
 

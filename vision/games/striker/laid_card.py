@@ -87,7 +87,7 @@ class LaidCard:
     turned_t: float | None = None
     """If it lay face down first: when its back was last seen."""
     put_away: bool = False
-    """It looks like a counted card that has been moved out of play."""
+    """It seems to have been laid aside, not played."""
 
     @property
     def face(self) -> str:

@@ -10,13 +10,15 @@ from referee.striker.layout import StrikerLayout
 from vision.games.striker.artwork import DetailHistory, DetailView, Imprint, spread_over
 from vision.games.striker.card_odds import EITHER_SIDE, HELD, NEAR_MM, CardOdds
 from vision.games.striker.card_search import CardSearch, UnreadPatch
-from vision.games.striker.laid_card import BACK, Age, Arrival, LaidCard, is_in_plain_sight
+from vision.games.striker.laid_card import AIMS, BACK, Age, Arrival, LaidCard, is_in_plain_sight
 from vision.games.striker.timing import TOGETHER_S
 from vision.scene import Scene
 from vision.sighting import Sighter, Sighting
 
 MOST_KEPT = 24
 """More than both decks and the shot cards. Beyond it, the oldest card is forgotten."""
+BORDER_MM = 6.0
+"""Left out of a card's imprint, because the edges of all cards are alike."""
 BARE = 0.15
 """A card has gone if less than this share of its place shows print that the table lacks. It had about 0.6."""
 AGE_COST = 10.0
@@ -147,7 +149,8 @@ class LaidCards:
             self.lost_t = t
 
     def _new_card(self, sighting: Sighting, view: DetailView) -> LaidCard:
-        imprint = Imprint(view, spread_over(sighting.at_mm, sighting.size_mm, sighting.angle_deg))
+        width_mm, height_mm = (side - 2 * BORDER_MM for side in sighting.size_mm)
+        imprint = Imprint(view, spread_over(sighting.at_mm, (width_mm, height_mm), sighting.angle_deg))
         costs = self._odds.side_costs(sighting, sighting.kind in self._with_decks)
         strayed = self._odds.distance_mm(sighting.at_mm) > NEAR_MM
         return LaidCard(sighting, imprint, Arrival.of(imprint, self._history), view.t, costs, strayed)
@@ -184,6 +187,14 @@ class LaidCards:
         elif twin and twin.age < Age.NEW:
             self._tell_from_counted(twin, card)
         self.lying = [*self.lying, card][-MOST_KEPT:]
+        self._set_aside_unchosen_shots()
+
+    def _set_aside_unchosen_shots(self) -> None:
+        """While a player's shot card lies face down, the other two may be laid beside it face up."""
+        fresh = [card for card in self.lying if card.age == Age.NEW and card.shown]
+        sides = {card.side for card in fresh if card.face == BACK and not card.strayed}
+        for card in fresh:
+            card.put_away |= card.face in AIMS and card.turned_t is None and card.side in sides
 
     def _may_have_become(self, old: LaidCard, card: LaidCard) -> bool:
         """Whether the one may have been turned or moved to give the other: it was not seen to be gone for long."""

@@ -9,11 +9,11 @@ from referee.inputs import Json
 from referee.match import Match
 from referee.striker.rules import Striker
 from referee.striker.state import StrikerState
-from vision.games.striker.laid_card import AIMS, BACK, SUPER_SHOT, Age, LaidCard
+from vision.games.striker.laid_card import AIMS, SUPER_SHOT, Age, LaidCard
 from vision.games.striker.laid_cards import Pair
 from vision.games.striker.position import TablePosition
 from vision.games.striker.spaces import Space
-from vision.games.striker.timing import IDLE_S, TOGETHER_S
+from vision.games.striker.timing import ASK_AFTER_S, IDLE_S, TOGETHER_S
 from vision.reports import Answer, Evidence, Proposal, Question
 
 Event = Proposal | Question
@@ -65,11 +65,12 @@ class Moment:
 
     @property
     def shot_card(self) -> LaidCard | None:
-        """The shot card that has been turned up. The two that were not chosen may be laid aside face up."""
-        aims, backs = self.new_cards(*AIMS), [card for card in self.new_cards(BACK) if not card.strayed]
-        turned = [card for card in aims if card.turned_t is not None]
-        laid_open = [card for card in aims if not card.strayed and not backs]
-        return next(iter(turned or laid_open), None)
+        """The shot card that has been turned up. One that was laid face up at once first waits for keepers."""
+        aims = self.new_cards(*AIMS)
+        turned = (card for card in aims if card.turned_t is not None)
+        kept = bool(aims) and any(space.reading.found for space in self.goal.values())
+        laid_open = (c for c in aims if not c.strayed and (kept or self.t - c.shown_t > ASK_AFTER_S))
+        return next(turned, None) or next(laid_open, None)
 
     @property
     def goal(self) -> dict[str, Space]:
