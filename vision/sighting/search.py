@@ -13,6 +13,8 @@ from vision.sighting.templates import Template
 from vision.sighting.windows import Window
 
 HALF_WIDTH_CELLS = 4
+COARSE_BLUR_CELLS = 0.72
+"""What shrinking and softening do to the coarse picture."""
 UNCHANGED = 4.0
 """Grey levels of difference from the empty board under which nothing is looked for."""
 COLOUR_WEIGHT = 0.15
@@ -41,9 +43,11 @@ def centres_mask(window: Window, centres_mm: Box, factor: int) -> Array:
 
 
 class CoarseSearch:
-    def __init__(self, templates: Sequence[Template]) -> None:
+    def __init__(self, templates: Sequence[Template], fineness: float = 1.0) -> None:
         shape = templates[0].shape
-        self._factor = max(1, round(max(shape.half_px.min(), shape.reach_px / 2.5) / HALF_WIDTH_CELLS))
+        self._factor = max(
+            1, round(max(shape.half_px.min(), shape.reach_px / 2.5) / (HALF_WIDTH_CELLS * fineness))
+        )
         reach = shape.reach_px / self._factor
         line = np.arange(-int(reach), int(reach) + 1)
         cells = np.dstack(np.meshgrid(line, line)).reshape(-1, 2)
@@ -65,11 +69,9 @@ class CoarseSearch:
         self._promising = PROMISING if shape.is_disc else PROMISING_BOX
 
     def _soft(self, template: Template, points: Array) -> Array:
-        """The look as the coarse picture shows it, with nothing of the board that its sample lay on."""
-        line = np.arange(len(template.picture)) - len(template.picture) // 2
-        face = (template.shape.depth(np.dstack(np.meshgrid(line, line))) > 0.5).astype(np.float32)[..., None]
-        alone = face * template.picture + (1 - face) * template.face.mean(0)
-        return sample(cv2.GaussianBlur(alone, (0, 0), 0.72 * self._factor), points + len(line) // 2)
+        """The template as the coarse picture shows it."""
+        blurred = cv2.GaussianBlur(template.alone, (0, 0), COARSE_BLUR_CELLS * self._factor)
+        return sample(blurred, points + len(blurred) // 2)
 
     def places(self, window: Window, centres_mm: Box, most: int) -> list[tuple[WindowPose, Template]]:
         """The likeliest poses with the look that suggested each, best first."""

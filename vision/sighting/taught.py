@@ -28,7 +28,7 @@ UNLIKE = 0.45
 SOME_DETAIL = 0.25
 """A bold pattern shows at least this correlation in its detail. A plain thing of its colour does not."""
 DETAIL_ALONE = 0.6
-"""And a piece from a black-and-white printer this much, since it has no colour to tell it from the board's print."""
+"""And a face without colour this much, since nothing else tells it from the board's own print."""
 PATTERN_STRAYS = 6.0
 PLAIN_STRAYS = 4.5
 """Standard deviations by which the mean colour may differ, with and without a pattern to go by."""
@@ -38,6 +38,8 @@ BETTER_THAN_EMPTY = 0.75
 """A piece should leave at most this share of what the empty board leaves unexplained."""
 CHANGED = 9.0
 """Grey levels of difference from the empty board that are not the light's doing."""
+FLAT_FINENESS = 1.3
+"""A flattened face has only its finer marks left, so the coarse search must be this much finer."""
 MOST_PLACES = 300
 
 
@@ -49,6 +51,8 @@ class TemplateDetector:
         in_mono = [_in_mono(template) for template in templates]
         self._gallery = Gallery([*templates, *(template for template in in_mono if template.is_greyed)])
         self._searches = {False: CoarseSearch(templates), True: CoarseSearch(in_mono)}
+        flat = [template.flattened() for template in templates if template.greyed().contrast >= PATTERNED]
+        self._flattened = (CoarseSearch(flat, FLAT_FINENESS), Gallery(flat)) if flat else None
         self._has_plain = any(template.contrast < PATTERNED for template in templates)
 
     def candidates(
@@ -61,7 +65,15 @@ class TemplateDetector:
         for pose, template in self._places(window, centres_mm, min(int(room) + 1, most), picture.is_mono):
             if not any(_accounts_for(candidate, pose) for candidate in found):
                 found += filter(None, [self._examine(window, pose, template)])
+        if not found and (most == 1 or window.has_uneven_light()):
+            found += self._whatever_the_light(window.flattened(), centres_mm) if self._flattened else ()
         return iter(found)
+
+    def _whatever_the_light(self, window: Window, centres_mm: Box) -> Iterator[Candidate]:
+        assert self._flattened
+        search, gallery = self._flattened
+        for pose, template in search.places(window, centres_mm, 1):
+            yield from filter(None, [_proven(window, _by_pattern(gallery, window, pose, template))])
 
     def _places(
         self, window: Window, centres_mm: Box, most: int, is_mono: bool
@@ -73,7 +85,7 @@ class TemplateDetector:
 
     def _examine(self, window: Window, pose: WindowPose, template: Template | None) -> Candidate | None:
         if template and template.contrast >= PATTERNED:
-            like = self._by_pattern(window, pose, template)
+            like = _by_pattern(self._gallery, window, pose, template)
             if proven := _proven(window, like):
                 return proven
             is_unlike = like.correlation < UNLIKE or like.detail < SOME_DETAIL
@@ -81,19 +93,12 @@ class TemplateDetector:
                 return None
         return self._by_outline(window, pose)
 
-    def _by_pattern(self, window: Window, pose: WindowPose, template: Template) -> Likeness:
-        settled = template.settle(window, pose)
-        like = self._gallery.compare(window, settled)
-        if like.correlation >= SIMILAR_PATTERN and (like.template is not template or like.pose != settled):
-            like = self._gallery.compare(window, like.template.settle(window, like.pose))
-        return like
-
     def _by_outline(self, window: Window, start: WindowPose) -> Candidate | None:
         pose, size, _ = outlines.fit(window, start)
         like = self._gallery.compare(window, pose)
         template = like.template
         if template.contrast >= PATTERNED and like.correlation >= SIMILAR_PATTERN:
-            if proven := _proven(window, self._by_pattern(window, like.pose, template)):
+            if proven := _proven(window, _by_pattern(self._gallery, window, like.pose, template)):
                 return proven
         elif template.contrast >= BOLD:
             return None
@@ -120,6 +125,14 @@ class TemplateDetector:
         return Candidate(template.kind, window, like.pose, confidence, like, outline, *demands)
 
 
+def _by_pattern(gallery: Gallery, window: Window, pose: WindowPose, template: Template) -> Likeness:
+    settled = template.settle(window, pose)
+    like = gallery.compare(window, settled)
+    if like.correlation >= SIMILAR_PATTERN and (like.template is not template or like.pose != settled):
+        like = gallery.compare(window, like.template.settle(window, like.pose))
+    return like
+
+
 def _in_mono(template: Template) -> Template:
     """A printed face as a black-and-white kit has it. A plain piece is not printed, and keeps its colour."""
     greyed = template.greyed()
@@ -135,7 +148,7 @@ def _accounts_for(candidate: Candidate, pose: WindowPose) -> bool:
 def _proven(window: Window, like: Likeness) -> Candidate | None:
     """A piece whose pattern leaves no doubt."""
     if (
-        like.correlation < SAME_PATTERN
+        like.correlation < (SIMILAR_PATTERN if like.detail >= DETAIL_ALONE else SAME_PATTERN)
         or like.template.contrast < PATTERNED
         or like.colour_strays > PATTERN_STRAYS
     ):

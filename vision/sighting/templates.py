@@ -12,7 +12,7 @@ from vision.lighting.glare import WHITE
 from vision.locating.view import Array, sample
 from vision.sighting.ink import in_grey
 from vision.sighting.shapes import Shape, WindowPose, turning
-from vision.sighting.windows import Window, fine_detail
+from vision.sighting.windows import Window, fine_detail, flatten
 
 SHADE_DOUBT = 0.17
 GLARE_DOUBT = 0.1
@@ -48,7 +48,7 @@ class Template:
     evening: Array
     """What evening out the light added to its mean colour."""
     is_greyed: bool = False
-    """It is how the sample would come from a black-and-white printer."""
+    """It has lost its colour, as in a black-and-white print."""
 
     @classmethod
     def cut(cls, kind: str, number: int, window: Window, pose: WindowPose) -> "Template":
@@ -61,6 +61,17 @@ class Template:
 
     def greyed(self) -> "Template":
         return replace(self, picture=in_grey(self.picture), is_greyed=True)
+
+    def flattened(self) -> "Template":
+        """As `Window.flattened` shows it."""
+        return replace(self, picture=flatten(self.alone), evening=self.evening * 0, is_greyed=True)
+
+    @property
+    def alone(self) -> Array:
+        """Its picture, with nothing of the board that its sample lay on."""
+        line = np.arange(len(self.picture)) - len(self.picture) // 2
+        on_face = (self.shape.depth(np.dstack(np.meshgrid(line, line))) > 0.5)[..., None]
+        return np.where(on_face, self.picture, self.face.mean(0))
 
     def at(self, points_px: Array) -> Array:
         return sample(self.picture, points_px + len(self.picture) // 2)

@@ -1,12 +1,13 @@
 """A part of the picture from straight above, beside the empty board that lies behind it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
 import numpy as np
 
 from referee.geometry import Box, Point
+from vision.lighting.glare import WHITE
 from vision.lighting.light import Light, LightMeter, crop
 from vision.locating import View
 from vision.locating.view import Array
@@ -20,6 +21,10 @@ SOFTEN_PX = 0.8
 """Blur that hides the difference between a sharp reference and a soft camera."""
 DETAIL_PX = 2.0
 """What a blur this wide wipes out is fine detail: about a tenth of a piece's width."""
+PRINT_PX = 9
+"""A dark mark that is narrower than this, a quarter of a card's width, is print. A wider one may be shade."""
+UNEVEN = 1.6
+"""Where the light varies by this factor within a window, it cannot be known well on the piece itself."""
 DARK = 60.0
 """Grey levels added before taking ratios, so that noise in dark print does not pass for detail."""
 BEYOND_MM = 60
@@ -32,7 +37,7 @@ class Window:
 
     seen: Array
     empty: Array
-    raw: Image
+    raw: Array
     """What is seen, in its own light."""
     shape: Shape
     corner_mm: Array
@@ -41,6 +46,15 @@ class Window:
     @cached_property
     def detail(self) -> Array:
         return fine_detail(self.seen)
+
+    def flattened(self) -> "Window":
+        """Without its colour and its light, for a face that the edge of a sunbeam or a shadow crosses."""
+        seen = flatten(_soften(self.raw.astype(np.float32)))
+        return replace(self, seen=seen, empty=flatten(self.empty), raw=seen)
+
+    def has_uneven_light(self) -> bool:
+        gains = (self.raw[::4, ::4, 1] + np.float32(DARK)) / (np.maximum(self.seen[::4, ::4, 1], 0) + DARK)
+        return bool(gains.max() > UNEVEN * gains.min())
 
     def to_mm(self, points_px: Array) -> Array:
         return np.asarray((points_px + 0.5) / self.shape.px_per_mm + self.corner_mm)
@@ -116,6 +130,15 @@ def fine_detail(picture: Array) -> Array:
     """Lines and small shapes alone, each against its surroundings, whatever the ink and the light."""
     levels = cv2.log(np.maximum(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), 0) + np.float32(DARK))
     return cv2.subtract(levels, cv2.GaussianBlur(levels, (9, 9), DETAIL_PX))
+
+
+def flatten(picture: Array) -> Array:
+    """In grey, each pixel against the brightest around it. That takes out even a sharp edge of light."""
+    grey = np.maximum(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), 0) + np.float32(DARK / 6)
+    paper = cv2.morphologyEx(
+        grey, cv2.MORPH_CLOSE, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (PRINT_PX,) * 2)
+    )
+    return cv2.merge([cv2.divide(grey, paper, scale=WHITE)] * 3)
 
 
 def _soften(picture: Array) -> Array:

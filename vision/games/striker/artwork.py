@@ -1,6 +1,6 @@
 """The last few seconds of the table, as the fine detail by which printed cards stand out.
 
-Detail is each cell's brightness against its neighbours'. A change of light, a shadow or bare skin has hardly any.
+Detail is each cell's brightness against its neighbours'. Light, shadows and bare skin have hardly any.
 """
 
 from collections import deque

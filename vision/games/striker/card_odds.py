@@ -15,13 +15,13 @@ from vision.locating.view import Array
 from vision.sighting import Sighting
 
 SCATTER_MM = 25.0
-"""A card is e times less likely to land each such step farther from where its player lays cards."""
+"""Each such step from where its player lays cards makes a card e times less likely."""
 NEAR_MM = 100.0
-"""Children lay cards up to 7 cm from the frame. Farther than this, a card may not have been played at all."""
+"""Children lay cards up to 7 cm from the frame. A card farther off than this may not be in play."""
 REMEMBERED = 3
 """Each side's last cards show where it lays them, which a taught board's file does not."""
 DECK_COST, MOST_DECK_COST = 15.0, 4.0
-"""For each unit of margin by which a card is like the other side's sample. The decks may have been swapped."""
+"""For each unit of margin by which a card is like the other side's sample. Decks are sometimes swapped."""
 EITHER_SIDE = 3.0
 """A card may be the less likely side's, if that costs no more than this."""
 

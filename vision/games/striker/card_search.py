@@ -36,7 +36,7 @@ CARD_LIKE = 0.8
 NOISE_SHARE = 0.05
 """A patch is at rest though noise unsettles this share of it."""
 HELD_STILL_S = 0.35
-"""What a hand touches must lie still for this long to be worth a look. A fan or a hovering hand seldom does."""
+"""What a hand touches must lie this long to be worth a look. A fan or a hovering hand seldom does."""
 LEEWAY = 0.33
 """How far from the middle of the new print a card's own middle may be, in card widths."""
 RETRY_S = 0.3
@@ -150,7 +150,7 @@ class CardSearch:
         cv2.copyTo(view.detail, calm, self._familiar)
 
     def _ignore_hand_outlines(self, scene: Scene, view: DetailView) -> None:
-        """Where there may be a hand, only fine lines count as print. A card that it touches still has those."""
+        """Where there may be a hand, only fine lines count as print: a card that it touches has those."""
         near_hand = cv2.dilate(view.hands, np.ones((DETAIL_CELLS, DETAIL_CELLS), np.uint8))
         cells = masks.bounds(near_hand)
         self.unexplained[cells] &= fine_lines(scene.picture[cells]) | ~near_hand[cells]
@@ -159,7 +159,7 @@ class CardSearch:
         _paint(self.unexplained, view, card, 0)
 
     def _most_promising(self, view: DetailView) -> tuple[Point, float]:
-        """The middle of the patch with the most new print at rest, and the share of a card that this fills."""
+        """The middle of the patch with the most new print at rest, and how much of a card that fills."""
         side, length = (self._blocks(view, mm) for mm in sorted(self._size_mm))
         shares = cv2.blur(self._promise, (side, side), borderType=cv2.BORDER_CONSTANT)
         for patch in self.unread:

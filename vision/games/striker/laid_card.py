@@ -83,7 +83,7 @@ class LaidCard:
     age: Age = Age.NEW
     shown: bool = True
     hidden: bool = False
-    """A hand or a movement is in the way. A card that is neither shown nor hidden has something else on it."""
+    """A hand or a movement is in the way. If neither shown nor hidden, it has something else on it."""
     turned_t: float | None = None
     """If it lay face down first: when its back was last seen."""
     put_away: bool = False

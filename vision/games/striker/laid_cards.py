@@ -104,7 +104,7 @@ class LaidCards:
         return self._odds.distance_mm(at_mm, side) == self._odds.distance_mm(at_mm)
 
     def pairs(self) -> list[tuple[float, Pair]]:
-        """Each way to take two face-up play cards for home's and away's, with its cost, the likeliest first."""
+        """Each way to take two play cards for home's and away's, with its cost, the likeliest first."""
         cards = [card for card in self.lying if card.is_play_card and (card.shown or card.hidden)]
         latest_t = max((card.shown_t for card in cards), default=0)
 
@@ -197,7 +197,7 @@ class LaidCards:
             card.put_away |= card.face in AIMS and card.turned_t is None and card.side in sides
 
     def _may_have_become(self, old: LaidCard, card: LaidCard) -> bool:
-        """Whether the one may have been turned or moved to give the other: it was not seen to be gone for long."""
+        """Whether the old card may have been turned or moved to give this one: it was not long gone."""
         return old in self.lying or card.arrival.absent_t - old.seen_t < TOGETHER_S
 
     def _tell_from_counted(self, twin: LaidCard, card: LaidCard) -> None:

@@ -83,16 +83,18 @@ class Reconciler:
 
 
 def _ball_is_overdue(now: Moment) -> bool:
-    """After a shot, a foul or a toss the players have been told where it goes, and get time to cheer first."""
+    """After a shot, a foul or a toss the players are told where it goes, and get time to cheer first."""
     ball = now.table.ball
     if now.state.awaiting == "ball" and ball.moved:
         return False
     match = now.match
     while match.previous and match.action and match.action["do"] == "time":
         match = match.previous
-    told = now.state.turn == 0 or (match.action or {}).get("do") == "shoot"
-    fouled = match.action == {"do": "ball", "to": ball.on}
-    if (told or fouled) and not ball.moved:
+    last, before = match.action or {}, (match.previous or match).state
+    kick_off = (
+        last.get("do") in ("start", "shoot") or "attacker" in last or before.period != match.state.period
+    )
+    if (kick_off or last == {"do": "ball", "to": ball.on}) and not ball.moved:
         return now.idle_s > IDLE_S
     return now.t - max(now.table.ruled_t, ball.arrival.to_t) > ASK_AFTER_S
 

@@ -65,7 +65,7 @@ class Moment:
 
     @property
     def shot_card(self) -> LaidCard | None:
-        """The shot card that has been turned up. One that was laid face up at once first waits for keepers."""
+        """The shot card that has been turned up. One that is laid face up first waits for keepers."""
         aims = self.new_cards(*AIMS)
         turned = (card for card in aims if card.turned_t is not None)
         kept = bool(aims) and any(space.reading.found for space in self.goal.values())

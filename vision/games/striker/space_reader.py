@@ -40,7 +40,7 @@ class SpaceActivity:
     rivals: Sequence[Space]
     """All the spaces for its kind of chip. A chip is on the nearest of them."""
     in_goal: bool
-    """A keeper counts with a finger on it, and is always looked for closely: a missed one would make a goal."""
+    """A keeper counts with a finger on it, and is always looked for closely: to miss one is a goal."""
     moved_t: float = -inf
     hand_t: float = -inf
     held: bool = False
@@ -130,7 +130,7 @@ class SpaceReader:
         self._last_t = -inf
 
     def update(self, scene: Scene, wanted: Sequence[Space], may_look_closely: bool) -> bool:
-        """Reads the `wanted` spaces, in that order, and tells whether that cost the frame's one close look."""
+        """Reads the `wanted` spaces, in that order, and tells whether that cost a close look."""
         self._notice(scene)
         changed, doubtful = [], []
         for activity in (self._activities[space] for space in wanted if space.kind):

@@ -90,7 +90,9 @@ def test_a_missed_shot_is_asked_about_and_the_score_chip_gives_the_guess():
 
 
 def test_a_shot_that_the_referee_did_not_await_is_asked_about():
-    game, table = watched([{"do": "correct", "ball": "e1"}])
+    game, table = watched(
+        [*AT_SHOT, {"do": "correct", "attacker": "away"}, {"do": "correct", "attacker": "home"}]
+    )
     table.shoot("left", ["left"])
     seen = game.run()
     assert asked(seen) == ["shot_unexpected"]
