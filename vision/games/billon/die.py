@@ -18,6 +18,8 @@ TRIES = len(TRY_AFTER_S)
 """Reading is costly: a lone thing is tried this long after it stops, and then left until it moves."""
 SLACK_MM = 7.0
 """How far the die may be from its glimpse, which its shadow draws aside. Its lean is added to this."""
+SECOND_DIE = 0.6
+"""The confidence needed while the die that was last read still lies in its place."""
 MOVED_MM = 5.0
 """Two readings of a die that has not moved agree better than this, even if the camera was knocked."""
 SHORTEST_THROW_S = 0.3
@@ -78,6 +80,13 @@ class DieReader:
         """Where it lies, unless it has been taken."""
         return self._lying.at_mm if self._lying and self.taken_t is None else None
 
+    def shown_mm(self, t: float) -> Point | None:
+        """Where the middle of its outline shows, if it was seen in its place a moment before `t`."""
+        if not (self._lying and self._face) or t - self._there_t > MEMORY_S:
+            return None
+        (x, y), (top_x, top_y) = self._lying.at_mm, self._face.shown_mm
+        return (x + top_x) / 2, (y + top_y) / 2
+
     def forget(self) -> None:
         """However the die lies when it is next seen, that is no roll."""
         self._lying = self._face = self.taken_t = None
@@ -105,7 +114,8 @@ class DieReader:
         box_mm = x - slack_mm, y - slack_mm, x + slack_mm, y + slack_mm
         for sighting in self._sighter.within(scene.frame.pixels, view, box_mm, self._kinds):
             newcomer.tries = TRIES
-            return self._landed(scene, sighting, newcomer)
+            is_second = self._there_t == scene.t and sighting.confidence < SECOND_DIE
+            return None if is_second else self._landed(scene, sighting, newcomer)
         if newcomer.tries < TRIES or self.taken_t is None:
             return None
         # The place that something has left is new too, but plainer than it was.

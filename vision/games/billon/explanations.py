@@ -15,7 +15,7 @@ from vision.games.billon import paths
 from vision.games.billon.fitting import NEWS_MM, PathFit, PathFitter
 from vision.games.billon.paths import Friction, Paths
 from vision.games.billon.pitch import beyond_mm
-from vision.games.billon.trail import AT_HAND, CLEAR, Fix, Trail
+from vision.games.billon.trail import CLEAR, Fix, Trail
 from vision.locating.view import Array
 
 CLEAR_LEAD = 2.5
@@ -30,12 +30,14 @@ HIDDEN_END, HIDDEN_END_S = 2.5, 0.35
 """And what it pays if the puck lay unseen this long at its start or end: a flick hides neither."""
 NO_HAND = 7.0
 """For a hand that was not seen where a push or a carry needs one."""
-BY_HAND = 1.5
+BY_HAND = 2.0
 """Most moves are flicks."""
 ANY_PATH = (2.5, 4.5)
 """What a carry pays for each fix, at a hand and clear of one, since it did not foretell the place."""
 UNSEEN_STOP = 2.5
 """What a slide pays for being free to choose its direction and length."""
+WELL_SEEN = 10.0
+"""A slide with this score has three fixes or more, which are enough to measure it by."""
 SECOND_MOVE = 3.0
 SECOND_DISC = 3.0
 """For a puck that was moved again before it was seen at rest, and for a disc that is not the puck."""
@@ -123,6 +125,9 @@ class _Weigher:
         if slides is None:
             return []
         fit, t = self._fitter.fit(slides, pitch_mm), self._fitter.t
+        if fit.scores.max() > WELL_SEEN:
+            slides = paths.slides_like(slides, int(fit.scores.argmax()), self._friction)
+            fit = self._fitter.fit(slides, pitch_mm)
         scores = _as_slides(fit) - UNSEEN_STOP
         if self._rest:
             handled = ((fit.states != CLEAR) & (t >= slides.stop_t) & (t < self._rest.t)).any(0)
@@ -175,9 +180,9 @@ class _Weigher:
 
 
 def _as_slides(fit: PathFit) -> Array:
-    """A sliding puck leaves the hand behind."""
+    """A sliding puck leaves the hand behind, though it may pass another that was there already."""
     past_mm = fit.steps_mm.cumsum(0) - FOLLOW_THROUGH_MM
-    escorted_mm = (np.clip(past_mm, 0, fit.steps_mm) * (fit.states == AT_HAND)).sum(0)
+    escorted_mm = (np.clip(past_mm, 0, fit.steps_mm) * fit.escorted).sum(0)
     return np.asarray(
         fit.scores - HAND_ALONG_A_SLIDE * escorted_mm / np.maximum(past_mm[-1], FOLLOW_THROUGH_MM)
     )

@@ -10,7 +10,7 @@ from vision.games.billon.paths import Paths
 from vision.games.billon.trail import AT_HAND, CLEAR, Observation
 from vision.locating.view import Array
 
-SEEN = np.array([0.9, 0.4, 0.0])
+SEEN = np.array([0.9, 0.25, 0.0])
 """The chance of a fix of a puck that is CLEAR, AT_HAND or OUT_OF_SIGHT."""
 BLURRED_MM_S = 1200.0
 """At this speed, that chance is halved."""
@@ -37,6 +37,8 @@ class PathFit:
     """CLEAR, AT_HAND or OUT_OF_SIGHT, for the place that each path has reached in each frame."""
     steps_mm: Array
     """The way that it has made since the frame before."""
+    escorted: Array
+    """A hand is at that place, where there was none in the first frame."""
 
 
 class PathFitter:
@@ -82,4 +84,5 @@ class PathFitter:
         missed, sliding = np.minimum(terms, 0), (self.t > tried.left_t) & ~stopped
         lost = np.maximum((missed * sliding).sum(0), -MISSED_SLIDE)
         lost += np.maximum((missed * (~sliding & (states == CLEAR))).sum(0), -MISSED_REST)
-        return PathFit(tried.prior + gained.sum(0) + lost, states, steps_mm)
+        escorted = (states == AT_HAND) & (self._frames[0].states_at(places) == CLEAR)
+        return PathFit(tried.prior + gained.sum(0) + lost, states, steps_mm, escorted)

@@ -96,7 +96,8 @@ class Newcomers:
         for glimpse in find_glimpses(scene, scene.empty, cells, radius_mm):
             at_mm = glimpse.shown_mm
             is_known = any(dist(at_mm, one.patch.shown_mm) < self._side_mm for one in self._known)
-            if is_known or glimpse.alone < (BESIDE_A_HAND if die_is_away else ALONE):
+            in_view = scene.in_picture[scene.grid.around(at_mm, self._side_mm / 2)].all()
+            if is_known or not in_view or glimpse.alone < (BESIDE_A_HAND if die_is_away else ALONE):
                 continue
             patch = Patch.cut(scene.picture, scene, at_mm, self._side_mm)
             if patch.likeness(scene.empty, scene, 1) < SAME_THING:

@@ -12,7 +12,7 @@ from vision.locating.view import Array
 
 BRAKINGS_MM_S2 = np.geomspace(500, 9000, 14)
 """From a counter on a powdered board to a coin on cloth."""
-SPEEDS_MM_S = np.geomspace(60, 4500, 24)
+SPEEDS_MM_S = np.geomspace(60, 4500, 22)
 """From a puck that is about to stop to the hardest flick."""
 PUSH_S, PUSH_S_PER_MM, PUSH_SPREAD = 0.3, 0.0015, 0.45
 """How long a hand takes over a move, and the standard deviation of that time's logarithm."""
@@ -24,6 +24,7 @@ SLACK_S, SLACK_MM = 0.03, 1.5
 """How far out a path's timing may be, and how near its start or end a puck seems to be there."""
 
 _DEVIATIONS = np.linspace(-2.4, 2.4, 15)
+_FINER = np.geomspace(0.7, 1 / 0.7, 17), np.linspace(0.88, 1.12, 7), (-0.008, 0, 0.008)
 _SHARES = np.linspace(0, 1, 41)
 SLIDING = 1 - (1 - _SHARES) ** 2
 """The share of the way against the share of the time: full speed at once, then steady braking."""
@@ -97,7 +98,7 @@ def slides_through(start: Fix, fixes: Sequence[Fix], friction: Friction) -> Path
     origin = complex(*start.at_mm)
     offsets = np.array([complex(*fix.at_mm) - origin for fix in anchors])[:, None, None]
     times = np.array([fix.t for fix in anchors])[:, None, None]
-    braking = friction.braking_mm_s2 * np.exp(max(friction.spread, 0.35) * _DEVIATIONS[1::2, None])
+    braking = friction.braking_mm_s2 * np.exp(max(friction.spread, 0.35) * _DEVIATIONS[1::3, None])
     length_mm = np.abs(offsets) + SPEEDS_MM_S**2 / (2 * braking)
     stop_t = times + SPEEDS_MM_S / braking
     left_t = stop_t - np.sqrt(2 * length_mm / braking)
@@ -107,6 +108,16 @@ def slides_through(start: Fix, fixes: Sequence[Fix], friction: Friction) -> Path
     end = (origin + offsets / np.abs(offsets) * length_mm)[kept]
     prior = np.broadcast_to(friction.prior(braking), kept.shape)[kept]
     return Paths(SLIDING, origin, (origin + end) / 2, end, left_t[kept], stop_t[kept], prior)
+
+
+def slides_like(slides: Paths, n: int, friction: Friction) -> Paths:
+    """One of those slides, and its neighbours on a finer scale."""
+    way = slides.end[n] - slides.start
+    speed = 2 * abs(way) / (slides.stop_t[n] - slides.left_t[n])
+    lengths, speeds, delays_s = (each.ravel() for each in np.meshgrid(*_FINER))
+    lasts_s, left_t = 2 * abs(way) * lengths / (speed * speeds), slides.left_t[n] + delays_s
+    end, prior = slides.start + way * lengths, friction.prior(speed * speeds / lasts_s)
+    return Paths(SLIDING, slides.start, (slides.start + end) / 2, end, left_t, left_t + lasts_s, prior)
 
 
 def haste(seconds: float, way_mm: float) -> float:

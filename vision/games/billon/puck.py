@@ -8,7 +8,7 @@ import numpy as np
 
 from referee.geometry import Point
 from vision.games.billon.glimpses import Glimpse, find_glimpses, is_touched
-from vision.games.billon.rim import Disc, fit_disc, shown_at, standing_at
+from vision.games.billon.rim import SAME_COLOUR, Disc, colour_distance, fit_disc, shown_at, standing_at
 from vision.games.billon.trail import Fix
 from vision.locating.view import Array
 from vision.scene import Scene
@@ -17,6 +17,8 @@ SIZES = np.geomspace(0.64, 1.5, 9)
 """The sizes tried for a puck, as shares of the board's stated one: from a small coin to a large button."""
 ROUND = 0.72
 """The share of its rim that a puck shows. In the habit films a die has up to 0.65 and a fingertip 0.55."""
+WHOLLY_ROUND = 0.84
+"""Needed of a disc in another colour than the puck last had. Seen at a slant, a die is nearly round."""
 PARTLY_ROUND = 0.5
 """Enough where the puck is known to lie: a finger may cover the rest."""
 ROUND_ODDS = 5.5
@@ -70,7 +72,10 @@ class Puck:
     def fix_of(self, scene: Scene, disc: Disc, expected: bool = False) -> Fix:
         """Where the puck is `expected`, and no fingertip could be taken for it, a part of its rim will do."""
         touched = is_touched(scene, self.shown_at(scene, disc.at_mm), self.radius_mm)
-        is_round = disc.outlined >= (PARTLY_ROUND if expected and not touched else ROUND)
+        alike = self.colour is None or colour_distance(disc.colour, self.colour) < 2 * SAME_COLOUR
+        is_round = disc.outlined >= (
+            PARTLY_ROUND if expected and not touched else ROUND if alike else WHOLLY_ROUND
+        )
         odds = ROUND_ODDS if is_round else ROUND_ODDS * max(disc.outlined / ROUND - 0.5, 0)
         return Fix(scene.t, disc.at_mm, disc.error_mm, odds, is_round, touched)
 

@@ -121,6 +121,11 @@ def _fit(
     )
 
 
+def colour_distance(colours: Array, other: Array) -> Array:
+    """In steps of `masks.logarithm`. Brightness counts for a fifth, as a coin's changes tenfold."""
+    return np.asarray(np.linalg.norm((colours - other) @ _LESS_BRIGHTNESS, axis=-1))
+
+
 def shown_at(scene: Scene, at_mm: Point, height_mm: float) -> Point:
     """Where the middle of a piece's outline shows on the board's plane."""
     return _from_camera(scene, at_mm, 1 / (1 - height_mm / 2 / scene.view.camera_mm[2]))
@@ -159,7 +164,7 @@ def _edges(
     edges, inside = np.maximum(edges, 0) * crests, fine[::2, _RIM - _INSIDE]
     if colour is None:
         return edges, inside, np.ones(RAYS, bool)
-    like = np.linalg.norm((fine[::2] - colour) @ _LESS_BRIGHTNESS, axis=2) < SAME_COLOUR
+    like = colour_distance(fine[::2], colour) < SAME_COLOUR
     return edges * np.roll(like, _INSIDE, axis=1), inside, like[:, _RIM - _INSIDE]
 
 

@@ -21,6 +21,8 @@ FOLLOWED_S = 0.15
 """Two frames of the slowest camera. An older fix says little of where the puck is now."""
 PLAIN_ODDS = 0.7 * GLIMPSE_ODDS
 """A fix this good is followed, and nothing else is looked at meanwhile."""
+BESIDE_THE_DIE_MM = 15.0
+"""Whatever shows nearer than this to the middle of the die is the die."""
 CLOSE_LOOKS = 2
 """In each frame. They are what costs time."""
 SLOW_MM_S = 330.0
@@ -57,12 +59,15 @@ class Search:
     def last(self) -> Fix:
         return self._track[-1]
 
-    def fixes(self, scene: Scene) -> list[Fix]:
+    def fixes(self, scene: Scene, die_mm: Point | None) -> list[Fix]:
         """What may be the puck in this frame, best first."""
         fixes = self._followed(scene)
         if not fixes or fixes[0].odds < PLAIN_ODDS:
             cells = stirred_cells(scene, scene.differs, scene.t - LINGER_S)
             glimpses = find_glimpses(scene, self.backdrop, cells, self._puck.radius_mm)
+            glimpses = [
+                one for one in glimpses if not die_mm or dist(one.shown_mm, die_mm) > BESIDE_THE_DIE_MM
+            ]
             fixes += self._examined(scene, [self._puck.rough_fix_of(scene, one) for one in glimpses])
             fixes.sort(key=lambda fix: -fix.odds)
         best = fixes[0] if fixes else None
@@ -84,6 +89,7 @@ class Search:
         count = int(dist(farthest_mm, last.at_mm) / (0.7 * puck.radius_mm)) + 2
         places = [(x, y) for x, y in np.linspace(last.at_mm, farthest_mm, count).tolist()]
         occupied = [at for at in places if scene.occupied(at, puck.radius_mm / 2) > 0.3] or ends_mm[:1]
+        occupied.sort(key=lambda at: dist(at, ends_mm[0]))
         for _ in range(min(CLOSE_LOOKS + 1, len(occupied))):
             fix = puck.fix_where_expected(scene, occupied[self._looks_along % len(occupied)])
             self._looks_along += 1

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, replace
 from math import dist, inf
 
+import cv2
 import numpy as np
 
 from referee.board import Piece
 from referee.geometry import Box, Point
-from vision.games.billon.explanations import CLEAR_LEAD, Explanation, How, contenders, explain
+from vision.games.billon.explanations import WELL_SEEN, Explanation, How, contenders, explain
 from vision.games.billon.glimpses import is_touched
 from vision.games.billon.paths import Friction
 from vision.games.billon.pitch import beyond_mm, onto
@@ -80,9 +81,9 @@ class Tracker:
         """Where the puck was last seen, at rest or not."""
         return self._search.last if self._search else self.rest
 
-    def follow(self, scene: Scene, spot_mm: Point, kick_off: bool) -> Move | None:
+    def follow(self, scene: Scene, spot_mm: Point, kick_off: bool, die_mm: Point | None) -> Move | None:
         """The move that ends in this frame, if any. `spot_mm` is where the referee has the puck."""
-        move = self._track(scene, self.puck, spot_mm) if self.puck else None
+        move = self._track(scene, self.puck, spot_mm, die_mm) if self.puck else None
         if not move and not self.in_flight:
             self._examine_spot(scene, spot_mm, kick_off)
         self._t = scene.t
@@ -95,14 +96,14 @@ class Tracker:
             return True
         return puck.disc_near(scene, shown_mm).outlined >= ROUND
 
-    def _track(self, scene: Scene, puck: Puck, spot_mm: Point) -> Move | None:
+    def _track(self, scene: Scene, puck: Puck, spot_mm: Point, die_mm: Point | None) -> Move | None:
         at_start = self._look_at_rest(scene, puck, self.rest) if self.rest else []
         if at_start is None:
             return None
         search = self._search = self._search or self._begin_search(scene, puck)
         if scene.relit:
             search.backdrop = scene.empty
-        fixes = (*search.fixes(scene), *at_start)
+        fixes = (*search.fixes(scene, die_mm), *at_start)
         rest, trail = search.rest, self._trail
         if trail:
             trail.start_is_bare |= not at_start and self._is_bare(scene, puck, trail.start.at_mm)
@@ -143,7 +144,8 @@ class Tracker:
 
     def _begin_search(self, scene: Scene, puck: Puck) -> Search:
         assert self.rest
-        backdrop = scene.settled.copy()
+        lay_still = (scene.moved_t < self.rest.t - FOLLOWED_S).view(np.uint8) & ~scene.hands
+        backdrop = cv2.copyTo(scene.picture, lay_still, scene.settled.copy())
         cells = scene.grid.around(puck.shown_at(scene, self.rest.at_mm), 1.6 * puck.radius_mm)
         backdrop[cells] = scene.empty[cells]
         playable = beyond_mm(self.rest.at_mm, self._pitch_mm) < ON_THE_SPOT_MM
@@ -155,7 +157,7 @@ class Tracker:
         last = search.last
         if search.rest and self._weighed_t < search.rest.t:
             return True
-        if scene.t - self._weighed_t < WEIGH_EVERY_S:
+        if scene.t - self._weighed_t < (WEIGH_EVERY_S if scene.t - last.t < MISSING_S / 2 else GONE_S):
             return False
         if search.rest:
             return True
@@ -183,14 +185,16 @@ class Tracker:
             if best.how in (How.FLICKED_OUT, How.FLICKED_OUT_OF_SIGHT):
                 return self._end_unseen(move, trail)
             way_mm = dist(trail.start.at_mm, rest.at_mm)
-            if best.how is How.FLICKED and way_mm > MEASURES_FRICTION_MM and best.score > 4 * CLEAR_LEAD:
+            if best.how is How.FLICKED and way_mm > MEASURES_FRICTION_MM and best.score > WELL_SEEN:
                 self._friction = self._friction.having_seen(way_mm, best.stop_t - best.left_t)
             self._settle(scene, rest)
             return None if best.how is How.STAYED else move
         if not best.how.is_a_flick or may_have_stayed:
             return None
         if any(one.how is How.FLICKED_OUT_OF_SIGHT for one in move.explanations):
-            search.look_along(scene, [onto(one.path_mm[-1], self._pitch_mm) for one in move.flicks])
+            search.look_along(
+                scene, [one.path_mm[-1] for one in move.flicks if one.how is How.FLICKED_OUT_OF_SIGHT]
+            )
         return self._end_unseen(move, trail) if self._is_over(scene, search, move) else None
 
     def _is_over(self, scene: Scene, search: Search, move: Move) -> bool:

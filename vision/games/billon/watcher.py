@@ -108,7 +108,8 @@ class BillonWatcher(Watcher):
             self._die.forget()
 
     def _follow_puck(self, scene: Scene, match: Match[Any]) -> Event | None:
-        move = self._tracker.follow(scene, match.state.ball, kick_off=match.depth <= 1)
+        die_mm = self._die.shown_mm(scene.t) if self._die else None
+        move = self._tracker.follow(scene, match.state.ball, match.depth <= 1, die_mm)
         if move is None or match.state.awaiting not in ("roll", "flick"):
             return None
         self._waiting_flick, self._played_t = None, scene.t
