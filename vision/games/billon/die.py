@@ -112,7 +112,7 @@ class DieReader:
         x, y = view.to_mm(view.to_px(patch.shown_mm), self._side_mm / 2).tolist()
         slack_mm = SLACK_MM + dist((x, y), patch.shown_mm)
         box_mm = x - slack_mm, y - slack_mm, x + slack_mm, y + slack_mm
-        for sighting in self._sighter.within(scene.frame.pixels, view, box_mm, self._kinds):
+        for sighting in self._sighter.within(scene.frame.pixels, view, box_mm, self._kinds, scene.lighting):
             newcomer.tries = TRIES
             is_second = self._there_t == scene.t and sighting.confidence < SECOND_DIE
             return None if is_second else self._landed(scene, sighting, newcomer)

@@ -25,7 +25,8 @@ PLAIN_EDGE = 0.55
 WORTH_REFITTING = (0.45, 0.85)
 EXCUSED = 0.8
 """How far a ray is left out of the count where no rim could show."""
-LEAST_ARC = 0.4
+LEAST_ARC = (0.6, 0.33)
+"""The share of the rim that is asked for, whatever is excused: of any disc, and of one in the puck's colour."""
 ON_RIM = 1.1
 """The steps within which an edge belongs to the circle."""
 SAME_COLOUR = 14.0
@@ -109,13 +110,13 @@ def _fit(
     printed, hidden = _board_at_the_rim(scene, (x, y), radius_mm, on_rim)
     on_rim *= ~printed
     seen = float(on_rim.sum())
-    excused = float((1 - on_rim) @ (printed | hidden | ~showing))
+    excused = float((1 - on_rim) @ np.maximum(EXCUSED * (printed | hidden), ~showing))
     wider = float(on_rim @ (offsets - _RAYS @ shift)) / (seen + 1)
     error_mm = LEAST_ERROR_MM + ERROR_PX / scene.view.px_per_mm + ERROR_OF_HEIGHT * height_mm
     return Disc(
         standing_at(scene, (x, y), middle_height_mm),
         radius_mm + wider * step_mm,
-        seen / max(RAYS - EXCUSED * excused, LEAST_ARC * RAYS * (1 if colour is not None else 1.5)),
+        seen / max(RAYS - excused, RAYS * LEAST_ARC[colour is not None]),
         error_mm / max(seen / RAYS, 0.3),
         on_rim @ colours / (seen + 1e-6),
     )

@@ -86,7 +86,7 @@ class Search:
         """Looks where a slide may have ended, which finds a puck that is faint or half under a hand."""
         last, puck = self.last, self._puck
         farthest_mm = max(ends_mm, key=lambda end: dist(end, last.at_mm))
-        count = int(dist(farthest_mm, last.at_mm) / (0.7 * puck.radius_mm)) + 2
+        count = int(dist(farthest_mm, last.at_mm) / (0.55 * puck.radius_mm)) + 2
         places = [(x, y) for x, y in np.linspace(last.at_mm, farthest_mm, count).tolist()]
         occupied = [at for at in places if scene.occupied(at, puck.radius_mm / 2) > 0.3] or ends_mm[:1]
         occupied.sort(key=lambda at: dist(at, ends_mm[0]))
