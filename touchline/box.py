@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 from flask import Flask
 
-from device.admin import Admin
+from device.admin import Admin, Restart
 from device.box import Box
 from device.cameras import Camera
 from device.classroom.member.link import TableLink
@@ -15,6 +15,7 @@ from device.gpio import Panel
 from device.storage import journal
 from device.storage.access import Access
 from device.storage.boards.shelf import Shelf
+from device.storage.certificate import kept_certificate
 from device.storage.files import sole_user_of
 from device.storage.settings import Settings
 from device.systemd import Notifier
@@ -62,7 +63,7 @@ def announcing(
     settings: Settings,
     host: str,
     port: int,
-    restart: Callable[[], None] | None = None,
+    restart: Restart | None = None,
     link: TableLink | None = None,
 ) -> Iterator[int]:
     """The box's pages, buzzer, lights and buttons. Prints where the pages are, and gives their port.
@@ -70,6 +71,7 @@ def announcing(
     A box that can `restart` also has the doctor's and the settings pages.
     """
     access = Access(box.data)
+    certificate = kept_certificate(box.data) if box.frame_loop.phone else None
     with (
         # In a classroom, any pupil could hold the button that shows the PIN.
         Panel(box.table, settings.pins, None if link else access) as panel,
@@ -82,6 +84,6 @@ def announcing(
                 app.register_blueprint(pages)
             return app
 
-        with serving(make_app, host, port, None if box.demo else access.pin) as port:
+        with serving(make_app, host, port, None if box.demo else access.pin, certificate) as port:
             panel.chime()
             yield port

@@ -1,4 +1,4 @@
-"""Where frames come from: a ribbon camera, a webcam or a film."""
+"""Where frames come from: a ribbon camera, a webcam, a phone or a film."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -7,6 +7,7 @@ from typing import Protocol, Self
 
 from device.cameras.film import Film
 from device.cameras.live import LiveCamera, NoCamera, Source, failed
+from device.cameras.phone import PhoneCamera
 from device.cameras.pi import NO_RIBBON_CAMERA, PiSource, ribbon_camera_number
 from device.cameras.webcam import BY_NAME, WebcamSource, ask_permission, find_webcam, webcams
 from device.storage.settings import Settings
@@ -32,13 +33,15 @@ class Camera(Protocol):
 
 
 def open_camera(spec: str, settings: Settings) -> Camera | None:
-    """The camera for `auto`, `pi`, a webcam's number, `webcam:NAME` or a film's path; None for `none`.
+    """The camera for `auto`, `pi`, `phone`, a webcam's number, `webcam:NAME` or a film; None for `none`.
 
     Call it on the main thread. Only an unreadable film raises InputError: a missing camera is waited for.
     """
     name = spec.strip().lower()
     if name == "none":
         return None
+    if name == "phone":
+        return PhoneCamera()
     if name == "pi":
         return LiveCamera(partial(_ribbon_camera, settings))
     if name == "auto":

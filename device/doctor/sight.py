@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from device.cameras.appearance import band_levels, flickers
 from device.cameras.live import LOST, LiveCamera
+from device.cameras.phone import PhoneCamera
 from device.doctor.finding import Finding
 from device.doctor.parts import HEADER_CURES, REINSTALL, USE_APTS_LIBRARIES
 from device.watching.frame_loop import FrameLoop, LocatedFrame
@@ -37,6 +38,9 @@ CHECK_CABLE = Message(
 ALLOW_CAMERA = Message(
     "cure_allow_camera",
     "In the computer's privacy settings, let the terminal or desktop apps use the camera.",
+)
+PAIR_A_PHONE = Message(
+    "cure_pair_phone", "While Touchline runs, scan the code under “Phone camera”, then open “Check the box”."
 )
 CAMERA_CURES = {
     "library_unseen": (USE_APTS_LIBRARIES,),
@@ -65,7 +69,9 @@ def check_sight(frame_loop: FrameLoop) -> list[Finding]:
     if camera is None:
         cure = Message("cure_camera_off", "To use a camera, choose one in Settings.")
         return [Finding(CAMERA, "untested", Message("camera_off", "The camera is switched off."), (cure,))]
-    problem = camera.problem if isinstance(camera, LiveCamera) else None
+    problem = camera.problem if isinstance(camera, LiveCamera | PhoneCamera) else None
+    if problem and isinstance(camera, PhoneCamera):
+        return [Finding(CAMERA, "untested", problem, (PAIR_A_PHONE,))]
     samples = [] if problem else _sample(frame_loop)
     if len(samples) < 2 or (seen := frame_loop.latest) is None:
         problem = problem or LOST

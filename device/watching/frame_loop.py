@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from device.cameras import Camera
 from device.cameras.live import LiveCamera
+from device.cameras.phone import NO_PHONE, PhoneCamera
 from device.table.loop import TableLoop
 from device.table.snapshot import Sight
 from device.table.table import Table
@@ -59,9 +60,10 @@ class FrameLoop:
         make_observer: MakeObserver = in_this_process,
     ) -> None:
         self.camera, self._table, self._loop = camera, table, loop
+        self.phone = camera if isinstance(camera, PhoneCamera) else None
         self._followers: list[Callable[[LocatedFrame], None]] = []
         self._board, self._expected = table.watched
-        self._builder = ObserverBuilder(make_observer)
+        self._builder = ObserverBuilder(make_observer, waits_for_first=not self.phone)
         self._observer_is_due = True
         self._sight, self._sight_sent_at = Sight(), 0.0
         self._frame_at = float("-inf")
@@ -111,14 +113,14 @@ class FrameLoop:
     def _observe(self, frame: Frame | None) -> None:
         if frame is None:
             if time.monotonic() - self._frame_at > HICCUP_S:
-                self.latest = None
-                if self._sight.camera != "none":  # A box that never had a camera has no trouble to report.
-                    self._show(Sight("trouble", NO_PICTURE))
+                self._miss_the_picture()
             return
         self._frame_at = time.monotonic()
         match = self._catch_up()
         if observer := self._builder.observer():
             report, view = observer.observe(frame, match), observer.view
+            if self.phone and observer.needs_every_frame:
+                self.phone.hurry()
         else:
             report, view = Report(trouble=CANNOT_WATCH if self._builder.failed else None), None
         if report.events:
@@ -131,9 +133,18 @@ class FrameLoop:
             kind: (round(x / PIECE_STEP_MM) * PIECE_STEP_MM, round(y / PIECE_STEP_MM) * PIECE_STEP_MM)
             for kind, (x, y) in report.pieces_mm.items()
         }
-        self._show(
-            Sight("trouble" if report.trouble else "watching", report.trouble, report.hint, dict(pieces_mm))
-        )
+        trouble = report.trouble or (self.phone.warning if self.phone else None)
+        self._show(Sight("trouble" if report.trouble else "watching", trouble, report.hint, dict(pieces_mm)))
+
+    def _miss_the_picture(self) -> None:
+        self.latest = None
+        why = (self.phone.problem if self.phone else None) or NO_PICTURE
+        if why == NO_PHONE:  # It has been put away, and its observer may hold a whole process.
+            self._builder.discard()
+            self._observer_is_due = True
+            self._show(Sight())
+        elif self._sight.camera != "none":  # A box that never had a camera has no trouble to report.
+            self._show(Sight("trouble", why))
 
     def _catch_up(self) -> Match[Any]:
         """The match to watch: the Table's, or while proposals are on their way, what they will make of it."""

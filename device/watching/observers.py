@@ -21,6 +21,9 @@ class Observing(Protocol):
     @property
     def view(self) -> View | None: ...
 
+    @property
+    def needs_every_frame(self) -> bool: ...
+
     def observe(self, frame: Frame, match: Match[Any]) -> Report: ...
 
     def close(self) -> None: ...
@@ -36,18 +39,18 @@ def in_this_process(board: Board) -> Observing:
 class ObserverBuilder:
     """Holds the observer of the board that was last asked for, and closes the earlier ones."""
 
-    def __init__(self, make: MakeObserver) -> None:
-        self._make = make
+    def __init__(self, make: MakeObserver, waits_for_first: bool = True) -> None:
+        self._make, self._waits = make, waits_for_first
         self._worker = ThreadPoolExecutor(1, "observer-builder")
         self._building: Future[Observing | None] | None = None
 
     def begin(self, board: Board) -> None:
-        """Returns at once, except the first time: a film must be watched from its first frame."""
-        is_first = self._building is None
-        self._discard()
+        """Returns at once, except perhaps the first time: a film must be watched from its first frame."""
+        self.discard()
         self._building = self._worker.submit(self._build, board)
-        if is_first:
+        if self._waits:
             wait([self._building])
+        self._waits = False
 
     def observer(self) -> Observing | None:
         """None while it is being built, or if it has `failed`. Raises any other fault of the building."""
@@ -59,7 +62,7 @@ class ObserverBuilder:
         return bool(self._building and self._building.done() and self._building.result() is None)
 
     def close(self) -> None:
-        self._discard()
+        self.discard()
         self._worker.shutdown(wait=False)
 
     def _build(self, board: Board) -> Observing | None:
@@ -69,9 +72,10 @@ class ObserverBuilder:
             log.warning("%s", error)
             return None
 
-    def _discard(self) -> None:
+    def discard(self) -> None:
         if self._building and not self._building.cancel():
             self._building.add_done_callback(_close)
+        self._building = None
 
 
 def _close(built: Future[Observing | None]) -> None:

@@ -62,6 +62,7 @@ class WorkerObserver:
 
     def __init__(self, board: Board, live: bool = True) -> None:
         self.view: View | None = None
+        self.needs_every_frame = False
         self._memory: SharedMemory | None = None
         self._match: Match[Any] | None = None
         # Not a fork, which Windows lacks and which would copy the parent's locks in whatever state.
@@ -88,8 +89,8 @@ class WorkerObserver:
         self._match = match
         with suppress(OSError):  # The worker is gone, which `_receive` will say.
             self._pipe.send(_FrameOrder(self._memory.name, frame.pixels.shape, frame.t, opening, steps))
-        reply: tuple[Report, View | None] = self._receive(FRAME_LIMIT_S)
-        report, self.view = reply
+        reply: tuple[Report, View | None, bool] = self._receive(FRAME_LIMIT_S)
+        report, self.view, self.needs_every_frame = reply
         return report
 
     def close(self) -> None:
@@ -125,9 +126,8 @@ def _pixels_in(memory: SharedMemory, shape: tuple[int, ...]) -> Image:
 
 
 def _work(pipe: Connection, board: Board, live: bool) -> None:
-    signal.signal(
-        signal.SIGINT, signal.SIG_IGN
-    )  # Ctrl-C reaches every process, and the parent ends this one.
+    # Ctrl-C reaches every process, and the parent ends this one.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     with suppress(EOFError, ConnectionError):  # The parent is gone.
         try:
             with Observer(board, live) as observer:
@@ -154,4 +154,4 @@ def _serve(pipe: Connection, observer: Observer) -> None:
             # A copy, since the observer keeps some frames and the parent overwrites this one.
             report = observer.observe(Frame(_pixels_in(memory, order.shape).copy(), order.t), match)
             # `replace` leaves behind the large maps that a View caches.
-            pipe.send((report, observer.view and replace(observer.view)))
+            pipe.send((report, observer.view and replace(observer.view), observer.needs_every_frame))

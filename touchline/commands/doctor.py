@@ -104,7 +104,7 @@ def _last_board(data: Path, shelf: Shelf) -> str:
 def _warmed_up(frame_loop: FrameLoop) -> bool:
     camera, seen = frame_loop.camera, frame_loop.latest
     broken = isinstance(camera, LiveCamera) and camera.problem not in (None, STARTING)
-    return camera is None or camera.finished or broken or bool(seen and seen.view)
+    return camera is None or camera.finished or broken or bool(frame_loop.phone) or bool(seen and seen.view)
 
 
 def _try(panel: Panel, finding: Finding) -> Finding:

@@ -2,6 +2,7 @@
 
 import os
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 
 import click
@@ -10,6 +11,7 @@ from device.addresses import Broker
 from device.classroom.hub.hub import Hub
 from device.classroom.hub.hub_link import HubLink
 from device.storage.access import Access
+from device.storage.certificate import kept_certificate
 from device.storage.files import sole_user_of
 from device.storage.folders import default_data_folder
 from touchline import options
@@ -44,5 +46,6 @@ def hub(broker: str | None, port: int, host: str, data: Path) -> None:
         HubLink(room, address, password) if address else nullcontext() as link,
     ):
         access = Access(data)
-        with serving(lambda urls: create_hub_app(room, link, access, codes, urls), host, port, access.pin):
+        make_app = partial(create_hub_app, room, link, access, codes)
+        with serving(make_app, host, port, access.pin, kept_certificate(data)):
             lifetime.wait()

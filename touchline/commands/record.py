@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from device.cameras import open_camera
+from device.cameras.phone import PhoneCamera
 from device.gpio import Panel
 from device.storage.boards.shelf import BOARD_FILE, FOLDER_NAME, Shelf
 from device.storage.journal import Journal
@@ -29,6 +30,9 @@ FIRST_PICTURE_S = 10
 DISK_PATIENCE_S = 5
 """A slow disk lowers the frame rate, so that the film has exactly the frames that were ruled on."""
 POLL_S = 0.1
+RECORD_ON_THE_PAGE = Message(
+    "record_on_the_page", "To record with a phone as the camera, open “Check the box” while Touchline runs."
+)
 
 
 @click.command()
@@ -67,6 +71,8 @@ def record(
     camera = open_camera(camera_spec or settings.camera, settings)
     if camera is None:
         raise InputError(NO_FRAMES)
+    if isinstance(camera, PhoneCamera):
+        raise InputError(RECORD_ON_THE_PAGE)
     with camera, TableLoop(table) as loop, Panel(table, settings.pins):
         frame_loop = FrameLoop(camera, table, loop)
         recording = Recording(folder, table, frame_loop, seconds, patience_s=DISK_PATIENCE_S)

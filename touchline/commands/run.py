@@ -26,7 +26,7 @@ from touchline.lifetime import Lifetime
 @click.command()
 @click.option(
     "--camera",
-    metavar="auto|pi|N|webcam:NAME|FILM|none",
+    metavar="auto|pi|phone|N|webcam:NAME|FILM|none",
     help="A film plays at its own speed, and home starts.",
 )
 @click.option("--board", "board_name", metavar="B", help="Play on this board file, or billon or striker.")
@@ -53,6 +53,12 @@ def run(
         raise click.UsageError("--broker and --table go together.")
     lifetime = Lifetime()
     hub = validate(Hub, {"address": broker, "table": table_name, "join_code": join_code}) if broker else None
+
+    def restart(camera_chosen: bool) -> None:
+        nonlocal camera
+        camera = None if camera_chosen else camera
+        lifetime.restart()
+
     while not lifetime.over:
         finish_restore(data)
         settings = load_settings(data)
@@ -63,7 +69,7 @@ def run(
         with (
             running_box(data, shelf, prepare) as box,
             _link(box, hub or settings.hub) as link,
-            announcing(box, settings, host, port, lifetime.restart, link) as port,
+            announcing(box, settings, host, port, restart, link) as port,
         ):
             lifetime.wait()
             if lifetime.over:

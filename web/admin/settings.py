@@ -39,8 +39,8 @@ def settings_pages(admin: Admin) -> Blueprint:
         if not admin.box.journal.retry():
             raise Denied(507, DISK_REFUSES)
 
-    def restart() -> Json:
-        threading.Timer(REPLY_S, admin.restart).start()
+    def restart(camera_chosen: bool = False) -> Json:
+        threading.Timer(REPLY_S, admin.restart, [camera_chosen]).start()
         return {"start": start_id}
 
     @pages.get("/settings")
@@ -62,10 +62,10 @@ def settings_pages(admin: Admin) -> Blueprint:
     def save() -> Json:
         """Changes the keys that are given. Not the port: a busy one would leave the box with no pages."""
         require_saved_matches()
-        settings = load_settings(data)
-        changed = {**dict(settings), **fold_keys(json_body()), "port": settings.port}
+        settings, given = load_settings(data), fold_keys(json_body())
+        changed = {**dict(settings), **given, "port": settings.port}
         save_settings(data, validate(Settings, changed))
-        return restart()
+        return restart("camera" in given)
 
     @pages.get("/backup.zip")
     def download_backup() -> ResponseReturnValue:

@@ -5,8 +5,7 @@ import socket
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import uvicorn
@@ -28,28 +27,26 @@ STOP_S = 0.4
 """How long a request that is under way may go on after the server is told to stop."""
 GIVE_UP_S = 5.0
 """The longest wait for an event loop that is starved or stuck."""
-
-
-@dataclass(frozen=True)
-class Tls:
-    port: int
-    """0 for any free one. The app finds the port in `app.config["TLS_PORT"]`."""
-    certificate: Path
-    key: Path | None = None
-    """None if the certificate's PEM file holds it too."""
+TLS_PORT_STEP = 443 - 80
+"""From the plain port to the secure one, so that 8080 goes with 8443."""
+HIGHEST_PORT = 65535
 
 
 @contextmanager
-def serve(app: Flask, host: str, port: int, tls: Tls | None = None) -> Iterator[int]:
-    """Serves until the block ends. Gives the plain port, which is any free one if `port` is 0."""
+def serve(app: Flask, host: str, port: int, certificate: Path | None = None) -> Iterator[int]:
+    """Serves until the block ends. Gives the plain port, which is any free one if `port` is 0.
+
+    With a PEM file that holds a `certificate` and its key, it also serves TLS, at `app.config["TLS_PORT"]`.
+    """
     with ExitStack() as stack:
         connections = Connections()
         asgi = AsgiApp(app, stack.enter_context(Workers(VIEW_THREADS, "view")), connections.serving)
         plain = stack.enter_context(_listener(host, port))
         servers = {plain: _server(asgi, connections)}
-        if tls:
-            secure = stack.enter_context(_listener(host, tls.port))
-            servers[secure] = _server(asgi, connections, tls)
+        port = plain.getsockname()[1]
+        if certificate:
+            secure = stack.enter_context(_secure_listener(host, port))
+            servers[secure] = _server(asgi, connections, certificate)
             app.config["TLS_PORT"] = secure.getsockname()[1]
         stop: Future[None] = Future()
         closed = threading.Event()
@@ -66,7 +63,6 @@ def serve(app: Flask, host: str, port: int, tls: Tls | None = None) -> Iterator[
             closed.set()
             await running  # A slow view may still be at work, and needs the loop to finish.
 
-        port = plain.getsockname()[1]
         threading.Thread(target=asyncio.run, args=[run()], name="web", daemon=True).start()
         try:
             yield port
@@ -86,7 +82,15 @@ def _listener(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _server(asgi: AsgiApp, connections: Connections, tls: Tls | None = None) -> uvicorn.Server:
+def _secure_listener(host: str, plain_port: int) -> socket.socket:
+    """On the same port at every start, so that a phone finds its way back; if that is taken, on any."""
+    if plain_port + TLS_PORT_STEP <= HIGHEST_PORT:
+        with suppress(InputError):
+            return _listener(host, plain_port + TLS_PORT_STEP)
+    return _listener(host, 0)
+
+
+def _server(asgi: AsgiApp, connections: Connections, certificate: Path | None = None) -> uvicorn.Server:
     config = uvicorn.Config(
         asgi,
         interface="asgi3",
@@ -101,12 +105,11 @@ def _server(asgi: AsgiApp, connections: Connections, tls: Tls | None = None) -> 
         backlog=WAITING_CONNECTIONS,
         timeout_keep_alive=KEEP_ALIVE_S,
         h11_max_incomplete_event_size=HEADER_LIMIT_BYTES,
-        ssl_certfile=tls.certificate if tls else None,
-        ssl_keyfile=tls.key if tls else None,
+        ssl_certfile=certificate,
     )
     try:
         config.load()
     except OSError as error:
         cause = Message("unreadable", "cannot be read (%(detail)s)", {"detail": error.strerror})
-        raise InputError(cause, tls and tls.certificate) from None
+        raise InputError(cause, certificate) from None
     return uvicorn.Server(config)

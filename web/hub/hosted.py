@@ -12,6 +12,7 @@ from device.classroom.hub.hub import Hub
 from device.storage.journal import Journal
 from device.table.table import Table
 from referee.messages import Message
+from web.camera.hosted import add_hosted_cameras
 from web.common.app import add_to_menu
 from web.common.guard import Denied, public, unlocked
 from web.history.pages import history_pages
@@ -82,6 +83,7 @@ def add_hosted_pages(app: Flask, hub: Hub) -> None:
     )
     app.register_blueprint(history_pages(history), url_prefix=TABLE_PREFIX)
     app.register_blueprint(table_pages(tablets.screens, tablets.may_control), url_prefix=TABLE_PREFIX)
+    add_hosted_cameras(app, hub, tablets.hosted, tablets.may_control)
 
 
 def _same(given: str, key: str) -> bool:

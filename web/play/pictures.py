@@ -1,8 +1,10 @@
-"""Everything that shows the camera's picture. All of it needs the PIN, and none of it is stored."""
+"""Everything that shows the camera's picture. Only a screen in control sees it, and none of it is stored."""
 
 import base64
 import threading
 import time
+from collections.abc import Callable
+from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
@@ -10,6 +12,8 @@ from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
 
 from device.box import Box
+from device.watching.frame_loop import FrameLoop
+from device.watching.phone_tables import PhoneTable
 from device.watching.replays import Replay
 from referee.board import Board
 from referee.messages import Message
@@ -18,7 +22,8 @@ from vision.locating import Locator, View
 from vision.locating.editions import EditionSpotter
 from vision.pictures import encode_jpeg
 from vision.reports import Frame, Image
-from web.common.guard import Denied
+from web.common.app import under_table_prefix
+from web.common.guard import PIN_NEEDED, Denied, public, unlocked
 from web.common.languages import say
 
 PREVIEW_WIDTH_PX = 640
@@ -57,20 +62,35 @@ class BoardPreview:
 
 
 def picture_pages(box: Box) -> Blueprint:
-    pages = Blueprint("pictures", __name__, url_prefix="/api")
-    board_preview = BoardPreview()
+    return table_picture_pages(lambda: box, unlocked)
+
+
+def table_picture_pages(watched: Callable[[], Box | PhoneTable], may_see: Callable[[], bool]) -> Blueprint:
+    """The views are public only as far as the PIN goes: `check_access` stands before each."""
+    pages = Blueprint("pictures", __name__)
+    under_table_prefix(pages, own_variables=["replay_id"])
+    previews: WeakKeyDictionary[FrameLoop, BoardPreview] = WeakKeyDictionary()
+
+    @pages.before_request
+    def check_access() -> None:
+        if not may_see():
+            raise Denied(401, PIN_NEEDED)
 
     def replay_of(replay_id: str) -> Replay:
-        if replay := box.replays.get(replay_id):
+        if replay := watched().replays.get(replay_id):
             return replay
         raise Denied(404, NO_REPLAY)
 
-    @pages.get("/camera.jpg")
+    @pages.get("/api/camera.jpg")
+    @public
     def camera() -> ResponseReturnValue:
-        return Response(preview(latest_frame(box).pixels), mimetype="image/jpeg")
+        return Response(preview(latest_frame(watched()).pixels), mimetype="image/jpeg")
 
-    @pages.get("/camera/check")
+    @pages.get("/api/camera/check")
+    @public
     def check() -> ResponseReturnValue:
+        box = watched()
+        board_preview = previews.setdefault(box.frame_loop, BoardPreview())
         board, frame = box.shelf.get(request.args.get("board", "")), latest_frame(box)
         view = board_preview.find(board, frame) if board.photo else None
         advice = advise(frame.pixels, view, board) if board.photo else [NO_PHOTO]
@@ -81,7 +101,8 @@ def picture_pages(box: Box) -> Blueprint:
             "advice": [say(message) for message in advice],
         }
 
-    @pages.get("/replays/<replay_id>")
+    @pages.get("/api/replays/<replay_id>")
+    @public
     def replay(replay_id: str) -> ResponseReturnValue:
         found = replay_of(replay_id)
         return {
@@ -91,14 +112,15 @@ def picture_pages(box: Box) -> Blueprint:
             "at_mm": found.evidence.at_mm,
         }
 
-    @pages.get("/replays/<replay_id>/still.jpg")
+    @pages.get("/api/replays/<replay_id>/still.jpg")
+    @public
     def still(replay_id: str) -> ResponseReturnValue:
         return Response(replay_of(replay_id).still, mimetype="image/jpeg")
 
     return pages
 
 
-def latest_frame(box: Box) -> Frame:
+def latest_frame(box: Box | PhoneTable) -> Frame:
     if seen := box.frame_loop.latest:
         return seen.frame
     raise Denied(404, box.table.snapshot.sight.trouble or NO_PICTURE)

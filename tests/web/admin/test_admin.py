@@ -37,7 +37,7 @@ def admin(tmp_path, factory):
         running_box(tmp_path, Shelf(), lambda _: None) as box,
         Panel(box.table, Pins(), None, factory) as panel,
     ):
-        yield Admin(box, panel, Recorder(box.data, box.table, box.frame_loop), restart=lambda: None)
+        yield Admin(box, panel, Recorder(box.data, box.table, box.frame_loop), restart=lambda _: None)
 
 
 @pytest.fixture

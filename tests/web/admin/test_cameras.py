@@ -38,7 +38,7 @@ def port(ports, tmp_path):
     ):
         app = create_app(box, FixedKeys())
         for pages in admin_pages(
-            Admin(box, panel, Recorder(box.data, box.table, box.frame_loop), lambda: None)
+            Admin(box, panel, Recorder(box.data, box.table, box.frame_loop), lambda _: None)
         ):
             app.register_blueprint(pages)
         until(lambda: box.frame_loop.latest)

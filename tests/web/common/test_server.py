@@ -6,14 +6,11 @@ import ssl
 import sys
 import threading
 from contextlib import ExitStack, closing
-from datetime import UTC, datetime, timedelta
 
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 from flask import request
 
+from device.storage.certificate import kept_certificate
 from referee.inputs import InputError
 from tests.device.gpio.bench import until
 from tests.web.screens import FixedKeys, client_of
@@ -22,7 +19,7 @@ from web.common import connections, server, streams
 from web.common.app import make_app
 from web.common.asgi import plain_asgi, read_all, reply
 from web.common.guard import accepts, json_body, public
-from web.common.server import Tls, serve
+from web.common.server import serve
 from web.common.streams import Broadcaster
 
 LOOPBACK = "127.0.0.1"
@@ -52,8 +49,8 @@ class Site:
         self.renderings += 1
         return {"n": self.renderings, "state": self.state}
 
-    def start(self, tls=None):
-        self.port = self.stack.enter_context(serve(self.app, LOOPBACK, 0, tls))
+    def start(self, certificate=None):
+        self.port = self.stack.enter_context(serve(self.app, LOOPBACK, 0, certificate))
         cookie = client_of(self.app, FixedKeys().pin).get_cookie("touchline_box")
         self.unlocked = {"Cookie": f"{cookie.key}={cookie.value}"}
         return self
@@ -168,19 +165,9 @@ def test_a_plain_asgi_route_stands_behind_the_whole_guard(site):
         assert site.ask("/frames/left", b"x", site.unlocked | header).status == status
 
 
-def self_signed(path):
-    key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string("CN=localhost")
-    now, day = datetime.now(UTC), timedelta(days=1)
-    certificate = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
-    pem, plain = serialization.Encoding.PEM, serialization.NoEncryption()
-    private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, plain)
-    path.write_bytes(private + certificate.sign(key, hashes.SHA256()).public_bytes(pem))
-    return path
-
-
 def test_plain_http_and_tls_serve_one_app_and_a_silent_peer_freezes_neither(site, tmp_path):
-    certificate = self_signed(tmp_path / "box.pem")
-    plain = site.start(Tls(0, certificate)).ask("/events")
+    certificate = kept_certificate(tmp_path)
+    plain = site.start(certificate).ask("/events")
     port, context = site.app.config["TLS_PORT"], ssl.create_default_context(cafile=certificate)
     context.check_hostname, context.verify_flags = False, ssl.VERIFY_DEFAULT
     with socket.create_connection((LOOPBACK, port)):
@@ -218,4 +205,4 @@ def test_a_busy_port_and_a_bad_certificate_are_clear_errors(site, tmp_path):
     with pytest.raises(InputError, match=str(site.port)):
         serve(site.app, LOOPBACK, site.port).__enter__()
     with pytest.raises(InputError, match=r"none\.pem: cannot be read"):
-        serve(site.app, LOOPBACK, 0, Tls(0, tmp_path / "none.pem")).__enter__()
+        serve(site.app, LOOPBACK, 0, tmp_path / "none.pem").__enter__()

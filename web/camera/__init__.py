@@ -1,0 +1,1 @@
+"""A phone or tablet as the camera."""
