@@ -104,13 +104,15 @@ class Drill(Billon):
         assert isinstance(state, DrillState)
         drill = {
             "name": self.settings.drill,
+            "title": self.title.text,
             "marks": list(state.marks),
             "rounds": len(self.rounds),
             "result": state.flicks if self.fewer_is_better else sum(state.marks),
             "fewer_is_better": self.fewer_is_better,
             "finished": len(state.marks) == len(self.rounds),
         }
-        return super().details(state) | {"drill": drill, "colour": self._round(state).target.colour}
+        colour = self._round(state).target.colour if state.awaiting == "flick" else None
+        return super().details(state) | {"drill": drill, "colour": colour}
 
     def instruction(self, state: BillonState) -> Message:
         return PUT_PUCK if state.awaiting == "start" else book.FLICK_AT_GOAL

@@ -14,6 +14,7 @@ from referee.messages import Message
 from web.common.app import under_table_prefix
 from web.common.guard import PIN_NEEDED, Denied, public, read_body, unlocked
 from web.common.languages import translator
+from web.play.bests import personal_bests
 from web.play.house_rules import RulesName, delete_rules, save_rules, saved_rules
 from web.play.screens import Screens
 from web.play.setup import saved_rules_from, setup_from
@@ -97,6 +98,16 @@ def _add_watching(pages: Blueprint, screens: Callable[[], Screens], may_control:
     def board() -> ResponseReturnValue:
         snapshot = screens().table.snapshot
         return {"match": snapshot.match_id, "board": snapshot.board.as_json()}
+
+    @pages.get("/api/best")
+    @public
+    def best() -> ResponseReturnValue:
+        """The result to beat in the drill that is being played."""
+        table = screens().table
+        snapshot = table.snapshot
+        bests = personal_bests(table.journal, snapshot.setup.teams.home.name, leaving_out=snapshot.match_id)
+        run = bests.get((snapshot.setup.board, snapshot.match.public_state().get("drill", {}).get("name")))
+        return {"match": snapshot.match_id, "best": run and run["result"]}
 
 
 def _replace_match(table: Table, setup: MatchSetup, version: int | None = None) -> None:

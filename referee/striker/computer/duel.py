@@ -1,7 +1,7 @@
 """The odds with which the strongest level plays its cards: the equilibrium of one turn."""
 
 from collections import Counter
-from functools import cache
+from functools import cache, lru_cache
 
 from referee.equilibrium import Solver
 from referee.striker.computer.outlook import Outlook, Position
@@ -45,11 +45,13 @@ def card_payoffs(
     return payoffs
 
 
+@lru_cache(maxsize=1024)
 def _kinds_left(hand: tuple[Card, ...], played: Card) -> Kinds:
     counts = Counter(map(kind_of, hand)) - Counter([kind_of(played)])
     return tuple(min(counts[kind], MOST_COUNTED) for kind in KINDS)
 
 
+@cache
 def _refilled(*hands: Kinds) -> bool:
     return any(sum(map(bool, hand)) <= 1 for hand in hands)
 

@@ -138,6 +138,7 @@ class AgainstComputer(Striker):
             "side": COMPUTER,
             "is_up": self.computer_is_up(state),
             "keepers_to_place": self.keepers_to_place(state),
+            "player_used_up": self.coaching(state)["used_up"][PLAYER],
         }
         return super().details(state) | {"computer": computer}
 

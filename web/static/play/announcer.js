@@ -17,15 +17,15 @@ const speaks = preference("speech", false, (on) => {
   else if (on) toast(_("This device has no voice for this language."), "warn");
 });
 
-/** The players are looking at the board, so a question is spoken unless they have turned speech off. */
-const speaksQuestions = () => speaks() || (whistles() && !wasChosen("speech"));
+/** A question, and all of a guided match, is spoken unless the players have turned speech off. */
+const speaksUnasked = () => speaks() || (whistles() && !wasChosen("speech"));
 
 document.addEventListener("click", () => ($("#wake-sound").hidden = true));
 
-let lastStep, timer;
+let lastStep, lastLessons, timer;
 
 /** `afterGoal(play)` is called when a goal's celebration ends. */
-export function announce(live, news, step, afterGoal) {
+export function announce(live, view, news, step, afterGoal) {
   const { teams } = live.setup;
   const plays = news.flatMap((item) => item.plays);
   const calls = plays.flatMap((play) => distinct(play.calls));
@@ -33,13 +33,19 @@ export function announce(live, news, step, afterGoal) {
   const stepText = [step.who, step.text, step.coach, step.guess && `${_("My best guess:")} ${step.guess}`].filter(Boolean).join(". ");
   const asked = live.asking && cues.includes("question");
   const firstState = lastStep === undefined;
-  if (stepText !== lastStep || calls.length || asked) {
+  const lessons = live.lessons.map(({ text }) => text).join(" ");
+  const newLessons = lessons !== lastLessons ? lessons : "";
+  if (stepText !== lastStep || calls.length || asked || newLessons) {
+    const revealed = plays.filter(({ source }) => source === "computer").map(({ action }) => view.narrate(action, live.state));
     const explained = (call) => `${spoken(call, teams)}. ${call.why}`;
-    $("#commentary").textContent = [...calls.map(explained), stepText].join(" ");
-    const aloud = !live.muted && !firstState && (live.asking ? speaksQuestions() : speaks());
-    if (aloud) speak([...calls.map((call) => (isFault(call) ? explained(call) : spoken(call, teams))), stepText].join(". "));
+    $("#commentary").textContent = [...revealed, ...calls.map(explained), newLessons, stepText].filter(Boolean).join(" ");
+    const aloud = !live.muted && (live.guide || !firstState) && (live.asking || live.guide ? speaksUnasked() : speaks());
+    const called = calls.map((call) => (isFault(call) ? explained(call) : spoken(call, teams)));
+    const words = [...revealed, ...called, newLessons, !step.quiet && stepText].filter(Boolean).join(". ");
+    const lessonGoesOn = lessons && !newLessons && !live.asking;
+    if (aloud && words) speak(words, lessonGoesOn || plays.at(-1)?.source === "computer");
   }
-  lastStep = stepText;
+  [lastStep, lastLessons] = [stepText, lessons];
   if (whistles() && !live.muted) playSounds([...calls.map(commonName), ...cues]);
   const wantsSound = !live.muted && (whistles() || speaks());
   $("#wake-sound").hidden = !wantsSound || isAwake() || !matchMedia("(pointer: coarse)").matches;

@@ -5,6 +5,7 @@ import { $, el, fill, icon, toast } from "../common/dom.js";
 import { _ } from "../common/words.js";
 import { DOUBLE_TAP_MS, button, focusIn, keepingFocus, whenChanged } from "./buttons.js";
 import { CorrectionDialog } from "./correction.js";
+import { checklist } from "./guide.js";
 import { SIDES, teamName } from "./sides.js";
 import { picture, shirt } from "./shapes.js";
 
@@ -14,8 +15,10 @@ export class Controls {
   #pitch;
   #correction;
   #byTap = false;
+  #redrawPage;
 
-  constructor() {
+  constructor(redrawPage) {
+    this.#redrawPage = redrawPage;
     $("#undo").addEventListener("click", () => this.tap({ do: "undo" }));
     $("#pause").addEventListener("click", () => this.send("pause", { on: !this.#live.paused }));
     $("#mute").addEventListener("click", () => api("api/mute", { on: !this.#live.muted }));
@@ -43,13 +46,14 @@ export class Controls {
     [this.#live, this.#game, this.#pitch] = [live, game, pitch];
     const { state, paused, held, asking } = live;
     $("#undo").disabled = $("#correct").disabled = !live.can_undo || held;
+    $("#correct").hidden = Boolean(state.drill);
     $("#pause").disabled = !live.can_undo || held || Boolean(state.winner);
     $("#mute").setAttribute("aria-pressed", live.muted);
     $("#by-tap").hidden = live.camera.status !== "watching";
     $("#by-tap").setAttribute("aria-pressed", this.#byTap);
     this.#drawPause(paused);
-    this.#drawPadIfChanged(live.version, this.#seen, paused, held, asking, live.players);
-    const taps = !this.#seen && !paused && !asking && game.view.pitchTaps(state, game.layout);
+    this.#drawPadIfChanged(live.version, this.#seen, paused, held, asking, live.players, live.settingOut);
+    const taps = !this.#seen && !paused && !asking && !state.computer?.is_up && game.view.pitchTaps(state, game.layout);
     if (!taps && $("#pitch").contains(document.activeElement)) focusIn($("#pad"));
     pitch.pick(taps ? (place) => this.tap(taps.action(place)) : null, taps?.allowed);
     this.#correction?.follow(live);
@@ -71,14 +75,17 @@ export class Controls {
   #pad() {
     const { state, setup, version, paused, held, asking, locked, can_undo } = this.#live;
     if (held || asking) return null;
+    if (this.#live.settingOut) return checklist(this.#live, this.#game.view, this.#redrawPage);
     const roll = () => this.send("roll", { version });
     const newMatch = !locked && el("a", { class: "button", href: "setup" }, icon("settings"), _("New match"));
-    if (state.winner) return [button([icon("again"), _("Rematch")], () => this.send("rematch", { version }), "primary big"), newMatch];
+    const again = [icon("again"), state.drill ? _("Try again") : _("Rematch")];
+    if (state.winner) return [button(again, () => this.send("rematch", { version }), "primary big"), newMatch];
     if (paused) return button([icon("play"), _("Resume")], () => this.send("pause", { on: false }), "primary big");
+    if (state.computer?.is_up) return null;
     if (state.awaiting !== "start") {
       return this.#game.view.pad(this.#live, this.#game.layout, { tap: this.tap, roll, redraw: this.#drawPad, seen: this.#seen });
     }
-    if (state.score_only) return [button([icon("whistle"), _("Kick-off")], roll, "primary big"), newMatch];
+    if (state.score_only || state.drill) return [button([icon("whistle"), _("Kick-off")], roll, "primary big"), newMatch];
     const starts = (team) => button([picture(shirt(team)), teamName(setup.teams, team)], () => this.tap({ do: "start", team }), `${team} big`);
     return [
       el("p", {}, _("Who starts?")),

@@ -8,7 +8,10 @@
 //   pad(live, layout, controls)     buttons for the play that is awaited; `controls` has tap, roll, redraw and seen
 //   pitchTaps(state, layout)        { action(pick), allowed } if the pitch takes a tap now, or null
 //   corrections(state)              the names of the game's own switches in a correction, by key
-//   describe(action)                an action in a few pictures and words, or null
+//   describe(action, state)         an action in a few pictures and words, or null
+//   narrate(action, state)          a sentence for a play of the computer's, or null; only if the computer plays the game
+//   lesson(code), placing(code)     the guide's pictures: a few for a rule, one for a piece to set out
+//   emblem(name)                    the picture for a way to learn or practise
 //   shot(entry, before, layout)     { from, to } if a journal entry was a shot, or null
 //   highestSettings(layout)         the most that each number among the rule settings can be on this board
 

@@ -4,8 +4,10 @@ import { el, fill, minutesAndSeconds } from "../common/dom.js";
 import { _, widthOf } from "../common/words.js";
 import { whenChanged } from "./buttons.js";
 import { periodName } from "./calls.js";
+import { bestText } from "./drills.js";
 import { SIDES, teamName } from "./sides.js";
 import { picture, shirt } from "./shapes.js";
+import { trophy } from "./signs.js";
 
 const KICKS_SHOWN = 5;
 const LAST_MINUTE_S = 60;
@@ -21,18 +23,19 @@ export class Score {
     setInterval(() => this.#tick(), 250);
   }
 
-  show({ state, setup, clock }, view) {
+  show({ state, setup, clock, best }, view) {
     this.#view = view;
     if (clock !== this.#time) [this.#time, this.#heardAt] = [clock, performance.now()];
-    this.#draw(state, setup.teams);
+    this.#draw(state, setup.teams, best);
     this.#tick();
   }
 
-  #draw = whenChanged((state, teams) => {
+  #draw = whenChanged((state, teams, best) => {
+    if (state.drill) return fill(this.root, drillScore(state.drill, teams, best));
     const goals = (side) => el("span", { id: `goals-${side}` }, state.score[side]);
     const stage = [periodName(state.period), this.#view.progress(state)].map((text) => text && el("span", {}, text));
     const [home, away] = SIDES.map((side) => this.#team(state, teams, side));
-    fill(
+    return fill(
       this.root,
       home,
       el("p", { class: "goals" }, goals("home"), el("span", { class: "dash" }, "–"), goals("away")),
@@ -65,12 +68,26 @@ export class Score {
   }
 }
 
+/** `scored` is undefined for a kick that is still to be taken. */
+function kickMark(scored) {
+  const [style, sign] = scored === undefined ? ["", ""] : scored ? ["scored", "✓"] : ["missed", "✕"];
+  return el("span", { class: `kick ${style}`, "aria-hidden": true }, sign);
+}
+
+function drillScore({ title, result, marks, rounds }, teams, best) {
+  const name = teamName(teams, "home");
+  const made = el("span", { class: "marks-made" }, Array.from({ length: rounds }, (_unused, n) => kickMark(marks[n])));
+  return [
+    el("p", { class: `team home ${widthOf(name) > 14 ? "long" : ""}` }, picture(shirt("home")), el("span", {}, name)),
+    el("p", { class: "goals", id: "result" }, result),
+    el("p", { class: "team away best" }, picture(trophy()), el("span", {}, best != null && bestText(best))),
+    el("p", { class: "when" }, el("span", {}, _(title)), made),
+  ];
+}
+
 function tally(state, side) {
   const kicks = state.kicks.filter((kick) => kick.side === side).slice(-KICKS_SHOWN);
-  const mark = (_unused, n) => {
-    const [style, sign] = !kicks[n] ? ["", ""] : kicks[n].scored ? ["scored", "✓"] : ["missed", "✕"];
-    return el("span", { class: `kick ${style}`, "aria-hidden": true }, sign);
-  };
+  const mark = (_unused, n) => kickMark(kicks[n]?.scored);
   return [
     el("span", { class: "unseen" }, _("Shoot-out")),
     el("strong", { id: `shootout-${side}` }, state.shootout[side]),

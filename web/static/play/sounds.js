@@ -91,9 +91,10 @@ export function playSounds(names) {
 export const voice = () =>
   window.speechSynthesis?.getVoices().find((each) => each.localService && each.lang.startsWith(language));
 
-export function speak(text) {
+/** Cuts short what is being said, unless `afterwards`. */
+export function speak(text, afterwards = false) {
   if (!voice()) return;
-  speechSynthesis.cancel();
+  if (!afterwards) speechSynthesis.cancel();
   speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(text), { voice: voice(), lang: language }));
 }
 

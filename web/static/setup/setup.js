@@ -1,10 +1,11 @@
 // The set-up form: it shows the chosen game's rules, and what the camera makes of the chosen board.
 
 import { api } from "../common/api.js";
-import { $, confirmed, el, fill, icon, svg, toast } from "../common/dom.js";
+import { $, el, fill, icon, svg } from "../common/dom.js";
 import { _ } from "../common/words.js";
 import { whenChanged } from "../play/buttons.js";
 import { viewOf } from "../play/games.js";
+import { start } from "./start.js";
 
 const LOOK_EVERY_MS = 700;
 
@@ -47,17 +48,6 @@ async function look() {
     else advise("good", [_("The camera sees the whole board.")]);
   }
   setTimeout(look, LOOK_EVERY_MS);
-}
-
-/** The box says whether a match is under way, as one may have begun since this page was loaded. */
-async function start(fields) {
-  let question;
-  const onError = (text, code) => (code === "in_play" ? (question = text) : toast(text));
-  if (await api("setup", fields, { onError })) location.assign("./");
-  else if (question && (await confirmed(question))) {
-    fields.set("leave", "true");
-    await start(fields);
-  }
 }
 
 form.addEventListener("input", ({ target }) => {

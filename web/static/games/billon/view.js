@@ -1,13 +1,15 @@
 // Billon on the screen. play/games.js lists what a view gives.
 
-import { el, icon, svg } from "../../common/dom.js";
+import { el, icon } from "../../common/dom.js";
 import { _ } from "../../common/words.js";
 import { button } from "../../play/buttons.js";
 import { holds } from "../../play/pitch.js";
 import { isFlipped, other } from "../../play/sides.js";
-import { INK, WHITE, at, box, disc, group, picture, shape } from "../../play/shapes.js";
+import { INK, picture, shape } from "../../play/shapes.js";
 import { dieFace, hole, puck } from "./colours.js";
+import { hand, onTheCentre, otherHand, overTheLine, tumblingDie } from "./pictures.js";
 
+export { emblem, lesson, placing } from "./pictures.js";
 export { Pitch } from "./pitch.js";
 export const ballKind = "puck";
 export const vocabulary = {
@@ -17,38 +19,14 @@ export const vocabulary = {
 };
 export const highestSettings = () => ({});
 
-const FINGERS = ["thumb", "index", "middle", "ring", "little"];
-const FINGER_LINES = ["M-.3.55L-.85.05", "M-.3.2L-.42-.68", "M0 .2V-.88", "M.28.2L.38-.72", "M.48.35L.78-.35"];
-
-function hand(finger) {
-  const line = (d, n) =>
-    svg("path", { d, stroke: FINGERS[n] === finger ? "#ff5252" : "#ffd6b0", "stroke-width": 0.27, "stroke-linecap": "round" });
-  return [FINGER_LINES.map(line), box([-0.44, 0.02, 0.6, 0.92], { rx: 0.3, fill: "#ffd6b0" })];
-}
-
-function tumblingDie() {
-  const pips = [[-0.5, -0.5, "#de2c32"], [0.5, -0.5, "#1864d6"], [0, 0, INK], [-0.5, 0.5, "#e0a800"], [0.5, 0.5, "#108c48"]];
-  return group(
-    at([0, 0], 0.78, 14),
-    box([-1, -1, 1, 1], { rx: 0.3, fill: WHITE }),
-    pips.map(([x, y, paint]) => disc([x, y], 0.22, { fill: paint })),
-  );
-}
-
-const overTheLine = (rightwards) => [
-  svg("path", { d: "M0-1.1V1.1", stroke: WHITE, "stroke-width": 0.1 }),
-  shape("arrow", [0, 0], 0.9, "var(--go)", rightwards ? 0 : 180),
-];
-
 export function illustration(state, code) {
   if (state.finger) return hand(state.finger);
-  if (code === "other_hand") return group("scale(-1 1)", hand(null));
+  if (code === "other_hand") return otherHand();
   if (code === "cross") return overTheLine((state.attacker === "home") !== isFlipped());
-  if (code === "no_target") return puck([0, 0], 0.6);
+  if (["no_target", "drill_start"].includes(code)) return puck([0, 0], 0.6);
   if (state.colour) return hole(state.colour, [0, 0], 0.98);
   if (state.awaiting === "roll") return tumblingDie();
-  const chalk = { fill: "none", stroke: WHITE, "stroke-width": 0.08 };
-  return [disc([0, 0], 0.85, chalk), svg("path", { d: "M0-1.1V1.1", ...chalk }), puck([0, 0], 0.42)];
+  return onTheCentre();
 }
 
 export const progress = () => null;
@@ -70,12 +48,13 @@ export function pad({ state }, layout, { tap, roll, seen }) {
     ];
   }
   if (seen) return null;
-  if (state.period === "play") {
+  if (state.period === "play" || state.drill?.fewer_is_better) {
     return el("p", { class: "tip" }, icon("tap"), _("Tap the pitch where the puck stopped, or outside the line where it went out."));
   }
   const flick = (rest_mm) => () => tap({ do: "flick", rest_mm });
-  const scored = flick(layout.ends[other(state.attacker)].goal_mm);
-  const goal = button([picture(shape("star", [0, 0], 1, INK)), _("Goal!")], scored, "primary big");
+  const [ring] = state.targets;
+  const scored = flick(ring ?? layout.ends[other(state.attacker)].goal_mm);
+  const goal = button([picture(shape("star", [0, 0], 1, INK)), ring ? _("In the ring!") : _("Goal!")], scored, "primary big");
   return el("div", { class: "pair" }, goal, button([icon("close"), _("Missed")], flick(state.ball), "big"));
 }
 

@@ -20,11 +20,12 @@ export function pad(live, layout, controls) {
   if (controls.seen) {
     // The camera reads everything that has a place on the board.
     if (state.awaiting === "bonus" && !layout.bonus_mm) return bonuses(state, controls);
-    return shooting && holdsSuperShot(state) && !layout.super_shot_slot_mm ? shot(live, controls) : null;
+    const playsSuperShot = shooting && holdsSuperShot(state) && state.attacker !== state.computer?.side;
+    if (!playsSuperShot || layout.super_shot_slot_mm) return null;
   }
-  if (shooting) return shot(live, controls);
+  if (shooting) return state.computer ? halfOfShot(live, controls) : shot(live, controls);
   if (state.awaiting === "bonus") return bonuses(state, controls);
-  if (state.awaiting === "cards") return cards(live, layout, controls);
+  if (state.awaiting === "cards") return (state.computer ? oneCard : cards)(live, layout, controls);
   return [timeButton(state, controls), el("p", { class: "tip" }, icon("tap"), _("Tap the square where the ball goes."))];
 }
 
@@ -83,6 +84,30 @@ function cards(live, layout, controls) {
   return [el("div", { class: "row unbroken" }, timeButton(state, controls), late), SIDES.map(hand)];
 }
 
+/** Against the computer there is nobody to hide a choice from, so one tap lays it. */
+function oneCard(live, layout, controls) {
+  const { state } = live;
+  const side = other(state.computer.side);
+  const key = (card) => {
+    const node = button([picture(cardFace(card)), shortName(card)], () => controls.tap({ do: "lay", card }));
+    return Object.assign(node, { disabled: state.computer.player_used_up.includes(card) });
+  };
+  const deck = Object.keys(CARDS).filter((card) => layout.deck[card]);
+  return [timeButton(state, controls), sideBox(live, side, side === state.attacker ? _("Attack card") : _("Defence card"), deck.map(key))];
+}
+
+function halfOfShot(live, controls) {
+  const { state } = live;
+  const allowed = state.computer.keepers_to_place;
+  if (allowed) {
+    const keepers = keepersBox(live, allowed, controls);
+    const ready = button([icon("check"), _("Ready!")], () => controls.tap({ do: "lay", keepers: laid.keepers }), "primary");
+    return [keepers, Object.assign(ready, { disabled: laid.keepers.length < allowed })];
+  }
+  const aimAt = (aim) => button([picture(zoneMark(aim)), ZONES[aim]], () => controls.tap({ do: "lay", aim, super: Boolean(laid.super) }));
+  return [sideBox(live, state.attacker, _("Shot card"), [zonesOf(state).map(aimAt), superSwitch(state, controls)]), playOn(state, controls)];
+}
+
 function bonuses(state, { tap }) {
   const faces = { super_shot: superShotCard(), drop_keeper: [keeper(), shape("cross", [0.5, 0.5], 0.6, "#ff5252", 45)], restore_keepers: keeper() };
   return Object.entries(BONUSES)
@@ -90,30 +115,33 @@ function bonuses(state, { tap }) {
     .map(([pick, name]) => button([picture(faces[pick]), name], () => tap({ do: "bonus", pick })));
 }
 
-function shot(live, controls) {
-  const { state } = live;
-  const long = state.awaiting === "long_shot";
-  const zones = Object.keys(ZONES).filter((zone) => !long || zone !== "centre");
-  const allowed = laid.super ? state.keepers_against_super : state.keepers_allowed;
+const zonesOf = (state) => Object.keys(ZONES).filter((zone) => state.awaiting !== "long_shot" || zone !== "centre");
+
+const superSwitch = (state, controls) => holdsSuperShot(state) && laidSwitch("super", [picture(superShotCard()), _("Super Shot")], controls, "wide");
+
+const playOn = (state, { tap }) => state.awaiting === "long_shot" && button(_("Play on"), () => tap({ do: "play_on" }));
+
+function keepersBox(live, allowed, { redraw }) {
   const placed = laid.keepers ?? [];
   laid.keepers = placed.slice(Math.max(0, placed.length - allowed)); // The first placed gives way.
-
-  const keeperKey = (zone) => {
+  const key = (zone) => {
     const kept = laid.keepers.includes(zone);
     return toggle(`keeper-${zone}`, [picture(kept ? keeper() : zoneMark(zone)), ZONES[zone]], kept, (on) => {
       laid.keepers = on ? [...laid.keepers, zone] : laid.keepers.filter((each) => each !== zone);
-      controls.redraw();
+      redraw();
     });
   };
-  const aims = zones.map((zone) => ({ value: zone, face: zoneMark(zone), name: ZONES[zone] }));
+  return sideBox(live, other(live.state.attacker), _("Keepers: %(n)s", { n: allowed }), zonesOf(live.state).map(key));
+}
+
+function shot(live, controls) {
+  const { state } = live;
+  const aims = zonesOf(state).map((zone) => ({ value: zone, face: zoneMark(zone), name: ZONES[zone] }));
   const turnOver = button(_("Turn the card over"), () => controls.tap({ do: "shoot", ...laid }), "primary");
   turnOver.disabled = !laid.aim;
   return [
-    sideBox(live, state.attacker, _("Shot card"), [
-      secretKeys("aim", aims, controls.redraw),
-      holdsSuperShot(state) && laidSwitch("super", [picture(superShotCard()), _("Super Shot")], controls, "wide"),
-    ]),
-    sideBox(live, other(state.attacker), _("Keepers: %(n)s", { n: allowed }), zones.map(keeperKey)),
-    el("div", { class: "row unbroken" }, turnOver, long && button(_("Play on"), () => controls.tap({ do: "play_on" }))),
+    sideBox(live, state.attacker, _("Shot card"), [secretKeys("aim", aims, controls.redraw), superSwitch(state, controls)]),
+    keepersBox(live, laid.super ? state.keepers_against_super : state.keepers_allowed, controls),
+    el("div", { class: "row unbroken" }, turnOver, playOn(state, controls)),
   ];
 }

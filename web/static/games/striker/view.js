@@ -1,13 +1,16 @@
 // Card Striker on the screen. play/games.js lists what a view gives.
 
-import { el, svg } from "../../common/dom.js";
+import { el } from "../../common/dom.js";
 import { _ } from "../../common/words.js";
 import { SIDES, other } from "../../play/sides.js";
-import { WHITE, at, box, football, group, picture, shape, shirt } from "../../play/shapes.js";
+import { football, picture, shirt } from "../../play/shapes.js";
+import { robot } from "../../play/signs.js";
 import { BONUSES, CARDS, ZONES, cardBack, cardFace, keeper, superShotCard, timeChip, zoneMark } from "./cards.js";
+import { shotAtGoal, star, toss, twoCards } from "./pictures.js";
 import { squareOf } from "./pitch.js";
 
 export { pad } from "./pad.js";
+export { emblem, lesson, placing } from "./pictures.js";
 export { Pitch } from "./pitch.js";
 export const ballKind = "ball";
 export const vocabulary = {
@@ -16,15 +19,10 @@ export const vocabulary = {
 };
 export const highestSettings = (layout) => ({ turns: layout.time_track_mm.length - 1 });
 
-const line = { fill: "none", stroke: WHITE, "stroke-width": 0.1, "stroke-linecap": "round" };
-
 export function illustration(state, code) {
   if (state.card) return cardFace(state.card);
-  if (code === "time") return timeChip();
-  if (code === "cards") return [-1, 1].map((way) => group(at([0.4 * way, 0], 0.75, 14 * way), cardBack()));
-  if (code === "bonus") return shape("star", [0, 0.05], 1.05, "#ffcc14");
-  if (code === "toss") return [football([0, -0.2], 0.7), svg("path", { d: "M-.9.3Q0 1.5.9.3m-.35.1l.35-.1.05.35", ...line })];
-  return [box([-1, -0.9, 1, 0.1], { ...line, fill: "#ffffff33" }), group(at([0, -0.4], 0.4), keeper()), football([0, 0.62], 0.42)];
+  const pictures = { time: timeChip, cards: state.computer ? cardBack : twoCards, bonus: star, toss, keepers: keeper };
+  return (pictures[code] ?? shotAtGoal)();
 }
 
 export function progress(state) {
@@ -47,7 +45,23 @@ export const pitchTaps = (state) =>
 
 export const corrections = (state) => (state.period.endsWith("half") ? { refill: _("Both take all their cards back") } : {});
 
-export function describe(action) {
+/** The player's half of a play and the computer's, large. */
+function revealed(action, { computer }) {
+  const half = (owner, ...content) => el("span", {}, picture(owner), content);
+  const zone = (name) => [picture(zoneMark(name)), el("span", { class: "unseen" }, ZONES[name])];
+  const card = (side) => half(side === computer.side ? robot() : shirt(side), picture(cardFace(action[side])), CARDS[action[side]]);
+  const halves = action.do === "cards" ? SIDES.map(card) : [half(football([0, 0], 1), zone(action.aim)), half(keeper(), action.keepers.map(zone))];
+  return el("span", { class: "revealed" }, halves);
+}
+
+export function narrate(action, { computer }) {
+  if (action.do === "cards") return _("The computer shows: %(card)s", { card: CARDS[action[computer.side]] });
+  if (action.do === "bonus") return BONUSES[action.pick];
+  return null;
+}
+
+export function describe(action, state) {
+  if (state?.computer && ["cards", "shoot"].includes(action.do)) return revealed(action, state);
   const shown = (side) => el("span", {}, picture(shirt(side)), picture(cardFace(action[side])), CARDS[action[side]]);
   if (action.do === "cards") return SIDES.map(shown);
   if (action.do === "shoot") return el("span", {}, picture(zoneMark(action.aim)), ZONES[action.aim]);
