@@ -25,6 +25,7 @@ DISK_FAULTS = {
 }
 JOURNAL_MODE_BYTES = slice(18, 20)
 """In the file's header: 1 for a plain file, 2 for one with a write-ahead log."""
+PLAUSIBLE_FORMATS = range(1, 128)
 
 
 class Damaged(Exception):
@@ -173,8 +174,8 @@ def _check_header(path: Path) -> None:
 def _check_structure(db: sqlite3.Connection, path: Path, schema: Schema) -> None:
     found, tables = pragma(db, "user_version"), tables_of(db)
     written_as = pragma(db, "application_id") or 1
-    # Every release writes its format twice. If the second copy and the tables agree, the first is damaged.
-    if written_as not in range(1, schema.newest + 1) or tables != schema.tables(written_as):
+    flipped = found not in PLAUSIBLE_FORMATS or (found ^ written_as).bit_count() == 1
+    if not (flipped and written_as <= schema.newest and tables == schema.tables(written_as)):
         check_format({"format": found}, schema.newest, path)
     if not 0 < found <= schema.newest or tables != schema.tables(found):
         raise Damaged(f"its tables are not those of format {found}")

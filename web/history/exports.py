@@ -26,7 +26,7 @@ Rows = Iterator[list[object]]
 
 
 def team_name(record: MatchRecord, side: Side) -> str:
-    return record.setup.teams[side].name or say(SIDE_NAMES[side])
+    return record.setup.teams_shown(translator())[side].name or say(SIDE_NAMES[side])
 
 
 def summary(record: MatchRecord) -> Json:
