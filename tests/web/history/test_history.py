@@ -9,10 +9,12 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
+from device.storage.journal import Journal
 from device.table.setup import MatchSetup
 from tests.device.storage.disks import read_only
 from tests.device.storage.test_settings import FORMAT_1
 from tests.web.boxes import BILLON_GOAL, BILLON_OUT, KEYS, START, open_box
+from tests.web.family.matches import result
 from tests.web.screens import assert_accessible, client_of, press
 from web.app import create_app
 from web.common.app import make_app
@@ -123,3 +125,20 @@ def test_the_hub_can_serve_a_tables_history_under_a_prefix(site):
     assert 'href="/tables/a/setup"' in client.get("/tables/a/history").text
     site.play(START)
     assert f'href="/tables/a/api/matches/{match_id}.xlsx"' in client.get(f"/tables/a/history/{match_id}").text
+
+
+def test_a_deleted_match_leaves_the_copies_too(site, client):
+    data, journal = site.box.data, site.box.journal
+    kept = result(site, "Dad", "", (1, 0))
+    (data / "journal.damaged-1.sqlite").write_bytes(journal.snapshot())
+    deleted = result(site, "Zephyrine", "", (1, 0))
+    site.new_match()
+    (data / "before-restore").mkdir()
+    for name in ("before-restore/journal.sqlite", "journal.damaged-2.sqlite"):
+        (data / name).write_bytes(journal.snapshot())
+    assert "that file is deleted too" in client.get(f"/history/{deleted}").text
+    assert client.post(f"/history/{deleted}/delete").status_code == 302
+    assert not any(b"Zephyrine" in file.read_bytes() for file in data.rglob("journal*"))
+    assert [copy.name for copy in journal.damaged_copies()] == ["journal.damaged-1.sqlite"]
+    with Journal(data / "before-restore" / "journal.sqlite") as replaced:
+        assert [record.id for record in replaced.matches()] == [kept]
