@@ -59,13 +59,14 @@ class DieReader:
     def watch(self, scene: Scene, is_puck: Callable[[Point], bool]) -> Landing | None:
         """The landing that is read in this frame, if any."""
         self._check_place(scene)
-        is_away = self._there_t < scene.t
+        is_hidden = self.at_mm and self._face and scene.covered(self._face.shown_mm, 0)
+        is_away = self._there_t < scene.t and not is_hidden
         due = [
             one
             for one in self._newcomers.at_rest(scene, is_away)
             if one.tries < (TRIES if one.alone > ALONE and one.is_new else 1)
             and scene.t - one.stop_t >= TRY_AFTER_S[one.tries]
-            and (is_away or (one.is_new and not self._is_at_its_place(one)))
+            and (is_away or (one.is_new and not (self._there_t == scene.t and self._is_at_its_place(one))))
         ]
         if not due:
             return None
@@ -120,13 +121,13 @@ class DieReader:
             return None
         # The place that something has left is new too, but plainer than it was.
         is_a_thing = patch.contrast > patch.again_in(scene.empty, scene).contrast / 2
-        if is_a_thing and not self._is_at_its_place(newcomer):
+        if newcomer.arrival is Arrival.THROWN and is_a_thing and not self._is_at_its_place(newcomer):
             return Landing(None, (x, y), Arrival.THROWN, True, self.taken_t, newcomer.stop_t)
         return None
 
     def _landed(self, scene: Scene, sighting: Sighting, newcomer: Newcomer) -> Landing | None:
         before, arrival = self._lying, newcomer.arrival
-        left_t = max(self._there_t, newcomer.stop_t - 3 * MEMORY_S)
+        left_t = self._there_t
         turned = before is not None and sighting.kind != before.kind
         if before is None:
             moved = newcomer.is_new

@@ -24,6 +24,8 @@ LET_GO_S = 0.15
 """A thrown die tumbles clear of every hand for at least this long before it stops."""
 BESIDE_A_HAND, ALONE = 0.3, 0.6
 """The least `Glimpse.alone` of a die that lies against a hand, and of one that does not."""
+STANDS_OUT = (3.0, 1.0)
+"""The least `alone` times `contrast` while the die is thought to lie elsewhere, and while it is away."""
 SAME_THING, UNMOVED = 0.85, 0.95
 """The least `Patch.likeness` of a thing that nobody has touched, and of one that has not moved at all."""
 GLIMPSE_RADIUS = 0.6
@@ -97,7 +99,12 @@ class Newcomers:
             at_mm = glimpse.shown_mm
             is_known = any(dist(at_mm, one.patch.shown_mm) < self._side_mm for one in self._known)
             in_view = scene.in_picture[scene.grid.around(at_mm, self._side_mm / 2)].all()
-            if is_known or not in_view or glimpse.alone < (BESIDE_A_HAND if die_is_away else ALONE):
+            stands_out = glimpse.alone * glimpse.contrast > STANDS_OUT[die_is_away]
+            if (
+                is_known
+                or not (in_view and stands_out)
+                or glimpse.alone < (BESIDE_A_HAND if die_is_away else ALONE)
+            ):
                 continue
             patch = Patch.cut(scene.picture, scene, at_mm, self._side_mm)
             if patch.likeness(scene.empty, scene, 1) < SAME_THING:

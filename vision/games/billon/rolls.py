@@ -10,13 +10,14 @@ from vision.games.billon.readings import judge
 from vision.games.billon.tracker import Move
 from vision.reports import Answer, Evidence, Proposal, Question, Report
 
+REPLAY_S = 3.0
 DOUBTFUL_MARGIN = 0.15
 """Two faces that fit the die more nearly alike than this are both offered."""
 
 
 def judge_roll(landing: Landing, faces: Sequence[str], surely_thrown: bool) -> Proposal | Question:
     sighting = landing.sighting
-    evidence = Evidence(landing.left_t, landing.stop_t + 0.5, landing.at_mm)
+    evidence = Evidence(max(landing.left_t, landing.stop_t - REPLAY_S), landing.stop_t + 0.5, landing.at_mm)
     if sighting is None:
         answers = Answer(wording.ROLL_AGAIN), *(_shows(colour) for colour in dict.fromkeys(faces))
         return Question(wording.DIE_UNREADABLE, answers, evidence)

@@ -12,7 +12,7 @@ from vision.games.billon.explanations import WELL_SEEN, Explanation, How, conten
 from vision.games.billon.glimpses import is_touched
 from vision.games.billon.paths import Friction
 from vision.games.billon.pitch import beyond_mm, onto
-from vision.games.billon.puck import PARTLY_ROUND, ROUND, Puck
+from vision.games.billon.puck import PARTLY_ROUND, WHOLLY_ROUND, Puck
 from vision.games.billon.search import FOLLOWED_S, PLAIN_ODDS, REST_MM, Search
 from vision.games.billon.trail import Fix, Observation, Trail
 from vision.scene import Scene
@@ -90,11 +90,11 @@ class Tracker:
         return move
 
     def is_puck(self, scene: Scene, shown_mm: Point) -> bool:
-        """Whether the thing that shows there is the puck, or another disc like it."""
+        """Whether the thing that shows there is the puck."""
         puck = self.puck or self._stated
-        if self.lies_still and self.rest and dist(self.rest.at_mm, shown_mm) < puck.radius_mm:
-            return True
-        return puck.disc_near(scene, shown_mm).outlined >= ROUND
+        if self.lies_still and self.rest:
+            return dist(self.rest.at_mm, shown_mm) < puck.radius_mm
+        return puck.disc_near(scene, shown_mm).outlined >= WHOLLY_ROUND
 
     def _track(self, scene: Scene, puck: Puck, spot_mm: Point, die_mm: Point | None) -> Move | None:
         at_start = self._look_at_rest(scene, puck, self.rest) if self.rest else []

@@ -162,9 +162,7 @@ class BillonWatcher(Watcher):
         if landing is None:
             return None
         flick, self._doubtful_landing = self._waiting_flick, None
-        if flick and flick.best.left_t < (
-            landing.stop_t if landing.arrival is Arrival.THROWN else landing.left_t
-        ):
+        if flick and flick.best.left_t < landing.left_t:
             self._waiting_flick = None  # It did come before the roll.
         blinked = landing.arrival is Arrival.UNWATCHED and landing.turned and self._blind_s < BLINK_S
         return judge_roll(landing, self._layout.die, landing.arrival is Arrival.THROWN or blinked)
