@@ -2,7 +2,7 @@
 
 from referee.board import load_board
 from referee.match import Match
-from tests.touchline.simulator.scoring import named
+from tests.touchline.simulator.scoring import calls, named
 from touchline.simulator.conditions import Conditions
 from touchline.simulator.games import players, tabletop
 from vision.observer import Observer
@@ -33,11 +33,16 @@ def refereed_directly(game, frames):
     return match
 
 
+def ruling_of(ruling):
+    """A play with its calls, but without places, which vary by a millimetre or so."""
+    return sorted(named(ruling.action).items()), sorted(calls(ruling), key=str)
+
+
 def rulings(match):
-    """Each play after the kick-off with its calls, but without places, which vary by a millimetre or so."""
+    """Those after the kick-off."""
     found = []
     while match.depth > 1:
         (action,) = match.actions_since(match.depth - 1)
         match = match.previous
-        found.append((named(action), [(call.call, call.side) for call in match.play(action).calls]))
+        found.append(ruling_of(match.play(action)))
     return found[::-1]
