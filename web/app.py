@@ -13,6 +13,7 @@ from web.family.cup import cup_pages
 from web.family.players import player_pages
 from web.history.pages import history_pages
 from web.kit import pages as kit
+from web.play.alone import alone_pages
 from web.play.pages import table_pages
 from web.play.pictures import picture_pages
 from web.play.screens import Screens
