@@ -35,6 +35,7 @@ def create_app(box: Box, keys: Keys | None, urls: Urls = tuple, hosts: Collectio
     add_to_menu(cup, "cup", Message("cup", "Cup"), "trophy", 26)
     for pages in (
         play,
+        alone_pages(screens),
         picture_pages(box),
         history,
         players,
