@@ -18,6 +18,8 @@ LIMIT_MEGAPIXELS = 202
 """A sensor that is sold as 200 megapixels gives up to 16384 x 12288."""
 SMALL_MEGAPIXELS = 13
 """A phone's usual photo. Up to this, decoding it whole is quickest."""
+NO_PROBING = {"codec_whitelist": "none", "probesize": "32"}
+"""FFmpeg would otherwise start a decoder for each of hundreds of tiles, only to describe it."""
 ORIENTATION = 0x0112
 """The EXIF tag. From 5 up, its values exchange width and height."""
 
@@ -73,7 +75,7 @@ def _tile_by_tile(file: IO[bytes], tiling: dict[str, int], orientation: int, sca
     cell_px = np.ceil(tile_px * min(scale, 1)).astype(int)
     mosaic = np.zeros((rows, cell_px[1], columns, cell_px[0], 3), np.uint8)
     try:
-        with av.open(file, "r", format="mov", options={"probesize": "32"}) as container:
+        with av.open(file, "r", format="mov", container_options=NO_PROBING) as container:
             streams = [s for s in container.streams.video if (s.width, s.height) == tuple(tile_px)]
             places = {stream.index: divmod(n, columns) for n, stream in enumerate(streams[: rows * columns])}
             if len(places) < rows * columns:

@@ -27,6 +27,8 @@ SAME_RIM = 0.7
 """The correlation of two spots' rims at which they are of one kind."""
 OUTLINED = 0.45
 """The share of its outline that must show, for a spot to be taken for one more of a kind."""
+ARC_OUTLINED = 0.25
+"""The same for each third of its outline."""
 SAME_PLACE_MM = 2.5
 HUES = (
     (14, "red"),
@@ -87,8 +89,18 @@ def _lookalikes(flat: Image, px_per_mm: float, shapes: list[Outlined]) -> Iterat
         peaks = (score > OUTLINED) & (score == cv2.dilate(score, np.ones((side // 2, side // 2))))
         for y, x in ((np.argwhere(peaks) + 0.5) / px_per_mm).round(1).tolist():
             found = (x, y), diameter_mm, is_round
-            if not any(_rules_out(shape, found) for shape in shapes):
+            is_new = not any(_rules_out(shape, found) for shape in shapes)
+            if is_new and _weakest_arc(directions, rim, (x * px_per_mm, y * px_per_mm)) > ARC_OUTLINED:
                 yield found
+
+
+def _weakest_arc(directions: Array, rim: Array, at_px: Point) -> float:
+    """How well the worst third of the rim shows. Part of a larger circle fits on one side only."""
+    offsets = np.dstack(np.meshgrid(np.arange(len(rim)), np.arange(len(rim)))) - len(rim) // 2
+    fit = (sample(directions, offsets + at_px - 0.5) * rim).sum(2)
+    angles = np.arctan2(offsets[..., 1], offsets[..., 0])
+    arcs = (np.cos(angles - middle) > 0.5 for middle in np.linspace(0, 2 * pi, 12, endpoint=False))
+    return min(float(fit[arc].sum() / ((rim[arc] ** 2).sum() + 1e-6)) for arc in arcs)
 
 
 def _rules_out(traced: Outlined, found: Outlined) -> bool:
