@@ -27,8 +27,8 @@ SAME_RIM = 0.7
 """The correlation of two spots' rims at which they are of one kind."""
 OUTLINED = 0.45
 """The share of its outline that must show, for a spot to be taken for one more of a kind."""
-ARC_OUTLINED = 0.25
-"""The same for each third of its outline."""
+ARC_OUTLINED = 0.37
+"""The same for each third of it. Wood grain inside a centre circle has reached 0.34."""
 SAME_PLACE_MM = 2.5
 HUES = (
     (14, "red"),

@@ -23,6 +23,8 @@ class Sheet:
     solid: set
     dotted: set
     goal_zones: list
+    faint: list
+    """The squares of nearly the grass's colour that have no outline."""
 
 
 def px(at_mm):
@@ -53,10 +55,13 @@ def sheet(seed, corners=0, outlined=True):
         for at in np.linspace(squares[a], squares[b], round(dist(squares[a], squares[b]) / 6)):
             cv2.circle(pixels, px(at), 3, ink, -1, cv2.LINE_AA)
     turn = (np.arange(corners or 48) + 0.5) / (corners or 48) * 2 * np.pi
+    faint = []
     for at in squares:
         radius = 20 if corners == 4 else 16
         rim = [np.array([px(corner) for corner in at + radius * np.c_[np.cos(turn), np.sin(turn)]])]
-        cv2.fillPoly(pixels, rim, FILLS[rng.integers(len(FILLS))], cv2.LINE_AA)
+        fill = FILLS[rng.integers(len(FILLS))]
+        faint += [at] * (fill == FILLS[3] and not outlined)
+        cv2.fillPoly(pixels, rim, fill, cv2.LINE_AA)
         if outlined:
             cv2.polylines(pixels, rim, True, ink, 2, cv2.LINE_AA)
         if rng.random() < 0.4:
@@ -66,7 +71,7 @@ def sheet(seed, corners=0, outlined=True):
         cv2.rectangle(pixels, px((x - 14, y - 14)), px((x + 14, y + 14)), (50, 50, 50), 2)
     soft = cv2.GaussianBlur(pixels, (0, 0), 1.1) * np.linspace(0.7, 1, pixels.shape[1])[:, None]
     noisy = np.clip(soft + rng.normal(0, 3, pixels.shape), 0, 255).astype(np.uint8)
-    return Sheet(noisy, squares, solid, dotted, goal_zones)
+    return Sheet(noisy, squares, solid, dotted, goal_zones, faint)
 
 
 def on_a_table(flat, corners_px=CORNERS_PX):

@@ -79,7 +79,8 @@ def test_a_blank_picture_still_gets_corners_to_drag():
 def test_the_squares_of_a_sheet_and_their_lines_are_found(seed, corners, outlined):
     drawn = sheet(seed, corners, outlined)
     spots = [spot for spot in find_spots(drawn.pixels, 2) if 25 < spot.diameter_mm < 40]
-    assert all(min(dist(at, spot.at_mm) for spot in spots) < 3 for at in (*drawn.squares, *drawn.goal_zones))
+    missed = [at for at in (*drawn.squares, *drawn.goal_zones) if min(dist(at, s.at_mm) for s in spots) > 3]
+    assert set(missed) <= set(drawn.faint)
     lines = find_lines(drawn.pixels, 2, [(at, 32) for at in drawn.squares])
     assert {line.ends for line in lines if not line.dotted} == drawn.solid
     assert {line.ends for line in lines if line.dotted} == drawn.dotted
