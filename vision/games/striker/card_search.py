@@ -39,10 +39,12 @@ HELD_STILL_S = 0.35
 """What a hand touches must lie this long to be worth a look. A fan or a hovering hand seldom does."""
 LEEWAY = 0.33
 """How far from the middle of the new print a card's own middle may be, in card widths."""
-RETRY_S = 0.3
+RETRY_S = 0.15
 """A patch that held no card is tried again after this long, and after twice as long each further time."""
-CHANGED_RETRY_S = 0.6
-"""The longest that such a patch waits once it has changed."""
+LONGEST_RETRY_S = 1.0
+"""Unless it has changed. All the patches that have failed often, as fans do, share one look in this time."""
+MOST_PATCHES = 12
+"""Bounds the patches that are remembered, and the failures that are counted against each."""
 LEAST_CONFIDENCE, LEAST_MARGIN = 0.5, 0.3
 """Below both, only an outline was found, which all cards share."""
 RIM_MM = 4.0
@@ -58,11 +60,12 @@ class UnreadPatch:
     is_card_like: bool
     since_t: float
     tried_t: float
-    wait_s: float
+    failures: int
     unchanged: bool = True
 
     def waits(self, t: float) -> bool:
-        return t - self.tried_t < (self.wait_s if self.unchanged else min(self.wait_s / 2, CHANGED_RETRY_S))
+        wait_s = RETRY_S * 2**self.failures
+        return t - self.tried_t < (wait_s if self.unchanged else min(wait_s / 2, LONGEST_RETRY_S))
 
 
 class CardSearch:
@@ -76,7 +79,7 @@ class CardSearch:
         self.added = self.unexplained
         """A mask of all the print that the empty table does not have."""
         self._empty = self._familiar = self._stirred_t = self._busy_t = self._promise = self.unexplained
-        self._began_t = self._refreshed_t = -inf
+        self._began_t = self._refreshed_t = self._failed_t = -inf
 
     def survey(self, scene: Scene, view: DetailView, known: Iterable[Sighting]) -> None:
         """Takes in a view, in which the `known` cards show."""
@@ -96,7 +99,20 @@ class CardSearch:
         self._promise = _fullness(self.unexplained) - np.maximum(unsettled, restless)
         for patch in self.unread:
             patch.unchanged = patch.unchanged and patch.imprint.shows_in(view)
-        self.unread = [p for p in self.unread if p.unchanged or view.t - p.tried_t < 2 * CHANGED_RETRY_S]
+        self.unread = [
+            patch
+            for patch in self.unread
+            if patch.unchanged or patch.imprint.share_of(view, self.unexplained) > NOISE_SHARE
+        ][-MOST_PATCHES:]
+
+    @property
+    def has_prospects(self) -> bool:
+        """Whether the last survey left enough new print for a card, at rest or not."""
+        return (
+            self._grid is None
+            or cv2.countNonZero(self.unexplained) * self._grid.cell_mm**2
+            > FULL_BLOCK * WORTH_A_LOOK * min(self._size_mm) ** 2
+        )
 
     def forget(self, view: DetailView, card: Sighting) -> None:
         """Whatever lies where this card did is new, however like the card it is."""
@@ -109,33 +125,35 @@ class CardSearch:
     def look(self, scene: Scene, view: DetailView) -> list[Sighting] | None:
         """The cards at the most promising place. None if no place is worth a close look."""
         at_mm, share = self._most_promising(view)
-        if share < WORTH_A_LOOK:
-            return None
         width_mm = min(self._size_mm)
+        earlier = [patch for patch in self.unread if dist(patch.at_mm, at_mm) < width_mm]
+        pause_s = min(RETRY_S * sum(patch.failures for patch in earlier), LONGEST_RETRY_S)
+        if share < WORTH_A_LOOK or view.t - self._failed_t < pause_s:
+            return None
         (x, y), reach_mm = at_mm, LEEWAY * width_mm
         box_mm = (x - reach_mm, y - reach_mm, x + reach_mm, y + reach_mm)
         card = self._sighter.surest(scene.frame.pixels, scene.view, box_mm, self._kinds, scene.lighting)
-        earlier = [patch for patch in self.unread if dist(patch.at_mm, at_mm) < width_mm]
         if card and (card.confidence >= LEAST_CONFIDENCE or card.margin >= LEAST_MARGIN):
             self._explain(view, card)
             self.unread = [patch for patch in self.unread if patch not in earlier]
             return [card]
-        imprint = Imprint(view, spread_over(at_mm, (max(self._size_mm),) * 2))
-        if (
-            share < CARD_LIKE
-            and not imprint.share_of(view, view.hands)
-            and imprint.share_of(view, view.unsettled) < NOISE_SHARE
-        ):
+        self._note_failure(view, at_mm, share, [patch for patch in earlier if not patch.waits(view.t)])
+        return []
+
+    def _note_failure(self, view: DetailView, at_mm: Point, share: float, retried: list[UnreadPatch]) -> None:
+        width_mm, self._failed_t = min(self._size_mm), view.t
+        around = Imprint(view, spread_over(at_mm, (max(self._size_mm),) * 2))
+        if share < CARD_LIKE and around.share_of(view, view.hands | view.unsettled) < NOISE_SHARE:
             cells = view.grid.around(at_mm, width_mm / 2)
             self._familiar[cells] = view.detail[cells]
-        retried = [patch for patch in earlier if not patch.waits(view.t)]
         since_t = min((patch.since_t for patch in retried if patch.unchanged), default=view.t)
-        wait_s = max((2 * patch.wait_s for patch in retried), default=RETRY_S)
+        failures = 1 + max((patch.failures for patch in retried), default=0)
         imprint = Imprint(view, spread_over(at_mm, (width_mm, width_mm)))
         is_card_like = share >= CARD_LIKE and since_t - self._began_t > TOGETHER_S
         self.unread = [patch for patch in self.unread if patch not in retried]
-        self.unread.append(UnreadPatch(at_mm, imprint, is_card_like, since_t, view.t, wait_s))
-        return []
+        self.unread.append(
+            UnreadPatch(at_mm, imprint, is_card_like, since_t, view.t, min(failures, MOST_PATCHES))
+        )
 
     def _refresh(self, scene: Scene, view: DetailView) -> None:
         """Print that has lain for a while with no hand near has had its close look, and becomes familiar."""
@@ -159,15 +177,21 @@ class CardSearch:
         _paint(self.unexplained, view, card, 0)
 
     def _most_promising(self, view: DetailView) -> tuple[Point, float]:
-        """The middle of the patch with the most new print at rest, and how much of a card that fills."""
+        """The middle of the least tried patch of new print at rest, and how much of a card it fills."""
         side, length = (self._blocks(view, mm) for mm in sorted(self._size_mm))
         shares = cv2.blur(self._promise, (side, side), borderType=cv2.BORDER_CONSTANT)
-        for patch in self.unread:
+        if shares.max() < WORTH_A_LOOK:
+            return (0, 0), 0
+        tried = np.ones_like(shares)
+        for patch in sorted(self.unread, key=lambda patch: patch.failures):
+            column, row = (int(cell / BLOCK_CELLS) for cell in view.grid.to_cell(patch.at_mm))
+            cv2.circle(tried, (column, row), side, (1 + patch.failures,), cv2.FILLED)
             if patch.waits(view.t):
-                column, row = (int(cell / BLOCK_CELLS) for cell in view.grid.to_cell(patch.at_mm))
                 cv2.circle(shares, (column, row), side // 2, (0,), cv2.FILLED)
         centred = cv2.blur(self._promise, (length, length), borderType=cv2.BORDER_CONSTANT) + shares
-        _, _, _, (column, row) = cv2.minMaxLoc(centred * (shares >= WORTH_A_LOOK))
+        _, _, _, (column, row) = cv2.minMaxLoc(
+            (centred - tried + MOST_PATCHES + 1) * (shares >= WORTH_A_LOOK)
+        )
         cell = ((column + 0.5) * BLOCK_CELLS - 0.5, (row + 0.5) * BLOCK_CELLS - 0.5)
         return view.grid.to_mm(cell), float(shares[row, column])
 

@@ -50,13 +50,13 @@ class LaidCards:
         self.changed_t = -inf
         """When a card last came or went."""
 
-    def update(self, scene: Scene) -> bool:
+    def update(self, scene: Scene, may_look_closely: bool) -> bool:
         """Takes in a frame, and tells whether that cost a close look."""
         last = self._history.views[-1] if self._history.views else None
         if not self._search or not (view := self._history.add(scene)):
             return False
         self._notice_blindness(scene)
-        if last and last.detail is view.detail and not last.unsettled.any():
+        if last and last.detail is view.detail and not (last.unsettled.any() or self._search.has_prospects):
             for card in self.lying:
                 card.seen_t = view.t if card.shown else card.seen_t
             return False
@@ -71,7 +71,7 @@ class LaidCards:
             is_bare = not card.shown and card.imprint.share_of(view, self._search.added) < BARE
             if is_bare and not card.hidden:
                 self._remove(card, view.t)
-        found = self._search.look(scene, view)
+        found = self._search.look(scene, view) if may_look_closely else None
         self._held += [self._new_card(sighting, view) for sighting in found or ()]
         for card in list(self._held):
             is_fresh = not self._search.is_familiar(view, card.imprint)

@@ -16,12 +16,14 @@ from vision.scene import Scene
 from vision.scene.grid import Grid
 from vision.sighting import Sighter, Sighting
 
-SHADED_SETTLE_S = 1.0
-"""How long the ball must lie still in an arm's shadow, where a finger of the board's colour may hold it."""
+HOVER_S = 0.9
+"""How long a chip must lie still beside a hand, or the ball in an arm's shadow: a fingertip may be unseen."""
 RETRY_S, RETRIES = 0.45, 2
 """A goal's zone that is unreadable, or has a finger resting on it, is tried at this interval, this often."""
-HAND_GAP_MM = 8.0
-"""A hand this close to a chip has not left it: the outline of a hand may lack its fingertips."""
+OFF_CENTRE_MM = 2.0
+"""How far past a chip in the middle of its space a hand or a movement counts as being on it."""
+HAND_GAP_MM = 13.0
+"""A hand this close to a space may still have a finger on its chip."""
 SPECK_MM2 = 20.0
 """Less movement, hand or change than this on a space is noise."""
 BARE_SHARE = 0.12
@@ -43,10 +45,11 @@ class SpaceActivity:
     """A keeper counts with a finger on it, and is always looked for closely: to miss one is a goal."""
     moved_t: float = -inf
     hand_t: float = -inf
+    near_t: float = -inf
+    """When a hand was last beside it."""
     held: bool = False
     """It was read under the hand that still rests there."""
     retries: int = 0
-    settle_s: float = SETTLE_S
     last_look: tuple[Image, tuple[Sighting, ...]] | None = None
     """Its part of the scene's picture at the last close look, and what was found then."""
 
@@ -60,7 +63,8 @@ class SpaceActivity:
                 self.space.hidden_t = last_t
 
     def is_free(self, t: float) -> bool:
-        return t - max(self.moved_t, self.hand_t) >= self.settle_s
+        still_s = t - max(self.moved_t, self.hand_t)
+        return still_s >= (HOVER_S if t - self.near_t < SETTLE_S else SETTLE_S)
 
     def wants_another_look(self, t: float) -> bool:
         """Whether a close look is due though the space has not just come free."""
@@ -83,7 +87,11 @@ class SpaceActivity:
         elif self.is_free(t) or found:
             self.held = not self.is_free(t)
             to_t = max(self.moved_t, space.hidden_t if self.held else self.hand_t)
-            space.record(SpaceReading(found, space.hidden_t, to_t, t, unknown, self.hand_t > space.hidden_t))
+            space.record(
+                SpaceReading(
+                    found, space.hidden_t, to_t, t, unknown, max(self.hand_t, self.near_t) > space.hidden_t
+                )
+            )
         else:
             self.retries += 1
 
@@ -124,12 +132,12 @@ class SpaceReader:
         for kind in {space.kind for space in self._activities if space.kind}:
             sighter.prepare([kind])
         self._in_order = list(self._activities.values())
-        self._squares = [n for n, space in enumerate(self._activities) if space in table.ball.spaces.values()]
+        self._is_square = np.array([space in table.ball.spaces.values() for space in self._activities], bool)
         self._grid: Grid | None = None
         self._boxes = self._wide_boxes = np.empty((0, 4), np.intp)
         self._last_t = -inf
 
-    def update(self, scene: Scene, wanted: Sequence[Space], may_look_closely: bool) -> bool:
+    def update(self, scene: Scene, wanted: Sequence[Space]) -> bool:
         """Reads the `wanted` spaces, in that order, and tells whether that cost a close look."""
         self._notice(scene)
         changed, doubtful = [], []
@@ -143,7 +151,7 @@ class SpaceReader:
             elif activity.wants_another_look(scene.t):
                 doubtful.append(activity)
         self._last_t = scene.t
-        if not may_look_closely or not (queue := changed or doubtful):
+        if not (queue := changed or doubtful):
             return False
         queue[0].note(scene, queue[0].closely(scene, self._sighter))
         return True
@@ -151,21 +159,24 @@ class SpaceReader:
     def _notice(self, scene: Scene) -> None:
         if scene.grid is not self._grid:
             self._grid = scene.grid
-            self._boxes, self._wide_boxes = self._cells(scene.grid, 0.0), self._cells(scene.grid, HAND_GAP_MM)
+            self._boxes, self._wide_boxes = (
+                self._cells(scene.grid, OFF_CENTRE_MM),
+                self._cells(scene.grid, HAND_GAP_MM),
+            )
         speck = SPECK_MM2 / scene.grid.cell_mm**2
         moving = _counts(scene.moving, self._boxes) > speck
-        hands = _counts(scene.hands, self._wide_boxes) > speck
-        shaded = _counts(scene.arms, self._boxes) > speck
-        for index in self._squares:
-            self._in_order[index].settle_s = SHADED_SETTLE_S if shaded[index] else SETTLE_S
-        moving |= scene.interrupted or scene.relit
-        hands |= scene.t - self._last_t > UNSEEN_HAND_S
-        for index in np.flatnonzero(moving | hands).tolist():
-            self._in_order[index].disturb(bool(moving[index]), bool(hands[index]), scene.t, self._last_t)
+        on, beside = (_counts(scene.hands, np.vstack([self._boxes, self._wide_boxes])) > speck).reshape(2, -1)
+        shaded = (_counts(scene.arms, self._boxes) > speck) & self._is_square
+        moving |= scene.interrupted
+        on |= scene.t - self._last_t > UNSEEN_HAND_S
+        for index in np.flatnonzero(beside | shaded).tolist():
+            self._in_order[index].near_t = scene.t
+        for index in np.flatnonzero(moving | on).tolist():
+            self._in_order[index].disturb(bool(moving[index]), bool(on[index]), scene.t, self._last_t)
 
     def _cells(self, grid: Grid, gap_mm: float) -> NDArray[np.intp]:
         """Rows of top, bottom, left, right: where a chip that lies fairly on each space would be."""
-        spans = (grid.around(s.at_mm, s.width_mm / 2 + s.reach_mm / 4 + gap_mm) for s in self._activities)
+        spans = (grid.around(s.at_mm, s.width_mm / 2 + gap_mm) for s in self._activities)
         boxes = [(rows.start, rows.stop, columns.start, columns.stop) for rows, columns in spans]
         return np.array(boxes, np.intp).reshape(-1, 4)
 

@@ -49,8 +49,9 @@ class StrikerWatcher(Watcher):
     def watch(self, scene: Scene, match: Match[Any]) -> Report:
         if self._may_doze(scene, match):
             return self._report
-        has_looked = self._table.cards.update(scene)
-        has_looked |= self._spaces.update(scene, self._table.wanted(match.state), not has_looked)
+        # One close look a frame. Cards can wait for theirs, since their coming is timed afterwards.
+        has_looked = self._spaces.update(scene, self._table.wanted(match.state))
+        has_looked |= self._table.cards.update(scene, may_look_closely=not has_looked)
         self._table.follow(scene.t, match.state)
         now = Moment(scene.t, self._table, match)
         if self._expected and not match.same_as(self._expected):
