@@ -15,6 +15,7 @@ from referee.striker.state import StrikerState
 from vision.games.striker.cards import PlayCards
 from vision.games.striker.hints import find_hint
 from vision.games.striker.laid_card import Age
+from vision.games.striker.lone_player import LonePlayer
 from vision.games.striker.missed import Reconciler, from_the_wrong_square
 from vision.games.striker.moment import Event, Moment
 from vision.games.striker.moves import read_clock, read_move
@@ -22,7 +23,7 @@ from vision.games.striker.position import TablePosition
 from vision.games.striker.shots import Shots
 from vision.games.striker.space_reader import SpaceReader
 from vision.games.striker.star import read_bonus, read_toss
-from vision.reports import Report
+from vision.reports import Hint, Report
 from vision.scene import Scene, Watcher
 from vision.sighting import Sighter
 
@@ -40,6 +41,7 @@ class StrikerWatcher(Watcher):
         self._table = TablePosition(board, cast(StrikerLayout, board.layout), sighter)
         self._spaces = SpaceReader(self._table, sighter)
         self._cards, self._shots, self._missed = PlayCards(), Shots(), Reconciler()
+        self._lone_player = LonePlayer(self._table)
         self._expected: Match[StrikerState] | None = None
         self._tapped: Json | None = None
         """Cards that were tapped in before they were seen. When they are laid, they are not a new turn."""
@@ -53,7 +55,17 @@ class StrikerWatcher(Watcher):
         has_looked = self._spaces.update(scene, self._table.wanted(match.state))
         has_looked |= self._table.cards.update(scene, may_look_closely=not has_looked)
         self._table.follow(scene.t, match.state)
-        now = Moment(scene.t, self._table, match)
+        if match.rules.computer_side:
+            event, hint = self._lone_player.judge(scene.t, match)
+            self._expected = match
+        else:
+            event, hint = self._judge(scene.t, match)
+        self._report, self._watched_t = Report(hint=hint, pieces_mm=self._chips_mm()), scene.t
+        self._busy_t = scene.t if event or has_looked else self._busy_t
+        return replace(self._report, events=(event,) if event else ())
+
+    def _judge(self, t: float, match: Match[StrikerState]) -> tuple[Event | None, Hint | None]:
+        now = Moment(t, self._table, match)
         if self._expected and not match.same_as(self._expected):
             self._adapt(now, self._expected)
         self._expected = match
@@ -62,11 +74,8 @@ class StrikerWatcher(Watcher):
         if event:
             self._expected = match.after(event.guess)
             self._note(now, self._expected.actions_since(match.depth))
-            now = Moment(scene.t, self._table, self._expected)
-        hint = find_hint(now, now.state.awaiting == "cards" and self._cards.refused(now))
-        self._report, self._watched_t = Report(hint=hint, pieces_mm=self._chips_mm()), scene.t
-        self._busy_t = scene.t if event or has_looked else self._busy_t
-        return replace(self._report, events=(event,) if event else ())
+            now = Moment(t, self._table, self._expected)
+        return event, find_hint(now, now.state.awaiting == "cards" and self._cards.refused(now))
 
     def _may_doze(self, scene: Scene, match: Match[StrikerState]) -> bool:
         if (
