@@ -2,15 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 from device.storage.journal import Journal, MatchRecord
-from device.storage.names import is_of_a_class, name_key, names_in, sides_by_name
+from device.storage.names import ERASED, is_of_a_class, name_key, names_in, sides_by_name
 from device.storage.players import LastingPlayer
-from device.storage.schema import UNUSABLE_ROW
 from referee.geometry import SIDES, Side, other
-from web.history.games import story_of
+from web.history.games import STORIES, story_of
 from web.history.story import Story
 
 MATCHES_IN_FIGURES = 30
@@ -72,31 +70,43 @@ def outcomes(played: Iterable[Appearance], against: LastingPlayer | None = None)
 
 
 def figures(journal: Journal, played: Sequence[Appearance]) -> list[GameFigures]:
-    by_game: dict[str, list[tuple[type[Story], int, int, list[int]]]] = {}
-    for each in played:
-        matches = by_game.setdefault(each.record.board["game"], [])
-        if len(matches) < MATCHES_IN_FIGURES and not each.record.setup.rules.get("score_only"):
-            with suppress(*UNUSABLE_ROW):
-                story = story_of(each.record, journal.entries(each.record.id))
-                shots = sum(shot["side"] == each.side for shot in story.shots())
-                # A goal that was added by a correction has no shot in the journal.
-                matches.insert(
-                    0, (type(story), max(shots, each.goals), each.goals, story.habit_counts(each.side))
-                )
-    return [_summed(game, matches) for game, matches in by_game.items() if matches]
+    """For each game, the one last played first."""
+    refereed = [each for each in played if not each.record.setup.rules.get("score_only")]
+    games = dict.fromkeys(each.record.board["game"] for each in refereed)
+    return [
+        _figures_of(game, journal, [each for each in refereed if each.record.board["game"] == game])
+        for game in games
+    ]
 
 
-def unclaimed_names(records: Iterable[MatchRecord], players: Iterable[LastingPlayer]) -> list[str]:
-    """The people in these matches who are not lasting players, most recent first."""
-    names: dict[str, str] = {}
-    for record in records:
-        for team in (record.setup.teams[side] for side in SIDES):
-            for name in team.players or names_in(team):
-                names.setdefault(name_key(name), name)
+def unclaimed_names(journal: Journal, players: Iterable[LastingPlayer]) -> list[str]:
+    """The people in past matches who are not lasting players, most recent first.
+
+    No name from a class's match is among them: the first release left a class's friendly matches unmarked.
+    """
+    setups = [record.setup for record in journal.matches()]
     taken = {player.key for player in players}
-    return [name for key, name in names.items() if key not in taken and any(map(str.isalnum, name))]
+    for setup in filter(is_of_a_class, setups):
+        taken |= {name_key(name) for side in SIDES for name in names_in(setup.teams[side])}
+    names: dict[str, str] = {}
+    for team in (setup.teams[side] for setup in setups for side in SIDES):
+        for name in team.players or names_in(team):
+            names.setdefault(name_key(name), name)
+    return [
+        name
+        for key, name in names.items()
+        if key not in taken and ERASED not in name and any(map(str.isalpha, name))
+    ]
 
 
-def _summed(game: str, matches: Sequence[tuple[type[Story], int, int, list[int]]]) -> GameFigures:
-    stories, shots, goals, habits = zip(*matches, strict=True)
-    return GameFigures(game, stories[0], list(shots), list(goals), list(map(sum, zip(*habits, strict=True))))
+def _figures_of(game: str, journal: Journal, played: Sequence[Appearance]) -> GameFigures:
+    story_type = STORIES.get(game, Story)
+    figures = GameFigures(game, story_type, [], [], [0] * len(story_type.habit_labels))
+    for each in reversed(played[:MATCHES_IN_FIGURES]):
+        story = story_of(each.record, journal.entries(each.record.id))
+        shots = sum(shot["side"] == each.side for shot in story.shots())
+        figures.shots.append(max(shots, each.goals))  # A goal that a correction added has no shot.
+        figures.goals.append(each.goals)
+        for bar, count in enumerate(story.habit_counts(each.side)):
+            figures.habit_counts[bar] += count
+    return figures

@@ -73,7 +73,7 @@ def player_pages(table: Table) -> Blueprint:
         page = render_template(
             "players/everyone.html",
             careers=[(player, careers.appearances(player, records)) for player in lasting],
-            offered=careers.unclaimed_names(records, lasting)[:NAMES_OFFERED],
+            offered=careers.unclaimed_names(journal, lasting)[:NAMES_OFFERED],
             badge=chosen_badge(),
             problem=problem,
         )

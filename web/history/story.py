@@ -7,7 +7,7 @@ from itertools import pairwise, takewhile
 from typing import Any, ClassVar
 
 from device.storage.journal import Entry
-from referee.geometry import Box, Point, Side
+from referee.geometry import Box, Point, Side, other
 from referee.inputs import Json
 from referee.messages import Message
 from web.history.drawing import Drawing, Move
@@ -95,6 +95,14 @@ class Story:
 
     def draw_board(self, drawing: Drawing) -> None:
         drawing.grass(self.view_mm())
+
+    def read_through(self) -> None:
+        """Raises now whatever a damaged play would raise later, in the middle of a page."""
+        for play in self.plays:
+            self.move(play)
+            self.is_shot(play)
+            self.habit(play, other(play.attacker))
+            self.habit(play, play.attacker)
 
     def goals(self) -> list[StandingPlay]:
         """Those of a shoot-out too."""

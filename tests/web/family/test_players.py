@@ -17,6 +17,7 @@ from tests.web.family.matches import billon_two_nil, result, striker_match, team
 from tests.web.screens import PHONE, assert_accessible, client_of, press
 from web.app import create_app
 from web.family import careers
+from web.history.games import story_of
 
 UNDO = {"do": "undo"}
 
@@ -54,12 +55,14 @@ def test_a_record_counts_the_finished_matches_whose_names_agree(site):
 
 def test_a_class_and_practice_count_for_nobody_and_no_pupil_is_offered(site, client):
     result(site, "Mia", "Grandpa", (1, 0))
-    site.new_match(board="striker", teams=teams("Mia", ""), rules={"computer": 1})
+    site.new_match(board="striker", teams=teams("Mia", ""), rules={"computer": "easy"})
     site.table.tap(START)
     site.table.tap({"do": "time_up"})
     assert site.table.snapshot.match.over
     in_class = result(site, ["Mia", "Haruto"], ["Sota"], (1, 0), class_id="3b")
     result(site, ["Haruto"], ["Sota"], (1, 0))  # Carried on from the lesson.
+    site.new_match()
+    result(site, ["Sota"], "", (1, 0))  # A friendly, which the first release did not mark as a class's.
     page = client.get("/players").text
     assert "Grandpa" in page and "Haruto" not in page and "Sota" not in page
     (mia,) = add(site, "Mia")
@@ -90,10 +93,14 @@ def test_matches_of_the_first_release_count(tmp_path):
         db.executescript((FORMAT_1 / "journal.sql").read_text())
     with open_box(tmp_path) as box:
         client = client_of(create_app(box, KEYS), KEYS.pin)
-        records = careers.counted_matches(box.journal)
-        player = Players(box.journal).add(careers.unclaimed_names(records, [])[0], "owl")
-        assert careers.figures(box.journal, played_by(box.journal, player))
+        box.table.tap({"do": "time_up"})
+        assert careers.unclaimed_names(box.journal, []) == ["Étoiles"]
+        player = Players(box.journal).add("青チーム", "owl")
+        (billon,) = careers.figures(box.journal, played_by(box.journal, player))
+        assert billon.goals == [box.table.snapshot.match.state.score.home] and sum(billon.habit_counts)
         assert client.get(f"/players/{player.id}").status_code == 200
+        for record in box.journal.matches():
+            assert story_of(record, box.journal.entries(record.id)).plays
 
 
 @pytest.mark.parametrize("name", ["Zéphyrine", "さくらこ"])
@@ -125,7 +132,7 @@ def test_a_deleted_player_leaves_no_byte_of_the_name_and_the_others_keep_their_r
 
 def test_a_deletion_that_the_disk_refuses_says_so(site, client):
     (player,) = add(site, "Zéphyrine")
-    with read_only():
+    with read_only(site.box.journal._db):
         assert client.post(f"/players/{player.id}/delete").status_code == 507
     assert site.box.journal.retry() and files_with(site.box.data, player.name) == []
 

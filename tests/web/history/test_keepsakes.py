@@ -1,12 +1,15 @@
 import io
 import re
+import sqlite3
+from contextlib import closing
 
 import av
 import numpy as np
 import pytest
 
 from device.watching.frame_loop import LocatedFrame
-from tests.web.boxes import BILLON_GOAL, KEYS, START
+from tests.device.storage.test_settings import FORMAT_1
+from tests.web.boxes import BILLON_GOAL, KEYS, START, open_box
 from tests.web.family.matches import billon_two_nil, striker_match, teams
 from tests.web.screens import PHONE, assert_accessible, client_of
 from vision.locating import View
@@ -50,7 +53,7 @@ def test_a_billon_clip_shows_the_puck_reach_the_goal_and_stores_nothing(site, cl
     for goal in told.goals():
         assert [move.to_mm for move in told.build_up(goal)] == [(280, 120), (335, 104)]
     frames = frames_of(first_goal(site, client, match_id))
-    centre, goal = (np.s_[294:314, x - 10 : x + 10] for x in (400, 696))
+    centre, goal = (np.s_[286:322, x - 18 : x + 18] for x in (400, 696))
     white = [
         [share_of((255,) * 3, frame[at]) > 0.4 for at in (centre, goal)] for frame in (frames[0], frames[-1])
     ]
@@ -131,3 +134,22 @@ def test_the_fullest_report_prints_on_one_page(site, screen):
         for paper in ("A4", "Letter"):
             assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
     assert_accessible(page)
+
+
+def test_a_drill_and_a_match_against_the_computer_are_shown_as_such(site, client):
+    site.new_match(teams=teams("Mia", ""), rules={"drill": "fingers"})
+    site.play(START, BILLON_GOAL[-1])
+    assert frames_of(first_goal(site, client, site.table.snapshot.match_id))
+    site.new_match(board="striker", rules={"computer": "easy"})
+    site.table.tap(START)
+    listed = client.get("/history").text
+    assert "1 / 5" in listed and "Computer" in listed and "Yellow team" not in listed
+
+
+@pytest.mark.parametrize(("sound", "damaged"), [("attacker", "attackes"), ("pitch_mm", "pitch_mn")])
+def test_an_old_match_with_a_damaged_word_still_has_its_page(tmp_path, sound, damaged):
+    with closing(sqlite3.connect(tmp_path / "journal.sqlite")) as db:
+        db.executescript((FORMAT_1 / "journal.sql").read_text().replace(sound, damaged))
+    with open_box(tmp_path) as box:
+        client = client_of(create_app(box, KEYS), KEYS.pin)
+        assert [client.get(f"/history/{each.id}").status_code for each in box.journal.matches()] == [200, 200]

@@ -3,11 +3,11 @@
 from math import dist
 from typing import ClassVar
 
-from referee.billon.layout import BillonLayout, Hole
+from referee.billon.layout import BillonLayout
 from referee.billon.rulebook import colour_name
 from referee.geometry import SIDES, Box, Side, other
 from referee.messages import Message
-from web.history.drawing import Disc, Drawing, Move, grown
+from web.history.drawing import Drawing, Move, grown
 from web.history.story import StandingPlay, Story
 from web.kit import palette
 
@@ -75,14 +75,10 @@ class BillonStory(Story):
             net_mm = (line_mm, y - half_mm, line_mm + outwards * self._unit_mm, y + half_mm)
             drawing.box(net_mm, palette.TEAM[side])
             drawing.disc(end.penalty_mm, self._unit_mm / 5, palette.WHITE)
-        for disc in map(_painted, (*self.layout.holes, *(self.layout.ends[side].goal for side in SIDES))):
-            drawing.disc(disc.at_mm, disc.radius_mm, disc.colour)
+        for hole in (*self.layout.holes, *(self.layout.ends[side].goal for side in SIDES)):
+            drawing.disc(hole.at_mm, hole.diameter_mm / 2, PAINTS.get(hole.colour, palette.SAND))
 
     @property
     def _unit_mm(self) -> float:
         """About a puck's radius, on a board of any size."""
         return (self.layout.pitch_mm[2] - self.layout.pitch_mm[0]) / 36
-
-
-def _painted(hole: Hole) -> Disc:
-    return Disc(hole.at_mm, hole.diameter_mm / 2, PAINTS.get(hole.colour, palette.SAND))

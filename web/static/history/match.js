@@ -46,6 +46,7 @@ function drawTimeline({ entries, setup }, view) {
 const report = await api($("#report").href);
 if (report) {
   const view = await viewOf(report.game);
+  for (const [side, team] of Object.entries(report.setup.teams)) team.name = $("#score").dataset[side]; // The computer's is not stored.
   new Score($("#score")).show({ ...report, clock: { elapsed_s: report.clock_s } }, view);
   drawTimeline(report, view);
   $("#every-play").addEventListener("change", () => drawTimeline(report, view));
