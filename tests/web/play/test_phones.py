@@ -19,6 +19,7 @@ def cards(home, away):
 FOUL = [START, cards("dribble", "pass"), {"do": "ball", "to": "d1"}]
 FEINTS_GONE = [cards("feint", "feint")] * 2
 DRIBBLES_GONE = [cards("dribble", "dribble")] * 2
+GUIDED_ALONE = {"guided": True, "computer": "easy"}
 SCENES = {
     "start": ({}, []),
     "full time": ({}, [START, *BILLON_GOAL, *BILLON_OUT, *BILLON_GOAL]),
@@ -33,6 +34,11 @@ SCENES = {
     "half-time": ({"board": "striker", "rules": {"turns": 1}}, FOUL),
     "ball": ({"board": "striker", "coach": True}, FOUL[:-1]),
     "shot": ({"board": "striker"}, WITH_THE_SUPER_SHOT),
+    "set out": ({"board": "striker", "rules": {"guided": True}}, []),
+    "lessons": ({"board": "striker", "rules": {"guided": True}}, [START, cards("pass", "pass")]),
+    "lessons on a goal": ({"rules": {"guided": True}}, [START, *BILLON_GOAL]),
+    "computer": ({"board": "striker", "rules": GUIDED_ALONE}, [START, cards("pass", "pass")]),
+    "drill": ({"rules": {"drill": "fingers"}}, [START, *BILLON_GOAL[-1:] * 5]),
     "score only": ({"rules": {"score_only": True}}, [START, {"do": "goal", "team": "home"}]),
 }
 
@@ -52,12 +58,12 @@ FAULTS = """() => {
 
 def stage(site, page, scene):
     setup, actions = SCENES[scene]
-    site.new_match(**setup, teams={"home": {"name": scene}, "away": {}})
+    site.new_match(**setup, teams={"home": {}, "away": {"name": scene}})
     site.play(*actions)
     if scene == "question":
         camera_sees(site, GOAL_OR_WIDE)
-    site.table.rename(site.table.snapshot.setup.teams.model_validate({"home": {}, "away": {"name": scene}}))
-    expect(page.locator(".team.away")).to_have_text(scene)
+    site.table.rename(site.table.snapshot.setup.teams.model_validate({"home": {"name": scene}, "away": {}}))
+    expect(page.locator(".team.home")).to_have_text(scene)
 
 
 @pytest.mark.parametrize("locale", LANGUAGES)

@@ -104,6 +104,7 @@ function draw(news) {
   const step = nextStep(live);
   document.documentElement.classList.toggle("flipped", flipped());
   $("main").classList.toggle("score-only", Boolean(state.score_only));
+  $("main").classList.toggle("guided", Boolean(live.guide));
   score.show(live, game.view);
   drawPitch(live.match, flipped());
   drawPieces([live.match, flipped()], state, live.settingOut?.next ?? hint);

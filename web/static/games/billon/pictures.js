@@ -1,6 +1,6 @@
 // Billon's instructions, lessons and drills in pictures.
 
-import { WHITE, at, box, disc, group, shape, shirt, INK } from "../../play/shapes.js";
+import { INK, WHITE, at, box, disc, group, shape, shirt } from "../../play/shapes.js";
 import { leadsTo, no, sign, small, speechBubble, stroke, swap, trophy, twoPlayers, withMark, yes } from "../../play/signs.js";
 import { dieFace, hole, puck } from "./colours.js";
 
@@ -61,7 +61,12 @@ const LESSONS = {
 
 export const lesson = (code) => LESSONS[code]();
 
-export const placing = (code) => (code === "puck" ? onTheCentre() : tumblingDie());
+const PLACINGS = {
+  puck: onTheCentre,
+  die: tumblingDie,
+};
+
+export const placing = (code) => PLACINGS[code]();
 
 const EMBLEMS = {
   guide: () => [twoPlayers(), speechBubble()],
