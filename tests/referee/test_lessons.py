@@ -44,7 +44,7 @@ def test_no_lesson_comes_twice_and_each_has_its_pictures(game, least):
         while not match.over and match.depth < 90:
             assert len(codes(match)) <= MOST_AT_ONCE
             said += codes(match)
-            if game == "striker" and match.state.clock_is_behind and draw.random() < 0.9:
+            if match.state.awaiting == "ball" and match.state.clock_is_behind and draw.random() < 0.9:
                 match = match.play({"do": "time", "to": match.state.turn}).match
                 continue
             match = match.play(draw.choice(match.rules.choices(match.state))).match

@@ -19,7 +19,7 @@ class ComputerTable(Table):
 
     def begin(self, **rules):
         """With this seed the computer, attacking, beats a feint."""
-        self.new_match(MatchSetup(board="striker", rules={"computer": "hard", "seed": 1, **rules}))
+        self.new_match(MatchSetup(board="striker", rules={"computer": "hard", "seed": 0, **rules}))
         self.tap({"do": "start", "team": "away"})
         self.tap({"do": "time", "to": 1})
         return self

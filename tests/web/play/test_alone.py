@@ -91,7 +91,8 @@ def test_a_whole_match_against_the_computer(site, screen, monkeypatch):
     page = choose(site, screen, "Expert", "striker", "Ana")
     expect(page.locator(".team.away")).to_have_text("Computer")
     setup = site.table.snapshot.setup
-    site.table.new_match(setup.model_copy(update={"rules": {**setup.rules, "turns": 1, "seed": 1}}))
+    to_a_shootout = {"turns": 1, "seed": 1, "head_start_home": 1}
+    site.table.new_match(setup.model_copy(update={"rules": setup.rules | to_a_shootout}))
     page.reload()
     press(page, "Computer", "#pad")
     pad, used = page.locator("#pad"), set()
