@@ -21,7 +21,6 @@ FEW_FRAMES = Message(
 )
 OVERLOADED = Message("overloaded", "The computer cannot keep up with the camera, so calls come late.")
 OTHER_PHONE = Message("other_phone", "Another phone is the camera now.")
-STREAM_OVER = Message("stream_over", "No phone is filming.")
 
 READ_S = 0.25
 SILENCE_S = 1.0
@@ -108,6 +107,10 @@ class PhoneCamera:
             (w for w in (OVERLOADED, UNSTEADY, FEW_FRAMES) if self._warned_s.get(w, -inf) > since_s), None
         )
 
+    @property
+    def is_hurried(self) -> bool:
+        return self._read_t < self._quick_until_t
+
     def begin(self, phone_id: str, codec: Codec, take_over: bool = False) -> str:
         """Gives a new stream's id, and ends the one before. Raises PhoneRefused while another phone films."""
         with self._changed:
@@ -129,7 +132,7 @@ class PhoneCamera:
         with self._changed:
             stream, now_s = self._stream, self._now()
             if stream is None or stream.id != stream_id:
-                raise PhoneRefused(STREAM_OVER)
+                raise PhoneRefused(NO_PHONE)
             self._heard_s = now_s
             stream.clock = clock = stream.clock or PageClock(batch, now_s, self._newest_t + 1 / SLOWEST_FPS)
             if clock.lateness_s(batch, now_s) > LATE_S:
@@ -141,7 +144,7 @@ class PhoneCamera:
                     self._warned_s[UNSTEADY] = now_s
                 if verdict in ("next", "after_loss"):
                     self._queue(_Waiting(stream, packet, clock.t(packet), now_s))
-            return Wishes(stream.order.needs_key, self._read_t < self._quick_until_t)
+            return Wishes(stream.order.needs_key, self.is_hurried)
 
     def hurry(self) -> None:
         """The reader needs every frame just now. Otherwise the phone sends about 15 a second."""

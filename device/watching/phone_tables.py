@@ -2,8 +2,10 @@
 
 import os
 import threading
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
+from itertools import cycle
 from statistics import fmean
 
 import cv2
@@ -12,7 +14,7 @@ from device.cameras.phone import OVERLOADED, PhoneCamera
 from device.storage.boards.shelf import Shelf
 from device.table.loop import TableLoop
 from device.table.table import Table
-from device.watching.frame_loop import FrameLoop
+from device.watching.frame_loop import FrameLoop, LocatedFrame
 from device.watching.replays import Replays
 from device.watching.worker import WorkerObserver
 
@@ -38,6 +40,17 @@ class Load:
     """Whether calls are late already."""
 
 
+def _sparingly(replays: Replays, camera: PhoneCamera) -> Callable[[LocatedFrame], None]:
+    """Keeping a frame for replays costs a seventh of a table's time, so only quick plays get every one."""
+    is_due = cycle((True, False))
+
+    def follow(seen: LocatedFrame) -> None:
+        if next(is_due) or camera.is_hurried:
+            replays.follow(seen)
+
+    return follow
+
+
 class PhoneTables:
     """A table gets its threads when a phone is first offered to it, and its process with the first frame."""
 
@@ -58,7 +71,7 @@ class PhoneTables:
                 table.subscribe(replays.listen)
                 loop = equipment.enter_context(TableLoop(table))
                 frame_loop = equipment.enter_context(FrameLoop(camera, table, loop, WorkerObserver))
-                frame_loop.follow(replays.follow)
+                frame_loop.follow(_sparingly(replays, camera))
                 self._tables[table] = PhoneTable(table, shelf, camera, frame_loop, replays)
                 equipment.callback(self._tables.pop, table)
             return self._tables[table]

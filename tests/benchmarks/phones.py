@@ -1,4 +1,4 @@
-"""A phone as the camera: rulings, delay, Wi-Fi and CPU. See docs/phone.md. Run these in order, on Linux.
+"""A phone as the camera: rulings, delay, Wi-Fi and CPU. docs/phone.md has the method and the targets.
 
 python -m tests.benchmarks.phones FOLDER film --game billon --seconds 60
 python -m tests.benchmarks.phones FOLDER browser
@@ -45,7 +45,6 @@ STAMP_BITS, STAMP_PX = 16, 8
 REQUEST_BYTES = 1500
 """Allowed for the headers of each request and its reply, and for TLS."""
 STAGGER_S = 0.7
-TARGET_DELAY_S, TARGET_MBIT_S = 0.4, 25
 
 
 @dataclass
@@ -100,23 +99,24 @@ class Calls:
             self.table.answer(doubt.id, 0)
 
     def score(self, script, recording, page_epoch_s):
-        """How many plays were called right, and the delay of each."""
+        """How many plays were called right, and for each its kind and its delay."""
         truth, made = ([str(ruling) for ruling, _ in each] for each in (script.truth, self.made))
         blocks = SequenceMatcher(None, truth, made, autojunk=False).get_matching_blocks()
-        pairs = [(script.truth[a + n][1], self.made[b + n][1]) for a, b, size in blocks for n in range(size)]
-        delays_s = [
-            called_s - page_epoch_s - np.interp(seen_s, recording.film_s, recording.captured_s)
-            for seen_s, called_s in pairs
+        pairs = [(*script.truth[a + n], self.made[b + n][1]) for a, b, size in blocks for n in range(size)]
+        captured_s = page_epoch_s + np.array(recording.captured_s)
+        delays = [
+            (dict(action)["do"], called_s - np.interp(seen_s, recording.film_s, captured_s))
+            for (action, _), seen_s, called_s in pairs
             if seen_s is not None
         ]
-        return len(pairs), delays_s
+        return len(pairs), delays
 
 
 def report(script, recording, tables):
     """`tables` are each table's Calls with its page's epoch."""
     scores = [calls.score(script, recording, epoch_s) for calls, epoch_s in tables]
     right, plays = sum(right for right, _ in scores), len(script.truth) * len(tables)
-    delays_s = [delay_s for _, each in scores for delay_s in each] or [np.nan]
+    delays = [delay for _, each in scores for delay in each]
     same = sum([ruling for ruling, _ in calls.made] == script.direct for calls, _ in tables)
     posted = sum(REQUEST_BYTES + sum(len(p.data) for p in batch.packets) for batch in recording.batches)
     length_s, frames = recording.captured_s[-1] - recording.captured_s[0], len(recording.film_s)
@@ -125,11 +125,13 @@ def report(script, recording, tables):
         f"{sum(len(calls.made) for calls, _ in tables) - right} other calls, "
         f"{sum(calls.questions for calls, _ in tables)} questions\n"
         f"  the same rulings as the film gives directly: {same} of {len(tables)} tables\n"
-        f"  delay: median {np.median(delays_s):.3f} s, 95th percentile {np.percentile(delays_s, 95):.3f} s "
-        f"(target {TARGET_DELAY_S})\n"
-        f"  Wi-Fi: {len(tables) * posted * 8e-6 / length_s:.1f} Mbit/s (target {TARGET_MBIT_S} for six), "
+        f"  Wi-Fi: {len(tables) * posted * 8e-6 / length_s:.1f} Mbit/s in all, "
         f"{posted / frames / 1000:.1f} kB a frame, {frames / length_s:.1f} frames a second"
     )
+    for kind in sorted({kind for kind, _ in delays}):
+        delays_s = [delay_s for each, delay_s in delays if each == kind]
+        median_s, worst_s = np.percentile(delays_s, (50, 95))
+        click.echo(f"  delay of {len(delays_s)} x {kind}: median {median_s:.3f} s, 95% {worst_s:.3f} s")
 
 
 def warm_up(frame_loop, script):

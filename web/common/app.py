@@ -1,6 +1,7 @@
 """The Flask app that the box and the hub each add their pages to."""
 
 import errno
+import re
 import secrets
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
@@ -85,9 +86,13 @@ def under_table_prefix(pages: Blueprint, own_variables: Collection[str] = ()) ->
 
 
 def _addresses(urls: Urls) -> list[str]:
-    """With the one that this screen came by, unless that only works on the machine itself."""
+    """With the one that this screen came by, unless that only works on the machine itself.
+
+    If that is a number, it comes first: of several networks, it is on the one that screens use.
+    """
     own = [] if request.host.startswith(LOOPBACK) else [request.host_url]
-    return list(dict.fromkeys([*urls(), *own])) or [request.host_url]
+    proven = own if re.fullmatch(r"http://[\d.:]+/", request.host_url) else []
+    return list(dict.fromkeys([*proven, *urls(), *own])) or [request.host_url]
 
 
 def _wants_page() -> bool:
