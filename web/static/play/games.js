@@ -12,7 +12,6 @@
 //   narrate(action, state)          a sentence for a play of the computer's, or null; only if the computer plays the game
 //   lesson(code), placing(code)     the guide's pictures: a few for a rule, one for a piece to set out
 //   emblem(name)                    the picture for a way to learn or practise
-//   shot(entry, before, layout)     { from, to } if a journal entry was a shot, or null
 //   highestSettings(layout)         the most that each number among the rule settings can be on this board
 
 import { useVocabulary } from "./calls.js";

@@ -90,6 +90,7 @@ function offerLinks({ match, state, setup, camera, guide, can_undo, locked }) {
   offer("alone", "/alone", !locked && (alone ? choosing || state.winner : choosing));
   offer("kit", `/kit/${live.game}.pdf`, choosing && !locked && setup.board === live.game);
   offer("pair", "camera/pair", choosing && camera.status === "none" && !state.score_only);
+  offer("to-cup", "/cup", state.winner && !alone);
   offer("report", `history/${match}`, state.winner && !state.drill);
 }
 

@@ -66,13 +66,3 @@ export function pitchTaps(state, layout) {
 export const corrections = () => ({});
 
 export const describe = (action) => (action.do === "roll" ? face(action.colour) : null);
-
-/** Nobody says that a flick is a shot, so one counts if it ends near the goal. */
-export function shot({ action, calls }, before, layout) {
-  if (action.do !== "flick") return null;
-  const to = action.rest_mm ?? action.out_mm;
-  const { goal_mm, goal_diameter_mm } = layout.ends[other(before.attacker)];
-  const near = Math.hypot(to[0] - goal_mm[0], to[1] - goal_mm[1]) < goal_diameter_mm;
-  const inAHole = calls.some(({ call }) => call === "success");
-  return near && !inAHole ? { from: before.ball, to } : null;
-}

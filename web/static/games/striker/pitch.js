@@ -17,7 +17,7 @@ const ROLES = {
 /** Paler than the ball, as on the kit. */
 const TINTS = { home: ["#c9defc", "#1864d6"], away: ["#fff0b3", "#b58500"] };
 
-export const squareOf = (layout, id) => layout.squares.find((square) => square.id === id);
+const squareOf = (layout, id) => layout.squares.find((square) => square.id === id);
 
 export class Pitch extends BasePitch {
   constructor(board) {

@@ -2,12 +2,11 @@
 
 import { el } from "../../common/dom.js";
 import { _ } from "../../common/words.js";
-import { SIDES, other } from "../../play/sides.js";
+import { SIDES } from "../../play/sides.js";
 import { football, picture, shirt } from "../../play/shapes.js";
 import { robot } from "../../play/signs.js";
 import { BONUSES, CARDS, ZONES, cardBack, cardFace, keeper, superShotCard, timeChip, zoneMark } from "./cards.js";
 import { shotAtGoal, star, toss, twoCards } from "./pictures.js";
-import { squareOf } from "./pitch.js";
 
 export { pad } from "./pad.js";
 export { emblem, lesson, placing } from "./pictures.js";
@@ -67,10 +66,4 @@ export function describe(action, state) {
   if (action.do === "shoot") return el("span", {}, picture(zoneMark(action.aim)), ZONES[action.aim]);
   if (action.do === "bonus") return BONUSES[action.pick];
   return null;
-}
-
-export function shot({ action }, before, layout) {
-  if (action.do !== "shoot") return null;
-  const zone = before.awaiting === "long_shot" ? `long_${action.aim}` : action.aim;
-  return { from: squareOf(layout, before.ball).at_mm, to: layout.goals_mm[other(before.attacker)][zone] };
 }
