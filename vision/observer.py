@@ -17,8 +17,6 @@ from vision.scene.search import BoardSearch
 
 PATIENCE_S = 1.0
 """A board that is found again within this time is not worth a word."""
-SLOW_PACE_S = 0.06
-"""The least time between frames while the watcher does not need every one."""
 
 
 class Observer:
@@ -75,7 +73,7 @@ class Observer:
     def _can_skip(self, frame: Frame) -> bool:
         if self._watcher.needs_every_frame or self._scene is None or self._lost_t is not None:
             return False
-        return 0 <= frame.t - self._scene.t < SLOW_PACE_S
+        return 0 <= frame.t - self._scene.t < self._watcher.slow_interval_s
 
     def _learn(self, edition: Board) -> None:
         locator = Locator(edition)
@@ -85,13 +83,12 @@ class Observer:
         self._scene: Scene | None = None
 
     def _scene_of(self, frame: Frame) -> Scene | None:
-        if not (self._scene and self._scene.advance(frame)):
-            if self._lost_t is None:
-                self._lost_t = frame.t
-            found = self._search.step(frame, self._lost_t, self._scene.view if self._scene else None)
-            if not (found and found.advance(frame)):
-                return None
-            self._scene = found
-        self._lost_t = None
-        self._search.call_off()
-        return self._scene
+        is_followed = self._scene is not None and self._scene.advance(frame)
+        if is_followed:
+            self._lost_t = None
+        elif self._lost_t is None:
+            self._lost_t = frame.t
+        found = self._search.step(frame, self._lost_t, self._scene.view if self._scene else None)
+        if found and found.advance(frame):
+            self._scene, self._lost_t = found, None
+        return self._scene if self._lost_t is None else None

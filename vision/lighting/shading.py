@@ -19,8 +19,9 @@ STEP_LEVELS = 2.0
 """Light changes by less than this logarithm, and these levels, from one frame or block to the next."""
 BURNT_STEP = 0.25
 """And by this much more where the picture is burnt out, so that its ratio is only a lower bound."""
+BOLD_CONTRAST = 0.1
 PATTERN = 0.85
-"""There, the print is recognised by this correlation with what is left of it."""
+"""There, print this bold is recognised by this correlation with what is left of it. Wood grain is not."""
 PRINT_CONTRAST = 0.04
 SHOWS_THROUGH = 0.3
 """Print of this contrast shows through where the ratio varies by less than this share of it."""
@@ -78,11 +79,11 @@ class Shading:
         burnt = _largest(seen) >= CLIPPED_LEVEL
         if is_burnt := burnt.any():
             cv2.copyTo(cv2.max(ratio, self.gain), (seen >= CLIPPED_LEVEL).view(np.uint8), ratio)
-        overall = self._overall(ratio)
+        shows_through = _variance(cv2.extractChannel(ratio, 1)) < self._flat_below
+        overall = self._overall(ratio, shows_through)
         local = ratio - overall
         brightness = cv2.extractChannel(local, 1)
         step = STEP + STEP_LEVELS / (cv2.extractChannel(seen, 1) + np.float32(BLACK_LEVELS))
-        shows_through = _variance(brightness) < self._flat_below
         if is_burnt:
             step += np.float32(BURNT_STEP) * burnt
             shows_through |= burnt & self._has_the_pattern(seen)
@@ -99,9 +100,9 @@ class Shading:
         spread_now, spread_before = _variance(now), _variance(before)
         shared = (_variance(now + before) - spread_now - spread_before) / 2
         least = PATTERN * np.sqrt(np.maximum(spread_now, PRINT_CONTRAST**2) * np.abs(spread_before))
-        return np.asarray((self._flat_below > 0) & (shared > least))
+        return np.asarray((spread_before > BOLD_CONTRAST**2) & (shared > least))
 
-    def _overall(self, ratio: Array) -> Array:
+    def _overall(self, ratio: Array, shows_through: Array) -> Array:
         """What exposure, white balance and a flickering lamp do: one tint, and a gain for each strip."""
         misses = ratio.reshape(-1, 3).take(self._probes, 0) - self._local.reshape(-1, 3).take(self._probes, 0)
         usable = self.showing.take(self._probes) & self._has_probes
@@ -112,7 +113,9 @@ class Shading:
         if not len(known):
             return np.zeros_like(ratio)
         gains = np.sort(np.where(usable, misses[..., 1], np.inf), axis=1)[known, counts[known] // 2]
-        tints = np.sort((some := misses[usable][::3]) - some[:, 1:2], axis=0)
+        sure = misses[usable & shows_through.take(self._probes)]
+        some = sure if len(sure) >= LEAST_PROBES else misses[usable][::3]
+        tints = np.sort(some - some[:, 1:2], axis=0)
         by_level = np.interp(_STRIP_OF_LEVEL, known, gains)[:, None] + tints[len(tints) // 2]
         return np.asarray(cv2.LUT(self._levels, by_level[None].astype(np.float32)))
 

@@ -13,6 +13,8 @@ LARGER_THAN_A_CHIP_MM2 = 1000
 """In an arm's shadow, a solid thing this large is taken for a part of the hand."""
 LARGER_THAN_A_DIE_MM2 = 2000
 """With its sides and its shadow. Less than this may lie at the edge of the board, or of the picture."""
+PALM_MM = 25
+"""A hand is wider than this somewhere. The edge of a patch of sun, or a window bar's shadow, is not."""
 ALIVE_S = 0.3
 """An arm may be the colour of the table. The hand that it holds over the board has moved within this time."""
 REST_S = 8.0
@@ -23,9 +25,7 @@ def find_arms(changed: Array, in_picture: Array, moved_t: Array, t: float, grid:
     """A mask of the changes that reach in from outside: arms, their shadows, and whatever these touch."""
     arms, grown = np.zeros_like(changed), cv2.dilate(changed, masks.SQUARE)
     for outline, cells, _ in masks.blobs(grown, grid, FINGERTIP_MM2):
-        is_large = (
-            cv2.countNonZero(grown[cells] & in_picture[cells]) * grid.cell_mm**2 > LARGER_THAN_A_DIE_MM2
-        )
+        is_large = _could_be_a_hand(grown[cells] & in_picture[cells], grid.cell_mm)
         if not _is_inside(cells, grid.all):
             patience_s = REST_S if is_large else ALIVE_S
         elif is_large and not _is_inside(cells, grid.board):
@@ -44,6 +44,12 @@ def find_hands(arms: Array, solid: Array, grid: Grid) -> Array:
         if area_mm2 > LARGER_THAN_A_CHIP_MM2 or not _is_inside(cells, grid.board):
             cv2.drawContours(hands, [outline], 0, (255,), cv2.FILLED)
     return hands
+
+
+def _could_be_a_hand(mask: Array, cell_mm: float) -> bool:
+    palm = np.ones((round(PALM_MM / cell_mm),) * 2, np.uint8)
+    is_large = cv2.countNonZero(mask) * cell_mm**2 > LARGER_THAN_A_DIE_MM2
+    return is_large and bool(cv2.erode(mask, palm).any())
 
 
 def _is_inside(cells: Cells, area: Cells) -> bool:

@@ -44,6 +44,11 @@ class Landmarks:
         """Whether clearly more of the board shows than when these were chosen, perhaps round an arm."""
         return cv2.countNonZero(bare) > 1.1 * self._bare_cells
 
+    @property
+    def seen_share(self) -> float:
+        """Of the landmarks, those that the latest frame showed."""
+        return self._scales[0].seen_share if self._scales else 1.0
+
     def follow(self, motion: Array) -> Array | None:
         """The affine map of pixels that has moved the board since it was found, or None if it is lost."""
         if not self._scales:
@@ -59,6 +64,7 @@ class _Patches:
     """The landmarks at one scale. Each is fitted, to first order, for gain and shift."""
 
     def __init__(self, rectifier: Rectifier, motion: Array, cells: Array, coarse: bool) -> None:
+        self.seen_share = 1.0
         self._rectifier, self._coarse = rectifier, coarse
         self._step_px = rectifier.cell_px * (1 + coarse)
         centres_px = sample(rectifier.cells_px, cells)
@@ -78,6 +84,7 @@ class _Patches:
         """A better `motion`, and whether enough landmarks agree on it."""
         for _ in range(STEPS):
             shifts_px, seen = self._shifts(motion)
+            self.seen_share = np.count_nonzero(seen) / len(seen)
             correction, strays_px = self._consensus(shifts_px, seen)
             size_px = float(np.abs(self._terms @ correction)[seen].mean()) if seen.any() else 0.0
             if size_px > STILL_PX:

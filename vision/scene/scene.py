@@ -30,6 +30,8 @@ LIGHT_SHARE = 0.1
 """The light is measured this often, and at once if more of the blocks change than an arm would change."""
 REDRAW_EVERY_S = 0.5
 """The whole grid is redrawn this often. In between, only the blocks that change are."""
+CLEAR_SHARE = 0.6
+"""With fewer of the landmarks in view, a head or a book might be learnt as the board's own colour."""
 GLANCE_CELLS = 3
 GLANCE_LEVELS = 5
 GLANCE_NOISE = 3.0
@@ -201,7 +203,8 @@ class Scene:
         if self._is_first:
             return
         self._evener.measure_noise(self.picture, before)
-        if self._background.follow_slow_changes(self.arms, t):
+        is_clear = self._landmarks.seen_share >= CLEAR_SHARE
+        if is_clear and self._background.follow_slow_changes(self.arms, t):
             self._evener.expect(self.empty)
             bare = cv2.subtract(self._background.bare.showing, cv2.dilate(self.differs, masks.SQUARE))
             if self._landmarks.would_gain_from(bare):

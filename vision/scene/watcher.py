@@ -14,7 +14,10 @@ class Watcher(ABC):
     """Turns scenes into plays. It is shown only the frames in which the board lies in clear view."""
 
     needs_every_frame = True
-    """False while nothing quick can happen: a camera's frames are then thinned to about 15 a second."""
+    """False while nothing quick can happen: a camera's frames are then thinned out."""
+
+    slow_interval_s = 0.06
+    """The least time between frames while it does not need every one."""
 
     def __init__(self, board: Board, sighter: Sighter) -> None:
         self.board = board

@@ -19,7 +19,7 @@ def test_a_match_ends_on_the_simulators_score_with_no_tap(game, seed, settings):
 
 @pytest.mark.parametrize(
     ("game", "habits"),
-    [("billon", {"coin", "loose", "steady", "lean"}), ("striker", {"wobble", "slide", "lean"})],
+    [("billon", {"coin", "loose", "steady", "lean"}), ("striker", {"loose", "wobble", "slide", "lean"})],
 )
 def test_several_habits_at_once_are_called_right_or_asked(game, habits):
     card = Scorer(game, Conditions(seed=1, fps=15, habits=habits)).play_match(plays=6)

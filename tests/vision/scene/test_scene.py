@@ -12,6 +12,7 @@ from referee.match import Match
 from touchline.simulator.conditions import Conditions
 from touchline.simulator.games import tabletop
 from vision.locating import Locator
+from vision.observer import Observer
 from vision.reports import Frame
 from vision.scene.bare import Reference
 from vision.scene.scene import Scene
@@ -122,3 +123,32 @@ def test_a_frame_that_comes_twice_is_no_rest():
     after_motion = [repeated for (moved, _), (_, repeated) in pairwise(marks) if moved]
     assert len(after_motion) > 3
     assert all(after_motion)
+
+
+def observed(frames):
+    """The distinct scenes of an Observer, and whether the pitch was bare in the last."""
+    match, seen = Match.on(BOARD), []
+    with Observer(BOARD) as observer:
+        for frame in frames:
+            observer.observe(frame, match)
+            seen += [observer._scene] if observer._scene and observer._scene not in seen else []
+    return len(seen), stray_share(seen[-1], seen[-1].differs | seen[-1].hands) < 0.01
+
+
+def half_hidden(frames, from_t, to_t, width_px):
+    for frame in frames:
+        if from_t <= frame.t < to_t:
+            cv2.rectangle(frame.pixels, (0, 0), (width_px, 450), (30, 50, 90), cv2.FILLED)
+        yield frame
+
+
+def test_a_board_that_is_hidden_for_a_while_keeps_its_scene():
+    table = table_with()
+    table.wait(2.5)
+    assert observed(half_hidden(table.frames(), 0.5, 1.5, 520)) == (1, True)
+
+
+def test_a_board_that_was_half_hidden_at_first_gets_a_new_scene_once_it_shows():
+    table = table_with()
+    table.wait(2.5)
+    assert observed(half_hidden(table.frames(), 0, 0.5, 350)) == (2, True)
