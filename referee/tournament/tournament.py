@@ -93,13 +93,13 @@ class Tournament(Model):
         return bool(self.rounds_to_pair) and not self.ended and all(map(self.draw.settled, fixtures))
 
     def with_spare_teams_paired(self, fixtures: Sequence[Fixture], tables: int) -> Self:
-        """After a drop-out or a late arrival, fills up a Swiss round that has no result yet."""
-        if not isinstance(self.draw, Swiss) or not self.draw.pairings:
+        """Fills up a Swiss round that has no result yet, if it has left both teams and tables spare."""
+        if not isinstance(self.draw, Swiss) or not self.draw.pairings or self.ended:
             return self
         current = [each for each in fixtures if each.round == self.draw.rounds_paired]
         taken = self.gone | {team for each in current for team in each.teams}
         spare = [team for team in range(len(self.teams)) if team not in taken]
-        if len(current) >= tables or any(each.result for each in current):
+        if len(spare) < 2 or len(current) >= tables or any(each.result for each in current):
             return self
         draw = self.draw.with_pairs(self.draw.rounds_paired, spare, fixtures, tables - len(current))
         return self.model_copy(update={"draw": draw})

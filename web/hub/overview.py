@@ -49,10 +49,9 @@ def tables_json(overview: Overview) -> Json:
 def screen_json(hub: Hub, problem: Message | None, translate: Translate) -> Json:
     overview = hub.overview
     addresses = {name: f"/tables/{hosted.id}/" for name, hosted in hub.hosted.items()}
-    fixtures = {fixture.key: fixture for fixture in overview.sheet.fixtures} if overview.sheet else {}
     return {
         "tables": [
-            {**_card(table, overview, fixtures, translate), "address": addresses.get(table.name)}
+            {**_card(table, overview, translate), "address": addresses.get(table.name)}
             for table in overview.tables
         ],
         "left_s": overview.left_s,
@@ -90,11 +89,22 @@ def _notices(overview: Overview, broker_problem: Message | None) -> Iterator[Mes
     if sheet := overview.sheet:
         yield NEEDS_A_WINNER if sheet.needs_a_winner else None
         yield DISPUTED if sheet.disputed else None
+        if names := ", ".join(_holding_up(sheet, overview)):
+            yield Message("holding_up", "The next round is waiting for: %(tables)s.", {"tables": names})
         stalled = overview.left_s == 0 and sheet.school_class.automatic and not sheet.finished
         yield TIME_IS_UP if stalled else None
 
 
-def _card(table: Presence, overview: Overview, fixtures: dict[str, Fixture], translate: Translate) -> Json:
+def _holding_up(sheet: Sheet, overview: Overview) -> list[str]:
+    """The tables that are not playing their Swiss fixture, although another has finished its own."""
+    rounds = {fixture.round for fixture in sheet.at_tables.values()}
+    if not sheet.tournament.rounds_to_pair or not any(f.result and f.round in rounds for f in sheet.fixtures):
+        return []
+    idle = (table for table in overview.tables if status(table) not in ("playing", "finished", "no_device"))
+    return [table.name for table in idle if table.name in sheet.at_tables]
+
+
+def _card(table: Presence, overview: Overview, translate: Translate) -> Json:
     sheet, state = overview.sheet, table.state
     card: Json = {"name": table.name, "status": status(table), "clock_s": 0}
     if state:
@@ -103,7 +113,7 @@ def _card(table: Presence, overview: Overview, fixtures: dict[str, Fixture], tra
         card["problem"] = NAMESAKE.say(translate)
     if sheet is None:
         return card
-    shown = fixtures.get(sheet.key_of(state.fixture or "") or "") if state else None
+    shown = sheet.by_key.get(sheet.key_of(state.fixture or "") or "") if state else None
     booked = sheet.at_tables.get(table.name)
     if booked and booked is not shown and not (state and state.in_play):
         return card | _yet_to_play(table, booked, sheet, overview)

@@ -12,12 +12,10 @@ from referee.messages import Message
 from referee.tournament.fixtures import Result
 from referee.tournament.names import require_room_for_pupils, typed_name
 from referee.tournament.planning import CHANGEOVER_S
-from referee.tournament.teams import MOST_TEAMS
 from web.common.app import add_to_menu
 from web.common.guard import Denied, public, unlocked
 from web.common.languages import say, translator
 from web.hub.forms import read_form
-from web.hub.overview import tables_in_use
 from web.hub.spreadsheets import mark_of
 
 UNTIMED_MATCH_S = 7 * 60
@@ -124,17 +122,13 @@ def _line_ups(sheet: Sheet, with_pupils: bool) -> list[Json]:
 
 
 def _add_teams(pages: Blueprint, hub: Hub) -> None:
-    def table_count() -> int:
-        return len(tables_in_use(hub.overview)) or MOST_TEAMS
-
     @pages.post("/team")
     def change_team() -> ResponseReturnValue:
         form = read_form(TeamForm)
         with hub.competition() as competition:
-            sheet, pupils = competition.sheet, [] if form.drops_out else _lines(form.pupils)
-            changed = sheet.tournament.with_team(form.team, form.name, pupils)
+            pupils = [] if form.drops_out else _lines(form.pupils)
             competition.change(
-                tournament=changed.with_spare_teams_paired(changed.fixtures(sheet.results), table_count())
+                tournament=competition.sheet.tournament.with_team(form.team, form.name, pupils)
             )
         return {}
 
@@ -148,7 +142,6 @@ def _add_teams(pages: Blueprint, hub: Hub) -> None:
             require_room_for_pupils(len(pupils) + sum(len(team.pupils) for team in changed.teams))
             if form.as_team:
                 changed = changed.with_late_team(pupils, sheet.begun, translator())
-                changed = changed.with_spare_teams_paired(changed.fixtures(sheet.results), table_count())
                 joined = [len(changed.teams) - 1] * len(pupils)
             for pupil in () if form.as_team else pupils:
                 joined.append(changed.team_with_room())

@@ -59,13 +59,17 @@ class Commander:
         self, verb: Verb, table: Presence, state: TableState, sheet: Sheet | None, to_all: bool
     ) -> Command:
         if verb != "start":
-            return Command(do=verb, session=state.session, match=state.match if verb == "finish" else None)
+            match = state.match if verb == "finish" else None
+            return Command(do=verb, session=state.session, match=match, hold=verb == "pause")
         # "Start all" must not tie up a table that has no tablet, or that awaits its next fixture.
         unbooked = sheet is not None and not sheet.finished and table.name not in sheet.at_tables
-        if to_all and (unbooked or not table.online):
-            return Command(do="resume", session=state.session)
+        if state.in_play or (to_all and (unbooked or not table.online)):
+            # A table that reports no serial may not know `resume`.
+            return Command(
+                do="start" if state.in_play and state.set_up_as is None else "resume", session=state.session
+            )
         # The set-up goes with the start, in case the table has yet to hear of the newest rules.
-        if not state.in_play and (set_up := self._set_ups.wanted(table, state)):
+        if set_up := self._set_ups.wanted(table, state):
             return set_up.model_copy(update={"do": "start", "match": None})
         return Command(do="start", session=state.session, match=state.match)
 

@@ -47,11 +47,8 @@ class Competition:
             self._book({key: booking.model_copy(update={"latest": note})})
             return None
         self._book({key: _counting(booking, note)})
-        return (
-            None
-            if booking.result
-            else next((f for f in self.sheet.fixtures if f.key == key and f.result), None)
-        )
+        fixture = self.sheet.by_key.get(key)
+        return fixture if fixture and fixture.result and not booking.result else None
 
     def settle(self, key: str, accepted: bool) -> None:
         """The teacher's answer to a table that has changed a finished result."""

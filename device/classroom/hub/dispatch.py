@@ -7,7 +7,7 @@ from device.classroom.hub.lesson import Lesson
 from device.classroom.hub.roster import Presence, Roster
 from device.classroom.hub.sheet import Sheet
 from referee.tournament.fixtures import Fixture
-from referee.tournament.planning import CLOSING_S, USUAL_MATCH_S, refit
+from referee.tournament.planning import CHANGEOVER_S, CLOSING_S, USUAL_MATCH_S, refit
 from referee.tournament.teams import MOST_TEAMS
 
 REST_S = 20.0
@@ -24,9 +24,12 @@ class Dispatcher:
         self._finished_at |= dict.fromkeys((table, *fixture.teams), now)
 
     def send_now(self, competition: Competition) -> int:
-        """The teacher's order, so nobody rests. The first one begins a planned lesson."""
-        school_class = competition.sheet.school_class
-        if school_class.lesson_s and not school_class.lesson_begun and not competition.sheet.finished:
+        """The teacher's order, so nobody rests. The first that reaches a table begins a planned lesson."""
+        sheet, school_class = competition.sheet, competition.sheet.school_class
+        # Fixtures sent the day before, to try things out, must not have used up the lesson.
+        unspent = not school_class.lesson_begun or (self._lesson.left_s == 0 and not sheet.any_played)
+        ready = not self._roster or any(table.online for table in self._roster.values())
+        if school_class.lesson_s and unspent and ready and not sheet.finished:
             if not self._lesson.left_s:
                 self._lesson.count_down(school_class.lesson_s)
             competition.change(lesson_begun=True, automatic=True)
@@ -37,13 +40,13 @@ class Dispatcher:
         sheet = competition.sheet
         if sheet.finished:
             return
-        if self._fit(sheet)[0] == 0 and sheet.any_played:
+        if sheet.any_played and self._fit(sheet)[0] == 0:
             self._wind_up(competition)
             return
-        if sheet.fixtures:
+        sending = sheet.school_class.automatic and self._lesson.left_s != 0
+        if sheet.fixtures or sending:
             self._pair(competition)
-        if sheet.school_class.automatic and self._lesson.left_s != 0:
-            self._pair(competition)
+        if sending:
             self._book(competition, now)
 
     def bell_is_due(self, sheet: Sheet) -> bool:
@@ -57,7 +60,7 @@ class Dispatcher:
 
     def _tables(self) -> int:
         """With none at all, the teacher enters the results, and every team can play at once."""
-        return sum(table.online for table in self._roster.values()) or MOST_TEAMS
+        return sum(table.online for table in self._roster.values()) or len(self._roster) or MOST_TEAMS
 
     def _fit(self, sheet: Sheet) -> tuple[int | None, int | None]:
         """How many more rounds there is time for, and their length if it is under the rules'."""
@@ -70,11 +73,21 @@ class Dispatcher:
         return None if must_go_on else rounds, None if match_s == planned_s else match_s
 
     def _pair(self, competition: Competition) -> None:
+        """Pairs a Swiss round that is due, or fills up a young one as teams and tables come and go."""
         sheet = competition.sheet
-        if sheet.tournament.round_is_due(sheet.fixtures):
-            rounds, tournament = self._fit(sheet)[0], sheet.tournament
-            tournament = tournament if rounds is None else tournament.with_rounds_to_pair(max(1, rounds))
-            competition.change(tournament=tournament.with_next_round(sheet.fixtures, self._tables()))
+        tournament = sheet.tournament
+        if tournament.round_is_due(sheet.fixtures):
+            if (rounds := self._fit(sheet)[0]) is not None:
+                tournament = tournament.with_rounds_to_pair(max(1, rounds))
+            tournament = tournament.with_next_round(sheet.fixtures, self._tables())
+        elif not any(self._well_under_way(name) for name in sheet.at_tables):
+            tournament = tournament.with_spare_teams_paired(sheet.fixtures, self._tables())
+        if tournament is not sheet.tournament:
+            competition.change(tournament=tournament)
+
+    def _well_under_way(self, name: str) -> bool:
+        state = self._roster[name].state if name in self._roster else None
+        return state is not None and state.in_play and state.clock_s > CHANGEOVER_S
 
     def _book(self, competition: Competition, now: float) -> int:
         """First on the tables that have waited longest."""
@@ -91,7 +104,7 @@ class Dispatcher:
         """No time is left for another match: ends the tournament once those under way have their results."""
         if self.bell_is_due(competition.sheet):
             for name in competition.sheet.at_tables:
-                if not self._roster[name].paper and is_free(self._roster[name]):
+                if (table := self._roster.get(name)) and not table.paper and is_free(table):
                     competition.withdraw(name)
         if not competition.sheet.at_tables:
             competition.end(True)

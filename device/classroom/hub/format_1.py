@@ -1,7 +1,11 @@
 """The hub's first format, and what its rows become in the second."""
 
+import json
 import sqlite3
+from contextlib import suppress
 from typing import TypeVar
+
+from pydantic import ValidationError
 
 from device.classroom.hub.records import Booking, KeptLesson, KeptTable, SchoolClass
 from device.classroom.protocol.messages import MatchRules, ResultNote
@@ -14,6 +18,9 @@ CREATE TABLE tables (name TEXT PRIMARY KEY, key TEXT);
 CREATE TABLE bookings (fixture TEXT PRIMARY KEY, body TEXT NOT NULL);
 CREATE TABLE results (position INTEGER PRIMARY KEY, match_id TEXT NOT NULL UNIQUE, body TEXT NOT NULL)
 """
+
+SEARCHED_BYTES = 64
+"""How far before the place where a parser gives up the damage may lie."""
 
 M = TypeVar("M", bound=Model)
 
@@ -29,6 +36,10 @@ def documents_in(db: sqlite3.Connection) -> tuple[dict[str, Model], dict[str, ob
                 found[str(name)] = model.model_validate_json(body)
             except ValueError:
                 damaged[str(len(damaged))] = body or ""
+                if mended := _with_one_bit_mended(
+                    model, body if isinstance(body, bytes) else str(body).encode()
+                ):
+                    found[str(name)] = mended
         return found
 
     lesson = read(KeptLesson, "SELECT * FROM documents WHERE name = 'lesson'").get("lesson", KeptLesson())
@@ -51,6 +62,37 @@ def documents_in(db: sqlite3.Connection) -> tuple[dict[str, Model], dict[str, ob
             played = {"played": note.result, "latest": note} if note else {}
             documents[f"booking/{school_class.id}/{key}"] = booking.model_copy(update=played)
     return documents, damaged
+
+
+def _with_one_bit_mended(model: type[M], body: bytes) -> M | None:
+    """Format 1 keeps a class only once, and all its results hang on it. Mends it if just one flip would."""
+    end = _end_of_fault(model, body)
+    mended = []
+    for place in range(max(0, end - SEARCHED_BYTES), min(end, len(body))):
+        for bit in range(8):
+            with suppress(ValueError):
+                mended.append(
+                    model.model_validate_json(
+                        body[:place] + bytes([body[place] ^ 1 << bit]) + body[place + 1 :]
+                    )
+                )
+    # Keys are read in any letter case, so two flips can give the same document.
+    return mended[0] if mended and all(each == mended[0] for each in mended) else None
+
+
+def _end_of_fault(model: type[M], body: bytes) -> int:
+    try:
+        model.model_validate(json.loads(body.decode()))
+    except UnicodeDecodeError as error:
+        return error.end + 2
+    except json.JSONDecodeError as error:
+        return len(error.doc[: error.pos].encode()) + SEARCHED_BYTES // 4
+    except ValidationError as error:
+        unknown = (
+            str(each["loc"][-1]).encode() for each in error.errors() if each["type"] == "extra_forbidden"
+        )
+        return next((body.find(key) + len(key) for key in unknown), 0)
+    return 0
 
 
 def _as_it_was_set(lesson: KeptLesson, school_class: SchoolClass | None) -> KeptLesson:

@@ -74,7 +74,7 @@ class Roster(dict[str, Presence]):
         self._store.keep_table(kept)
         self[kept.name] = Presence(kept, online=kept.kind == "paper")
 
-    def admits(self, name: str, signer: str | None) -> bool:
+    def admits(self, name: str, signer: str | None, speaks_now: bool) -> bool:
         """Whether a box that signs with this key is the table of that name.
 
         A name passes to another box only while its owner is away and holds no class's names.
@@ -82,7 +82,7 @@ class Roster(dict[str, Presence]):
         if name not in self:
             self.enrol(KeptTable(name=name, signer=signer))
         table = self[name]
-        vacant = table.kept.signer is None or not (table.online or table.kept.classes)
+        vacant = table.kept.signer is None or (speaks_now and not (table.online or table.kept.classes))
         if table.kept.kind == "box" and signer and vacant:
             self.keep(name, signer=signer)
         return table.kept.kind == "box" and self[name].kept.signer == signer

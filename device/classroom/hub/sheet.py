@@ -38,6 +38,10 @@ class Sheet:
         return self.tournament.fixtures(self.results)
 
     @cached_property
+    def by_key(self) -> dict[str, Fixture]:
+        return {fixture.key: fixture for fixture in self.fixtures}
+
+    @cached_property
     def standings(self) -> list[Standing]:
         return self.tournament.standings(self.fixtures)
 
@@ -88,10 +92,9 @@ class Sheet:
 
     def fixture(self, key: str) -> Fixture:
         """One whose teams are known."""
-        for fixture in self.fixtures:
-            if fixture.key == key and len(fixture.teams) == 2:
-                return fixture
-        raise InputError(NO_SUCH_FIXTURE)
+        if key not in self.by_key or len(self.by_key[key].teams) < 2:
+            raise InputError(NO_SUCH_FIXTURE)
+        return self.by_key[key]
 
     def ticket(self, key: str) -> str:
         return self.school_class.ticket(key, self.bookings.get(key, UNBOOKED).attempt)

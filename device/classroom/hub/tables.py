@@ -95,7 +95,7 @@ class Tables:
         if source == "hosted":
             genuine = name in self._roster  # Unless it was removed a moment ago.
         else:
-            genuine = self._roster.admits(name, signer)
+            genuine = self._roster.admits(name, signer, speaks_now=source == "box")
             leaving = isinstance(note, Status) and not note.online
             if source == "box" and signer:
                 self._greet(name, note, signer, genuine, leaving)

@@ -21,8 +21,8 @@ def obey(command: Command, table: Table) -> bool:
     if command.match not in (None, now.match_id):
         return False
     has_set_up = command.do in ("set_up", "start") and _take_set_up(command, now, table)
-    if command.do in ("pause", "start", "resume", "finish"):
-        table.hold(command.do == "pause")
+    if command.hold or command.do in ("start", "resume", "finish"):
+        table.hold(command.hold)
     now = table.snapshot
     match command.do:
         case "start" | "resume" if now.in_play:
@@ -31,6 +31,8 @@ def obey(command: Command, table: Table) -> bool:
             if now.match.over:
                 table.new_match(now.setup.rematch(), now.version)
             table.kick_off(source="hub")
+        case "pause":
+            table.pause()
         case "finish":
             table.finish()
         case "mute" | "unmute":

@@ -151,6 +151,8 @@ class Command(Note):
     fixture: Id | None = None
     sealed_teams: str | None = None
     """`teams` with their players, for the one table whose key opens it."""
+    hold: bool = False
+    """With `pause`: the players cannot play on until they are told to."""
     board: Id | None = None
     withdraws: Id | None = None
     """A fixture that the table is to give up, even in mid-match."""

@@ -158,6 +158,10 @@ def _check_unused(found: Columns, meant: list[Role | None], cells: list[list[str
     if {found.roles[column] for column in used} == {"family"}:
         found.doubts.append(HALF_A_NAME)
     for column, role in enumerate(meant):
+        a_name = words.NAME.search(heading := plain(found.heading[column])) and not words.ADULT.search(
+            heading
+        )
+        role = "name" if partial and a_name and role == "other" else role
         if column in used or role not in (None, "name") or not _holds_names(cells[column]):
             continue
         unheaded = not found.heading[column]
@@ -247,7 +251,11 @@ def _join_or_part(found: Columns, named: list[int], cells: list[list[str]]) -> N
     if halves and len(named) == 2:
         found.roles[named[0]], found.roles[named[1]] = _halves(left, right)
         personal = any(_is_personal(column) for column in cells if len(column) == len(left))
-        if (capitals or personal) and named[1] == named[0] + 1:
+        keys = [plain(cell) for cell in left]
+        a_register = len(keys) > 5 and keys == sorted(
+            keys
+        )  # Pairs of pupils are not put in alphabetical order.
+        if (capitals or personal or a_register) and named[1] == named[0] + 1:
             return
     found.doubts.append(ONE_OR_TWO)
 

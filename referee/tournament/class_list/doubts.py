@@ -11,6 +11,7 @@ from referee.tournament.class_list import words
 from referee.tournament.class_list.columns import ONE_OR_TWO, Columns
 from referee.tournament.class_list.grid import Grid, Row
 from referee.tournament.class_list.words import NAME_ROLES, plain
+from referee.tournament.names import LONGEST_NAME
 from referee.tournament.teams import TOO_FEW_PUPILS
 
 NO_NAMES = Message("no_names", "There are no names in this list. Put one pupil on each line.")
@@ -32,6 +33,9 @@ def doubts_about(
     odd = {*_odd_names(grid, columns, named), *_odd_lines(grid, columns, named)}
     if all(re.search(r" ([MFG]|男|女)$", name) for _, name in named):  # Each name ends in a sex.
         odd.add(named[0][0])
+    in_kana = [place for place, name in named if words.KANA.fullmatch(name)]
+    if len(named) <= 3 * len(in_kana) <= 2 * len(named):  # Furigana on lines of their own, perhaps.
+        odd.update(in_kana)
     missed = [place for place in _possible_pupils(grid, columns, used) if place not in settled]
     doubts = [
         *(
@@ -74,7 +78,7 @@ def _odd_names(grid: Grid, columns: Columns, named: Named) -> Iterator[int]:
             not words.is_plain_name(name)
             or words.is_label(name)
             or any(cell in grid.broken for cell in cells)
-            or any(remark and "@" not in remark and not words.KANA.fullmatch(remark) for remark in remarks)
+            or any(words.is_wordy(remark) and not words.KANA.fullmatch(remark) for remark in remarks)
             or ({"given", "family"} <= set(columns.roles) and halves["given"] != halves["family"])
             or any(words.ADULT.fullmatch(text) or words.ABSENT.fullmatch(text) for text in rare)
             or ("," in name and not _one_person(name, columns))
@@ -117,7 +121,7 @@ def _layout(row: Row, columns: Columns) -> tuple[bool, bool]:
 
 
 def _set_apart(grid: Grid, places: list[int]) -> list[int]:
-    """The first row of each run between blank lines, if it is one word or the run is a short one at an end."""
+    """The first row of each run between blank lines, if it is one word, or a short run's at an end."""
     starts = [
         number
         for number, (before, after) in enumerate(pairwise(places), 1)
@@ -148,10 +152,19 @@ def _possible_pupils(grid: Grid, columns: Columns, used: Set[int]) -> Iterator[i
         cells = [cell for cell in row if words.is_wordy(cell)]
         text = plain(" ".join(row))
         if place in used:
-            dropped = [cell for cell in _name_cells(row, columns) if words.is_label(cell) or len(cell) > 40]
+            dropped = [
+                cell
+                for cell in _name_cells(row, columns)
+                if words.is_label(cell)
+                or len(cell) > LONGEST_NAME
+                or (cell.strip("-– ") and not words.is_wordy(cell))
+            ]
             yield from [place] if dropped and "name" in columns.roles else ()
-        elif not cells or row == columns.heading:
+        elif row == columns.heading:
             continue
+        elif not cells:
+            written = any(map(str.isalpha, "".join(_name_cells(row, columns))))
+            yield from [place] if written and columns.heading and place >= columns.first_row else ()
         elif place < columns.first_row:
             unexplained = [r for r in grid.rows[: place + 1] if any(r) and not any(map(words.is_label, r))]
             most = 2 if sum(map(bool, columns.heading)) > 1 else 1
@@ -179,14 +192,16 @@ def _could_be_a_name(row: Row, columns: Columns, at_the_end: bool) -> bool:
     if (
         words.LIST_MARK.match(cell)
         and not words.TOTAL.search(plain(cell))
-        and not re.search(r"[年組班]", cell)
+        and not re.search(r"[年組班校]", cell)
     ):
         return True
+    if words.JAPANESE.search(name):
+        return bool(re.fullmatch(r"\D{1,4} \D{1,4}", name)) and not words.ADULT.search(name)
     if not name or not words.is_plain_name(name) or words.HONORIFIC.match(plain(name)):
         return False
     others = [part for part in name.split() if not words.is_label(part)]
     titled = re.search(r"\b(class|classe|list|liste|school|ecole|register|team|group|groupe)\b", plain(name))
-    return bool(others) and (at_the_end or not (titled or words.JAPANESE.search(name)))
+    return bool(others) and (at_the_end or not titled)
 
 
 def _repeats(named: Named) -> Iterator[Message]:

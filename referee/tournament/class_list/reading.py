@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from statistics import mode
 
 from referee.messages import Message
 from referee.tournament.class_list import words
@@ -96,6 +97,7 @@ def _read_block(
     all_labels = 2 * sum(map(words.is_label, body)) > len(body) > 1 and len({plain(n)[:2] for n in body}) < 4
     title = _name_in(columns.heading, block) if columns.heading else ""
     group = title if words.is_group_label(title) else ""
+    regular = _regular_rows(rows, names)
     found: Found = []
     for place, (row, cell) in enumerate(zip(rows, names, strict=True)):
         filled = [each for each in row if each]
@@ -105,13 +107,39 @@ def _read_block(
             group = _joined(row, block, "group") or group  # A merged cell is filled on its first line only.
         name, remark = words.unmarked(cell)
         a_pupil = place >= columns.first_row and row != columns.heading and words.is_wordy(cell)
-        a_pupil = a_pupil and (all_labels or not words.is_label(cell)) and len(name) <= LONGEST_NAME
+        a_pupil = (
+            a_pupil
+            and (all_labels or place in regular or not words.is_label(cell))
+            and len(name) <= LONGEST_NAME
+        )
         if kept.get(place) and not any(_name_in(row, each) for each in blocks) and block is blocks[0]:
             name = " ".join(filled)  # Put back by the teacher, with its name in some other column.
         if kept.get(place, a_pupil) and name:
             reading = _joined(row, block, "reading") or (remark if words.KANA.fullmatch(remark) else "")
             found.append(((place,), Pupil(name=name[:LONGEST_NAME], reading=reading[:80], group=group[:80])))
     return _with_readings_between(found)
+
+
+def _regular_rows(rows: list[Row], names: list[str]) -> set[int]:
+    """Rows that are laid out as most are, with a number or other details, and so are pupils' whatever the name."""
+    shapes = {
+        place: (
+            tuple(bool(cell) and words.is_wordy(cell) for cell in row),
+            sum(map(bool, row)),
+            bool(words.LIST_MARK.match(name)),
+        )
+        for place, (row, name) in enumerate(zip(rows, names, strict=True))
+        if name
+    }
+    usual = mode(shapes.values()) if shapes else None
+    detailed = usual is not None and (usual[1] > 1 or usual[2])
+    return {
+        place
+        for place, shape in shapes.items()
+        if detailed
+        and shape == usual
+        and not (words.rules_out_a_pupil(names[place]) or words.is_group_label(names[place]))
+    }
 
 
 def _with_readings_between(found: Found) -> Found:

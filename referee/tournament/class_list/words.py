@@ -26,12 +26,12 @@ GIVEN = _any_of(
     r"^名$ [\s名]名$ ^名\s 下の名前",
 )
 FAMILY = _any_of(
-    r"last(?:name)?s? surnames? family(?:name)? famille apellidos? nachname cognome achternaam",
+    r"last(?:name)?s? surnames? family(?:name)? famille nom\sde\snaissance apellidos? nachname cognome achternaam",
     "姓(?!名) ^氏$ 名字 苗字 みょうじ",
 )
 READING = _any_of(
     r"furigana kana phonetic yomi",
-    "ふりがな フリガナ 読み 仮名 "
+    "ふりがな フリガナ 読み 仮名 ひらがな カタカナ "
     r"(?:^|[\s名姓])(?:よみ(?:がな|かた)?|ヨミ(?:ガナ)?|かな|カナ)(?:$|[\s氏名姓])",
 )
 GROUP = _any_of(r"groups? teams? tables? pairs? groupes? equipes? ilots? binomes?", "班 グループ チーム")
@@ -42,17 +42,20 @@ ADULT = _any_of(
 )
 HONORIFIC = re.compile(r"(?:mr|mrs|ms|miss|mx|dr|mme|mlle|madame|monsieur)\b|m \w\w")
 ABSENT = _any_of(r"absente?s? withdrawn left leaver inactive radiee? sortie?", "欠席 転出 転校 退学")
-TOTAL = _any_of(r"totals? totaux count effectifs?", r"合計 ^計 \s計 人数 以上 \d[名人]")
+TOTAL = _any_of(
+    r"totals? totaux count effectifs? \d+\s(?:pupils|students|children|eleves|enfants)",
+    r"合計 (?:^|\s)計(?:$|[\s\d]) 人数 以上 \d[名人]",
+)
 SEX = _any_of(r"boys? girls? male female garcons? filles? masculin feminin", "男子 女子 ^男$ ^女$")
 ABOUT_THE_LIST = _any_of(
     r"class(?:es|e|room)? lists?e? register roster school ecole college academy primary elementary year "
-    r"annee grade term trimestre semester room salle cup tournament tournoi league printed imprime updated "
+    r"annee grade term trimestre semester (?:room|salle)\s(?:\w?\d+|\w) cup tournament tournoi league printed imprime updated "
     r"exported generated edite attendance appel confidential notes? reception kindergarten cp ce[12] cm[12] "
-    r"page\s\d+ sheet\s?\d+ autumn spring football lesson club",
+    r"page\s\d+ sheet\s?\d+ football lesson club",
     r"名簿 クラス 学級 学校 年度 一覧 \d年 組$ 組\s 大会 作成 現在 備考",
 )
 OTHER_COLUMN = _any_of(
-    r"no n nr num number numero id code upn ine date born birth dob naissance nee? age sexe? gender genre "
+    r"no n nr num number numero id code upn ine date born birth dob (?<!nom.de.)naissance nee? age sexe? gender genre "
     r"e?\s?mail courriel correo phone tel address adresse user(?:name)? login file middle initials? level "
     r"niveau form reg house status role remarks? comments? nick(?:name)? maiden romaji 2e 3e deuxieme "
     r"troisieme seen access",
@@ -62,14 +65,14 @@ FIELD = re.compile(
     r"(?:sur|fore|first|last|vor|nach)names?|prenoms?|gender|sexe?|age|ふりがな|フリガナ|性別|番号"
 )
 PREFERRED = _any_of(r"preferred chosen known usuel", "通称")
-QUALIFIER = _any_of(r"legal official full the our les des usage etat civil \d+", "漢字")
+QUALIFIER = _any_of(r"legal official full the our les des usage naissance etat civil \d+", "漢字")
 PARTICLES = {"de", "du", "des", "la", "le", "van", "von", "der", "den", "da", "di", "del", "dos", "bin", "al"}
 PARTICLES |= {"el", "ben", "ibn", "ap", "ter"}
 
 KANA = re.compile(r"[ぁ-ゖァ-ヺー・ｦ-ﾟ ]+")
 JAPANESE = re.compile(r"[ぁ-ヺ々\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffffｦ-ﾟ]")
 LIST_MARK = re.compile(
-    r"^(?:(?:no\.?\s?|n°\s?|#|[(（])?\d{1,3}(?:番|\s?[-.):．）、]|\s|(?=[^\x00-\u2fff]))|[-–*•·・●○□☐①-⑳])\s*(?=\D)",
+    r"^(?:(?:no\.?\s?|n°\s?|#|[(（])?\d{1,3}(?:番|\s?[-.):．）、]|\s|(?=[^\x00-\u2fff年組班月]))|[-–*•·・●○□☐①-⑳])\s*(?=\D)",
     re.I,
 )
 REMARK = re.compile(r"\s*[(（\[<]([^()（）\[\]<>]*)[)）\]>]$")
@@ -131,8 +134,8 @@ def split_label(row: list[str]) -> list[str]:
 
 
 def unmarked(cell: str) -> tuple[str, str]:
-    """The cell without its number or bullet, and apart from that a closing remark in brackets."""
-    text = LIST_MARK.sub("", cell).rstrip(",;、")
+    """The cell without its number, bullet or さん, and apart from that a closing remark in brackets."""
+    text = re.sub(r"(?<=..)(さん|くん|ちゃん)$", "", LIST_MARK.sub("", cell).rstrip(",;、"))
     remark = REMARK.search(text)
     return (text[: remark.start()], remark[1]) if remark and remark.start() else (text, "")
 
@@ -144,6 +147,12 @@ def is_label(cell: str) -> bool:
     return bool(
         any(pattern.search(text) for pattern in patterns) or HONORIFIC.match(text) or FIELD.fullmatch(text)
     )
+
+
+def rules_out_a_pupil(cell: str) -> bool:
+    """A label that no line's shape can outweigh. Other labels, such as Child or Salle, are surnames too."""
+    text = plain(unmarked(cell)[0])
+    return bool(TOTAL.search(text) or HONORIFIC.match(text) or SEX.fullmatch(text) or NAME.search(text))
 
 
 def is_wordy(cell: str) -> bool:

@@ -115,8 +115,17 @@ NEED_NO_HELP = [
     (JA, "姓,名,せい,めい", "{0},{1},あ{s},い{s}"),
     (JA, "学年,組,番号,名前", "3,2,{n},{0} {1}"),
     (JA, "名字,名前", "{0},{1}"),
+    (JA, "名前（漢字）,名前（ひらがな）", "{0} {1},{2}"),
+    (JA, "さくら小学校", "{0} {1}さん", "男子2名 女子2名 計4名"),
+    ([*JA, ("計良", "凛")], "", "{0} {1}"),
+    ([*FR, ("Lou", "SALLE")], "Nom de naissance;Nom d'usage;Prénom", "{1};;{0}", "7 élèves;;"),
+    (sorted(PLAIN, key=lambda person: person[1].lower().replace("'", " ")), "", "{1}, {0}"),
+    (PLAIN, "", "{0} {1} (3B)"),
 ]
 MAY_NEED_HELP = [
+    ([*JA, ("組 ", "一", "くみ はじめ")], "ふりがな\n氏名", "{2}\n{0} {1}"),
+    ([("女子", "花"), *JA], "", "{0} {1}"),
+    (FR, "Prénom;Nom sur le dossier de sortie", "{0};{1}"),
     (EN, "", "{0} {1}"),
     (EN, "First name,Last name", "{0},{1}"),
     (PLAIN, "Sunflowers", "{0} {1}"),

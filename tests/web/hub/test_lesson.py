@@ -166,18 +166,18 @@ def test_the_teacher_mends_a_reading_before_anything_is_made(room, screen):
     with serve(room.app, "127.0.0.1", 0) as port:
         teacher = screen(address(port, "/tournament"), PHONE)
         unlock(teacher, FixedKeys.pin)
-        teacher.locator("textarea").fill("Ana,Ben,a\nCleo,Dai,a\nChild,Fay,b\nGus,Hal,b")
+        teacher.locator("textarea").fill("Ana,Ben,a\nCleo,Dai,a\nCount,Fay,b\nGus,Hal,b")
         expect(teacher.locator("#preview .notice").first).to_contain_text("Check the columns")
         for column, role in enumerate(("Whole name", "Not used", "Group"), 1):
             teacher.get_by_label(f"Column {column}").select_option(label=role)
             expect(teacher.locator("#make")).to_be_enabled()
         expect(teacher.locator(".chips li")).to_have_text(["Ana", "Cleo", "Gus"])
-        teacher.get_by_label("Child Fay b").check()
-        expect(teacher.locator(".chips li")).to_have_text(["Ana", "Cleo", "Child", "Gus"])
+        teacher.get_by_label("Count Fay b").check()
+        expect(teacher.locator(".chips li")).to_have_text(["Ana", "Cleo", "Count", "Gus"])
         teacher.get_by_label("Keep the list's own groups").check()
         assert room.hub.sheet is None
         press(teacher, "Make the teams")
-        expect(teacher.locator(".team .pupils")).to_have_text(["Ana · Cleo", "Child · Gus"])
+        expect(teacher.locator(".team .pupils")).to_have_text(["Ana · Cleo", "Count · Gus"])
 
 
 def test_a_class_of_28_kicks_off_in_three_taps_and_has_its_champion_on_time(screen):

@@ -41,7 +41,7 @@ function turnPage(part) {
 function show() {
   const { teams, finished } = tournament;
   const pupilsAt = ({ home, away }) => ({ home: teams[home]?.pupils, away: teams[away]?.pupils });
-  const inUse = (table) => table.numbers || table.friendly || (!room.sheet && table.teams && !["offline", "no_tablet"].includes(table.status));
+  const inUse = (table) => (table.numbers && !finished) || table.friendly || (!room.sheet && table.teams && !["offline", "no_tablet"].includes(table.status));
   const tables = room.tables.filter(inUse).map((table) => ({ ...table, pupils: table.numbers && pupilsAt(table.numbers) }));
   const seated = tables.flatMap((table) => Object.values(table.numbers ?? {}));
   const waiting = teams.filter((team, number) => team.present && !finished && !seated.includes(number));

@@ -114,3 +114,16 @@ def test_on_a_full_disk_results_count_and_deleting_the_class_does_not_claim_succ
             )
         until(lambda: hub.overview.erased_here and not hub.overview.yet_to_erase)
         assert not names_on_disk()
+
+
+@pytest.mark.parametrize(
+    "damage", [(b'"tournament":', b'"tournament";'), (b"edition", b"edytion"), (b"Sam", b"S\xe1m")]
+)
+def test_a_class_of_format_1_with_one_bad_bit_is_mended(tmp_path, damage):
+    write_format_1(tmp_path)
+    path = tmp_path / FILE_NAME
+    path.write_bytes(path.read_bytes().replace(*damage, 1))
+    with Hub(tmp_path) as hub:
+        assert scores(hub) == [(2, 0), (1, 1)] and hub.overview.warning.code == "set_aside"
+        assert hub.sheet.tournament.teams[2].name == "Sam"
+        assert hub.delete_class() and not list(tmp_path.glob("*damaged*"))
