@@ -35,11 +35,11 @@ def documents_in(db: sqlite3.Connection) -> tuple[dict[str, Model], dict[str, ob
             try:
                 found[str(name)] = model.model_validate_json(body)
             except ValueError:
-                damaged[str(len(damaged))] = body or ""
-                if mended := _with_one_bit_mended(
-                    model, body if isinstance(body, bytes) else str(body).encode()
-                ):
+                undecodable = isinstance(body, bytes)
+                if mended := _with_one_bit_mended(model, body if undecodable else str(body).encode()):
                     found[str(name)] = mended
+                if not (mended and undecodable):  # Salvaging a damaged file would drop such a row unmended.
+                    damaged[str(len(damaged))] = body or ""
         return found
 
     lesson = read(KeptLesson, "SELECT * FROM documents WHERE name = 'lesson'").get("lesson", KeptLesson())

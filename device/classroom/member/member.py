@@ -10,7 +10,7 @@ from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Self
 
-from device.classroom.member.forgetting import class_in, forget_class
+from device.classroom.member.forgetting import class_in, forget_classes
 from device.classroom.member.obeying import obey
 from device.classroom.member.results import result_note
 from device.classroom.protocol.messages import (
@@ -109,10 +109,9 @@ class Member:
     def _forget(self) -> None:
         """What the disk refuses is tried again at the next quiet moment."""
         on_show = {class_in(self._table.snapshot.setup) or ""}
-        for class_id in (self._deleted - self._forgotten) | (self._deleted & on_show):
-            self._forgotten.discard(class_id)
-            if forget_class(class_id, self._table):
-                self._forgotten.add(class_id)
+        if due := (self._deleted - self._forgotten) | (self._deleted & on_show):
+            erased = forget_classes(due, self._table)
+            self._forgotten = self._forgotten | due if erased else self._forgotten - due
 
     def _call(self, update: Update) -> None:
         now = update.snapshot

@@ -9,7 +9,7 @@ from statistics import median
 from referee.messages import Message
 from referee.tournament.class_list import words
 from referee.tournament.class_list.columns import ONE_OR_TWO, Columns
-from referee.tournament.class_list.grid import Grid, Row
+from referee.tournament.class_list.grid import CellGrid, Row
 from referee.tournament.class_list.words import NAME_ROLES, plain
 from referee.tournament.names import LONGEST_NAME
 from referee.tournament.teams import TOO_FEW_PUPILS
@@ -25,7 +25,7 @@ Named = list[tuple[int, str]]
 
 
 def doubts_about(
-    grid: Grid, columns: Columns, named: Named, used: Set[int], settled: Set[int]
+    grid: CellGrid, columns: Columns, named: Named, used: Set[int], settled: Set[int]
 ) -> list[Message]:
     """`used` are the rows that were read; `settled`, those that the teacher has put back or taken out."""
     if len(named) < 2:
@@ -65,7 +65,7 @@ def _name_cells(row: Row, columns: Columns) -> list[str]:
     return [cell for cell, role in zip(row, columns.roles, strict=True) if role in NAME_ROLES]
 
 
-def _odd_names(grid: Grid, columns: Columns, named: Named) -> Iterator[int]:
+def _odd_names(grid: CellGrid, columns: Columns, named: Named) -> Iterator[int]:
     """Rows whose name, or whose other cells, are not like a pupil's."""
     marks = Counter(plain(cell) for place in {place for place, _ in named} for cell in set(grid.rows[place]))
     for place, name in named:
@@ -93,7 +93,7 @@ def _one_person(name: str, columns: Columns) -> bool:
     return (family.isupper() and not given.isupper()) or (bool(columns.heading) and not whole_names)
 
 
-def _odd_lines(grid: Grid, columns: Columns, named: Named) -> Iterator[int]:
+def _odd_lines(grid: CellGrid, columns: Columns, named: Named) -> Iterator[int]:
     """Rows that stand out as a title or a footer would, although no word in them says so."""
     looks = {place: (*words.shape(name), *_layout(grid.rows[place], columns)) for place, name in named}
     first, last = min(looks), max(looks)
@@ -120,7 +120,7 @@ def _layout(row: Row, columns: Columns) -> tuple[bool, bool]:
     return cells[0].isdigit() or bool(words.LIST_MARK.match(cells[0])), len(cells) > 1
 
 
-def _set_apart(grid: Grid, places: list[int]) -> list[int]:
+def _set_apart(grid: CellGrid, places: list[int]) -> list[int]:
     """The first row of each run between blank lines, if it is one word, or a short run's at an end."""
     starts = [
         number
@@ -145,7 +145,7 @@ def _out_of_order(named: Named) -> list[int]:
     return odd
 
 
-def _possible_pupils(grid: Grid, columns: Columns, used: Set[int]) -> Iterator[int]:
+def _possible_pupils(grid: CellGrid, columns: Columns, used: Set[int]) -> Iterator[int]:
     """Skipped rows that may hold a pupil, or that may introduce names which are not pupils'."""
     first, last = min(used), max(used)
     for place, row in enumerate(grid.rows):
@@ -213,7 +213,7 @@ def _repeats(named: Named) -> Iterator[Message]:
             yield Message("name_repeated", "“%(name)s” is in the list more than once.", {"name": name})
 
 
-def _wrong_total(grid: Grid, used: Set[int], count: int) -> Iterator[Message]:
+def _wrong_total(grid: CellGrid, used: Set[int], count: int) -> Iterator[Message]:
     totals = [row for place, row in enumerate(grid.rows) if place not in used]
     stated = [
         int(number)

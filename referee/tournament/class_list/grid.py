@@ -20,6 +20,8 @@ FILE_LIMIT_BYTES = 256 << 10
 UNPACKED_LIMIT_BYTES = 8 << 20
 MOST_ROWS = 1000
 MOST_COLUMNS = 200
+MOST_CELLS = 20_000
+"""Filled ones. A school database's export has about 60 for each pupil."""
 MOST_SHEETS = 30
 LONGEST_CELL = 200
 """Longer cells are cut: they are notes, and far too long for a name."""
@@ -27,22 +29,22 @@ ENCODINGS = ["utf_8", "utf_16", "cp932", "cp1252"]
 """What Excel saves in English, Japanese and French."""
 SEPARATORS = "\t;,|"
 """Where several fit equally well the first wins, since a name may itself hold a comma."""
-TYPED_SEPARATOR = re.compile(r"[、，；]| [-–—] |(?<=\S) {3,}(?=\S)")
+TYPED_SEPARATOR = re.compile(r"[、，；]| [-–—] |(?<=\S) {3,}+(?=\S)")
 
 NOT_A_LIST = Message(
     "not_a_class_list", "This file cannot be read as a list. Save it as .xlsx or CSV, or paste the names."
 )
 TOO_LONG = Message(
     "class_list_too_long",
-    "A list can have at most %(rows)s lines and %(columns)s columns.",
-    {"rows": MOST_ROWS, "columns": MOST_COLUMNS},
+    "A list can have at most %(rows)s lines, %(columns)s columns and %(cells)s cells.",
+    {"rows": MOST_ROWS, "columns": MOST_COLUMNS, "cells": MOST_CELLS},
 )
 
 Row = list[str]
 
 
 @dataclass(frozen=True)
-class Grid:
+class CellGrid:
     rows: list[Row]
     """All of one width. A blank line is a row of empty cells."""
     broken: frozenset[str] = frozenset()
@@ -55,7 +57,7 @@ class Grid:
         return len(self.rows[0]) if self.rows else 0
 
 
-def read_grid(data: bytes, sheet: int = 0) -> Grid:
+def read_grid(data: bytes, sheet: int = 0) -> CellGrid:
     if len(data) > FILE_LIMIT_BYTES:
         raise InputError(Message("too_big", "is larger than %(kb)s kB", {"kb": FILE_LIMIT_BYTES >> 10}))
     if data.startswith(b"PK\3\4"):
@@ -130,7 +132,9 @@ def _trimmed(row: Row) -> Row:
     return row[: max((place + 1 for place, cell in enumerate(row) if cell), default=0)]
 
 
-def _grid(raw: list[Row], sheets: tuple[str, ...] = ()) -> Grid:
+def _grid(raw: list[Row], sheets: tuple[str, ...] = ()) -> CellGrid:
+    if sum(bool(cell) for row in raw for cell in row) > MOST_CELLS:
+        raise InputError(TOO_LONG)
     broken = frozenset(tidy(cell[:LONGEST_CELL]) for row in raw for cell in row if "\n" in cell.strip())
     rows = [_trimmed(words.split_label([tidy(cell[:LONGEST_CELL]) for cell in row])) for row in raw]
     rows = _trimmed_rows([row if any(map(str.isalnum, "".join(row))) else [] for row in rows])
@@ -139,7 +143,7 @@ def _grid(raw: list[Row], sheets: tuple[str, ...] = ()) -> Grid:
     width = max(map(len, rows), default=0)
     if len(rows) > MOST_ROWS or width > MOST_COLUMNS:
         raise InputError(TOO_LONG)
-    return Grid([row + [""] * (width - len(row)) for row in rows], broken, sheets)
+    return CellGrid([row + [""] * (width - len(row)) for row in rows], broken, sheets)
 
 
 def _trimmed_rows(rows: list[Row]) -> list[Row]:

@@ -8,9 +8,12 @@ from referee.messages import Message
 from referee.tournament.class_list import words
 from referee.tournament.class_list.columns import Columns, find_columns
 from referee.tournament.class_list.doubts import doubts_about
-from referee.tournament.class_list.grid import Grid, Row
+from referee.tournament.class_list.grid import CellGrid, Row
 from referee.tournament.class_list.words import NAME_ROLES, Role, plain
 from referee.tournament.names import LONGEST_NAME, Pupil, require_room_for_pupils
+
+LINES_A_PUPIL = 3
+"""At most, with furigana and the headings of groups."""
 
 SEVERAL_SHEETS = Message(
     "several_sheets", "This workbook has several sheets. Check that this is the right one."
@@ -19,7 +22,7 @@ SEVERAL_SHEETS = Message(
 
 @dataclass(frozen=True)
 class ClassList:
-    grid: Grid
+    grid: CellGrid
     roles: list[Role]
     pupils: list[Pupil]
     used_rows: set[int]
@@ -36,14 +39,17 @@ class ClassList:
 
 
 def read_class_list(
-    grid: Grid, roles: Sequence[Role] | None = None, kept: Mapping[int, bool] | None = None
+    grid: CellGrid, roles: Sequence[Role] | None = None, kept: Mapping[int, bool] | None = None
 ) -> ClassList:
     """The teacher may give the columns' `roles`, and say by row which lines are `kept` and which are not."""
     columns, kept = find_columns(grid.rows), kept or {}
     if roles is not None and len(roles) == grid.width and list(roles) != columns.roles:
         columns = replace(columns, roles=list(roles), doubts=[])
     blocks = _blocks(columns.roles)
-    by_block = [_read_block(grid.rows, columns, blocks, block, kept) for block in blocks]
+    named_cells = sum(words.is_wordy(_name_in(row, block)) for row in grid.rows for block in blocks)
+    require_room_for_pupils(named_cells // LINES_A_PUPIL)  # Before the slower reading of each.
+    layouts = [tuple(words.is_wordy(cell) if cell else None for cell in row) for row in grid.rows]
+    by_block = [_read_block(grid.rows, layouts, columns, blocks, block, kept) for block in blocks]
     found = [each for block in by_block for each in block]
     if columns.roles.count("group") == 1 and len(blocks) > 1:
         found.sort(key=lambda each: each[0])  # A group on each line.
@@ -58,6 +64,8 @@ def read_class_list(
 
 Block = dict[Role, list[int]]
 """The columns that describe one pupil. A list printed in two halves has two blocks on each line."""
+Layout = tuple[bool | None, ...]
+"""For each cell of a row: whether it holds words, or None if it is empty."""
 Found = list[tuple[tuple[int, ...], Pupil]]
 """Each pupil, with the rows that they were read from."""
 
@@ -89,7 +97,12 @@ def _name_in(row: Row, block: Block) -> str:
 
 
 def _read_block(
-    rows: list[Row], columns: Columns, blocks: list[Block], block: Block, kept: Mapping[int, bool]
+    rows: list[Row],
+    layouts: list[Layout],
+    columns: Columns,
+    blocks: list[Block],
+    block: Block,
+    kept: Mapping[int, bool],
 ) -> Found:
     names = [_name_in(row, block) for row in rows]
     body = [name for name in names[columns.first_row :] if name]
@@ -97,7 +110,7 @@ def _read_block(
     all_labels = 2 * sum(map(words.is_label, body)) > len(body) > 1 and len({plain(n)[:2] for n in body}) < 4
     title = _name_in(columns.heading, block) if columns.heading else ""
     group = title if words.is_group_label(title) else ""
-    regular = _regular_rows(rows, names)
+    regular = _regular_rows(layouts, names)
     found: Found = []
     for place, (row, cell) in enumerate(zip(rows, names, strict=True)):
         filled = [each for each in row if each]
@@ -120,26 +133,16 @@ def _read_block(
     return _with_readings_between(found)
 
 
-def _regular_rows(rows: list[Row], names: list[str]) -> set[int]:
-    """Rows that are laid out as most are, with a number or other details, and so are pupils' whatever the name."""
+def _regular_rows(layouts: list[Layout], names: list[str]) -> set[int]:
+    """Rows with a number or other details, laid out as most are: these are pupils whatever the name."""
     shapes = {
-        place: (
-            tuple(bool(cell) and words.is_wordy(cell) for cell in row),
-            sum(map(bool, row)),
-            bool(words.LIST_MARK.match(name)),
-        )
-        for place, (row, name) in enumerate(zip(rows, names, strict=True))
-        if name
+        place: (layouts[place], bool(words.LIST_MARK.match(name))) for place, name in enumerate(names) if name
     }
-    usual = mode(shapes.values()) if shapes else None
-    detailed = usual is not None and (usual[1] > 1 or usual[2])
-    return {
-        place
-        for place, shape in shapes.items()
-        if detailed
-        and shape == usual
-        and not (words.rules_out_a_pupil(names[place]) or words.is_group_label(names[place]))
-    }
+    layout, numbered = usual = mode(shapes.values()) if shapes else ((), False)
+    if not numbered and sum(cell is not None for cell in layout) < 2:
+        return set()
+    alike = (place for place, shape in shapes.items() if shape == usual)
+    return {p for p in alike if not (words.rules_out_a_pupil(names[p]) or words.is_group_label(names[p]))}
 
 
 def _with_readings_between(found: Found) -> Found:

@@ -26,7 +26,8 @@ GIVEN = _any_of(
     r"^名$ [\s名]名$ ^名\s 下の名前",
 )
 FAMILY = _any_of(
-    r"last(?:name)?s? surnames? family(?:name)? famille nom\sde\snaissance apellidos? nachname cognome achternaam",
+    r"last(?:name)?s? surnames? family(?:name)? famille nom\sde\snaissance "
+    r"apellidos? nachname cognome achternaam",
     "姓(?!名) ^氏$ 名字 苗字 みょうじ",
 )
 READING = _any_of(
@@ -49,13 +50,15 @@ TOTAL = _any_of(
 SEX = _any_of(r"boys? girls? male female garcons? filles? masculin feminin", "男子 女子 ^男$ ^女$")
 ABOUT_THE_LIST = _any_of(
     r"class(?:es|e|room)? lists?e? register roster school ecole college academy primary elementary year "
-    r"annee grade term trimestre semester (?:room|salle)\s(?:\w?\d+|\w) cup tournament tournoi league printed imprime updated "
+    r"annee grade term trimestre semester (?:room|salle)\s(?:\w?\d+|\w) "
+    r"cup tournament tournoi league printed imprime updated "
     r"exported generated edite attendance appel confidential notes? reception kindergarten cp ce[12] cm[12] "
     r"page\s\d+ sheet\s?\d+ football lesson club",
     r"名簿 クラス 学級 学校 年度 一覧 \d年 組$ 組\s 大会 作成 現在 備考",
 )
 OTHER_COLUMN = _any_of(
-    r"no n nr num number numero id code upn ine date born birth dob (?<!nom.de.)naissance nee? age sexe? gender genre "
+    r"no n nr num number numero id code upn ine date born birth dob (?<!nom.de.)naissance "
+    r"nee? age sexe? gender genre "
     r"e?\s?mail courriel correo phone tel address adresse user(?:name)? login file middle initials? level "
     r"niveau form reg house status role remarks? comments? nick(?:name)? maiden romaji 2e 3e deuxieme "
     r"troisieme seen access",
@@ -72,7 +75,8 @@ PARTICLES |= {"el", "ben", "ibn", "ap", "ter"}
 KANA = re.compile(r"[ぁ-ゖァ-ヺー・ｦ-ﾟ ]+")
 JAPANESE = re.compile(r"[ぁ-ヺ々\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffffｦ-ﾟ]")
 LIST_MARK = re.compile(
-    r"^(?:(?:no\.?\s?|n°\s?|#|[(（])?\d{1,3}(?:番|\s?[-.):．）、]|\s|(?=[^\x00-\u2fff年組班月]))|[-–*•·・●○□☐①-⑳])\s*(?=\D)",
+    r"^(?:(?:no\.?\s?|n°\s?|#|[(（])?\d{1,3}(?:番|\s?[-.):．）、]|\s|(?=[^\x00-\u2fff年組班月]))"
+    r"|[-–*•·・●○□☐①-⑳])\s*(?=\D)",
     re.I,
 )
 REMARK = re.compile(r"\s*[(（\[<]([^()（）\[\]<>]*)[)）\]>]$")

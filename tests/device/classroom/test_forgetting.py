@@ -90,7 +90,7 @@ class Lesson:
         self.room.start_hub().hosted["Table 1"].attended = lambda: True
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, 1, 2, 11])
 def test_no_name_is_left_on_the_hub_a_box_or_the_broker(room, seed):
     lesson = Lesson(room, seed)
     steps = [name for name in dir(lesson) if name.startswith("step_")]
@@ -113,7 +113,8 @@ def test_no_name_is_left_on_the_hub_a_box_or_the_broker(room, seed):
     far.plug_in()
     until(lambda: not room.hub.overview.yet_to_erase)
     files = [file for file in room.folder.rglob("*") if file.is_file()]
-    assert [file for file in files if A_NAME.search(file.read_bytes())] == []
+    found = {str(file): A_NAME.search(file.read_bytes()) for file in files}
+    assert not {name: at.string[at.start() - 60 :][:400] for name, at in found.items() if at}
     assert not A_NAME.search(retained())
     assert not any(A_NAME.search(repr(table.snapshot.setup).encode()) for table in lesson.tables())
     assert all(box.journal.matches()[-1].setup.teams.home.name == "Mum" for box in lesson.boxes.values())

@@ -290,9 +290,10 @@ def test_a_workbook_is_read_and_a_second_sheet_is_offered():
         (b"Ana\n" * 181, "at most 180"),
         (b"1\n" * 1001, "at most 1000 lines"),
         (b"Ana,Ben\n" + b"a," * 300, "200 columns"),
+        ((b"ab," * 150 + b"\n") * 150, "20000 cells"),
         (b"x" * (FILE_LIMIT_BYTES + 1), "larger than 256 kB"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_list_that_cannot_be_used_says_why(data, cause):
     with pytest.raises(InputError, match=cause):

@@ -1,6 +1,8 @@
 """A lesson in real Chromium."""
 
+import json
 import random
+import re
 from itertools import pairwise
 
 import cv2
@@ -10,6 +12,8 @@ from playwright.sync_api import expect
 from device.classroom.hub.hub import Hub
 from device.table.snapshot import Sight
 from referee.messages import Message
+from referee.tournament.teams import make_teams
+from referee.tournament.tournament import Tournament
 from tests.device.classroom.room import Clock, finish, seat_tablets
 from tests.device.gpio.bench import until
 from tests.web.screens import PHONE, FixedKeys, address, assert_accessible, press, unlock
@@ -63,7 +67,7 @@ def test_a_lesson_from_class_list_to_champion(room, screen):
         teacher.get_by_text("Choose the teams' size").click()
         teacher.get_by_label("1", exact=True).check()
         teacher.get_by_label("Knock-out").check()
-        teacher.get_by_label("Minutes").fill("")
+        teacher.get_by_label("Minutes in the lesson").fill("")
         file = {"name": "CM2.csv", "mimeType": "text/csv", "buffer": CLASS_LIST.encode("utf-16")}
         teacher.locator("[type=file]").set_input_files(file)
         expect(teacher.locator(".chips li")).to_have_text(["Zoé", "山田 花子", HOSTILE])
@@ -256,3 +260,40 @@ def test_a_class_of_28_kicks_off_in_three_taps_and_has_its_champion_on_time(scre
     for team in set(range(14)) - {5}:
         rounds = [fixture.round for fixture in sheet.fixtures if team in fixture.teams and fixture.result]
         assert last >= 6 and all(b - a <= 2 for a, b in pairwise([0, *rounds, last + 1]))
+
+
+def test_a_tablet_keeps_the_score_obeys_the_teacher_and_keeps_no_name(room, screen):
+    room.hub.add_tables(1, "Table {}".format)
+    room.hub.draw(
+        Tournament.of(make_teams(["Quokka A", "Quokka B", "Quokka C", "Quokka D"], 2), "round_robin")
+    )
+    hosted = room.hub.hosted["Table 1"]
+    with serve(room.app, "127.0.0.1", 0) as port:
+        tablet = screen(address(port, f"/join/{hosted.key}"), PHONE)
+
+        def status_of(path, body):
+            script = "([path, body]) => fetch(path, {method: 'POST', body}).then(reply => reply.status)"
+            return tablet.evaluate(script, [path, json.dumps(body)])
+
+        until(lambda: room.hub.command("start").told and hosted.table.snapshot.running)
+        tablet.get_by_role("button", name=re.compile("Goal.*Lions|Lions.*Goal")).click()
+        until(lambda: hosted.table.snapshot.match.state.score.home == 1)
+        assert status_of("api/match", {}) >= 400, "the fixture cannot be begun again"
+        room.hub.command("pause")
+        until(lambda: hosted.table.snapshot.held)
+        status_of("api/pause", {"on": False})
+        assert hosted.table.snapshot.paused
+        room.hub.command("finish")
+        assert until(room.scores) == [(1, 0)]
+
+        tablet.goto(address(port, f"/tables/{hosted.id}/setup"))
+        tablet.locator("form button.primary").last.click()
+        until(lambda: hosted.table.snapshot.setup.fixture is None)
+        tablet.wait_for_url(address(port, f"/tables/{hosted.id}/"))
+        hosted.table.kick_off()
+        room.hub.delete_class()
+        until(lambda: not room.hub.overview.yet_to_erase)
+        expect(tablet.locator("body")).not_to_contain_text(re.compile("Quokka|Lions"))
+        assert not [file for file in room.folder.rglob("*.*") if b"Quokka" in file.read_bytes()]
+        room.hub.remove_table("Table 1")
+        expect(tablet.get_by_text("This table is no longer there")).to_be_visible()

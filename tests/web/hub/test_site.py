@@ -3,11 +3,13 @@
 import csv
 import io
 import re
+import shutil
 
 import openpyxl
 import pytest
 
 from device.classroom.protocol.messages import MatchRules
+from referee.board import KIT_FOLDER
 from tests.device.classroom.room import finish, seat_tablets, send_to
 from tests.device.gpio.bench import until
 from tests.web.screens import FixedKeys, client_of
@@ -251,3 +253,28 @@ def test_the_worksheet_counts_the_classs_own_plays(room, teacher, game, do):
     counts = re.findall(r'class="count">(\d+)', teacher.get("/tournament/worksheet").text)
     assert sum(map(int, counts)) == plays + 1 > 1, "the plays, and the one match"
     assert table.snapshot.match_id in teacher.get("/history").text
+
+
+def test_hosted_tables_play_on_a_board_from_the_hubs_own_shelf(room, teacher):
+    (table,) = seat_tablets(room.hub, 1)
+    shutil.copytree(KIT_FOLDER / "striker", room.folder / "hub" / "boards" / "0123abcd")
+    assert "0123abcd" in teacher.get("/rules").text and "0123abcd" in teacher.get("/boards").text
+    assert teacher.post("/rules", data={"game": "billon", "board.billon": "0123abcd"}).status_code == 400
+    teacher.post("/rules", data={"game": "striker", "board.striker": "0123abcd"})
+    until(lambda: table.snapshot.setup.board == "0123abcd")
+    assert client_of(room.app).get("/kit").status_code == 200
+
+
+def test_a_lesson_does_not_begin_until_a_table_is_there_and_tablets_that_come_late_are_seated(room, teacher):
+    teacher.post(
+        "/tournament/class",
+        data={"names": "\n".join(f"Pupil {n}" for n in range(12)), "minutes": 15, "checked": True},
+    )
+    assert teacher.post("/tournament/send").status_code == 409 and room.hub.overview.left_s is None
+    teacher.post("/tournament/draw", data={"kind": "swiss", "minutes": 15})
+    room.hub.hosted["Table 1"].attended = lambda: True
+    room.wait_for("Table 1")
+    teacher.post("/tournament/send")
+    assert len(room.hub.sheet.fixtures) == 1 and room.hub.overview.left_s > 0
+    seat_tablets(room.hub)
+    until(lambda: len(room.hub.sheet.at_tables) == 3)
