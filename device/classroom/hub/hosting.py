@@ -11,7 +11,6 @@ from device.classroom.protocol.topics import FromTable
 from device.storage.boards.shelf import Shelf
 from device.storage.journal import Journal
 from device.table.setup import MatchSetup
-from device.table.snapshot import Sight
 from device.table.table import Table
 from referee.messages import Message
 
@@ -49,8 +48,7 @@ class HostedTable:
         self.journal.close()
 
     def delete(self) -> bool:
-        """Clears the screens that still show it, and says whether its files are gone."""
+        """Says whether its files are gone. A new match makes its screens ask for it, and hear TABLE_GONE."""
         self.equipment.close()
         self.table.new_match(MatchSetup())
-        self.table.see(Sight("trouble", TABLE_GONE))
         return self.journal.delete_files()
