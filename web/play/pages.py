@@ -128,6 +128,8 @@ def _add_setting_up(pages: Blueprint, screens: Callable[[], Screens]) -> None:
             boards = {board_id: board for board_id, board in shelf.boards().items() if board.game}
             saved = saved_rules(table.journal)
             return render_template("setup/setup.html", snapshot=snapshot, boards=boards, saved=saved)
+        if request.form.get("class_id") not in (None, "", snapshot.setup.class_id):
+            raise Stale  # The form has the names of a class that has left this table.
         chosen = setup_from(request.form, shelf)
         if snapshot.in_play and not snapshot.locked and "leave" not in request.form:
             raise Denied(409, IN_PLAY)

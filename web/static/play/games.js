@@ -10,7 +10,8 @@
 //   corrections(state)              the names of the game's own switches in a correction, by key
 //   describe(action, state)         an action in a few pictures and words, or null
 //   narrate(action, state)          a sentence for a play of the computer's, or null; only if the computer plays the game
-//   lesson(code), placing(code)     the guide's pictures: a few for a rule, one for a piece to set out
+//   lesson(code, state)             the guide's few pictures for a rule
+//   placing(code)                   its picture for a piece to set out
 //   emblem(name)                    the picture for a way to learn or practise
 //   highestSettings(layout)         the most that each number among the rule settings can be on this board
 

@@ -43,9 +43,9 @@ export function checklist({ match, settingOut: { steps, next } }, view, onChange
   return [el("div", { class: "checklist" }, steps.map(item)), done, button([icon("speech"), _("Say it again")], () => speak(next.text), "slight")];
 }
 
-export function drawLessons(root, lessons, view) {
+export function drawLessons(root, lessons, state, view) {
   const lesson = ({ code, text }) => {
-    const strip = el("span", { class: "strip" }, view.lesson(code).map((drawing) => picture(drawing)));
+    const strip = el("span", { class: "strip" }, view.lesson(code, state).map((drawing) => picture(drawing)));
     return el("button", { type: "button", class: "lesson", "data-lesson": code, onclick: () => speak(text) }, strip, el("span", {}, text), icon("speech"));
   };
   fill(root, lessons.map(lesson));

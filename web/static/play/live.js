@@ -13,7 +13,7 @@ export function followTable(show) {
 
   async function load() {
     loading = true;
-    const reply = await api("api/board", undefined, { onError() {} });
+    const reply = await api("api/board", undefined, { onError: (_text, code) => code === "table_gone" && location.reload() });
     if (reply) {
       const { match, board } = reply;
       // A module that failed to arrive is never fetched again, short of a reload.

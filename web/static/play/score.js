@@ -10,6 +10,7 @@ import { picture, shirt } from "./shapes.js";
 import { trophy } from "./signs.js";
 
 const KICKS_SHOWN = 5;
+const LONG_NAME = 13;
 const LAST_MINUTE_S = 60;
 
 export class Score {
@@ -51,7 +52,7 @@ export class Score {
     return [
       el(
         "p",
-        { class: `team ${side} ${attacking ? "attacking" : ""} ${widthOf(name) > 14 ? "long" : ""}` },
+        { class: `team ${side} ${attacking ? "attacking" : ""} ${widthOf(name) > LONG_NAME ? "long" : ""}` },
         picture(shirt(side)),
         el("span", {}, name),
       ),
@@ -78,7 +79,7 @@ function drillScore({ title, result, marks, rounds }, teams, best) {
   const name = teamName(teams, "home");
   const made = el("span", { class: "marks-made" }, Array.from({ length: rounds }, (_unused, n) => kickMark(marks[n])));
   return [
-    el("p", { class: `team home ${widthOf(name) > 14 ? "long" : ""}` }, picture(shirt("home")), el("span", {}, name)),
+    el("p", { class: `team home ${widthOf(name) > LONG_NAME ? "long" : ""}` }, picture(shirt("home")), el("span", {}, name)),
     el("p", { class: "goals", id: "result" }, result),
     el("p", { class: "team away best" }, picture(trophy()), el("span", {}, best != null && bestText(best))),
     el("p", { class: "when" }, el("span", {}, _(title)), made),

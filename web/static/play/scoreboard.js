@@ -40,7 +40,7 @@ const fetchBest = whenChanged(async () => {
   draw([]);
 });
 
-const drawGuide = whenChanged((lessons) => drawLessons($("#lessons"), lessons, game.view));
+const drawGuide = whenChanged((lessons) => drawLessons($("#lessons"), lessons, live.state, game.view));
 
 const drawPitch = whenChanged(() => {
   pitch = new game.view.Pitch(game.board);

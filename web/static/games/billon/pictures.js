@@ -1,6 +1,6 @@
 // Billon's instructions, lessons and drills in pictures.
 
-import { INK, WHITE, at, box, disc, group, shape, shirt } from "../../play/shapes.js";
+import { INK, WHITE, at, box, disc, group, shape } from "../../play/shapes.js";
 import { leadsTo, no, sign, small, speechBubble, stroke, swap, trophy, twoPlayers, withMark, yes } from "../../play/signs.js";
 import { dieFace, hole, puck } from "./colours.js";
 
@@ -34,14 +34,14 @@ const target = (colour) => hole(colour, [0, 0], 0.98);
 const inHole = (colour) => [target(colour), puck([0.25, 0.25], 0.42)];
 const die = (colour) => small([0, 0], 0.75, dieFace(colour));
 const flick = () => [small([-0.45, 0], 0.65, hand("index"), 90), puck([0.7, -0.25], 0.32)];
-const short = () => [hole("red", [0.45, -0.35], 0.6), puck([-0.6, 0.6], 0.35)];
+const short = (colour) => [hole(colour, [0.45, -0.35], 0.6), puck([-0.6, 0.6], 0.35)];
 const pitch = (corners) => box(corners, { fill: "#2fa35c", stroke: WHITE, "stroke-width": 0.1 });
 const ringedGoal = () => [hole("green", [0, 0], 0.72), disc([0, 0], 0.97, { fill: "none", stroke: WHITE, "stroke-width": 0.16 })];
 
 const LESSONS = {
   aim: () => [flick(), inHole("red"), withMark(inHole("green"), trophy())],
   roll: () => [die("red"), leadsTo(), target("red")],
-  flick: () => [flick(), leadsTo(), withMark(inHole("red"), yes())],
+  flick: (colour) => [flick(), leadsTo(), withMark(inHole(colour), yes())],
   green: () => [die("green"), overTheLine(true), inHole("green")],
   shoot: () => [[halfway(), puck([0.6, 0], 0.4)], leadsTo(), ringedGoal()],
   goal: () => [inHole("green"), swap(), onTheCentre()],
@@ -49,17 +49,17 @@ const LESSONS = {
   shootout: () => ["thumb", "index", "little"].map(hand),
   golden_goal: () => [otherHand(), inHole("green"), trophy()],
   too_soon: () => [withMark(target("green"), no()), withMark(ringedGoal(), yes())],
-  flick_spent: () => [short(), leadsTo(), flick()],
+  flick_spent: (colour) => [short(colour), leadsTo(), flick()],
   hole_in: () => [withMark(inHole("red"), yes()), leadsTo(), tumblingDie()],
   no_flicks_left: () => [withMark(flick(), sign("0")), leadsTo(), swap()],
   wrong_colour: () => [die("red"), withMark(inHole("blue"), no()), swap()],
   same_hole: () => [withMark([hole("red", [-0.3, 0], 0.7), stroke("M0-.4C1.4-1 1.4 1 0 .4m.35-.15L0 .4l.2.35")], no()), leadsTo(), swap()],
   touchline: () => [[pitch([-1.2, -0.1, 1.2, 1.2]), puck([0, -0.65], 0.35)], swap(), [pitch([-1.2, -0.1, 1.2, 1.2]), puck([0, -0.1], 0.35)]],
   goal_line: () => [[pitch([-1.2, -1.2, 0.1, 1.2]), puck([0.65, 0], 0.35)], swap(), [hole("green", [0.45, 0], 0.55), puck([-0.6, 0], 0.35)]],
-  own_goal: () => [withMark([target("green"), shirt("home", [0, 0], 0.6)], no()), withMark([target("green"), shirt("away", [0, 0], 0.6)], yes())],
+  own_goal: () => [withMark(inHole("green"), no()), leadsTo(), swap()],
 };
 
-export const lesson = (code) => LESSONS[code]();
+export const lesson = (code, state) => LESSONS[code](state.colour);
 
 const PLACINGS = {
   puck: onTheCentre,
