@@ -2,7 +2,9 @@
 
 import re
 import socket
+from contextlib import suppress
 from ipaddress import IPv4Address
+from pathlib import Path
 
 import ifaddr
 
@@ -17,9 +19,17 @@ def local_name() -> str:
     return f"{socket.gethostname().partition('.')[0].lower()}.local"
 
 
+def _is_unplugged(adapter_name: str) -> bool:
+    """Linux keeps a fixed address on a link whose cable has been pulled."""
+    with suppress(OSError):
+        return Path("/sys/class/net", adapter_name, "operstate").read_text().strip().endswith("down")
+    return False
+
+
 def numeric_addresses() -> list[str]:
     """IPv4 addresses as they are now, Wi-Fi and Ethernet before bridges and tunnels. Never loopback."""
-    adapters = sorted(ifaddr.get_adapters(), key=lambda each: bool(VIRTUAL_ADAPTER.search(each.nice_name)))
+    adapters = [each for each in ifaddr.get_adapters() if not _is_unplugged(each.name)]
+    adapters.sort(key=lambda each: bool(VIRTUAL_ADAPTER.search(each.nice_name)))
     addresses = [IPv4Address(ip.ip) for adapter in adapters for ip in adapter.ips if ip.is_IPv4]
     usable = [address for address in addresses if not address.is_loopback]
     # Windows gives an unplugged adapter a link-local address, which is of use only where there is no other.

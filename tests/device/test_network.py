@@ -15,7 +15,7 @@ WINDOWS = {
 
 @pytest.mark.parametrize("addresses", [LINUX, WINDOWS])
 def test_addresses_come_from_the_interfaces_with_wifi_and_ethernet_first(monkeypatch, addresses):
-    adapters = [ifaddr.Adapter(name, name, [ifaddr.IP(ip, 24, name)]) for name, ip in addresses.items()]
+    adapters = [ifaddr.Adapter("none", name, [ifaddr.IP(ip, 24, name)]) for name, ip in addresses.items()]
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
     monkeypatch.setattr(socket, "gethostname", lambda: "Touchline.lan")
     hosts = ["192.168.1.20", "172.17.0.1", "touchline.local"]
