@@ -8,6 +8,7 @@ from typing import Any
 
 from device.table.setup import MatchSetup, Team
 from referee.geometry import SIDES, Side, Sides
+from referee.tournament.names import LONGEST_NAME
 
 ERASED = "…"
 JOINED_BEFORE = "と対"
@@ -50,7 +51,7 @@ class NameEraser:
         name = r"\s+".join(map(re.escape, unicodedata.normalize("NFKC", self.name).split()))
         word = rf"(?:(?<![\w-])|(?<=[{JOINED_BEFORE}])){name}(?:(?![\w-])|(?={JOINED_AFTER}))"
         erased, found = re.subn(word, ERASED, unicodedata.normalize("NFKC", label), flags=re.IGNORECASE)
-        return erased[: len(label)] if found and name_key(label) not in self.spared else label
+        return erased[:LONGEST_NAME] if found and name_key(label) not in self.spared else label
 
     def from_setup(self, setup: MatchSetup) -> MatchSetup:
         """A pupil of the same name is somebody else, and goes with the class."""

@@ -37,7 +37,7 @@ class LastingPlayer(Model):
         return name_key(self.name)
 
 
-class Players:
+class LastingPlayers:
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
 
@@ -81,7 +81,7 @@ def delete_player(table: Table, player: LastingPlayer) -> bool:
     """
     journal = table.journal
     with _changing:
-        eraser = NameEraser(player.name, {each.key for each in Players(journal).all()} - {player.key})
+        eraser = NameEraser(player.name, {each.key for each in LastingPlayers(journal).all()} - {player.key})
         live = table.snapshot
         if (setup := eraser.from_setup(live.setup)) != live.setup:
             table.rename(setup.teams)
@@ -99,11 +99,11 @@ def _erase_name(eraser: NameEraser, journal: Journal) -> bool:
         if (erased := eraser.from_setup(setup)) != setup
     }
     preferences = {
-        name: erased
+        name: nameless
         for name, value in journal.preferences().items()
-        if not name.startswith(PREFERENCE_PREFIX) and (erased := eraser.from_json(value)) != value
+        if not name.startswith(PREFERENCE_PREFIX) and (nameless := eraser.from_json(value)) != value
     }
-    if player := Players(journal).named(eraser.name):
+    if player := LastingPlayers(journal).named(eraser.name):
         preferences[PREFERENCE_PREFIX + player.id] = None
     alone = [match_id for match_id, setup in setups.items() if _names_nobody(setup)]
     return journal.erase(alone, setups, preferences)

@@ -16,7 +16,7 @@ MATCHES_IN_FIGURES = 30
 
 
 @dataclass(frozen=True)
-class Appearance:
+class PlayedMatch:
     """A finished match, as one of its players saw it. Team-mates share their side's figures."""
 
     record: MatchRecord
@@ -54,22 +54,22 @@ def counted_matches(journal: Journal) -> list[MatchRecord]:
     return [record for record in finished if not (is_of_a_class(record.setup) or record.setup.is_practice)]
 
 
-def appearances(player: LastingPlayer, records: Iterable[MatchRecord]) -> list[Appearance]:
+def appearances(player: LastingPlayer, records: Iterable[MatchRecord]) -> list[PlayedMatch]:
     found = []
     for record in records:
         sides = sides_by_name(record.setup)
         if side := sides.get(player.key):
             found.append(
-                Appearance(record, side, frozenset(key for key in sides if sides[key] == other(side)))
+                PlayedMatch(record, side, frozenset(key for key in sides if sides[key] == other(side)))
             )
     return found
 
 
-def outcomes(played: Iterable[Appearance], against: LastingPlayer | None = None) -> Counter[str]:
+def outcomes(played: Iterable[PlayedMatch], against: LastingPlayer | None = None) -> Counter[str]:
     return Counter(each.outcome for each in played if against is None or against.key in each.rivals)
 
 
-def figures(journal: Journal, played: Sequence[Appearance]) -> list[GameFigures]:
+def figures(journal: Journal, played: Sequence[PlayedMatch]) -> list[GameFigures]:
     """For each game, the one last played first."""
     refereed = [each for each in played if not each.record.setup.rules.get("score_only")]
     games = dict.fromkeys(each.record.board["game"] for each in refereed)
@@ -99,7 +99,7 @@ def unclaimed_names(journal: Journal, players: Iterable[LastingPlayer]) -> list[
     ]
 
 
-def _figures_of(game: str, journal: Journal, played: Sequence[Appearance]) -> GameFigures:
+def _figures_of(game: str, journal: Journal, played: Sequence[PlayedMatch]) -> GameFigures:
     story_type = STORIES.get(game, Story)
     figures = GameFigures(game, story_type, [], [], [0] * len(story_type.habit_labels))
     for each in reversed(played[:MATCHES_IN_FIGURES]):

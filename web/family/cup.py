@@ -6,7 +6,7 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from device.storage.names import name_key
-from device.storage.players import Players
+from device.storage.players import LastingPlayers
 from device.table.cup import begin_cup, cup_progress, end_cup, play_fixture, stored_cup
 from device.table.table import Stale, Table
 from web.common.guard import Denied
@@ -27,7 +27,7 @@ def cup_pages(table: Table) -> Blueprint:
     def cup() -> ResponseReturnValue:
         snapshot = table.snapshot
         if progress := cup_progress(table):
-            players = [Players(table.journal).named(entrant.name) for entrant in progress.cup.entrants]
+            players = [LastingPlayers(table.journal).named(entrant.name) for entrant in progress.cup.entrants]
             return render_template("cup/cup.html", progress=progress, snapshot=snapshot, players=players)
         boards = {board_id: board for board_id, board in table.shelf.boards().items() if board.game}
         return render_template("cup/new.html", boards=boards, snapshot=snapshot)

@@ -3,7 +3,7 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from device.storage.players import LastingPlayer, Players, delete_player
+from device.storage.players import LastingPlayer, LastingPlayers, delete_player
 from device.table.table import Table
 from referee.board import load_board
 from referee.inputs import InputError, Json
@@ -38,7 +38,7 @@ def emoji(player: LastingPlayer) -> str:
 
 def player_pages(table: Table) -> Blueprint:
     pages = Blueprint("players", __name__)
-    journal, players = table.journal, Players(table.journal)
+    journal, players = table.journal, LastingPlayers(table.journal)
     pages.add_app_template_filter(emoji)
 
     @pages.app_template_global()

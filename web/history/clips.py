@@ -18,7 +18,7 @@ from device.watching.replays import Replay
 from referee.geometry import SIDES, Side
 from referee.messages import Message, Translate
 from vision.reports import Image
-from web.history.drawing import NIGHT, Drawing, Move
+from web.history.drawing import NIGHT, BallMove, Drawing
 from web.history.story import StandingPlay, Story
 from web.kit import palette
 from web.kit.pen import BOLD, FONT_FILES
@@ -125,7 +125,7 @@ def _stage(frame: Image) -> Image:
     return frame[BAR_PX:-BAR_PX]
 
 
-def _draw_move(drawing: Drawing, move: Move, share: float) -> None:
+def _draw_move(drawing: Drawing, move: BallMove, share: float) -> None:
     for piece in move.pieces:
         drawing.disc(piece.at_mm, piece.radius_mm, piece.colour)
     x, y = (start + share * (end - start) for start, end in zip(move.from_mm, move.to_mm, strict=True))

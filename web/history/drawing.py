@@ -20,21 +20,21 @@ FRACTION_BITS = 4
 
 
 @dataclass(frozen=True)
-class Disc:
+class PaintedDisc:
     at_mm: Point
     radius_mm: float
     colour: Colour
 
 
 @dataclass(frozen=True)
-class Move:
+class BallMove:
     """A straight line, since the journal keeps only where the ball started and stopped."""
 
     from_mm: Point
     to_mm: Point
     ball_radius_mm: float
     caption: Message | None = None
-    pieces: Sequence[Disc] = ()
+    pieces: Sequence[PaintedDisc] = ()
     """What else stood on the board for this move, such as keepers."""
 
 

@@ -10,7 +10,7 @@ from device.storage.journal import Entry
 from referee.geometry import Box, Point, Side, other
 from referee.inputs import Json
 from referee.messages import Message
-from web.history.drawing import Drawing, Move
+from web.history.drawing import BallMove, Drawing
 
 MOST_MOVES_TO_A_GOAL = 5
 
@@ -78,7 +78,7 @@ class Story:
     def in_tie_break(self, play: StandingPlay) -> bool:
         return bool(play.before["period"] == "shootout" or play.before.get("kicks"))
 
-    def move(self, play: StandingPlay) -> Move | None:
+    def move(self, play: StandingPlay) -> BallMove | None:
         """How the play moved the ball, if it did."""
         return None
 
@@ -126,14 +126,14 @@ class Story:
         counts = Counter(self.habit(play, side) for play in self._open_play)
         return [counts[index] for index in range(len(self.habit_labels))]
 
-    def build_up(self, goal: StandingPlay) -> list[Move]:
+    def build_up(self, goal: StandingPlay) -> list[BallMove]:
         """The moves that led to the goal since its side got the ball, and then the shot."""
 
         def leads_on(play: StandingPlay) -> bool:
             same_period = play.before["period"] == goal.before["period"] and not self.in_tie_break(goal)
             return same_period and play.attacker == goal.attacker and not play.scorer
 
-        moves: list[Move] = []
+        moves: list[BallMove] = []
         earlier = takewhile(leads_on, reversed(self.plays[: self.plays.index(goal)]))
         for move in filter(None, map(self.move, [goal, *earlier])):
             if moves and move.to_mm != moves[0].from_mm:  # The ball was put back, or corrected.

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from device.storage.backup import finish_restore, stage_restore, write_backup
 from device.storage.journal import FILE_NAME, Journal
-from device.storage.players import Players
+from device.storage.players import LastingPlayers
 from tests.device.storage.disks import read_only
 from tests.device.storage.test_settings import FORMAT_1
 from tests.web.boxes import BILLON_GOAL, KEYS, START, open_box
@@ -23,7 +23,7 @@ UNDO = {"do": "undo"}
 
 
 def add(site, *names):
-    return [Players(site.box.journal).add(name, "fox") for name in names]
+    return [LastingPlayers(site.box.journal).add(name, "fox") for name in names]
 
 
 def played_by(journal, player):
@@ -95,7 +95,7 @@ def test_matches_of_the_first_release_count(tmp_path):
         client = client_of(create_app(box, KEYS), KEYS.pin)
         box.table.tap({"do": "time_up"})
         assert careers.unclaimed_names(box.journal, []) == ["Étoiles"]
-        player = Players(box.journal).add("青チーム", "owl")
+        player = LastingPlayers(box.journal).add("青チーム", "owl")
         (billon,) = careers.figures(box.journal, played_by(box.journal, player))
         assert billon.goals == [box.table.snapshot.match.state.score.home] and sum(billon.habit_counts)
         assert client.get(f"/players/{player.id}").status_code == 200
@@ -143,7 +143,7 @@ def test_players_are_in_backups(site, tmp_path_factory):
     stage_restore(data, archive)
     finish_restore(data)
     with Journal(data / FILE_NAME) as journal:
-        assert Players(journal).all() == players
+        assert LastingPlayers(journal).all() == players
 
 
 def test_names_need_the_pin(site):
@@ -160,7 +160,7 @@ def test_names_need_the_pin(site):
 def test_an_empty_long_or_taken_name_is_refused(site, client, name):
     players = add(site, "Mia")
     assert client.post("/players", data={"name": name}).status_code == 400
-    assert Players(site.box.journal).all() == players
+    assert LastingPlayers(site.box.journal).all() == players
 
 
 def test_a_player_is_made_picked_followed_and_deleted_in_a_browser(site, screen):

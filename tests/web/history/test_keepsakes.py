@@ -62,8 +62,9 @@ def test_a_billon_clip_shows_the_puck_reach_the_goal_and_stores_nothing(site, cl
 
 
 def test_every_striker_goal_has_a_build_up_that_ends_where_it_was_aimed(site, client):
-    match_id = striker_match(site, "Mia", "Dad", seed=1)
+    match_id = striker_match(site, "Mia", "Dad", seed=2)
     told = story(site, match_id)
+    assert set(map(told.in_tie_break, told.goals())) == {True, False}
     for goal in told.goals():
         *_, shot = told.build_up(goal)
         assert len(shot.pieces) == len(goal.action["keepers"])

@@ -7,7 +7,7 @@ from referee.billon.layout import BillonLayout
 from referee.billon.rulebook import colour_name
 from referee.geometry import SIDES, Box, Side, other
 from referee.messages import Message
-from web.history.drawing import Drawing, Move, grown
+from web.history.drawing import BallMove, Drawing, grown
 from web.history.story import StandingPlay, Story
 from web.kit import palette
 
@@ -44,13 +44,13 @@ class BillonStory(Story):
     def in_tie_break(self, play: StandingPlay) -> bool:
         return bool(play.before["period"] in ("shootout", "golden_goal"))
 
-    def move(self, play: StandingPlay) -> Move | None:
+    def move(self, play: StandingPlay) -> BallMove | None:
         if play.action["do"] != "flick":
             return None
         to_mm = play.action.get("rest_mm") or play.action["out_mm"]
         colour = play.before["colour"]
         rolled = Message("die_shows", "Die: %(colour)s", {"colour": colour_name(colour)}) if colour else None
-        return Move(tuple(play.before["ball"]), tuple(to_mm), 1.2 * self._unit_mm, rolled)
+        return BallMove(tuple(play.before["ball"]), tuple(to_mm), 1.2 * self._unit_mm, rolled)
 
     def is_shot(self, play: StandingPlay) -> bool:
         """Nobody says that a flick is a shot, so one counts if it ends near the goal and in no hole."""

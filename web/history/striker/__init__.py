@@ -6,7 +6,7 @@ from typing import ClassVar
 from referee.geometry import SIDES, Box, Point, Side, other
 from referee.messages import Message
 from referee.striker.layout import StrikerLayout
-from web.history.drawing import Disc, Drawing, Move, grown
+from web.history.drawing import BallMove, Drawing, PaintedDisc, grown
 from web.history.story import StandingPlay, Story
 from web.kit import palette
 
@@ -27,13 +27,13 @@ class StrikerStory(Story):
     habit_labels: ClassVar = tuple(CARDS.values())
     layout: StrikerLayout
 
-    def move(self, play: StandingPlay) -> Move | None:
+    def move(self, play: StandingPlay) -> BallMove | None:
         if self.is_shot(play):
             return self._shot(play)
         if play.action["do"] != "ball" or play.action["to"] == play.before["ball"]:
             return None
         from_mm, to_mm = (self.layout.square(each).at_mm for each in (play.before["ball"], play.action["to"]))
-        return Move(from_mm, to_mm, 0.7 * self._radius_mm, CARDS.get(play.before["card"]))
+        return BallMove(from_mm, to_mm, 0.7 * self._radius_mm, CARDS.get(play.before["card"]))
 
     def is_shot(self, play: StandingPlay) -> bool:
         return bool(play.action["do"] == "shoot")
@@ -55,11 +55,10 @@ class StrikerStory(Story):
             for start, end in lines:
                 drawing.line(layout.square(start).at_mm, layout.square(end).at_mm, colour, 3)
         for square in layout.squares:
-            side = next((side for side in SIDES if square.role(side)), None)
-            colour = palette.tint(palette.TEAM[side], 0.45) if side else palette.tint(palette.GREEN)
-            drawing.disc(square.at_mm, radius_mm, colour)
+            paint = next((palette.TEAM[side] for side in SIDES if square.role(side)), palette.GREEN)
+            drawing.disc(square.at_mm, radius_mm, palette.tint(paint, 0.45))
 
-    def _shot(self, play: StandingPlay) -> Move:
+    def _shot(self, play: StandingPlay) -> BallMove:
         long, defender = play.before["awaiting"] == "long_shot", other(play.attacker)
         zones = self.layout.goals_mm[defender].zones(long)
         penalty = self.in_tie_break(play)
@@ -67,9 +66,9 @@ class StrikerStory(Story):
             self._penalty_mm(play.attacker) if penalty else self.layout.square(play.before["ball"]).at_mm
         )
         colour = palette.TEAM[defender]
-        keepers = [Disc(zones[zone], 0.9 * self._radius_mm, colour) for zone in play.action["keepers"]]
+        keepers = [PaintedDisc(zones[zone], 0.9 * self._radius_mm, colour) for zone in play.action["keepers"]]
         caption = LONG_SHOT if long else SHOT
-        return Move(from_mm, zones[play.action["aim"]], 0.7 * self._radius_mm, caption, keepers)
+        return BallMove(from_mm, zones[play.action["aim"]], 0.7 * self._radius_mm, caption, keepers)
 
     def _penalty_mm(self, attacker: Side) -> Point:
         """The game has no penalty spot, so a penalty is drawn from the square nearest to the goal."""
