@@ -10,9 +10,9 @@ from referee.inputs import Json
 from referee.match import Match
 from referee.messages import Message
 from vision.games.billon import wording
-from vision.games.billon.pitch import onto
+from vision.games.billon.moves import SHORTEST_MM, Move
+from vision.games.billon.pitch import ON_THE_SPOT_MM, onto
 from vision.games.billon.readings import evidence_of, flick_to, judge, rounded
-from vision.games.billon.tracker import SHORTEST_MM, Move
 from vision.games.billon.trail import Fix
 from vision.reports import Answer, Evidence, Proposal, Question
 
@@ -25,14 +25,30 @@ class Disagreement:
     asked: bool = False
 
 
+def is_on_the_spot(at_mm: Point, match: Match[Any]) -> bool:
+    return dist(at_mm, match.state.ball) < ON_THE_SPOT_MM
+
+
+def is_back(at_mm: Point, match: Match[Any]) -> bool:
+    """Near enough to its place, and not pushed into a hole or a goal beside it."""
+    layout: BillonLayout = match.rules.layout
+    ball = match.state.ball
+    if dist(at_mm, ball) < SHORTEST_MM:
+        return True
+    if layout.goal_at(at_mm) and not layout.goal_at(ball):
+        return False
+    hole = layout.hole_at(at_mm)
+    return is_on_the_spot(at_mm, match) and (hole is None or hole.holds(ball))
+
+
 def which_is_right(match: Match[Any], rest: Fix, move: Move | None) -> Question:
     """Offers to put the puck back, to count the move as a flick, or to accept the table."""
     layout: BillonLayout = match.rules.layout
     answers = [Answer(wording.PUT_BACK)]
-    if move and match.state.awaiting == "flick":
-        flick = flick_to(rest.at_mm, move.start.at_mm, layout)
-        answers.insert(0 if move.best.how.is_a_flick else 1, Answer(wording.WAS_A_FLICK, (flick,)))
-        if out := as_restart(rest.at_mm, move.start.at_mm, layout):
+    if match.state.awaiting == "flick":
+        flick = Answer(wording.WAS_A_FLICK, (flick_to(rest.at_mm, match.state.ball, layout),))
+        answers.insert(0 if move and move.best.how.is_a_flick else 1, flick)
+        if out := as_restart(rest.at_mm, match.state.ball, layout):
             answers.append(out)
     if (
         match.state.period == "play"

@@ -6,6 +6,7 @@ takes away. A difference of 1 is odds of e to one. See "Flick or hand" in docs/w
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import pairwise
 from math import dist, inf
 
 import numpy as np
@@ -32,8 +33,8 @@ NO_HAND = 7.0
 """For a hand that was not seen where a push or a carry needs one."""
 BY_HAND = 2.0
 """Most moves are flicks."""
-ANY_PATH = (2.5, 4.5)
-"""What a carry pays for each fix, at a hand and clear of one, since it did not foretell the place."""
+ANY_PATH = (2.5, 3.5)
+"""What a move of no set path pays for each fix, since it did not foretell the place: by hand, and free."""
 UNSEEN_STOP = 2.5
 """What a slide pays for being free to choose its direction and length."""
 WELL_SEEN = 10.0
@@ -79,7 +80,7 @@ def explain(trail: Trail, rest: Fix | None, pitch_mm: Box, friction: Friction) -
     weigher = _Weigher(trail, rest, friction)
     found = [weigher.stayed(), weigher.carried(), weigher.unseen()]
     if rest:
-        found += [weigher.flicked(rest), weigher.pushed(rest)]
+        found += [weigher.flicked(rest), weigher.rolled(rest), weigher.pushed(rest)]
     found += weigher.slides_to_anywhere(pitch_mm)
     return sorted(found, key=lambda explanation: -explanation.score)
 
@@ -108,6 +109,29 @@ class _Weigher:
         hidden_s = np.maximum(slides.left_t - self._start.t, 0) + np.maximum(rest.t - slides.stop_t, 0)
         hiding = HIDDEN_END * np.minimum(hidden_s / HIDDEN_END_S, 1) * (not self._trail.blind_s)
         return self._best(How.FLICKED, slides, _as_slides(fit) - hiding)
+
+    def rolled(self, rest: Fix) -> Explanation:
+        """Flicked along no straight line: a puck may curl, roll on its edge, or bounce more than once."""
+        free = [
+            frame.fixes[0]
+            for frame in self._frames
+            if frame.fixes
+            and frame.t < rest.t
+            and not frame.fixes[0].touched
+            and frame.fixes[0].odds > ANY_PATH[1]
+        ]
+        if len(free) < 2:
+            return self._without_path(How.FLICKED, -inf)
+        steps_mm = np.array([dist(a.at_mm, b.at_mm) for a, b in pairwise([self._start, *free])])
+        score = (
+            np.minimum(steps_mm / NEWS_MM, 1) @ [fix.odds - ANY_PATH[1] for fix in free] - 2 * paths.BOUNCE
+        )
+        speeds = steps_mm[1:] / np.diff([fix.t for fix in free])
+        # Only a hand makes a puck gather speed, and a flicked one is fastest as it leaves the finger.
+        is_free = speeds[:2].max() > 0.75 * speeds.max() and free[0].t - self._start.t < HIDDEN_END_S
+        corner = max(free, key=lambda fix: dist(fix.at_mm, self._start.at_mm) + dist(fix.at_mm, rest.at_mm))
+        path_mm = self._start.at_mm, corner.at_mm, rest.at_mm
+        return Explanation(How.FLICKED, score if is_free else -inf, path_mm, self._start.t, rest.t)
 
     def pushed(self, rest: Fix) -> Explanation:
         pushes = paths.pushes_to(self._start, rest, self._on_the_way)
@@ -144,9 +168,9 @@ class _Weigher:
         """By any path, in or out of sight: it needs a hand at the start, and later at the end."""
         score, last_mm = -BY_HAND, self._start.at_mm
         for fix in self._trail.fixes:
-            if fix.round and fix.t < self._until_t:
+            if fix.round and fix.touched and fix.t < self._until_t:
                 news = min(dist(fix.at_mm, last_mm) / NEWS_MM, 1)
-                score, last_mm = score + news * (fix.odds - ANY_PATH[not fix.touched]), fix.at_mm
+                score, last_mm = score + news * (fix.odds - ANY_PATH[0]), fix.at_mm
         score -= NO_HAND * (not self._had_a_hand(self._start.at_mm))
         if rest := self._rest:
             score -= NO_HAND * (not self._had_a_hand(rest.at_mm))

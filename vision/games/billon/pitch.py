@@ -2,6 +2,11 @@
 
 from referee.geometry import Box, Point
 
+ON_THE_SPOT_MM = 22.0
+"""A puck put back within this of its place is there: the referee's own position stands."""
+OUT_MM = 5.0
+"""A sliding puck seen this far beyond the line is out, whatever the measuring error."""
+
 
 def beyond_mm(at_mm: Point, pitch_mm: Box) -> float:
     """How far outside the pitch a place is; negative inside it."""

@@ -16,7 +16,7 @@ from vision.scene import Scene
 SIZES = np.geomspace(0.64, 1.5, 9)
 """The sizes tried for a puck, as shares of the board's stated one: from a small coin to a large button."""
 ROUND = 0.72
-"""The share of its rim that a puck shows. In the habit films a die has up to 0.65 and a fingertip 0.55."""
+"""The share of its rim that a puck shows. In path-traced films a die has up to 0.67, a fingertip less."""
 WHOLLY_ROUND = 0.84
 """Needed of a disc in another colour than the puck last had. Seen at a slant, a die is nearly round."""
 PARTLY_ROUND = 0.5
@@ -24,6 +24,10 @@ PARTLY_ROUND = 0.5
 ROUND_ODDS = 5.5
 GLIMPSE_ODDS = 5.0
 """Those of a fix with its rim seen, and of a perfect glimpse."""
+PLAIN_ODDS = 3.5
+"""A fix this good is followed, and nothing else is looked at meanwhile."""
+BARE = 0.4
+"""A place is bare if less than this share of it is unlike the empty board."""
 GLIMPSE_ERROR = 0.22
 """As a share of the radius."""
 
@@ -37,6 +41,8 @@ class Puck:
 
     def resized_to(self, scene: Scene, near_mm: Point, reach_mm: float) -> tuple[Self, Fix] | None:
         """The disc of about this size that lies within reach, if any, and its place."""
+        if scene.occupied(near_mm, reach_mm) == 0:
+            return None
         cells = scene.grid.around(near_mm, reach_mm)
         leads: list[Point] = []
         for size in (1, SIZES[1], SIZES[-2]):
@@ -65,13 +71,13 @@ class Puck:
 
     def fix_where_expected(self, scene: Scene, at_mm: Point) -> Fix:
         """Under a hand, its colour tells the part that shows from a fingertip."""
-        touched = is_touched(scene, self.shown_at(scene, at_mm), self.radius_mm)
+        touched = self.is_touched(scene, at_mm)
         disc = fit_disc(scene, at_mm, self.radius_mm, self.height_mm, self.colour if touched else None)
         return self.fix_of(scene, disc, expected=True)
 
     def fix_of(self, scene: Scene, disc: Disc, expected: bool = False) -> Fix:
         """Where the puck is `expected`, and no fingertip could be taken for it, a part of its rim will do."""
-        touched = is_touched(scene, self.shown_at(scene, disc.at_mm), self.radius_mm)
+        touched = self.is_touched(scene, disc.at_mm)
         alike = self.colour is None or colour_distance(disc.colour, self.colour) < 2 * SAME_COLOUR
         is_round = disc.outlined >= (
             PARTLY_ROUND if expected and not touched else ROUND if alike else WHOLLY_ROUND
@@ -86,6 +92,12 @@ class Puck:
 
     def shown_at(self, scene: Scene, at_mm: Point) -> Point:
         return shown_at(scene, at_mm, self.height_mm)
+
+    def is_touched(self, scene: Scene, at_mm: Point) -> bool:
+        return is_touched(scene, self.shown_at(scene, at_mm), self.radius_mm)
+
+    def is_bare(self, scene: Scene, at_mm: Point) -> bool:
+        return scene.occupied(self.shown_at(scene, at_mm), self.radius_mm / 2) < BARE
 
     def has_stirred(self, scene: Scene, at_mm: Point, since_t: float) -> bool:
         """Whether anything has moved where a puck at that place would show."""

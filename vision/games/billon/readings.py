@@ -11,8 +11,8 @@ from referee.match import Match
 from referee.messages import Message
 from vision.games.billon import wording
 from vision.games.billon.explanations import Explanation, How
-from vision.games.billon.pitch import beyond_mm, crossing
-from vision.games.billon.tracker import OUT_MM, Move
+from vision.games.billon.moves import Move
+from vision.games.billon.pitch import OUT_MM, beyond_mm, crossing
 from vision.reports import Answer, Evidence, Proposal, Question
 
 LEAD_IN_S = 0.7

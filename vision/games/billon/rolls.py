@@ -6,8 +6,8 @@ from typing import Any
 from referee.match import Match
 from vision.games.billon import wording
 from vision.games.billon.die import PREFIX, Landing
+from vision.games.billon.moves import Move
 from vision.games.billon.readings import judge
-from vision.games.billon.tracker import Move
 from vision.reports import Answer, Evidence, Proposal, Question, Report
 
 REPLAY_S = 3.0

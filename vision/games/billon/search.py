@@ -7,53 +7,41 @@ import numpy as np
 
 from referee.geometry import Point
 from vision.games.billon.glimpses import find_glimpses, stirred_cells
-from vision.games.billon.puck import GLIMPSE_ODDS, PARTLY_ROUND, Puck
-from vision.games.billon.trail import Fix
+from vision.games.billon.puck import PARTLY_ROUND, PLAIN_ODDS, Puck
+from vision.games.billon.trail import FOLLOWED_S, Fix
 from vision.locating.view import Array
 from vision.scene import Scene
+from vision.scene.grid import Cells
 
-REST_S = 0.07
-REST_MM = 1.0
+REST_S, REST_MM = 0.07, 1.0
 """A puck that stays within this distance for this long is at rest: friction stops a slower one in 0.1 mm."""
-LINGER_S = 0.25
-"""For how long a place that has stopped moving is still searched."""
-FOLLOWED_S = 0.15
-"""Two frames of the slowest camera. An older fix says little of where the puck is now."""
-PLAIN_ODDS = 0.7 * GLIMPSE_ODDS
-"""A fix this good is followed, and nothing else is looked at meanwhile."""
+RECHECK_S = 0.5
+"""How often a place is looked at again although nothing seems to have moved there."""
+SLOW_MM_S = 330.0
+"""A faster puck is blurred and cannot be about to stop, so its rim is not worth a look."""
 BESIDE_THE_DIE_MM = 15.0
 """Whatever shows nearer than this to the middle of the die is the die."""
 CLOSE_LOOKS = 2
 """In each frame. They are what costs time."""
-SLOW_MM_S = 330.0
-"""A faster puck is blurred and cannot be about to stop, so its rim is not worth a look."""
+WORTH_A_LOOK = 1.0
+"""The odds that a glimpse needs for one. Being near the last fix adds up to `NEARNESS`."""
+NEARNESS = 2.0
 
 
-class Search:
+class PuckSearch:
     def __init__(self, puck: Puck, backdrop: Array, start: Fix) -> None:
         """`backdrop` is the table as it was, with its strays but without the puck."""
-        self.backdrop = backdrop
         self.rest: Fix | None = None
         """Where the puck has come to rest, with the time from which it was seen there."""
-        self._puck, self._left_t = puck, start.t
-        self._track: list[Fix] = [start]
+        self._puck, self._backdrop = puck, backdrop
+        self._left_t = self._searched_t = self._rechecked_t = start.t
+        self._track = [start]
         """The latest plain fixes."""
         self._stay: list[Fix] = []
         """The latest round fixes, for as long as they have kept to one place."""
-        self._looked_at: list[Fix] = []
+        self._not_round: list[Fix] = []
         self._expected_mm: Point | None = None
         self._looks_along = 0
-
-    def _rest(self, scene: Scene) -> Fix | None:
-        stay = self._stay
-        if not stay:
-            return None
-        still_s = scene.still_s(self._puck.shown_at(scene, stay[-1].at_mm), self._puck.radius_mm)
-        since_t = min(stay[0].t, max(scene.t - min(still_s, FOLLOWED_S), self._left_t + 1e-3))
-        if scene.t - since_t < REST_S:
-            return None
-        x, y = np.mean([fix.at_mm for fix in stay[1:] or stay], axis=0).tolist()
-        return replace(stay[-1], t=since_t, at_mm=(x, y), error_mm=min(fix.error_mm for fix in stay))
 
     @property
     def last(self) -> Fix:
@@ -61,99 +49,101 @@ class Search:
 
     def fixes(self, scene: Scene, die_mm: Point | None) -> list[Fix]:
         """What may be the puck in this frame, best first."""
-        fixes = self._followed(scene)
-        if not fixes or fixes[0].odds < PLAIN_ODDS:
-            cells = stirred_cells(scene, scene.differs, scene.t - LINGER_S)
-            glimpses = find_glimpses(scene, self.backdrop, cells, self._puck.radius_mm)
-            glimpses = [
-                one for one in glimpses if not die_mm or dist(one.shown_mm, die_mm) > BESIDE_THE_DIE_MM
-            ]
-            fixes += self._examined(scene, [self._puck.rough_fix_of(scene, one) for one in glimpses])
-            fixes.sort(key=lambda fix: -fix.odds)
-        best = fixes[0] if fixes else None
-        if best and best.odds >= PLAIN_ODDS:
-            self._track = [*self._track[-1:], best]
-        if not (best and best.round):
+        if scene.relit:
+            self._backdrop = scene.empty
+        fixes = self._followed(scene, die_mm) or self._anywhere(scene, die_mm)
+        if fixes and fixes[0].odds >= PLAIN_ODDS:
+            self._track = [self.last, fixes[0]]
+        if not (fixes and fixes[0].round):
             self._stay = []
-        elif self._stay and dist(best.at_mm, self._stay[0].at_mm) < REST_MM:
-            self._stay = [self._stay[0], *self._stay[1:][-3:], best]
+        elif self._stay and dist(fixes[0].at_mm, self._stay[0].at_mm) < REST_MM:
+            self._stay = [self._stay[0], *self._stay[1:][-3:], fixes[0]]
         else:
-            self._stay = [best]
-        self.rest = self._rest(scene)
+            self._stay = fixes[:1]
+        self.rest = self._rest(scene) if self._stay else None
         return fixes[:3]
 
-    def look_along(self, scene: Scene, ends_mm: list[Point]) -> None:
+    def look_along(self, scene: Scene, ends_mm: list[Point]) -> bool:
         """Looks where a slide may have ended, which finds a puck that is faint or half under a hand."""
         last, puck = self.last, self._puck
         farthest_mm = max(ends_mm, key=lambda end: dist(end, last.at_mm))
-        count = int(dist(farthest_mm, last.at_mm) / (0.55 * puck.radius_mm)) + 2
+        count = int(dist(farthest_mm, last.at_mm) / (puck.radius_mm / 2)) + 2
         places = [(x, y) for x, y in np.linspace(last.at_mm, farthest_mm, count).tolist()]
-        occupied = [at for at in places if scene.occupied(at, puck.radius_mm / 2) > 0.3] or ends_mm[:1]
-        occupied.sort(key=lambda at: dist(at, ends_mm[0]))
-        for _ in range(min(CLOSE_LOOKS + 1, len(occupied))):
-            fix = puck.fix_where_expected(scene, occupied[self._looks_along % len(occupied)])
+        places = [at_mm for at_mm in places if not puck.is_bare(scene, at_mm)] or ends_mm[:1]
+        places.sort(key=lambda at_mm: dist(at_mm, ends_mm[0]))
+        for _ in range(min(2 * CLOSE_LOOKS, len(places))):
+            fix = puck.fix_where_expected(scene, places[self._looks_along % len(places)])
             self._looks_along += 1
             if fix.round:
                 self._track, self._stay, self._expected_mm = [fix, fix], [fix], fix.at_mm
-                return
+                return True
+        return False
 
-    def _followed(self, scene: Scene) -> list[Fix]:
+    def _rest(self, scene: Scene) -> Fix | None:
+        """The observer passes over the first frames in which nothing moves, so one fix may be enough."""
+        stay = self._stay
+        still_s = scene.still_s(self._puck.shown_at(scene, stay[-1].at_mm), self._puck.radius_mm)
+        since_t = min(stay[0].t, max(scene.t - min(still_s, FOLLOWED_S), self._left_t))
+        if scene.t - since_t < REST_S:
+            return None
+        x, y = np.mean([fix.at_mm for fix in stay[1:] or stay], axis=0).tolist()
+        return replace(stay[-1], t=since_t, at_mm=(x, y), error_mm=min(fix.error_mm for fix in stay))
+
+    def _followed(self, scene: Scene, die_mm: Point | None) -> list[Fix]:
         """The puck where it was heading: by its rim if it is slow, else by a glimpse."""
         if len(self._track) < 2 or scene.t - self._track[0].t > 2 * FOLLOWED_S:
             return []
         puck, (before, last) = self._puck, self._track
-        speed = _speed_mm_s(before, last)
         ahead = 0.8 * (scene.t - last.t) / max(last.t - before.t, 1e-3)
         x, y = (now + ahead * (now - then) for then, now in zip(before.at_mm, last.at_mm, strict=True))
-        if speed < SLOW_MM_S:
-            expected = self._expected_mm is not None and dist(self._expected_mm, (x, y)) < 2 * REST_MM
-            fix = (
-                puck.fix_where_expected(scene, (x, y))
-                if expected
-                else puck.fix_of(scene, puck.disc_near(scene, (x, y)))
-            )
+        if _speed_mm_s(before, last) < SLOW_MM_S:
+            if self._expected_mm and dist(self._expected_mm, (x, y)) < 2 * REST_MM:
+                fix = puck.fix_where_expected(scene, (x, y))
+            else:
+                fix = puck.fix_of(scene, puck.disc_near(scene, (x, y)))
             if fix.round:
                 return [fix]
         cells = scene.grid.around((x, y), puck.radius_mm + dist((x, y), last.at_mm))
-        glimpses = find_glimpses(scene, self.backdrop, cells, puck.radius_mm)[:1]
-        found = self._examined(scene, [puck.rough_fix_of(scene, one) for one in glimpses])
-        return [fix for fix in found if fix.odds >= PLAIN_ODDS]
+        return [fix for fix in self._among(scene, cells, die_mm) if fix.odds >= PLAIN_ODDS]
 
-    def _examined(self, scene: Scene, rough: list[Fix]) -> list[Fix]:
-        """The same fixes, the likeliest of them judged by their rims."""
+    def _anywhere(self, scene: Scene, die_mm: Point | None) -> list[Fix]:
+        """Where something has just moved; and now and then, wherever anything has since the puck left."""
+        since_t, self._searched_t = self._searched_t - REST_S, scene.t
+        if scene.t - self._rechecked_t > RECHECK_S:
+            since_t, self._rechecked_t = self._left_t, scene.t
+            self._not_round = [fix for fix in self._not_round if fix.odds < PLAIN_ODDS]
+        return self._among(scene, stirred_cells(scene, scene.differs, since_t), die_mm)
+
+    def _among(self, scene: Scene, cells: Cells, die_mm: Point | None) -> list[Fix]:
+        """A fix for each glimpse in these cells, best first. The likeliest are judged by their rims."""
         puck, last = self._puck, self.last
-        self._looked_at = [fix for fix in self._looked_at if not puck.has_stirred(scene, fix.at_mm, fix.t)]
+        self._not_round = [fix for fix in self._not_round if not puck.has_stirred(scene, fix.at_mm, fix.t)]
+        rough = [
+            puck.rough_fix_of(scene, glimpse)
+            for glimpse in find_glimpses(scene, self._backdrop, cells, puck.radius_mm)
+            if not (die_mm and dist(glimpse.shown_mm, die_mm) < BESIDE_THE_DIE_MM)
+            and all(dist(glimpse.shown_mm, other.at_mm) > puck.radius_mm / 2 for other in self._not_round)
+            and puck.has_stirred(scene, glimpse.shown_mm, self._left_t)
+        ]
 
-        def nearness(fix: Fix) -> float:
-            return 2 / (1 + (dist(fix.at_mm, last.at_mm) / (3 * puck.radius_mm)) ** 2)
+        def promise(fix: Fix) -> float:
+            return fix.odds + NEARNESS / (1 + (dist(fix.at_mm, last.at_mm) / (3 * puck.radius_mm)) ** 2)
 
-        fixes, looks = [], 0
-        for fix in sorted(rough, key=lambda fix: -fix.odds - nearness(fix)):
-            if not puck.has_stirred(scene, fix.at_mm, self._left_t):
-                continue
-            if any(dist(fix.at_mm, other.at_mm) < puck.radius_mm / 2 for other in self._looked_at):
-                continue
-            if (
-                looks < CLOSE_LOOKS
-                and not any(one.odds >= PLAIN_ODDS for one in fixes)
-                and not self._is_flying(fix)
-            ):
-                looks += 1
-                disc = puck.disc_near(scene, fix.at_mm)
-                close = puck.fix_of(scene, disc)
-                if not close.round:
-                    self._looked_at.append(fix)
-                if disc.outlined > PARTLY_ROUND and close.odds > fix.odds:
-                    fixes.append(close)
-                    continue
-            fixes.append(fix)
-        return fixes
+        fixes = sorted(rough, key=promise, reverse=True)
+        for n, fix in enumerate(fixes[:CLOSE_LOOKS]):
+            if promise(fix) < WORTH_A_LOOK or self._is_flying(fix):
+                break
+            disc = puck.disc_near(scene, fix.at_mm)
+            close = puck.fix_of(scene, disc)
+            fixes[n] = close if disc.outlined > PARTLY_ROUND and close.odds > fix.odds else fix
+            if close.round:
+                break
+            self._not_round.append(fix)
+        return sorted(fixes, key=lambda fix: -fix.odds)
 
     def _is_flying(self, fix: Fix) -> bool:
-        last = self.last
-        if fix.touched or fix.odds < PLAIN_ODDS:
-            return False
-        return fix.t - last.t < FOLLOWED_S and _speed_mm_s(last, fix) > SLOW_MM_S
+        is_plain = fix.odds >= PLAIN_ODDS and not fix.touched
+        return is_plain and fix.t - self.last.t < FOLLOWED_S and _speed_mm_s(self.last, fix) > SLOW_MM_S
 
 
 def _speed_mm_s(earlier: Fix, later: Fix) -> float:

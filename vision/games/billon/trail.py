@@ -13,6 +13,8 @@ from vision.scene.grid import Grid
 
 CLEAR, AT_HAND, OUT_OF_SIGHT = 0, 1, 2
 """What a place may be in one frame."""
+FOLLOWED_S = 0.15
+"""Two frames of the slowest camera. An older fix says little of where the puck is now."""
 MOST_OBSERVATIONS = 48
 """Over a second of frames, which holds any slide. A longer trail is thinned where it shows least."""
 

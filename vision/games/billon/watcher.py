@@ -1,7 +1,7 @@
 """Sets what the puck and the die did against what the referee awaits."""
 
 from functools import partial
-from math import dist, inf
+from math import inf
 from typing import Any
 
 import cv2
@@ -17,15 +17,18 @@ from vision.games.billon.disagreement import (
     Disagreement,
     as_restart,
     does_it_count,
+    is_back,
+    is_on_the_spot,
     where_is_it,
     which_is_right,
 )
 from vision.games.billon.explanations import BLINK_S, How
-from vision.games.billon.glimpses import is_touched
+from vision.games.billon.moves import GONE_S, Move
 from vision.games.billon.newcomers import Arrival
+from vision.games.billon.pitch import ON_THE_SPOT_MM
 from vision.games.billon.readings import judge
 from vision.games.billon.rolls import judge_roll, which_roll_was_missed
-from vision.games.billon.tracker import GONE_S, MISSING_S, ON_THE_SPOT_MM, SHORTEST_MM, Move, Tracker
+from vision.games.billon.tracker import Tracker
 from vision.reports import Hint, Proposal, Question, Report
 from vision.scene import Scene, Watcher
 from vision.sighting import Sighter
@@ -38,7 +41,6 @@ BUSY_S = 6.0
 """Hands that keep moving put that question off by no more than this."""
 DIE_HIDDEN_S = 1.5
 """How long a flicking hand may hide a rolled die before anyone is told to roll first."""
-
 REACH_MM = 30.0
 """A finger this near the middle of the puck can flick it before the next frame."""
 
@@ -98,7 +100,7 @@ class BillonWatcher(Watcher):
         if seen is None or match.state.awaiting != "flick":
             return False
         is_sliding = not self._tracker.lies_still and scene.t - seen.t < GONE_S
-        return is_sliding or (self._is_on_spot(seen.at_mm, match) and scene.covered(seen.at_mm, REACH_MM))
+        return is_sliding or (is_on_the_spot(seen.at_mm, match) and scene.covered(seen.at_mm, REACH_MM))
 
     def _start_afresh(self, scene: Scene) -> None:
         """Someone has tapped, and so has dealt with whatever was pending."""
@@ -109,11 +111,11 @@ class BillonWatcher(Watcher):
 
     def _follow_puck(self, scene: Scene, match: Match[Any]) -> Event | None:
         die_mm = self._die.shown_mm(scene.t) if self._die else None
-        move = self._tracker.follow(scene, match.state.ball, match.depth <= 1, die_mm)
+        move = self._tracker.follow(scene, match.state.ball, die_mm)
         if move is None or match.state.awaiting not in ("roll", "flick"):
             return None
         self._waiting_flick, self._played_t = None, scene.t
-        from_the_spot = self._is_on_spot(move.start.at_mm, match)
+        from_the_spot = is_on_the_spot(move.start.at_mm, match)
         if move.is_surely_a_flick or move.rest is None:
             return self._flicked(move, match)
         if not from_the_spot:
@@ -122,7 +124,7 @@ class BillonWatcher(Watcher):
         if match.state.awaiting == "roll":
             self._disagreement = Disagreement(wording.PUT_HERE, move)
             return None
-        if self._is_back(move.rest.at_mm, match) and not move.best.how.is_a_flick:
+        if is_back(move.rest.at_mm, match) and not move.best.how.is_a_flick:
             return None
         if not may_be_a_flick and not as_restart(move.rest.at_mm, move.start.at_mm, self._layout):
             self._disagreement = Disagreement(wording.NOT_A_FLICK, move)
@@ -134,7 +136,7 @@ class BillonWatcher(Watcher):
         return question
 
     def _flicked(self, move: Move, match: Match[Any]) -> Event | None:
-        from_the_spot = self._is_on_spot(move.start.at_mm, match)
+        from_the_spot = is_on_the_spot(move.start.at_mm, match)
         if match.state.awaiting == "roll":
             if from_the_spot:
                 self._disagreement, self._waiting_flick = Disagreement(rulebook.ROLL_FIRST, move), move
@@ -142,7 +144,7 @@ class BillonWatcher(Watcher):
         if from_the_spot:
             self._disagreement, self._flicks_astray, self._doubtful_landing = None, 0, None
             return judge(move, match)
-        if move.rest is None or self._is_on_spot(move.rest.at_mm, match):
+        if move.rest is None or is_on_the_spot(move.rest.at_mm, match):
             return None  # Slid back to its place, or to the player whose turn it is.
         self._flicks_astray += 1
         self._disagreement = Disagreement(wording.PUT_HERE, asked=True)
@@ -179,14 +181,14 @@ class BillonWatcher(Watcher):
         tracker, rest = self._tracker, self._tracker.rest
         if match.state.awaiting not in ("roll", "flick"):
             return None
-        is_back = rest is not None and self._is_back(rest.at_mm, match)
-        if is_back and tracker.lies_still:
+        in_place = rest is not None and is_back(rest.at_mm, match)
+        if in_place and tracker.lies_still:
             self._disagreement = self._waiting_flick = None
             return None
-        if not (tracker.lies_still or self._waiting_flick or (is_back and self._has_vanished(scene))):
+        if not (tracker.lies_still or self._waiting_flick or (in_place and tracker.has_vanished(scene))):
             return None
         disagreement = self._disagreement = self._disagreement or Disagreement(wording.PUT_HERE)
-        since_t = max(self._played_t, rest.t) if rest and is_back else self._played_t
+        since_t = max(self._played_t, rest.t) if rest and in_place else self._played_t
         if disagreement.asked or not self._has_rested(scene, since_t):
             return None
         disagreement.asked = True
@@ -194,7 +196,7 @@ class BillonWatcher(Watcher):
             return which_roll_was_missed(self._waiting_flick, match)
         assert rest
         return (
-            where_is_it(match, rest, scene.t) if is_back else which_is_right(match, rest, disagreement.move)
+            where_is_it(match, rest, scene.t) if in_place else which_is_right(match, rest, disagreement.move)
         )
 
     def _hint(self, scene: Scene, match: Match[Any]) -> Hint | None:
@@ -203,13 +205,13 @@ class BillonWatcher(Watcher):
         die_is_awaited = self._waiting_flick and taken_t and scene.t - self._played_t < DIE_HIDDEN_S
         if match.over or tracker.in_flight or die_is_awaited:
             return None
-        if rest is None or not self._is_back(rest.at_mm, match):
+        if rest is None or not is_back(rest.at_mm, match):
             say = self._disagreement.say if self._disagreement else wording.PUT_HERE
             if say is wording.PUT_HERE and state.ball == self._layout.centre_mm:
                 say = wording.PUT_ON_CENTRE
             still_looking = tracker.puck is None and scene.still_s(state.ball, ON_THE_SPOT_MM) < 1
             return None if still_looking else Hint(say, "puck", state.ball, rest.at_mm if rest else None)
-        if self._has_vanished(scene):
+        if tracker.has_vanished(scene):
             return Hint(wording.PUCK_UNSEEN, "puck", state.ball)
         if state.awaiting == "roll" and taken_t and self._has_rested(scene, max(taken_t, self._played_t)):
             return Hint(wording.DIE_UNSEEN)
@@ -217,27 +219,3 @@ class BillonWatcher(Watcher):
 
     def _has_rested(self, scene: Scene, since_t: float) -> bool:
         return scene.t - max(since_t, min(self._hand_moved_t, since_t + BUSY_S)) > ASK_AFTER_S
-
-    def _has_vanished(self, scene: Scene) -> bool:
-        """Whether the puck's place has lain bare for a while, and the puck is nowhere else."""
-        tracker, rest, seen = self._tracker, self._tracker.rest, self._tracker.seen
-        if not (rest and seen) or tracker.in_flight or scene.t - seen.t < MISSING_S:
-            return False
-        bare = (
-            not is_touched(scene, rest.at_mm, SHORTEST_MM) and scene.occupied(rest.at_mm, SHORTEST_MM) < 0.5
-        )
-        return bare and scene.still_s(rest.at_mm, ON_THE_SPOT_MM) > MISSING_S
-
-    @staticmethod
-    def _is_on_spot(at_mm: Point, match: Match[Any]) -> bool:
-        return dist(at_mm, match.state.ball) < ON_THE_SPOT_MM
-
-    def _is_back(self, at_mm: Point, match: Match[Any]) -> bool:
-        """Near enough to its place, and not pushed into a hole or a goal beside it."""
-        ball = match.state.ball
-        if dist(at_mm, ball) < SHORTEST_MM:
-            return True
-        if self._layout.goal_at(at_mm) and not self._layout.goal_at(ball):
-            return False
-        hole = self._layout.hole_at(at_mm)
-        return self._is_on_spot(at_mm, match) and (hole is None or hole.holds(ball))

@@ -146,3 +146,9 @@ def test_a_crossing_lies_on_the_edge_and_on_the_path(heading, way_mm):
     crossed = crossing(START, along(heading, way_mm), PITCH)
     assert abs(beyond_mm(crossed, PITCH)) < 1e-6
     assert dist(crossed, along(heading, dist(crossed, START))) < 1e-3
+
+
+def test_a_coin_that_rolls_round_on_its_edge_was_flicked():
+    lasts_s, way = sliding(400, 300)
+    places = [(t, (300 + 80 * sin(way(t) / 80), 285 - 80 * cos(way(t) / 80))) for t in times(lasts_s, 20)]
+    assert hows([frame(t, at, along(0, -3)) for t, at in places]) == {How.FLICKED}
