@@ -23,10 +23,13 @@ FAINTEST_EDGE = 4.0
 PLAIN_EDGE = 0.55
 """An edge this plain counts in full."""
 WORTH_REFITTING = (0.45, 0.85)
+"""With less of its rim than the first a thing is no puck; with more than the second, it is well fitted."""
 EXCUSED = 0.8
 """How far a ray is left out of the count where no rim could show."""
-LEAST_ARC = (0.6, 0.33)
-"""The share of the rim that is asked for, whatever is excused: of any disc, and of one in the puck's colour."""
+LEAST_ARC = (0.68, 0.33)
+"""The share of rays that count, whatever is excused: for any disc, and for one in the puck's colour."""
+CHANCE_SQUARE = 0.07
+"""The strength of a fourfold pattern round the rim that any partly hidden disc may show."""
 ON_RIM = 1.1
 """The steps within which an edge belongs to the circle."""
 SAME_COLOUR = 14.0
@@ -55,6 +58,7 @@ _NEARBY = np.arange(-2, 3)
 _FIVE_STEPS = np.ones((1, 5), np.uint8)
 _INSIDE = 3
 _LESS_BRIGHTNESS = np.eye(3) - 0.8 / 3
+_FOURFOLD = np.exp(4j * np.arange(RAYS) * tau / RAYS)
 _STEADY = 0.1 * np.eye(2)
 _ASTRIDE_CELLS = np.array([-1.2, 1.2])[:, None, None]
 
@@ -110,13 +114,15 @@ def _fit(
     printed, hidden = _board_at_the_rim(scene, (x, y), radius_mm, on_rim)
     on_rim *= ~printed
     seen = float(on_rim.sum())
+    # A square die touches a circle at four places.
+    square = max(abs(on_rim @ _FOURFOLD) - CHANCE_SQUARE * RAYS, 0)
     excused = float((1 - on_rim) @ np.maximum(EXCUSED * (printed | hidden), ~showing))
     wider = float(on_rim @ (offsets - _RAYS @ shift)) / (seen + 1)
     error_mm = LEAST_ERROR_MM + ERROR_PX / scene.view.px_per_mm + ERROR_OF_HEIGHT * height_mm
     return Disc(
         standing_at(scene, (x, y), middle_height_mm),
         radius_mm + wider * step_mm,
-        seen / max(RAYS - excused, RAYS * LEAST_ARC[colour is not None]),
+        (seen - square) / max(RAYS - excused, RAYS * LEAST_ARC[colour is not None]),
         error_mm / max(seen / RAYS, 0.3),
         on_rim @ colours / (seen + 1e-6),
     )

@@ -52,6 +52,7 @@ class PuckSearch:
         if scene.relit:
             self._backdrop = scene.empty
         fixes = self._followed(scene, die_mm) or self._anywhere(scene, die_mm)
+        fixes = [fix for fix in fixes if not (die_mm and dist(fix.at_mm, die_mm) < BESIDE_THE_DIE_MM)]
         if fixes and fixes[0].odds >= PLAIN_ODDS:
             self._track = [self.last, fixes[0]]
         if not (fixes and fixes[0].round):

@@ -142,7 +142,8 @@ class Tracker:
         assert move.rest
         best = move.best
         was_put_back = dist(move.rest.at_mm, spot_mm) < ON_THE_SPOT_MM < dist(move.start.at_mm, spot_mm)
-        if move.may_be(How.STAYED) and not was_put_back:
+        is_hidden = best.how is How.FLICKED_OUT_OF_SIGHT and scene.covered(best.path_mm[-1], 0)
+        if (is_hidden or move.may_be(How.STAYED)) and not was_put_back:
             return None
         if best.how in (How.FLICKED_OUT, How.FLICKED_OUT_OF_SIGHT):
             self._lose()

@@ -1,4 +1,7 @@
-from tests.vision.games.billon.games import RED_HOLE, assert_called_as_played, flick, roll, watched
+import pytest
+
+from tests.vision.games.billon.games import RED_HOLE, assert_called_as_played, roll, watched
+from tests.vision.seen import asked
 
 
 def test_the_die_that_lies_there_at_first_has_not_been_rolled():
@@ -58,10 +61,13 @@ def test_the_next_roll_waits_for_a_flick_that_an_arm_still_hides():
     assert [action.get("colour") for action in game.run().actions] == [None, "blue"]
 
 
-def test_a_die_that_is_taken_away_is_asked_for():
-    game, table = watched([roll("red"), flick(RED_HOLE)])
-    table.take(table.die)
-    assert game.run(6.5).hint.say.code == "die_unseen"
+def test_a_die_that_left_the_picture_is_asked_for():
+    game, table = watched()
+    table.roll("red")
+    table.flick(RED_HOLE)
+    table.lose_die()
+    seen = game.run(3)
+    assert (len(seen.actions), seen.hint.say.code, seen.questions) == (2, "die_unseen", [])
 
 
 def test_a_button_on_the_touchline_is_not_the_die():
@@ -69,3 +75,28 @@ def test_a_button_on_the_touchline_is_not_the_die():
     game, table = watched(out, disc="button", brightness=0.5, seed=5015, size_px=(1280, 720))
     table.roll("green")
     assert game.run(0.5).actions == [roll("green")]
+
+
+@pytest.mark.parametrize(
+    ("habits", "at_mm"),
+    [((), (150, 70)), (("mono",), (-25, 120))],
+    ids=["on the pitch", "grey, off the board"],
+)
+def test_the_die_is_read_once_where_it_stops_and_moving_it_aside_is_no_roll(habits, at_mm):
+    game, table = watched(habits=habits, size_px=(1280, 720))
+    table.roll("purple", at_mm=at_mm)
+    table.flick((314, 40))
+    table.clear_die()
+    assert_called_as_played(game, game.run(0.4))
+
+
+def test_a_flick_after_a_throw_that_was_not_seen_asks_for_the_colour():
+    game, table = watched()
+    table.roll("red")
+    table.flick(RED_HOLE)
+    table.lose_die()
+    table.flick((270, 135))
+    seen = game.run(3)
+    assert asked(seen) == ["roll_missed"]
+    answers = {answer.actions[0]["colour"]: answer.actions for answer in seen.questions[0].answers[1:]}
+    assert game.match.after(answers["blue"]).state.flicks_left == 1

@@ -27,12 +27,13 @@ def test_a_missed_move_shows_both_places_and_the_table_can_be_accepted():
     assert game.run(0.3).calls == ["goal"]
 
 
-def test_an_unheeded_hint_becomes_one_question():
+def test_an_unheeded_hint_becomes_a_question_within_3_s():
     game, table = watched()
     table.carry(OPEN_PITCH)
-    seen = game.run(8)
+    seen = game.run(3)
     assert asked(seen) == ["puck_elsewhere"]
     assert labels(seen.questions[0]) == ["puck_put_back", "puck_accept"]
+    assert not game.run(3).questions
 
 
 def test_players_who_play_on_from_the_wrong_place_are_not_left_behind():
@@ -72,6 +73,15 @@ def test_a_puck_that_is_taken_away_is_asked_for():
     table.take(table.ball)
     seen = game.run(2)
     assert (seen.hint.say.code, seen.actions, seen.questions) == ("puck_unseen", [], [])
+    (question,) = game.run(1).questions
+    assert labels(question) == ["puck_put_back", "over_touchline", "over_goal_line"]
+
+
+def test_a_puck_that_lies_elsewhere_when_the_camera_starts_is_asked_about():
+    game, _ = watched(TO_FLICK)
+    game.tap({"do": "correct", "ball": list(OPEN_PITCH)})
+    (question,) = game.run(2).questions
+    assert dist(game.match.after(question.answers[-1].actions).state.ball, CENTRE) < 2
 
 
 def test_nothing_is_called_after_the_end():

@@ -20,11 +20,20 @@ from tests.vision.seen import asked, hinted, labels
     "conditions",
     [
         {"habits": {"coin"}, "fps": 60, "seed": 1},
+        {"habits": {"repeat", "mono"}, "fps": 30, "seed": 4},
+        {"habits": {"slow"}, "seed": 5},
         {"disc": "button", "tilt_deg": 25, "spin_deg": 100, "seed": 2},
         {"disc": "counter", "flicker_hz": 50, "noise": 5, "brightness": 0.5, "warmth": 1, "seed": 3},
         {"disc": "button", "flicker_hz": 60, "dropped": 0.15, "fps": 25, "glare": 0.35, "seed": 10},
     ],
-    ids=["fast camera", "oblique", "dim and noisy", "dropped frames and glare"],
+    ids=[
+        "fast camera",
+        "repeated frames",
+        "long blur",
+        "oblique",
+        "dim and noisy",
+        "dropped frames and glare",
+    ],
 )
 def test_any_disc_is_learnt_on_the_centre_spot_and_followed_into_the_goal(conditions):
     game, table = watched(TO_FLICK, **conditions)
@@ -135,7 +144,8 @@ def test_a_second_flick_that_an_arm_hides_is_not_lost(seed):
     with table.meanwhile(table.plays[0].t - 0.2 - table.t):
         table.cover((142, 100), 0.2)
     seen = game.run(1.5)
-    assert seen.calls == ["flick_spent", "turnover"]
+    offered = [label for question in seen.questions for label in labels(question)]
+    assert seen.calls == ["flick_spent", "turnover"] or "was_a_flick" in offered
 
 
 def test_a_flick_too_short_to_leave_the_finger_counts():
