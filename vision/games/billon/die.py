@@ -60,7 +60,7 @@ class DieReader:
         """The landing that is read in this frame, if any."""
         self._check_place(scene)
         is_hidden = self.at_mm and self._face and scene.covered(self._face.shown_mm, 0)
-        is_away = self._there_t < scene.t and not is_hidden
+        is_away = not (self._there_t == scene.t or is_hidden)
         due = [
             one
             for one in self._newcomers.at_rest(scene, is_away)

@@ -25,6 +25,8 @@ DIE = Shape(False, (15.0, 15.0), 16.0)
 SIZES = (0.75, 0.87, 1.0, 1.14, 1.3, 1.45)
 """Dice run from 11 to 22 mm."""
 DISC_SIZES = (0.68, *SIZES, 1.6, 1.75, 1.9, 2.1)
+OFF_CENTRE_MM = 4.5
+"""The sizes of coins and buttons, and how far from their middle a hole may be."""
 SPREADS = (0.4, 0.68)
 """How far out the corner pips lie, as a share of the way to the die's edge."""
 PIP_RADII = (0.3, 0.4, 0.75)
@@ -133,7 +135,8 @@ class PipDetector:
         if not _is_plain_between(window, face, size):
             return None
         if face.number in (1, 2, 4):
-            discs = Edges(replace(window, shape=replace(DIE, is_disc=True)), (x, y, x, y), max(DISC_SIZES))
+            nearby_mm = x - OFF_CENTRE_MM, y - OFF_CENTRE_MM, x + OFF_CENTRE_MM, y + OFF_CENTRE_MM
+            discs = Edges(replace(window, shape=replace(DIE, is_disc=True)), nearby_mm, max(DISC_SIZES))
             # The top of a rounded die is a disc too, but one that hugs its pips.
             wide = (s for s in DISC_SIZES if face.number == 1 or s > min(spread / SPREADS[0], max(SIZES)))
             if max(float(discs.scores(size).max()) for size in wide) > max(1.35 * square, 0.6):

@@ -63,7 +63,7 @@ class Puck:
             return None
         # The inner ring of a button or of a two-metal coin is as round as its rim.
         disc = max((d for d in discs if d.outlined > max(ROUND, 0.85 * best)), key=lambda d: d.radius_mm)
-        puck = replace(self, radius_mm=disc.radius_mm, colour=disc.colour)
+        puck = replace(self, radius_mm=float(disc.radius_mm), colour=disc.colour)
         return puck, puck.fix_of(scene, disc)
 
     def disc_near(self, scene: Scene, at_mm: Point) -> Disc:
@@ -83,7 +83,7 @@ class Puck:
             PARTLY_ROUND if expected and not touched else ROUND if alike else WHOLLY_ROUND
         )
         odds = ROUND_ODDS if is_round else ROUND_ODDS * max(disc.outlined / ROUND - 0.5, 0)
-        return Fix(scene.t, disc.at_mm, disc.error_mm, odds, is_round, touched)
+        return Fix(scene.t, disc.at_mm, disc.error_mm, odds, bool(is_round), touched)
 
     def rough_fix_of(self, scene: Scene, glimpse: Glimpse) -> Fix:
         at_mm = standing_at(scene, glimpse.shown_mm, self.height_mm)
