@@ -65,13 +65,14 @@ class DieReader:
             one
             for one in self._newcomers.at_rest(scene, is_away)
             if one.tries < (TRIES if one.alone > ALONE and one.is_new else 1)
+            and (one.stop_t > self._there_t - MEMORY_S or one.arrival is Arrival.UNWATCHED)
             and scene.t - one.stop_t >= TRY_AFTER_S[one.tries]
             and (is_away or (one.is_new and not (self._there_t == scene.t and self._is_at_its_place(one))))
         ]
         if not due:
             return None
         newcomer = max(due, key=lambda one: one.alone + self._is_at_its_place(one))
-        if not newcomer.tries and is_puck(newcomer.patch.shown_mm):
+        if is_puck(newcomer.patch.shown_mm):
             newcomer.tries = TRIES
             return None
         return self._read(scene, newcomer)

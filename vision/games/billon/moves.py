@@ -6,7 +6,7 @@ from math import dist
 import numpy as np
 
 from referee.geometry import Box, Point
-from vision.games.billon.explanations import Explanation, How
+from vision.games.billon.explanations import WELL_SEEN, Explanation, How
 from vision.games.billon.pitch import OUT_MM, beyond_mm, onto
 from vision.games.billon.puck import Puck
 from vision.games.billon.trail import FOLLOWED_S, Fix
@@ -16,6 +16,8 @@ SHORTEST_MM = 8.0
 """A puck that moves less was nudged by the finger that was taking aim."""
 GONE_S = 0.3
 """A slide is given up this long after it should have stopped in plain view."""
+LONGEST_SLIDE_S = 0.6
+"""Nearly every slide that ends on the pitch is over in this time."""
 MISSING_S = 1.5
 """A puck that has not been seen for this long, with no hand in the way, is missing."""
 
@@ -50,6 +52,8 @@ class Move:
     def is_over(self, scene: Scene, puck: Puck, last: Fix, pitch_mm: Box) -> bool:
         """For a slide last seen at `last`: whether nothing is gained by waiting to see it stop."""
         near = [one for one in self.flicks if beyond_mm(one.path_mm[-1], pitch_mm) <= OUT_MM]
+        if self.best.score < WELL_SEEN and scene.t - self.best.left_t < LONGEST_SLIDE_S:
+            return False  # One or two fixes may be of something else, and the puck yet turn up on the pitch.
         if not near and beyond_mm(last.at_mm, pitch_mm) > OUT_MM:
             return True
         if not near:

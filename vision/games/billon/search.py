@@ -102,8 +102,7 @@ class PuckSearch:
                 fix = puck.fix_where_expected(scene, (x, y))
             else:
                 fix = puck.fix_of(scene, puck.disc_near(scene, (x, y)))
-            if fix.round:
-                return [fix]
+            return [fix] if fix.round else []
         cells = scene.grid.around((x, y), puck.radius_mm + dist((x, y), last.at_mm))
         return [fix for fix in self._among(scene, cells, die_mm) if fix.odds >= PLAIN_ODDS]
 
@@ -139,6 +138,8 @@ class PuckSearch:
             fixes[n] = close if disc.outlined > PARTLY_ROUND and close.odds > fix.odds else fix
             if close.round:
                 break
+            if disc.outlined < PARTLY_ROUND and not puck.has_stirred(scene, fix.at_mm, scene.t - 1e-3):
+                fixes[n] = close  # It is still, so blur is no excuse.
             self._not_round.append(fix)
         return sorted(fixes, key=lambda fix: -fix.odds)
 

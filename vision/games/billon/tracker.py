@@ -3,9 +3,6 @@
 from dataclasses import replace
 from math import dist, inf
 
-import cv2
-import numpy as np
-
 from referee.board import Piece
 from referee.geometry import Box, Point
 from vision.games.billon.explanations import WELL_SEEN, How, contenders, explain
@@ -115,8 +112,7 @@ class Tracker:
 
     def _begin_search(self, scene: Scene, puck: Puck) -> PuckSearch:
         assert self.rest
-        lay_still = (scene.moved_t < self.rest.t - FOLLOWED_S).view(np.uint8) & ~scene.hands
-        backdrop = cv2.copyTo(scene.picture, lay_still, scene.settled.copy())
+        backdrop = scene.settled.copy()
         with_shadow = scene.grid.around(puck.shown_at(scene, self.rest.at_mm), 1.6 * puck.radius_mm)
         backdrop[with_shadow] = scene.empty[with_shadow]
         playable = beyond_mm(self.rest.at_mm, self._pitch_mm) < ON_THE_SPOT_MM
