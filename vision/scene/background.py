@@ -43,7 +43,9 @@ class Background:
         self.solid[cells] = changed = self.unsettled[cells] & self.differs[cells]
         if cv2.countNonZero(changed):
             box = masks.bounds(changed)
-            shadows = masks.shaded(self._picture[cells][box], self.settled[cells][box])
+            shadows = masks.shaded(
+                self._picture[cells][box], self.settled[cells][box], self.edges[cells][box]
+            )
             solid = masks.despeckled(cv2.subtract(changed[box], shadows))
             self.solid[cells][box] = cv2.morphologyEx(solid, cv2.MORPH_CLOSE, masks.SQUARE)
 

@@ -17,6 +17,10 @@ SHADE_RANGE = (-0.75, 0.15)
 SHADE_TINT = 0.035
 SHADE_TINT_GROWTH = 0.15
 """How far the channels may disagree on that: a deep shadow is lit by another source, of another colour."""
+DEEP_SHADE = 0.65
+SHARP_OUTLINE = 0.25
+FINGER_CELLS = 4
+"""Under this share of the light, and this near to such a step in it, is a finger and no shadow."""
 
 SQUARE = np.ones((3, 3), np.uint8)
 _LOGARITHM = np.rint(LOG_STEPS * np.log1p(np.arange(256) / BLACK_LEVEL)).astype(np.uint8)
@@ -49,12 +53,21 @@ def despeckled(mask: Array) -> Array:
     return cv2.medianBlur(mask, 3)
 
 
-def shaded(picture: Array, background: Array) -> Array:
-    """A mask of the cells that could be the background in other light."""
+def shaded(picture: Array, background: Array, print_edges: Array) -> Array:
+    """A mask of the cells that could be the background in other light.
+
+    A dark hand on wood has a shadow's colour, but a deep shadow is not so sharply outlined.
+    """
     now, before = (cv2.add(each, (BLACK_LEVEL,) * 3 + (0,)) for each in (picture, background))
     blue, green, red = cv2.split(cv2.divide(now, before, scale=_UNIT))
     tint = cv2.subtract(cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red))
-    return cv2.compare(tint, cv2.LUT(green, _SHADE_TINTS), cv2.CMP_LT)
+    shade = cv2.compare(tint, cv2.LUT(green, _SHADE_TINTS), cv2.CMP_LT)
+    deep = cv2.min(shade, cv2.threshold(green, DEEP_SHADE * _UNIT, 255, cv2.THRESH_BINARY_INV)[1])
+    if not cv2.countNonZero(deep):
+        return shade
+    steps = cv2.subtract(cv2.morphologyEx(green, cv2.MORPH_GRADIENT, SQUARE), print_edges)
+    outline = cv2.threshold(steps, SHARP_OUTLINE * _UNIT, 255, cv2.THRESH_BINARY)[1]
+    return cv2.subtract(shade, cv2.min(deep, cv2.dilate(outline, SQUARE, iterations=FINGER_CELLS)))
 
 
 def edges(picture: Array) -> Array:
