@@ -3,6 +3,7 @@
 The computer's own plays arrive as taps. The usual hints then tell the player where to move its chips.
 """
 
+from collections import deque
 from math import inf
 from typing import cast
 
@@ -24,6 +25,9 @@ from vision.games.striker.star import read_bonus, read_toss
 from vision.games.striker.timing import ASK_AFTER_S, IDLE_S, TOGETHER_S
 from vision.reports import Answer, Hint, Proposal, Question
 
+PILE_KEPT = 8
+"""A whole hand."""
+
 WHICH_CARD = Message("which_card_laid", "Which card did you lay?")
 NO_NEW_CARD = Message("no_new_card", "No new card yet")
 ARE_KEEPERS_READY = Message("keepers_ready", "I see fewer keepers than you may have. Are you ready?")
@@ -44,16 +48,24 @@ class LonePlayer:
         self._refused: LaidCard | None = None
         self._tapped: Json | None = None
         """A half that was tapped in before it was seen. When its card is laid, that is not a new play."""
+        self._counted: deque[LaidCard] = deque(maxlen=PILE_KEPT)
         self._asked_t = -inf
 
     def judge(self, t: float, match: Match[StrikerState]) -> tuple[Event | None, Hint | None]:
         now = LoneMoment(t, self._table, match)
         if self._expected and not match.same_as(self._expected):
             self._follow_taps(now, self._expected)
+        self._recognise_uncovered_cards()
         event = self._read(now)
         self._expected = match.after(event.guess) if event else match
         self._note(now, self._expected.actions_since(match.depth))
         return event, self._hint(LoneMoment(t, self._table, self._expected))
+
+    def _recognise_uncovered_cards(self) -> None:
+        """Clearing a pile shows each earlier card again, exactly where it was counted."""
+        for card in self._table.cards.lying:
+            if any(old is not card and old.face == card.face and old.lies_as(card) for old in self._counted):
+                card.age = min(card.age, Age.TOUCHED)
 
     def _read(self, now: Moment) -> Event | None:
         rules, awaiting = cast(AgainstComputer, now.rules), now.state.awaiting
@@ -83,6 +95,7 @@ class LonePlayer:
         names = say.AIMS if aim else say.CARDS
         answers = tuple(Answer(names[face], (lay,)) for face, lay in readings.items() if now.allows(lay))
         tapped, self._tapped = self._tapped, None
+        self._counted.append(card)
         now.table.cards.spend({PLAYER: card} if sure and not aim else None)
         if tapped in readings.values() and not now.clock_went_on:
             return None
