@@ -50,7 +50,7 @@ class Sighting:
     sample_margin: float = 0.0
     """How much better that sample fits than the others, from 0 to 1."""
     scale: float = 1.0
-    """The size of its pattern against that sample's. It shows larger when held above the table."""
+    """The size of a box's pattern against that sample's. It shows larger when held above the table."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,7 +140,9 @@ class Candidate:
             shape.is_disc,
             like.template.sample if like else 0,
             self._margin_over(like.other_sample_cost) if like and like.other_sample_cost else 0.0,
-            like.template.scale_in(self.window, self.pose) if like and not self.outline else 1.0,
+            like.template.scale_in(self.window, self.pose)
+            if like and not (self.outline or shape.is_disc)
+            else 1.0,
         )
 
     def _margin_over(self, rival_cost: float) -> float:

@@ -8,7 +8,11 @@ from vision.locating.view import Array, sample
 from vision.reports import Image
 
 PROBES_ACROSS = 24
-"""The board's colours are compared at this many places each way."""
+"""The design's colours are read at this many places each way."""
+PAIRS, NEIGHBOURS = 40, 0.2
+"""About this many pairs of unlike colours are compared, each within this share of the board's length."""
+PLAIN_WITHIN = 1 / 150
+"""A place is plain if its colour holds for this share of the board's length around it."""
 BLACK_LEVEL = 24.0
 """Added before taking ratios, so that noise in black print does not pass for colour."""
 COLOURED = 0.08
@@ -28,21 +32,22 @@ class InkMeter:
     def __init__(self, reference: Image, view: View) -> None:
         line = (np.arange(PROBES_ACROSS) + 0.5) / PROBES_ACROSS
         probes_mm = (np.dstack(np.meshgrid(line, line)) * view.size_mm).reshape(-1, 2)
-        around = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)]) * max(view.size_mm) / 150
+        around = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)]) * PLAIN_WITHIN * max(view.size_mm)
         hues = _hues(reference, view, probes_mm + around[:, None])
         plain = np.ptp(hues, axis=0).max(1) < COLOURED / 2
-        self._probes_mm, hues = probes_mm[plain], hues[0, plain]
-        apart_mm = np.linalg.norm(self._probes_mm[:, None] - self._probes_mm, axis=2)
+        probes_mm, hues = probes_mm[plain], hues[0, plain]
+        apart_mm = np.linalg.norm(probes_mm[:, None] - probes_mm, axis=2)
         apart_mm[np.linalg.norm(hues[:, None] - hues, axis=2) < COLOURED] = np.inf
-        self._first = np.flatnonzero(apart_mm.min(1, initial=np.inf) < max(view.size_mm) / 5)
-        self._second = np.array([apart_mm[n].argmin() for n in self._first], int)
-        self._steps = hues[self._first] - hues[self._second]
+        first = np.flatnonzero(apart_mm.min(1, initial=np.inf) < NEIGHBOURS * max(view.size_mm))
+        first = first[:: len(first) // (2 * PAIRS) + 1]
+        second = np.array([apart_mm[n].argmin() for n in first], int)
+        self._pairs_mm = probes_mm[np.array([first, second])]
+        self._steps = hues[first] - hues[second]
 
     def is_mono(self, pixels: Image, view: View) -> bool:
-        if len(self._steps) < PROBES_ACROSS:
+        if len(self._steps) < PAIRS // 2:
             return False
-        hues = _hues(pixels, view, self._probes_mm)
-        steps = hues[self._first] - hues[self._second]
+        steps = np.subtract(*_hues(pixels, view, self._pairs_mm))
         return bool(np.median((steps * self._steps).sum(1) / (self._steps**2).sum(1)) < FADED)
 
 

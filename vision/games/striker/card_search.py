@@ -78,7 +78,8 @@ class CardSearch:
         """A mask of the print that is on no known card, and has not lain there for long."""
         self.added = self.unexplained
         """A mask of all the print that the empty table does not have."""
-        self._empty = self._familiar = self._stirred_t = self._busy_t = self._promise = self.unexplained
+        self._empty = self._familiar = self._stirred_t = self._busy_t = self._unrest = self.unexplained
+        self._is_sifted = False
         self._began_t = self._refreshed_t = self._failed_t = -inf
 
     def survey(self, scene: Scene, view: DetailView, known: Iterable[Sighting]) -> None:
@@ -87,8 +88,7 @@ class CardSearch:
             self._refresh(scene, view)
         self.added = inked(view.detail) & unlike(view.detail, self._empty)
         self.unexplained = self.added & unlike(view.detail, self._familiar)
-        if cv2.countNonZero(view.hands):
-            self._ignore_hand_outlines(scene, view)
+        self._is_sifted = not cv2.countNonZero(view.hands)
         for card in known:
             self._explain(view, card)
         unsettled = _fullness(view.unsettled)
@@ -96,7 +96,7 @@ class CardSearch:
         self._stirred_t[unsettled >= 1] = view.t
         self._busy_t[in_hand | (unsettled >= 1)] = view.t
         restless = in_hand & (view.t - self._stirred_t < HELD_STILL_S)
-        self._promise = _fullness(self.unexplained) - np.maximum(unsettled, restless)
+        self._unrest = np.maximum(unsettled, restless)
         for patch in self.unread:
             patch.unchanged = patch.unchanged and patch.imprint.shows_in(view)
         self.unread = [
@@ -125,6 +125,9 @@ class CardSearch:
     def look(self, scene: Scene, view: DetailView) -> list[Sighting] | None:
         """The cards at the most promising place. None if no place is worth a close look."""
         at_mm, share = self._most_promising(view)
+        if share >= WORTH_A_LOOK and not self._is_sifted:
+            self.ignore_hand_outlines(scene, view)
+            at_mm, share = self._most_promising(view)
         width_mm = min(self._size_mm)
         earlier = [patch for patch in self.unread if dist(patch.at_mm, at_mm) < width_mm]
         pause_s = min(RETRY_S * sum(patch.failures for patch in earlier), LONGEST_RETRY_S)
@@ -167,8 +170,11 @@ class CardSearch:
         calm = cv2.resize(1 - near_busy, view.detail.shape[::-1], interpolation=cv2.INTER_NEAREST)
         cv2.copyTo(view.detail, calm, self._familiar)
 
-    def _ignore_hand_outlines(self, scene: Scene, view: DetailView) -> None:
+    def ignore_hand_outlines(self, scene: Scene, view: DetailView) -> None:
         """Where there may be a hand, only fine lines count as print: a card that it touches has those."""
+        if self._is_sifted:
+            return
+        self._is_sifted = True
         near_hand = cv2.dilate(view.hands, np.ones((DETAIL_CELLS, DETAIL_CELLS), np.uint8))
         cells = masks.bounds(near_hand)
         self.unexplained[cells] &= fine_lines(scene.picture[cells]) | ~near_hand[cells]
@@ -179,7 +185,8 @@ class CardSearch:
     def _most_promising(self, view: DetailView) -> tuple[Point, float]:
         """The middle of the least tried patch of new print at rest, and how much of a card it fills."""
         side, length = (self._blocks(view, mm) for mm in sorted(self._size_mm))
-        shares = cv2.blur(self._promise, (side, side), borderType=cv2.BORDER_CONSTANT)
+        promise = _fullness(self.unexplained) - self._unrest
+        shares = cv2.blur(promise, (side, side), borderType=cv2.BORDER_CONSTANT)
         if shares.max() < WORTH_A_LOOK:
             return (0, 0), 0
         tried = np.ones_like(shares)
@@ -188,7 +195,7 @@ class CardSearch:
             cv2.circle(tried, (column, row), side, (1 + patch.failures,), cv2.FILLED)
             if patch.waits(view.t):
                 cv2.circle(shares, (column, row), side // 2, (0,), cv2.FILLED)
-        centred = cv2.blur(self._promise, (length, length), borderType=cv2.BORDER_CONSTANT) + shares
+        centred = cv2.blur(promise, (length, length), borderType=cv2.BORDER_CONSTANT) + shares
         _, _, _, (column, row) = cv2.minMaxLoc(
             (centred - tried + MOST_PATCHES + 1) * (shares >= WORTH_A_LOOK)
         )

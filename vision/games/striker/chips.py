@@ -75,7 +75,7 @@ class Chip(Generic[K]):
         own = belongs if self.on is None else self.on
         others = [name for name in holding if name != own and name not in self._strays]
         others = [name for name in others if self.spaces[name].clear]
-        if own is not None and not self.spaces[own].clear:
+        if own is not None and not self.spaces[own].clear and (own in holding or not others):
             waited_s = min((t - self.spaces[name].reading.to_t for name in others), default=0)
             if self.on is not None and min(waited_s, self.spaces[own].hidden_s(t)) > HIDDEN_S:
                 self._arrive(others)

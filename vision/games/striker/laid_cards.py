@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from itertools import permutations
-from math import inf
+from math import dist, inf
 
 from referee.board import Board
 from referee.geometry import SIDES, Point, Side, inside
@@ -74,6 +74,7 @@ class LaidCards:
         found = self._search.look(scene, view) if may_look_closely else None
         self._held += [self._new_card(sighting, view) for sighting in found or ()]
         for card in list(self._held):
+            self._search.ignore_hand_outlines(scene, view)
             is_fresh = not self._search.is_familiar(view, card.imprint)
             if is_fresh and self._odds.held_cost(card.sighting, view, self._search.unexplained) < HELD:
                 self._held.remove(card)
@@ -99,6 +100,13 @@ class LaidCards:
             and self._odds.distance_mm(patch.at_mm) < NEAR_MM
             and is_in_plain_sight(patch.imprint, views[-1])
         ]
+
+    def cover(self, at_mm: Point) -> bool:
+        """Whether a card that shows lies on or against this place."""
+        return any(
+            card.shown and dist(at_mm, card.sighting.at_mm) < min(card.sighting.size_mm)
+            for card in self.lying
+        )
 
     def is_near_side(self, at_mm: Point, side: Side) -> bool:
         return self._odds.distance_mm(at_mm, side) == self._odds.distance_mm(at_mm)

@@ -68,8 +68,20 @@ class TablePosition:
             goal = self.goal(state.defender, long=role == "long_shot" and state.awaiting != "shot")
         else:
             goal = {}
-        others = (chip.worth_reading for chip in (self.time, self.star, *self.scores.values()))
-        return [*self.ball.spaces.values(), *goal.values(), *chain(*others)]
+        # Spaces under cards are read only in search of a chip that the rules need.
+        squares = self.ball.spaces.items()
+        ball = (
+            s
+            for name, s in squares
+            if not (self.ball.in_sight and name != self.ball.on and self._is_under_card(s))
+        )
+        optional = chain(*(chip.worth_reading for chip in (self.star, *self.scores.values())))
+        return [
+            *ball,
+            *goal.values(),
+            *self.time.worth_reading,
+            *(s for s in optional if not self._is_under_card(s)),
+        ]
 
     def follow(self, t: float, state: StrikerState) -> None:
         self.ball.follow(t, state.ball)
@@ -78,6 +90,9 @@ class TablePosition:
             chip.follow(t)
         if self.ball.on == state.ball and not self.ball.or_on:
             self.ball.moved = False
+
+    def _is_under_card(self, space: Space) -> bool:
+        return not space.clear and not space.reading.found and self.cards.cover(space.at_mm)
 
     def _width_mm(self, kind: str) -> float:
         piece = self._pieces.get(kind)

@@ -95,6 +95,14 @@ class SpaceActivity:
         else:
             self.retries += 1
 
+    def notice_if_vacated(self, scene: Scene) -> None:
+        """A glimpse of bare board between moving hands is enough to show that the chip has gone."""
+        space = self.space
+        if space.hidden_t is None or self.in_goal or not space.reading.found:
+            return
+        if scene.occupied(space.reading.found[0].at_mm, space.width_mm / 2) < BARE_SHARE:
+            space.readings.append(SpaceReading((), space.hidden_t, scene.t, scene.t, handled=True))
+
     def at_a_glance(self, scene: Scene) -> tuple[Sighting, ...] | None:
         """What lies on a space that is bare, or as it was at the last close look. Otherwise None."""
         cells, cell_mm2 = scene.grid.around(self.space.at_mm, self.space.reach_mm), scene.grid.cell_mm**2
@@ -150,6 +158,8 @@ class SpaceReader:
                     activity.note(scene, found)
             elif activity.wants_another_look(scene.t):
                 doubtful.append(activity)
+            else:
+                activity.notice_if_vacated(scene)
         self._last_t = scene.t
         if not (queue := changed or doubtful):
             return False
@@ -183,10 +193,13 @@ class SpaceReader:
 
 def _counts(mask: Image, boxes: NDArray[np.intp]) -> NDArray[np.float64]:
     """How many of the mask's cells are set in each box."""
-    if not cv2.countNonZero(mask):
-        return np.zeros(len(boxes))
-    sums = cv2.integral(mask)
     top, bottom, left, right = boxes.T
+    first_row, first_column = top.min(initial=len(mask)), left.min(initial=mask.shape[1])
+    part = mask[first_row : bottom.max(initial=0), first_column : right.max(initial=0)]
+    if not part.size or not cv2.countNonZero(part):
+        return np.zeros(len(boxes))
+    sums = cv2.integral(part)
+    top, bottom, left, right = (boxes - (first_row, first_row, first_column, first_column)).T
     return np.asarray((sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]) / 255)
 
 
