@@ -21,8 +21,6 @@ from vision.sighting.templates import correlation
 
 KEPT_S = 5.0
 """Longer than a card can lie unread under a hovering hand."""
-EVERY_S = SETTLE_S / 2
-"""The spacing of the views that are kept."""
 REFRESH_S = 0.5
 """Where the scene reports no movement, the last view stands for this long."""
 DETAIL_CELLS = 5
@@ -118,15 +116,12 @@ class DetailHistory:
         """When watching began."""
         self._drawn_t = self._stirred_t = -inf
 
-    def add(self, scene: Scene) -> DetailView | None:
-        """The new view, if one is due."""
+    def add(self, scene: Scene) -> DetailView:
         views, t = self.views, scene.t
         if not views:
             self.began_t = t
         if scene.interrupted or cv2.countNonZero(scene.moving):
             self._stirred_t = t
-        if views and t - views[-1].t < EVERY_S and not scene.interrupted:
-            return None
         if self._stirred_t > self._drawn_t or t - self._drawn_t > REFRESH_S:
             detail, self._drawn_t = detail_of(scene.picture), t
         else:

@@ -78,7 +78,8 @@ class CardSearch:
         """A mask of the print that is on no known card, and has not lain there for long."""
         self.added = self.unexplained
         """A mask of all the print that the empty table does not have."""
-        self._empty = self._familiar = self._stirred_t = self._busy_t = self._unrest = self.unexplained
+        self._empty = self._familiar = self._in_picture = self.unexplained
+        self._stirred_t = self._busy_t = self._unrest = self.unexplained
         self._is_sifted = False
         self._began_t = self._refreshed_t = self._failed_t = -inf
 
@@ -86,7 +87,7 @@ class CardSearch:
         """Takes in a view, in which the `known` cards show."""
         if view.grid is not self._grid or view.t - self._refreshed_t > REFRESH_S:
             self._refresh(scene, view)
-        self.added = inked(view.detail) & unlike(view.detail, self._empty)
+        self.added = inked(view.detail) & unlike(view.detail, self._empty) & self._in_picture
         self.unexplained = self.added & unlike(view.detail, self._familiar)
         self._is_sifted = not cv2.countNonZero(view.hands)
         for card in known:
@@ -165,6 +166,7 @@ class CardSearch:
             self._grid, self._familiar, self._began_t = view.grid, self._empty.copy(), view.t
             self._busy_t = np.full(by_block(view.detail).shape, view.t)
             self._stirred_t = self._busy_t.copy()
+            self._in_picture = (scene.in_picture > 0).view(np.uint8) * np.uint8(255)
         busy = (view.t - self._busy_t < TOGETHER_S) | (_fullness(view.unsettled) >= 1)
         near_busy = cv2.dilate(busy.view(np.uint8), np.ones((self._blocks(view, max(self._size_mm)),) * 2))
         calm = cv2.resize(1 - near_busy, view.detail.shape[::-1], interpolation=cv2.INTER_NEAREST)

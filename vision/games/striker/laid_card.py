@@ -117,10 +117,12 @@ class LaidCard:
         """When its face was last known not to show."""
         return max(self.arrival.absent_t, self.turned_t or -inf)
 
-    def lies_as(self, other: "LaidCard") -> bool:
+    def lies_as(self, other: "LaidCard", leeway: float = 1) -> bool:
         ours, theirs = self.sighting, other.sighting
-        turn_deg = (theirs.angle_deg - ours.angle_deg + 90) % 180 - 90
-        return dist(theirs.at_mm, ours.at_mm) < SAME_SPOT_MM and abs(turn_deg) < SAME_ANGLE_DEG
+        turn_deg = (theirs.angle_deg - ours.angle_deg + 180) % 360 - 180
+        return (
+            dist(theirs.at_mm, ours.at_mm) < leeway * SAME_SPOT_MM and abs(turn_deg) < leeway * SAME_ANGLE_DEG
+        )
 
     def overlaps(self, other: "LaidCard") -> bool:
         ours, theirs = (outline_mm(card.sighting).astype(np.float32) for card in (self, other))

@@ -21,6 +21,8 @@ BORDER_MM = 6.0
 """Left out of a card's imprint, because the edges of all cards are alike."""
 BARE = 0.15
 """A card has gone if less than this share of its place shows print that the table lacks. It had about 0.6."""
+SLID = 3.0
+"""With no hand on it, a card shifts by at most this many measuring errors, as when the table is bumped."""
 AGE_COST = 10.0
 """In choosing the pair, a fresher card beats a better placed one. In the units of `card_odds`."""
 
@@ -53,8 +55,9 @@ class LaidCards:
     def update(self, scene: Scene, may_look_closely: bool) -> bool:
         """Takes in a frame, and tells whether that cost a close look."""
         last = self._history.views[-1] if self._history.views else None
-        if not self._search or not (view := self._history.add(scene)):
+        if not self._search:
             return False
+        view = self._history.add(scene)
         self._notice_blindness(scene)
         if last and last.detail is view.detail and not (last.unsettled.any() or self._search.has_prospects):
             for card in self.lying:
@@ -167,6 +170,7 @@ class LaidCards:
         """Works out whether it is a card that was known before."""
         if same := next((old for old in self.lying if old.lies_as(card) and card.face in old.faces), None):
             same.imprint, same.shown, same.hidden = card.imprint, True, False
+            same.age = max(same.age, Age.TOUCHED)
             return
         self.changed_t = card.seen_t
         for old in self.lying:
@@ -176,7 +180,7 @@ class LaidCards:
         unshown.sort(key=lambda old: -old.seen_t)
         twin = next((old for old in unshown if old.face == card.face), None)
         back = next((old for old in unshown if old.face == BACK != card.face and old.age == Age.NEW), None)
-        has_slid = twin in self.lying and twin and twin.overlaps(card) and not card.arrival.handled
+        has_slid = twin in self.lying and twin and twin.lies_as(card, SLID) and not card.arrival.handled
         if card.arrival.from_the_start:
             card.age = Age.TOUCHED
         elif back and self._may_have_become(back, card):
@@ -191,7 +195,7 @@ class LaidCards:
                 True,
                 False,
             )
-            card = twin
+            twin.age, card = max(twin.age, Age.TOUCHED), twin
         elif twin and twin.age < Age.NEW:
             self._tell_from_counted(twin, card)
         self.lying = [*self.lying, card][-MOST_KEPT:]

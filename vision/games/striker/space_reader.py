@@ -24,6 +24,8 @@ OFF_CENTRE_MM = 2.0
 """How far past a chip in the middle of its space a hand or a movement counts as being on it."""
 HAND_GAP_MM = 13.0
 """A hand this close to a space may still have a finger on its chip."""
+PARTLY_COVERED = 0.2
+"""What a fingertip on a chip takes from the confidence with which it is sighted. Light alone takes about 0.1."""
 SPECK_MM2 = 20.0
 """Less movement, hand or change than this on a space is noise."""
 BARE_SHARE = 0.12
@@ -84,6 +86,8 @@ class SpaceActivity:
             self.retries += 1
             old = space.readings.pop()
             space.record(SpaceReading(found, old.from_t, old.to_t, t, unknown))
+        elif found and self._may_be_under_a_finger(found[0], t):
+            return
         elif self.is_free(t) or found:
             self.held = not self.is_free(t)
             to_t = max(self.moved_t, space.hidden_t if self.held else self.hand_t)
@@ -94,6 +98,13 @@ class SpaceActivity:
             )
         else:
             self.retries += 1
+
+    def _may_be_under_a_finger(self, chip: Sighting, t: float) -> bool:
+        """A finger of the board's own colour shows only in that the chip looks less like itself than it did."""
+        if self.in_goal or t - self.moved_t > HOVER_S:
+            return False
+        before = (reading.found[0] for space in self.rivals for reading in space.readings if reading.found)
+        return chip.confidence < max((seen.confidence for seen in before), default=0) - PARTLY_COVERED
 
     def notice_if_vacated(self, scene: Scene) -> None:
         """A glimpse of bare board between moving hands is enough to show that the chip has gone."""

@@ -1,7 +1,7 @@
 """The waits that the parts of the Striker watcher share."""
 
-SETTLE_S = 0.12
-"""What has lain still this long has been put down. It outlasts a frame that a camera sends three times."""
+SETTLE_S = 0.09
+"""What has lain still this long has been put down. It outlasts a frame that a camera sends twice."""
 UNSEEN_HAND_S = 0.8
 """A hand may come and go in a longer gap between frames. In a shorter one, only a bump moves pieces."""
 ASK_AFTER_S = 2.4

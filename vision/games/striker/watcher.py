@@ -23,6 +23,7 @@ from vision.games.striker.position import TablePosition
 from vision.games.striker.shots import Shots
 from vision.games.striker.space_reader import SpaceReader
 from vision.games.striker.star import read_bonus, read_toss
+from vision.games.striker.timing import SETTLE_S
 from vision.reports import Hint, Report
 from vision.scene import Scene, Watcher
 from vision.sighting import Sighter
@@ -35,6 +36,8 @@ class StrikerWatcher(Watcher):
     """Gives at most one event a frame, so that each is read against the match that the last one left."""
 
     needs_every_frame = False
+    slow_interval_s = SETTLE_S
+    """Only pieces at rest matter, so two frames that show a rest are as many as it takes."""
 
     def __init__(self, board: Board, sighter: Sighter) -> None:
         super().__init__(board, sighter)
