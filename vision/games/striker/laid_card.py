@@ -36,7 +36,7 @@ class Age(IntEnum):
 
 
 @dataclass(frozen=True)
-class Arrival:
+class CardTiming:
     """A card came between two moments."""
 
     absent_t: float
@@ -49,7 +49,7 @@ class Arrival:
     """It lay there when watching began."""
 
     @classmethod
-    def of(cls, imprint: Imprint, history: DetailHistory) -> "Arrival":
+    def of(cls, imprint: Imprint, history: DetailHistory) -> "CardTiming":
         """Looks back, so that it does not matter how long the card had to wait to be read."""
         shown_t, unbroken, handled, later_t = history.views[-1].t, True, False, history.views[-1].t
         for view in reversed(history.views):
@@ -73,7 +73,7 @@ def is_in_plain_sight(imprint: Imprint, view: DetailView) -> bool:
 class LaidCard:
     sighting: Sighting
     imprint: Imprint
-    arrival: Arrival
+    arrival: CardTiming
     seen_t: float
     """When it last showed."""
     side_costs: dict[Side, float]

@@ -10,7 +10,7 @@ from referee.striker.layout import StrikerLayout
 from vision.games.striker.artwork import DetailHistory, DetailView, Imprint, spread_over
 from vision.games.striker.card_odds import EITHER_SIDE, HELD, NEAR_MM, CardOdds
 from vision.games.striker.card_search import CardSearch, UnreadPatch
-from vision.games.striker.laid_card import AIMS, BACK, Age, Arrival, LaidCard, is_in_plain_sight
+from vision.games.striker.laid_card import AIMS, BACK, Age, CardTiming, LaidCard, is_in_plain_sight
 from vision.games.striker.timing import TOGETHER_S
 from vision.scene import Scene
 from vision.sighting import Sighter, Sighting
@@ -145,7 +145,7 @@ class LaidCards:
     def _check(self, card: LaidCard, view: DetailView) -> None:
         was_shown, card.shown = card.shown, card.imprint.shows_in(view)
         if card.shown and card.hidden and card.age <= Age.TOUCHED:
-            card.age, card.arrival = Age.TOUCHED, Arrival(card.seen_t, view.t)
+            card.age, card.arrival = Age.TOUCHED, CardTiming(card.seen_t, view.t)
         on_top = (
             was_shown or card.hidden or not any(other.shown and other.overlaps(card) for other in self.lying)
         )
@@ -164,13 +164,17 @@ class LaidCards:
         imprint = Imprint(view, spread_over(sighting.at_mm, (width_mm, height_mm), sighting.angle_deg))
         costs = self._odds.side_costs(sighting, sighting.kind in self._with_decks)
         strayed = self._odds.distance_mm(sighting.at_mm) > NEAR_MM
-        return LaidCard(sighting, imprint, Arrival.of(imprint, self._history), view.t, costs, strayed)
+        return LaidCard(sighting, imprint, CardTiming.of(imprint, self._history), view.t, costs, strayed)
 
     def _take_in(self, card: LaidCard) -> None:
         """Works out whether it is a card that was known before."""
-        if same := next((old for old in self.lying if old.lies_as(card) and card.face in old.faces), None):
+        known = (*self.lying, *self._removed)
+        if same := next((old for old in known if old.lies_as(card) and card.face in old.faces), None):
+            # Even if it seemed to have gone: a plain hand over a card looks like bare table.
             same.imprint, same.shown, same.hidden = card.imprint, True, False
             same.age = max(same.age, Age.TOUCHED)
+            self._forget(same)
+            self.lying.append(same)
             return
         self.changed_t = card.seen_t
         for old in self.lying:

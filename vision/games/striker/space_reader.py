@@ -25,7 +25,7 @@ OFF_CENTRE_MM = 2.0
 HAND_GAP_MM = 13.0
 """A hand this close to a space may still have a finger on its chip."""
 PARTLY_COVERED = 0.2
-"""What a fingertip on a chip takes from the confidence with which it is sighted. Light alone takes about 0.1."""
+"""What a fingertip on a chip takes from the confidence of its sighting. Light alone takes about 0.1."""
 SPECK_MM2 = 20.0
 """Less movement, hand or change than this on a space is noise."""
 BARE_SHARE = 0.12
@@ -100,7 +100,7 @@ class SpaceActivity:
             self.retries += 1
 
     def _may_be_under_a_finger(self, chip: Sighting, t: float) -> bool:
-        """A finger of the board's own colour shows only in that the chip looks less like itself than it did."""
+        """A finger of the board's own colour shows only in that the chip looks less like itself."""
         if self.in_goal or t - self.moved_t > HOVER_S:
             return False
         before = (reading.found[0] for space in self.rivals for reading in space.readings if reading.found)

@@ -96,6 +96,16 @@ def test_a_card_left_lying_counts_once_and_its_twin_on_top_counts_again():
     assert game.run().actions == [{"do": "lay", "card": "pass"}]
 
 
+def test_clearing_a_pile_does_not_play_the_cards_that_it_uncovers():
+    game, table = watched(settings=HARD)
+    for face in ("pass", "super_pass", "dribble"):
+        lay_one(table, face)
+        assert game.run(0.6).actions == [{"do": "lay", "card": face}]
+        game.tap(cards(face, face))
+    table.clear_cards()
+    assert game.run().actions == []
+
+
 def test_a_card_that_was_played_before_is_refused_until_it_is_changed():
     game, table = watched([time(1), cards("super_pass", "pass"), time(2)], settings=HARD)
     lay_one(table, "super_pass")
