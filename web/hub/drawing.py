@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Sequence
-from math import ceil
 from typing import Annotated, Literal, TypeVar
 
 from flask import Blueprint, render_template, request
@@ -159,12 +158,7 @@ def _add_keeping(pages: Blueprint, hub: Hub) -> None:
 
 
 def _table_count(hub: Hub, form: DrawForm, pupils: int) -> int:
-    return (
-        form.tables
-        or len(tables_in_use(hub.overview))
-        or min(MOST_HOSTED, ceil(pupils / PUPILS_A_TABLE))
-        or 1
-    )
+    return form.tables or len(tables_in_use(hub.overview)) or min(MOST_HOSTED, pupils // PUPILS_A_TABLE) or 1
 
 
 def _teams(form: DrawForm, pupils: list[str], groups: list[list[str]], tables: int) -> tuple[Entrant, ...]:

@@ -99,7 +99,10 @@ def _headed(rows: list[Row], place: int) -> Columns | None:
         for twin in twins:
             found.roles[twin] = role
         alike = len({heading[twin] for twin in twins}) < len(twins)
-        if alike and not _repeats_whole(heading, meant):
+        halves = len(twins) == 2 and role == "name" and not alike and _single_words(cells[column])
+        if (alike and not _repeats_whole(heading, meant)) or (
+            halves and not words.PUPIL.search(plain(heading[column]))
+        ):
             found.doubts.append(WHICH_COLUMN)
     _check_unused(found, meant, cells, len(body))
     return found
@@ -170,9 +173,17 @@ def _check_unused(found: Columns, meant: list[Role | None], cells: list[list[str
             if not _capitals_differ(cells[used[0]], cells[column]):
                 found.doubts.append(ONE_OR_TWO)
         elif unheaded or (
-            len(used) == 1 and (partial or role) and not _overlap(cells[column], cells[used[0]])
+            (_holds_whole_names(cells[column]) or (len(used) == 1 and (partial or role)))
+            and not _overlap(cells[column], cells[used[0]])
         ):
             found.doubts.append(WHICH_COLUMN)
+
+
+def _holds_whole_names(cells: Sequence[str]) -> bool:
+    whole = [
+        cell for cell in cells if " " in cell and words.is_plain_name(cell) and not words.shape(cell)[-1]
+    ]
+    return 2 * len(whole) > len(cells) and not all(map(words.KANA.fullmatch, whole))
 
 
 def _overlap(some: Sequence[str], others: Sequence[str]) -> bool:
@@ -205,7 +216,7 @@ def _unheaded(rows: list[Row]) -> Columns:
             found.roles[column] = "group"
     free = [column for column in range(width) if found.roles[column] == "other"]
     named = [column for column in free if _holds_names(cells[column])]
-    named = named or [column for column in free if _holds_words(cells[column])][:1]
+    named = named or sorted(free, key=lambda column: -sum(map(words.is_wordy, cells[column])))[:1]
     if any(not all(map(words.KANA.fullmatch, cells[column])) for column in named):
         for column in [column for column in named if all(map(words.KANA.fullmatch, cells[column]))]:
             found.roles[column] = "reading"
@@ -243,7 +254,12 @@ def _join_or_part(found: Columns, named: list[int], cells: list[list[str]]) -> N
         words.is_group_label(found.heading[column]) or words.SEX.search(plain(found.heading[column]))
         for column in named
     )
-    if a_group_a_line or a_group_a_column:
+    each_numbered = all(
+        all(map(words.LIST_MARK.match, cells[column]))
+        or (column > 0 and "".join(cells[column - 1]).isdigit())
+        for column in named
+    )
+    if a_group_a_line or a_group_a_column or each_numbered:
         return
     left, right = cells[named[0]], cells[named[1]]
     capitals = _capitals_differ(left, right)

@@ -30,12 +30,7 @@ def doubts_about(
     """`used` are the rows that were read; `settled`, those that the teacher has put back or taken out."""
     if len(named) < 2:
         return [TOO_FEW_PUPILS if named else NO_NAMES]
-    odd = {*_odd_names(grid, columns, named), *_odd_lines(grid, columns, named)}
-    if all(re.search(r" ([MFG]|男|女)$", name) for _, name in named):  # Each name ends in a sex.
-        odd.add(named[0][0])
-    in_kana = [place for place, name in named if words.KANA.fullmatch(name)]
-    if len(named) <= 3 * len(in_kana) <= 2 * len(named):  # Furigana on lines of their own, perhaps.
-        odd.update(in_kana)
+    odd = {*_odd_names(grid, columns, named), *_odd_lines(grid, columns, named), *_odd_as_a_whole(named)}
     missed = [place for place in _possible_pupils(grid, columns, used) if place not in settled]
     doubts = [
         *(
@@ -52,9 +47,26 @@ def doubts_about(
         *_repeats(named),
         *_wrong_total(grid, used, len(named)),
     ]
-    if median(len(name.split()) for _, name in named) >= 4:
+    if median(_names_in(name) for _, name in named) > 1:
         doubts.append(ONE_OR_TWO)
     return doubts[:MOST_SHOWN]
+
+
+def _names_in(name: str) -> int:
+    """How many whole names there is room for. A Japanese one seldom has over five kanji."""
+    return max(len(name.split()) // 2, 2 * (len(re.findall("[\u3400-\u9fff]", name)) > 6))
+
+
+def _odd_as_a_whole(named: Named) -> Iterator[int]:
+    """Rows that show a pattern which names do not have."""
+    endings = [name.split()[-1] for _, name in named if name.count(" ") > 1]
+    if len(endings) == len(named) and 2 * len(set(endings)) <= len(named):  # A sex, a house or a mark.
+        yield named[0][0]
+    if all(re.search(r" ([MFG]|男|女)$", name) for _, name in named):
+        yield named[0][0]
+    in_kana = [place for place, name in named if words.KANA.fullmatch(name)]
+    if len(named) <= 3 * len(in_kana) <= 2 * len(named):  # Furigana on lines of their own, perhaps.
+        yield from in_kana
 
 
 def _text(row: Row) -> str:
@@ -87,7 +99,7 @@ def _odd_names(grid: CellGrid, columns: Columns, named: Named) -> Iterator[int]:
 
 
 def _one_person(name: str, columns: Columns) -> bool:
-    """ "MARTIN, Léa" is one pupil, and so is any cell under a heading; "Ana, Ben" may be two."""
+    """One pupil is "MARTIN, Léa", or any such cell under a heading; "Ana, Ben" may be two."""
     family, _, given = name.partition(",")
     whole_names = " " in family.strip() and " " in given.strip()
     return (family.isupper() and not given.isupper()) or (bool(columns.heading) and not whole_names)
@@ -108,10 +120,13 @@ def _odd_lines(grid: CellGrid, columns: Columns, named: Named) -> Iterator[int]:
             yield from odd & ends if (trait == "one word" and usual) or trait == "Japanese" else odd
         elif trait == "one word" and values[0] and not columns.heading:
             yield first
-    bare = {place for place, look in looks.items() if not any(look[-2:])}
-    yield from bare & {*_set_apart(grid, sorted(looks)), *_out_of_order(named)} - (
-        {first} if columns.heading else set()
-    )
+    bare = {place for place, (*_, numbered, detailed) in looks.items() if not (numbered or detailed)}
+    outliers = {*_set_apart(grid, sorted(looks)), *_out_of_order(named)}
+    if re.fullmatch(
+        r"\w+[^aeiouéè]s", named[0][1]
+    ):  # A class is often called after birds or trees: "Robins".
+        outliers.add(first)
+    yield from (place for place in bare & outliers if place != first or not columns.heading)
 
 
 def _layout(row: Row, columns: Columns) -> tuple[bool, bool]:

@@ -123,6 +123,10 @@ NEED_NO_HELP = [
     (PLAIN, "", "{0} {1} (3B)"),
 ]
 MAY_NEED_HELP = [
+    (PLAIN, "", "{0} {1} Present"),
+    (PLAIN, "Name,Son or daughter", "Pat Kay-{1}son,{0} {1}"),
+    (PLAIN, "Name 1,Name 2", "{0},{1}"),
+    (JA, "", "{0}{1} 小田切一郎"),
     ([*JA, ("組 ", "一", "くみ はじめ")], "ふりがな\n氏名", "{2}\n{0} {1}"),
     ([("女子", "花"), *JA], "", "{0} {1}"),
     (FR, "Prénom;Nom sur le dossier de sortie", "{0};{1}"),
@@ -211,6 +215,8 @@ def test_an_encoding_that_is_misread_is_doubted(text, encoding):
         "Ana、Ben、Cleo、Dai",
         'Ana\n"Ben\nCleo\nDai',
         "No,Name,No,Name\n1,Ana,3,Cleo\n2,Ben,4,Dai",
+        "1,Ana,3,Cleo\n2,Ben,4,Dai",
+        "1\nAna\n2\nBen\n3\nCleo\n4\nDai",
         "Girls\nAna\nBen\nBoys\nCleo\nDai",
         "Name,Age\nAna,8\nBen,8\nName,Age\nCleo,8\nDai,9",
     ],
