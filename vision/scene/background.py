@@ -11,9 +11,9 @@ from vision.scene.hands import FINGERTIP_MM2
 
 SETTLE_S = 0.25
 """What lies still this long, clear of any arm, becomes part of the background."""
-REFIT_EVERY_S = 8.0
-REFIT_SHARE = 0.03
-"""The empty board is fitted again this often, and as soon as this share of it has settled in a new look."""
+REFIT_EVERY_S = 12.0
+REFIT_SHARE = 0.12
+"""The empty board is fitted again this often, and as soon as more of it than two cards has a new look."""
 GHOST_EDGE = 0.25
 """A thing's outline is sharper than the table's was there, by this share of what counts as a change."""
 
@@ -54,11 +54,10 @@ class Background:
         unsettled = cv2.dilate(self.unsettled, masks.SQUARE)
         cells = masks.bounds(unsettled)
         settling = unsettled[cells] & self._at_rest(cells, arms, t)
-        if count := cv2.countNonZero(settling):
+        if cv2.countNonZero(settling):
             cv2.copyTo(self._picture[cells], settling, self.settled[cells])
             self.unsettled[cells] &= ~settling
             self.solid[cells] &= ~settling
-            self._settled_cells += count
             self._trace_edges(cells_of(blocks_of(cells)))
 
     def follow_slow_changes(self, arms: Array, t: float) -> bool:
@@ -66,7 +65,8 @@ class Background:
         same = cv2.subtract(self._at_rest(self._grid.all, arms, t), cv2.dilate(self.unsettled, masks.SQUARE))
         cv2.copyTo(cv2.addWeighted(self.settled, 0.5, self._picture, 0.5, 0), same, self.settled)
         had_ghosts = self._drop_ghosts(t)
-        if is_due := self._settled_cells > REFIT_SHARE * BOARD_CELLS or t - self._refitted_t >= REFIT_EVERY_S:
+        is_new = self._covered_share() > self._refitted_share + REFIT_SHARE
+        if is_due := is_new or t - self._refitted_t >= REFIT_EVERY_S:
             self._refit(t)
         return is_due or had_ghosts
 
@@ -96,12 +96,17 @@ class Background:
 
     def _refit(self, t: float) -> None:
         self.bare = self._reference.fitted_to(self.settled, self._grid)
-        self._refitted_t, self._settled_cells = t, 0
         things = cv2.dilate(self.differs | self.unsettled, masks.SQUARE, iterations=2)
         things[self._grid.board] = 0
         self.empty = cv2.copyTo(self.empty, things, self.bare.picture)
         self._trace_edges(self._grid.all)
         self.compare(self._grid.all)
+        self._refitted_t, self._refitted_share = t, self._covered_share()
+
+    def _covered_share(self) -> float:
+        """Of the board, what has settled and is unlike the empty board."""
+        board = self._grid.board
+        return cv2.countNonZero(cv2.subtract(self.differs[board], self.unsettled[board])) / BOARD_CELLS
 
     def _trace_edges(self, cells: Cells) -> None:
         self.edges[cells] = cv2.max(masks.edges(self.empty[cells]), masks.edges(self.settled[cells]))

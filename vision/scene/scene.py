@@ -25,10 +25,11 @@ PRINT_EDGE_SHARE = 0.1
 BLOCK_SHARE = 0.6
 """A block is redrawn if it has changed by this share of what counts in a cell: its mean has less noise."""
 SETTLE_EVERY_S = 0.1
-LIGHT_EVERY_S = 0.06
+CHANGING_LIGHT_EVERY_S = 0.06
+STEADY_LIGHT_EVERY_S = 0.18
 LIGHT_SHARE = 0.1
 """The light is measured this often, and at once if more of the blocks change than an arm would change."""
-REDRAW_EVERY_S = 0.5
+REDRAW_EVERY_S = 0.8
 """The whole grid is redrawn this often. In between, only the blocks that change are."""
 CLEAR_SHARE = 0.6
 """With fewer of the landmarks in view, a head or a book might be learnt as the board's own colour."""
@@ -82,7 +83,7 @@ class Scene:
         self._landmarks = Landmarks(rectifier, self._motion, self.picture, self._background.bare.showing)
         self._stirred_t = self._lit_t = self._redrawn_t = self._settled_t = -inf
         self._glance: Array | None = None
-        self._is_first = True
+        self._is_first, self._needs_upkeep = True, False
 
     @property
     def t(self) -> float:
@@ -130,6 +131,8 @@ class Scene:
         """Takes in the next frame, unless it is too dark or the board cannot be followed into it."""
         if frame.pixels.shape[1::-1] != self.view.size_px:
             return False
+        if self._needs_upkeep:
+            self._keep_up(self.t)
         if not self._is_as_it_was(frame) and not self._examine(frame):
             return False
         self.interrupted = self._is_first or frame.t - self.t > GAP_S
@@ -189,7 +192,7 @@ class Scene:
             tolerance = cv2.addWeighted(lenience, BLOCK_SHARE, edges, PRINT_EDGE_SHARE, 0)
             return masks.unlike(self._evener.blocks, self._drawn_blocks, tolerance)
 
-        if t - self._lit_t < LIGHT_EVERY_S:
+        if t - self._lit_t < (STEADY_LIGHT_EVERY_S if self._evener.is_steady else CHANGING_LIGHT_EVERY_S):
             self._evener.keep_light(blocks)
             if cv2.countNonZero(mask := stale()) < LIGHT_SHARE * mask.size:
                 return mask
@@ -200,9 +203,13 @@ class Scene:
     def _redraw_all(self, sway_cells: float, t: float) -> None:
         self._redrawn_t, before = t, self.picture.copy()
         self._redraw(self.grid.all, sway_cells, t)
-        if self._is_first:
-            return
-        self._evener.measure_noise(self.picture, before)
+        if not self._is_first:
+            self._evener.measure_noise(self.picture, before)
+            self._needs_upkeep = True
+
+    def _keep_up(self, t: float) -> None:
+        """Follows a whole redraw by a frame, so that no one frame pays for both."""
+        self._needs_upkeep = False
         is_clear = self._landmarks.seen_share >= CLEAR_SHARE
         if is_clear and self._background.follow_slow_changes(self.arms, t):
             self._evener.expect(self.empty)
