@@ -68,7 +68,7 @@ class GoodMover(RandomPlayer):
         if match.state.awaiting == "bonus":
             return {"do": "bonus", "pick": policy.bonus()}
         shot = policy.shot()
-        return {"do": "shoot", "super": shot == "super"} if shot else {"do": "play_on"}
+        return {"do": "play_on"} if shot == "none" else {"do": "shoot", "super": shot == "super"}
 
 
 class Habit(GoodMover):
@@ -119,7 +119,7 @@ HABITS = {kind: partial(Habit, kind) for kind in ("dribble", "pass", "feint")} |
     "rotation": partial(Rotation, None)
 }
 COUNTERS = {"kind_counter": KindCounter, "value_counter": ValueCounter}
-RIVALS = {"random": RandomPlayer, "good_mover": GoodMover, **HABITS, **COUNTERS}
+RIVALS = {"random": RandomPlayer, **HABITS, **COUNTERS}
 
 
 @dataclass
@@ -134,14 +134,18 @@ class Record:
         return (self.won - self.lost) / sqrt(self.won + self.lost)
 
 
+def next_play(match, player):
+    rules, state = match.rules, match.state
+    action = rules.computer_move(state, solve) if rules.computer_is_up(state) else player.play(match)
+    ruling = match.play(action)
+    assert not ruling.refused, (action, state)
+    return ruling.match
+
+
 def play_match(level, player, seed, board=BOARD, **settings):
     match = Match.on(board, {"computer": level, "seed": seed, **settings})
     while not match.over:
-        rules, state = match.rules, match.state
-        action = rules.computer_move(state, solve) if rules.computer_is_up(state) else player.play(match)
-        ruling = match.play(action)
-        assert not ruling.refused, (action, state)
-        match = ruling.match
+        match = next_play(match, player)
     return match
 
 

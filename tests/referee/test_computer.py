@@ -11,7 +11,7 @@ from referee.match import Match
 from referee.striker.computer.duel import card_payoffs
 from referee.striker.computer.outlook import outlook_for
 from referee.striker.computer.policy import SKILLS, Policy
-from tests.benchmarks.computer import BOARD, RandomPlayer, play_match, record
+from tests.benchmarks.computer import BOARD, RandomPlayer, next_play, play_match, record
 from tests.referee.playing import small_board
 
 START, AWAY_STARTS = ({"do": "start", "team": side} for side in ("home", "away"))
@@ -44,7 +44,7 @@ def test_the_strongest_level_beats_random_play_and_the_easiest_loses_to_it():
 
 
 def test_the_strongest_level_beats_a_habit():
-    assert record("hard", "dribble", 40).sigmas > 2
+    assert record("hard", "dribble", 100).sigmas > 2
 
 
 def test_no_card_does_better_against_the_strongest_levels_odds_than_the_equilibrium_allows():
@@ -133,3 +133,25 @@ def test_on_another_board_with_any_settings_it_plays_to_the_end_without_a_foul(
     while match.previous:
         assert "foul" not in [call.call for call in match.calls]
         match = match.previous
+
+
+MISHAPS = [
+    {"do": "undo"},
+    {"do": "time_up"},
+    {"do": "time", "to": 0},
+    *({"do": "correct", "attacker": side} for side in ("home", "away")),
+    *({"do": "correct", "ball": square} for square in ("b1", "c1", "c2", "e1")),
+    *({"do": "correct", "score": {"home": goals, "away": 1}} for goals in range(3)),
+]
+
+
+@settings(max_examples=60, deadline=None, derandomize=True)
+@given(st.integers(0, 1000), st.lists(st.tuples(st.integers(0, 6), st.sampled_from(MISHAPS)), max_size=8))
+def test_after_any_correction_it_still_has_a_move_that_the_rules_allow(seed, mishaps):
+    match = Match.on(BOARD, {"computer": "hard", "seed": seed, "turns": 2, "shootout_when_level": True})
+    player = RandomPlayer(seed)
+    for plays, mishap in mishaps:
+        for _ in range(plays):
+            if not match.over:
+                match = next_play(match, player)
+        match = match.play(mishap).match

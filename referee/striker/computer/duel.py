@@ -1,79 +1,107 @@
-"""The odds with which the strongest level plays its cards: the equilibrium of one turn."""
+"""What each pair of cards is worth in one turn. The strongest level plays the equilibrium of that game.
 
-from collections import Counter
+The outlook supposes full hands. Here it is corrected for the cards that a pair leaves: in the next turn by
+what they gain in that very position, and from then until the refill by what they usually gain.
+"""
+
+from collections.abc import Mapping
 from functools import cache, lru_cache
+from typing import TypeVar
 
 from referee.equilibrium import Solver
-from referee.striker.computer.outlook import Outlook, Position
+from referee.striker.computer.outlook import Outlook, Position, Prospect, guessing_gain
 from referee.striker.layout import Card, kind_of
 from referee.striker.state import StrikerState
 
-KINDS = ("dribble", "pass", "feint")
+USUAL_GAINS = {"dribble": 0.3, "pass": 0.3, "feint": 0.14}
+"""In goals, of a success over losing the ball: the outlook's figures at kick-off on the printed board."""
+FAIR_GAIN = guessing_gain(USUAL_GAINS.values())
+GOALS_A_SUPER_CARD = 0.02
+"""What keeping one is worth beyond the next turn: enough to play the plain card where that does as well."""
 MOST_COUNTED = 3
 """Of one kind in a hand. The printed deck has no more, and this bounds the work for any other."""
-FAIR_SUCCESS = 2 / 3
-"""How often an attack succeeds while both hands hold all three kinds."""
-GOALS_A_SUCCESS = 0.2
-"""About what the outlook gives for an attack that succeeds, over one that is stopped."""
-GOALS_A_SUPER_CARD = 0.03
-"""What keeping one is worth: enough to play the plain card where that does as well."""
 
-Kinds = tuple[int, ...]
-"""How many cards of each kind a hand holds."""
+T = TypeVar("T")
+Hand = tuple[Card, ...]
+Kinds = tuple[str, ...]
+"""The kind of each card in a hand, sorted."""
 
 
 def card_payoffs(
     state: StrikerState, outlook: Outlook, turns: int, solve: Solver
 ) -> dict[tuple[Card, Card], float]:
-    """The attacker's gain in goals, for its card and the defender's: the position and the hands they leave.
+    """The attacker's gain in goals, by its card and the defender's.
 
     Every card is played face up, so the hands are known to anyone who counts.
     """
     position = Position.of(state)
     attacks, defences = state.hands[state.attacker], state.hands[state.defender]
-    lost = outlook.of_losing_the_ball(position, turns)
-    payoffs = {}
+
+    def worth(prospect: Prospect, ours: Hand, theirs: Hand) -> float:
+        if not turns:
+            return prospect.worth
+        if _is_refilled(_kinds(ours), _kinds(theirs)):
+            ours = theirs = outlook.deck
+        if prospect.position.attacker == state.attacker:
+            return prospect.worth + _edge_in(prospect.position, turns - 1, ours, theirs, outlook, solve)
+        return prospect.worth - _edge_in(prospect.position, turns - 1, theirs, ours, outlook, solve)
+
+    lost, payoffs = outlook.of_losing_the_ball(position, turns), {}
     for attack in dict.fromkeys(attacks):
         won = outlook.of_success(position, turns, attack)
         for defence in dict.fromkeys(defences):
-            stopped = kind_of(attack) == kind_of(defence)
-            ours, theirs = _kinds_left(attacks, attack), _kinds_left(defences, defence)
-            hands = GOALS_A_SUCCESS * _edge_after(ours, theirs, stopped, solve)
-            if not _refilled(ours, theirs):
-                hands += GOALS_A_SUPER_CARD * ((defence != kind_of(defence)) - (attack != kind_of(attack)))
-            payoffs[attack, defence] = (lost if stopped else won) + (hands if turns else 0)
+            prospect = lost if kind_of(attack) == kind_of(defence) else won
+            payoffs[attack, defence] = worth(prospect, _without(attacks, attack), _without(defences, defence))
     return payoffs
 
 
-@lru_cache(maxsize=1024)
-def _kinds_left(hand: tuple[Card, ...], played: Card) -> Kinds:
-    counts = Counter(map(kind_of, hand)) - Counter([kind_of(played)])
-    return tuple(min(counts[kind], MOST_COUNTED) for kind in KINDS)
+@lru_cache(maxsize=4096)
+def _edge_in(
+    position: Position, turns: int, attacker: Hand, defender: Hand, outlook: Outlook, solve: Solver
+) -> float:
+    """What these hands are worth to the attacker, over those that the outlook supposes."""
+    by_card, ours, theirs = outlook.gains(position, turns), _kinds(attacker), _kinds(defender)
+    gains = {kind_of(card): by_card[card] for card in sorted(attacker, key=by_card.__getitem__)}
+    now = _gain(gains, theirs) - outlook.usual_gain(position, turns)
+    if not turns:
+        return now
+    usually_now = _gain({kind: USUAL_GAINS[kind] for kind in ours}, theirs) - FAIR_GAIN
+    super_cards = sum(card != kind_of(card) for card in attacker) - sum(c != kind_of(c) for c in defender)
+    return now + _usual_edge(ours, theirs, solve) - usually_now + GOALS_A_SUPER_CARD * super_cards
+
+
+def _gain(gains: Mapping[str, float], defender: Kinds) -> float:
+    """The value of one turn by itself. A kind that the defender has run out of always succeeds."""
+    unstoppable = (gain for kind, gain in gains.items() if kind not in defender)
+    return max([guessing_gain(gain for kind, gain in gains.items() if kind in defender), *unstoppable])
 
 
 @cache
-def _refilled(*hands: Kinds) -> bool:
-    return any(sum(map(bool, hand)) <= 1 for hand in hands)
-
-
-def _edge_after(attacker: Kinds, defender: Kinds, stopped: bool, solve: Solver) -> float:
-    return -_edge(defender, attacker, solve) if stopped else _edge(attacker, defender, solve)
-
-
-@cache
-def _edge(attacker: Kinds, defender: Kinds, solve: Solver) -> float:
-    """How many more turns than its fair share the attacker's hand wins, until the hands are refilled."""
-    if _refilled(attacker, defender):
+def _usual_edge(attacker: Kinds, defender: Kinds, solve: Solver) -> float:
+    """How much more than its fair share the attacker's hand gains, until the hands are refilled."""
+    if _is_refilled(attacker, defender):
         return 0.0
 
-    def plays(hand: Kinds) -> dict[int, Kinds]:
-        return {kind: (*hand[:kind], n - 1, *hand[kind + 1 :]) for kind, n in enumerate(hand) if n}
+    def payoff(attack: str, defence: str) -> float:
+        ours, theirs = _without(attacker, attack), _without(defender, defence)
+        if attack == defence:
+            return -FAIR_GAIN - _usual_edge(theirs, ours, solve)
+        return USUAL_GAINS[attack] - FAIR_GAIN + _usual_edge(ours, theirs, solve)
 
-    payoffs = tuple(
-        tuple(
-            (attack != defence) - FAIR_SUCCESS + _edge_after(ours, theirs, attack == defence, solve)
-            for defence, theirs in plays(defender).items()
-        )
-        for attack, ours in plays(attacker).items()
-    )
-    return solve(payoffs).value
+    attacks, defences = dict.fromkeys(attacker), dict.fromkeys(defender)
+    return solve(tuple(tuple(payoff(attack, defence) for defence in defences) for attack in attacks)).value
+
+
+def _without(hand: tuple[T, ...], played: T) -> tuple[T, ...]:
+    at = hand.index(played)
+    return hand[:at] + hand[at + 1 :]
+
+
+@lru_cache(maxsize=1024)
+def _kinds(hand: Hand) -> Kinds:
+    kinds = [kind_of(card) for card in hand]
+    return tuple(kind for kind in sorted(set(kinds)) for _ in range(min(kinds.count(kind), MOST_COUNTED)))
+
+
+def _is_refilled(ours: Kinds, theirs: Kinds) -> bool:
+    return min(len(set(ours)), len(set(theirs))) <= 1

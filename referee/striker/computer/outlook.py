@@ -1,7 +1,8 @@
 """What a position is worth, in goals, over the next few turns of play with full hands."""
 
+from collections.abc import Iterable
 from functools import cache, lru_cache
-from itertools import product
+from itertools import accumulate, product
 from typing import Literal, NamedTuple
 
 from referee.geometry import Side, other
@@ -13,6 +14,9 @@ Guard = tuple[int, bool]
 """The fields of `Keepers`, in a form that is quick to hash."""
 FRESH: Guard = (Keepers().count, False)
 ZONES, LONG_ZONES = 3, 2
+
+Shot = Literal["none", "plain", "super"]
+"""`none` passes up a long shot."""
 
 
 class Position(NamedTuple):
@@ -35,83 +39,107 @@ class Position(NamedTuple):
         return Position(self.ball, defender, self.their_keepers, self.own_keepers, self.super_shot)
 
 
+class Prospect(NamedTuple):
+    """A way for a turn to end."""
+
+    worth: float
+    """The goals of the side that attacked in it, less the other side's."""
+    position: Position
+
+
 class Outlook:
-    """Each worth is the attacker's goals less the defender's, with `turns` more to come after this one."""
+    """Each method looks at a turn after which so many more `turns` are to come."""
 
     def __init__(self, layout: StrikerLayout, min_keepers: int, super_shot_works: bool) -> None:
         self._min_keepers, self._super_shot_works = min_keepers, super_shot_works
-        self._deck = layout.full_hand()
-        self._centre, self._square, self._reach = map(cache, (layout.centre, layout.square, layout.reach))
+        self.deck = layout.full_hand()
+        self._layout, self._reach = layout, cache(layout.reach)
         every = [Keepers(count=n, flipped=flipped) for n, flipped in product(range(3), (False, True))]
         self._feinted = {_guard(keepers): _guard(keepers.after_feint(min_keepers)) for keepers in every}
         self._dropped = {_guard(keepers): _guard(keepers.dropped(min_keepers)) for keepers in every}
-        self._before_cards = cache(self._solve_turn)
-        self.on_arrival = cache(self._on_arrival)
+        self.gains, self.usual_gain = cache(self._gains), cache(self._usual_gain)
+        self.of_playing_on, self._of_arrival = cache(self._of_playing_on), cache(self._arrive)
 
-    def at_end_of_turn(self, position: Position, turns: int) -> float:
-        return self._before_cards(position, turns - 1) if turns else 0.0
+    def of_losing_the_ball(self, position: Position, turns: int) -> Prospect:
+        theirs = self.of_playing_on(position.turned_over(), turns)
+        return Prospect(-theirs.worth, theirs.position)
 
-    def of_losing_the_ball(self, position: Position, turns: int) -> float:
-        return -self.at_end_of_turn(position.turned_over(), turns)
-
-    def of_success(self, position: Position, turns: int, card: Card) -> float:
+    def of_success(self, position: Position, turns: int, card: Card) -> Prospect:
         if card == "feint":
             feinted = position._replace(their_keepers=self._feinted[position.their_keepers])
-            return self.at_end_of_turn(feinted, turns)
-        return max(self.of_moves(position, turns, card).values())
+            return self.of_playing_on(feinted, turns)
+        return _best(self.of_moves(position, turns, card).values())
 
-    def of_moves(self, position: Position, turns: int, card: Card) -> dict[str, float]:
-        moves = self._reach(position.ball, card) - {position.ball}
-        worths = {square: self.on_arrival(position._replace(ball=square), turns) for square in sorted(moves)}
-        return worths | {position.ball: self.at_end_of_turn(position, turns)}
+    def of_moves(self, position: Position, turns: int, card: Card) -> dict[str, Prospect]:
+        squares = sorted(self._reach(position.ball, card) - {position.ball})
+        moves = {square: self._of_arrival(position._replace(ball=square), turns) for square in squares}
+        return moves | {position.ball: self.of_playing_on(position, turns)}
 
-    def of_bonuses(self, position: Position, turns: int) -> dict[Bonus, float]:
+    def of_bonuses(self, position: Position, turns: int) -> dict[Bonus, Prospect]:
         picked: dict[Bonus, Position] = {
             "drop_keeper": position._replace(their_keepers=self._dropped[position.their_keepers]),
             "restore_keepers": position._replace(own_keepers=FRESH),
         }
         if position.super_shot is None:
             picked["super_shot"] = position._replace(super_shot=position.attacker)
-        return {pick: self.at_end_of_turn(after, turns) for pick, after in picked.items()}
+        return {pick: self.of_playing_on(after, turns) for pick, after in picked.items()}
 
-    def of_shots(self, position: Position, turns: int, long: bool) -> dict[Literal["plain", "super"], float]:
+    def of_shots(self, position: Position, turns: int, long: bool) -> dict[Shot, Prospect]:
         """Aiming and keeping at random is the equilibrium of a shot, so it scores in the share left open."""
         count, defender = position.their_keepers[0], other(position.attacker)
 
-        def worth(keepers: int, holder: Side | None) -> float:
-            kick_off = Position(self._centre(defender), defender, FRESH, FRESH, holder)
-            return 1 - keepers / (LONG_ZONES if long else ZONES) - self.at_end_of_turn(kick_off, turns)
+        def shot(keepers: int, holder: Side | None) -> Prospect:
+            kick_off = Position(self._layout.centre(defender), defender, FRESH, FRESH, holder)
+            scored = 1 - keepers / (LONG_ZONES if long else ZONES)
+            return Prospect(scored - self.of_playing_on(kick_off, turns).worth, kick_off)
 
-        plain = worth(count, position.super_shot)
+        shots: dict[Shot, Prospect] = {"none": self.of_playing_on(position, turns)} if long else {}
         if position.super_shot == position.attacker and self._super_shot_works and count > self._min_keepers:
-            return {"super": worth(count - 1, None), "plain": plain}
-        return {"plain": plain}
+            shots["super"] = shot(count - 1, None)
+        return shots | {"plain": shot(count, position.super_shot)}
 
-    def _on_arrival(self, position: Position, turns: int) -> float:
-        match self._square(position.ball).role(position.attacker):
-            case "shoot":
-                return max(self.of_shots(position, turns, long=False).values())
-            case "long_shot":
-                shots = self.of_shots(position, turns, long=True).values()
-                return max(*shots, self.at_end_of_turn(position, turns))
-            case "super_point":
-                return max(self.of_bonuses(position, turns).values())
-        return self.at_end_of_turn(position, turns)
+    def _arrive(self, position: Position, turns: int) -> Prospect:
+        role = self._layout.square(position.ball).role(position.attacker)
+        if role in ("shoot", "long_shot"):
+            return _best(self.of_shots(position, turns, long=role == "long_shot").values())
+        if role == "super_point":
+            return _best(self.of_bonuses(position, turns).values())
+        return self.of_playing_on(position, turns)
 
-    def _solve_turn(self, position: Position, turns: int) -> float:
-        """With every kind in both hands, the equilibrium has a closed form.
+    def _of_playing_on(self, position: Position, turns: int) -> Prospect:
+        if not turns:
+            return Prospect(0.0, position)
+        lost = self.of_losing_the_ball(position, turns - 1).worth
+        return Prospect(lost + self.usual_gain(position, turns - 1), position)
 
-        The attacker mixes its n best kinds, each in inverse proportion to what it gains over losing the
-        ball. That gains (n - 1) / sum(1 / gain), whichever of them the defence plays.
-        """
-        lost = self.of_losing_the_ball(position, turns)
-        by_card = {card: self.of_success(position, turns, card) - lost for card in dict.fromkeys(self._deck)}
+    def _gains(self, position: Position, turns: int) -> dict[Card, float]:
+        """What each card gains if it succeeds, over losing the ball."""
+        lost = self.of_losing_the_ball(position, turns).worth
+        return {
+            card: self.of_success(position, turns, card).worth - lost for card in dict.fromkeys(self.deck)
+        }
+
+    def _usual_gain(self, position: Position, turns: int) -> float:
+        """With every kind in both hands, and a super card as often as the deck has one."""
+        gains = self.gains(position, turns)
         by_kind: dict[str, list[float]] = {}
-        for card in self._deck:
-            by_kind.setdefault(kind_of(card), []).append(by_card[card])
-        gains = sorted((sum(each) / len(each) for each in by_kind.values()), reverse=True)
-        inverses = [1 / gain for gain in gains if gain > 0]
-        return lost + max((n / sum(inverses[: n + 1]) for n in range(len(inverses))), default=0.0)
+        for card in self.deck:
+            by_kind.setdefault(kind_of(card), []).append(gains[card])
+        return guessing_gain(sum(each) / len(each) for each in by_kind.values())
+
+
+def guessing_gain(gains: Iterable[float]) -> float:
+    """The value of one turn by itself, given what each kind gains unless the defence guesses it.
+
+    The attacker mixes its n best kinds, each in inverse proportion to its gain. That gains
+    (n - 1) / sum(1 / gain), whichever of them the defence plays.
+    """
+    inverses = sorted(1 / gain for gain in gains if gain > 0)
+    return max((n / total for n, total in enumerate(accumulate(inverses))), default=0.0)
+
+
+def _best(prospects: Iterable[Prospect]) -> Prospect:
+    return max(prospects, key=lambda prospect: prospect.worth)
 
 
 def _guard(keepers: Keepers) -> Guard:

@@ -9,7 +9,7 @@ from typing import TypeVar
 from referee.equilibrium import Solver
 from referee.geometry import Side
 from referee.striker.computer.duel import card_payoffs
-from referee.striker.computer.outlook import Position, outlook_for
+from referee.striker.computer.outlook import Position, Prospect, Shot, outlook_for
 from referee.striker.layout import Bonus, Card, Zone
 from referee.striker.rules import Striker
 from referee.striker.state import StrikerState
@@ -43,7 +43,7 @@ class Policy:
     def __init__(self, rules: Striker, state: StrikerState, side: Side, skill: Skill, seed: int) -> None:
         self._rules, self._state, self._side, self._skill, self._seed = rules, state, side, skill, seed
         self._outlook, self._position = outlook_for(rules), Position.of(state)
-        to_come = rules.turns - state.turn - (state.awaiting == "cards")
+        to_come = max(0, rules.turns - state.turn - (state.awaiting == "cards"))
         self._turns = min(ADDED_TURNS if state.added_time else to_come, skill.foresight)
 
     def card(self, solve: Solver) -> Card:
@@ -70,17 +70,11 @@ class Policy:
     def bonus(self) -> Bonus:
         return self._best("bonus", self._outlook.of_bonuses(self._position, self._turns))
 
-    def shot(self) -> str | None:
-        """`plain` or `super`, or None to pass up a long shot."""
+    def shot(self) -> Shot:
         if self._state.period == "shootout":
             return "plain"
         long = self._state.awaiting == "long_shot"
-        worths: dict[str | None, float] = {}
-        if long:
-            worths[None] = self._outlook.at_end_of_turn(self._position, self._turns)
-        for shot, worth in self._outlook.of_shots(self._position, self._turns, long).items():
-            worths[shot] = worth
-        return self._best("shot", worths)
+        return self._best("shot", self._outlook.of_shots(self._position, self._turns, long))
 
     def aim(self) -> Zone:
         return self._any("aim", self._zones())
@@ -95,10 +89,10 @@ class Policy:
         state = self._state
         return list(self._rules.layout.goals_mm[state.defender].zones(state.awaiting == "long_shot"))
 
-    def _best(self, choice: str, worths: Mapping[T, float]) -> T:
+    def _best(self, choice: str, prospects: Mapping[T, Prospect]) -> T:
         if self._draw(f"slip at {choice}") < self._skill.slips:
-            return self._any(choice, list(worths))
-        return max(worths, key=lambda option: worths[option])
+            return self._any(choice, list(prospects))
+        return max(prospects, key=lambda option: prospects[option].worth)
 
     def _any(self, choice: str, options: Sequence[T]) -> T:
         return options[int(self._draw(choice) * len(options))]

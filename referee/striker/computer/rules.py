@@ -130,7 +130,7 @@ class AgainstComputer(Striker):
             case _, Lay(aim=aim, super=super_shot), _:
                 return {"do": "shoot", "aim": aim, "keepers": policy.keepers(super_shot), "super": super_shot}
         shot = policy.shot()
-        return {"do": "take_aim", "super": shot == "super"} if shot else {"do": "play_on"}
+        return {"do": "play_on"} if shot == "none" else {"do": "take_aim", "super": shot == "super"}
 
     def details(self, state: StrikerState) -> Json:
         computer = {

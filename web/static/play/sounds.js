@@ -29,7 +29,8 @@ const TUNES = {
 };
 const NOTE_S = 0.13;
 
-let audio;
+const WAKING_MS = 1500;
+let audio, waking;
 
 /** Whether a tap has let this page make sounds. An iPad takes that away again when its screen locks. */
 export const isAwake = () => Boolean(audio) && audio.state !== "interrupted";
@@ -41,7 +42,7 @@ document.addEventListener("click", () => {
     window.speechSynthesis?.speak(new SpeechSynthesisUtterance(""));
     audio = new AudioContext();
   }
-  if (audio.state !== "running") audio.resume();
+  if (audio.state !== "running") waking = Promise.race([audio.resume(), new Promise((resolve) => setTimeout(resolve, WAKING_MS))]);
 }, true);
 
 function sound(source, start, seconds, loudness, swell_s = 0.015) {
@@ -71,7 +72,8 @@ function roar(start, seconds = 2.5) {
 }
 
 /** Plays, one after the other, the sounds of these calls and cues. */
-export function playSounds(names) {
+export async function playSounds(names) {
+  await waking; // The tap that kicks off may be the very one that starts the sound.
   if (audio?.state !== "running") return;
   let start = audio.currentTime;
   for (const name of names) {
