@@ -31,12 +31,14 @@ HIDDEN_END, HIDDEN_END_S = 2.5, 0.35
 """And what it pays if the puck lay unseen this long at its start or end: a flick hides neither."""
 NO_HAND = 7.0
 """For a hand that was not seen where a push or a carry needs one."""
-BY_HAND = 2.0
-"""Most moves are flicks."""
+BY_HAND, SHORT_PUSH = 2.0, 1.0
+"""Most moves are flicks; and there is little to gain by a push of less than a finger's follow-through."""
 ANY_PATH = (2.5, 3.5)
 """What a move of no set path pays for each fix, since it did not foretell the place: by hand, and free."""
 UNSEEN_STOP = 2.5
 """What a slide pays for being free to choose its direction and length."""
+NO_FINGER_BEHIND = 3.0
+"""A flick sends the puck away from the hand."""
 WELL_SEEN = 10.0
 """A slide with this score has three fixes or more, which are enough to measure it by."""
 SECOND_MOVE = 3.0
@@ -136,10 +138,9 @@ class _Weigher:
     def pushed(self, rest: Fix) -> Explanation:
         pushes = paths.pushes_to(self._start, rest, self._on_the_way)
         fit = self._fitter.fit(pushes)
+        rarity = BY_HAND + SHORT_PUSH * (pushes.length_mm < FOLLOW_THROUGH_MM)
         without_hand = (fit.steps_mm * (fit.states == CLEAR)).sum(0) / pushes.length_mm
-        return self._best(
-            How.PUSHED, pushes, fit.scores - BY_HAND - NO_HAND * np.minimum(2 * without_hand, 1)
-        )
+        return self._best(How.PUSHED, pushes, fit.scores - rarity - NO_HAND * np.minimum(2 * without_hand, 1))
 
     def slides_to_anywhere(self, pitch_mm: Box) -> list[Explanation]:
         """With a `rest`, a hand has since brought the puck there."""
@@ -152,7 +153,7 @@ class _Weigher:
         if fit.scores.max() > WELL_SEEN:
             slides = paths.slides_like(slides, int(fit.scores.argmax()), self._friction)
             fit = self._fitter.fit(slides, pitch_mm)
-        scores = _as_slides(fit) - UNSEEN_STOP
+        scores = _as_slides(fit) - UNSEEN_STOP - NO_FINGER_BEHIND * self._lacks_a_finger(slides)
         if self._rest:
             handled = ((fit.states != CLEAR) & (t >= slides.stop_t) & (t < self._rest.t)).any(0)
             elsewhere = np.abs(slides.end - complex(*self._rest.at_mm)) > 2 * self._frames[0].radius_mm
@@ -188,6 +189,12 @@ class _Weigher:
         if blind_s := self._trail.blind_s:
             return self._without_path(How.UNSEEN, 1 if blind_s > BLINK_S else -1)
         return self._without_path(How.UNSEEN, -NO_TRACE if self._rest else -UNSEEN_STOP)
+
+    def _lacks_a_finger(self, slides: Paths) -> Array:
+        """Whether a hand was at the puck, but not on the side that each slide would be flicked from."""
+        first, way = self._frames[0], slides.end - slides.start
+        behind = first.states_at(slides.start - FOLLOW_THROUGH_MM * way / np.abs(way))
+        return np.asarray((behind == CLEAR) & (first.state_at(self._start.at_mm) != CLEAR))
 
     def _had_a_hand(self, at_mm: Point) -> bool:
         """Whether a hand may have been there before the puck came to rest."""

@@ -7,7 +7,7 @@ from math import dist, inf, radians, tan
 
 import numpy as np
 
-from referee.geometry import Point
+from referee.geometry import Point, inside
 from vision.games.billon.glimpses import TOUCH_MM, find_glimpses, stirred_cells
 from vision.games.billon.patches import Patch
 from vision.locating.view import Array
@@ -28,6 +28,8 @@ STANDS_OUT = (3.0, 1.0)
 """The least `alone` times `contrast` while the die is thought to lie elsewhere, and while it is away."""
 SAME_THING, UNMOVED = 0.85, 0.95
 """The least `Patch.likeness` of a thing that nobody has touched, and of one that has not moved at all."""
+BUMP_MM = 40.0
+"""How far a bumped board may slide."""
 GLIMPSE_RADIUS = 0.6
 """As a share of the die's side, seen from straight above. A slanting camera sees its walls too."""
 
@@ -80,7 +82,7 @@ class Newcomers:
         if not is_new:
             return Arrival.UNWATCHED if stop_t < self._woke_t + MEMORY_S else Arrival.BY_HAND
         lately = (hands for t, hands in self._hands if 0 <= stop_t - t <= LET_GO_S)
-        held = any(self._is_held(scene, hands, at_mm) for hands in lately)
+        held = any(self._is_held(scene, hands, at_mm, stop_t - LET_GO_S) for hands in lately)
         return Arrival.BY_HAND if held else Arrival.THROWN
 
     def _is_unmoved(self, scene: Scene, newcomer: Newcomer) -> bool:
@@ -108,19 +110,24 @@ class Newcomers:
                 continue
             patch = Patch.cut(scene.picture, scene, at_mm, self._side_mm)
             if patch.likeness(scene.empty, scene, 1) < SAME_THING:
+                # The grid goes with the board, so when that is bumped a die beside it seems to move.
+                slack = (
+                    1 if inside(at_mm, (0, 0, *scene.view.size_mm)) else round(BUMP_MM / scene.grid.cell_mm)
+                )
                 stop_t, before = patch.stirred_t(scene), self._tables[0][1]
-                is_new = scene.t - stop_t < MEMORY_S and patch.likeness(before, scene, 1) < SAME_THING
+                is_new = scene.t - stop_t < MEMORY_S and patch.likeness(before, scene, slack) < SAME_THING
                 arrival = self._arrival(scene, at_mm, stop_t, is_new)
                 self._known.append(Newcomer(patch, glimpse.alone, stop_t, is_new, arrival))
 
-    def _is_held(self, scene: Scene, hands: Array, at_mm: Point) -> bool:
-        """A die and its shadow can pass for a fingertip. A real one runs on into a finger."""
+    def _is_held(self, scene: Scene, hands: Array, at_mm: Point, since_t: float) -> bool:
+        """A die and its shadow can pass for a fingertip. One that lets go runs on into a moving finger."""
         grid = scene.grid
         if not hands[grid.around(at_mm, self._side_mm / 2 + TOUCH_MM)].any():
             return False
         cells = grid.around(at_mm, 3 * self._side_mm)
-        beyond = hands[cells][grid.distances_mm(cells, at_mm) > 2 * self._side_mm]
-        return np.count_nonzero(beyond) * grid.cell_mm**2 > FINGERTIP_MM2
+        is_beyond = grid.distances_mm(cells, at_mm) > 1.5 * self._side_mm
+        beyond = hands[cells][is_beyond & (scene.moved_t[cells] > since_t)]
+        return np.count_nonzero(beyond) * grid.cell_mm**2 > FINGERTIP_MM2 / 2
 
 
 def _remember(past: deque[tuple[float, Array]], t: float, picture: Array) -> None:

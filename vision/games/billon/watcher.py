@@ -159,15 +159,17 @@ class BillonWatcher(Watcher):
             return None
         if landing and not landing.turned and landing.arrival is not Arrival.THROWN:
             self._doubtful_landing, landing = landing, None
-        if landing is None and self._waiting_flick:
-            landing = self._doubtful_landing
+        played_on = landing is None and self._waiting_flick is not None
+        landing = self._doubtful_landing if played_on else landing
         if landing is None:
             return None
         flick, self._doubtful_landing = self._waiting_flick, None
         if flick and flick.best.left_t < landing.left_t:
             self._waiting_flick = None  # It did come before the roll.
         blinked = landing.arrival is Arrival.UNWATCHED and landing.turned and self._blind_s < BLINK_S
-        return judge_roll(landing, self._layout.die, landing.arrival is Arrival.THROWN or blinked)
+        return judge_roll(
+            landing, self._layout.die, landing.arrival is Arrival.THROWN or blinked or played_on
+        )
 
     def _catch_up(self, scene: Scene, match: Match[Any]) -> Event | None:
         """The flicking hand may hide a die that has only just stopped: the flick follows once it is read."""
