@@ -16,8 +16,10 @@ from vision.scene.hands import FINGERTIP_MM2
 
 SETTLE_S = 0.1
 """A die that lies still this long has stopped; a tumbling one rests on a face for less."""
-SCAN_EVERY_S, SURVEY_EVERY_S = 0.09, 0.4
-"""How often what has moved clear of hands is looked over; and, while the die is away, what is at them too."""
+SCAN_EVERY_S = (0.18, 0.09)
+"""How often what has moved clear of hands is looked over: with the die in place, and with it away."""
+SURVEY_EVERY_S = 0.4
+"""And how often, while it is away, what lies at a hand is too."""
 MEMORY_S = 1.0
 """Longer than a throw."""
 LET_GO_S = 0.15
@@ -73,7 +75,7 @@ class Newcomers:
         if not self._tables or scene.t - self._tables[-1][0] > MEMORY_S / 4:
             _remember(self._tables, scene.t, scene.settled.copy())
         self._known = [one for one in self._known if self._is_unmoved(scene, one)]
-        if scene.t - self._scanned_t >= SCAN_EVERY_S:
+        if scene.t - self._scanned_t >= SCAN_EVERY_S[die_is_away]:
             self._scan(scene, die_is_away)
         self._t = scene.t
         return [one for one in self._known if scene.t - one.stop_t >= SETTLE_S]

@@ -41,6 +41,8 @@ BUSY_S = 6.0
 """Hands that keep moving put that question off by no more than this."""
 DIE_HIDDEN_S = 1.5
 """How long a flicking hand may hide a rolled die before anyone is told to roll first."""
+IDLE_INTERVAL_S = 0.095
+"""Ten frames a second are enough while neither the puck nor the die is about to stop."""
 REACH_MM = 30.0
 """A finger this near the middle of the puck can flick it before the next frame."""
 
@@ -86,6 +88,8 @@ class BillonWatcher(Watcher):
                 self._played_t = scene.t
         self._state, self._t = match.state, scene.t
         self.needs_every_frame = self._may_be_flicked(scene, match)
+        is_rolling = match.state.awaiting == "roll" and self._die is not None and self._die.at_mm is None
+        self.slow_interval_s = Watcher.slow_interval_s if is_rolling else IDLE_INTERVAL_S
         return Report(tuple(events), self._hint(scene, match), pieces_mm=self._pieces_mm(match))
 
     def _pieces_mm(self, match: Match[Any]) -> dict[str, Point]:
