@@ -67,7 +67,7 @@ def find_glimpses(scene: Scene, backdrop: Array, among: Cells, radius_mm: float)
     contrast = cv2.GaussianBlur(cv2.subtract(inside, around, dtype=cv2.CV_32F), (3, 3), 0.6)
     peaks = cv2.findNonZero((contrast >= np.maximum(cv2.dilate(contrast, _PEAK), FAINTEST)).view(np.uint8))
     found = []
-    for column, row in [] if peaks is None else peaks.reshape(-1, 2).tolist():
+    for column, row in [] if peaks is None else peaks.reshape(-1, 2).astype(int).tolist():
         across = column + summit(contrast[row], column) + 0.5
         down = row + summit(contrast[:, column], row) + 0.5
         at_mm = grid.to_mm((columns.start + across * step - 0.5, rows.start + down * step - 0.5))

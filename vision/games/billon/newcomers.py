@@ -129,7 +129,7 @@ class Newcomers:
         cells = grid.around(at_mm, 3 * self._side_mm)
         is_beyond = grid.distances_mm(cells, at_mm) > 1.5 * self._side_mm
         beyond = hands[cells][is_beyond & (scene.moved_t[cells] > since_t)]
-        return np.count_nonzero(beyond) * grid.cell_mm**2 > FINGERTIP_MM2 / 2
+        return int(np.count_nonzero(beyond)) * grid.cell_mm**2 > FINGERTIP_MM2 / 2
 
 
 def _remember(past: deque[tuple[float, Array]], t: float, picture: Array) -> None:
