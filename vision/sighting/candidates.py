@@ -17,13 +17,19 @@ from vision.sighting.windows import Window
 OUTLINED = 0.72
 """The share of its outline that a plain piece must show. A fingertip shows little over half."""
 LEAST_EDGED = 0.3
-"""However much of the rest is excused by neighbours or by a board of its own colour."""
+"""The share that it must show even if neighbours, or a board of its own colour, hide the rest."""
 LEAST_CLEAR = 0.3
-"""The share of its surroundings that must be board or other pieces. A knuckle has hand all round."""
+"""The share of its surroundings that must be board or other pieces. A knuckle has only hand round it."""
 WHOLE = 0.9
 """An outline so complete that it stands whatever is round it, such as glare."""
 OVERLAP = 0.22
 """The share of one face that may lie within another's before they are taken for one thing."""
+PART_OF = 0.6
+"""A face with this share inside a piece's outline may be a picture on that piece, or its side."""
+NEAR = 1.2
+"""Two candidates are compared if they are closer than this many times their reaches."""
+LEAST_ERROR_MM, HEIGHT_ERROR = 0.5, 0.04
+"""A place is uncertain by this much even in a sharp picture, and by this share of the piece's height."""
 COST_FLOOR = 0.03
 """Costs that differ by less than this differ by noise."""
 
@@ -101,7 +107,7 @@ class Candidate:
         return np.asarray((shape.depth(own) > -slack_px).any(0))
 
     def is_near(self, other: "Candidate") -> bool:
-        return dist(self.at_mm, other.at_mm) < 1.2 * (self.reach_mm + other.reach_mm)
+        return dist(self.at_mm, other.at_mm) < NEAR * (self.reach_mm + other.reach_mm)
 
     def stands_out(self, neighbours: Iterable["Candidate"]) -> bool:
         """Whether its outline shows wherever no other piece touches it."""
@@ -124,7 +130,9 @@ class Candidate:
         margin = self._margin_over(rivals[runner_up]) if runner_up else 1.0
         x, y = view.to_px(self.at_mm, shape.height_mm).tolist()
         pixel_mm = max(1 / view.px_per_mm, 1 / shape.px_per_mm)
-        error_mm = 0.5 + pixel_mm * (0.5 + 2 * (1 - self.confidence)) + 0.04 * shape.height_mm
+        error_mm = (
+            LEAST_ERROR_MM + pixel_mm * (0.5 + 2 * (1 - self.confidence)) + HEIGHT_ERROR * shape.height_mm
+        )
         size_mm = shape.scaled(self.size).size_mm
         angle_deg = degrees(self.pose.angle) % 360
         return Sighting(
@@ -155,7 +163,8 @@ def choose(candidates: Iterable[Candidate]) -> list[Sighting]:
     near = {one: [other for other in ranked if other is not one and one.is_near(other)] for one in ranked}
     ranked = [one for one in ranked if not any(_is_part_of(one, other) for other in near[one])]
     chosen = _apart([one for one in ranked if one.stands_out([])], near)
-    # In a huddle, pieces excuse each other's outlines. Those that fail even so excuse nobody.
+    # Touching pieces hide part of each other's outlines. So take all that would pass beside their neighbours,
+    # then drop any that only passed thanks to a neighbour which was itself dropped.
     hopeful = [one for one in ranked if one not in chosen and one.stands_out(_beside(one, near[one]))]
     while True:
         together = _apart(chosen + hopeful, near)
@@ -187,8 +196,8 @@ def _clash(one: Candidate, other: Candidate) -> bool:
 
 
 def _is_part_of(one: Candidate, other: Candidate) -> bool:
-    """Whether it is only a picture on a larger piece, or the side of a die."""
-    if other.hides(one.face_mm).mean() < 0.6 or not other.stands_out([]):
+    """Whether it is only a picture on a larger piece, or the side of a cube."""
+    if other.hides(one.face_mm).mean() < PART_OF or not other.stands_out([]):
         return False
     larger = np.prod(other.window.shape.size_mm) > 2 * np.prod(one.window.shape.size_mm) * one.size**2
     is_side = other.window.shape.height_mm and one.hides(other.face_mm).mean() < OVERLAP

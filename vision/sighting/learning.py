@@ -1,4 +1,4 @@
-"""Learning a piece's look from a sample, which a finger has pointed at and a parent has measured."""
+"""Finding a piece's exact outline in a sample photo, where its place and size were given only roughly."""
 
 from math import hypot, pi
 
@@ -22,7 +22,8 @@ OTHER_SIZES = (0.7, 0.78, 0.87, 0.93, 1.08, 1.17, 1.27, 1.38)
 CLEARLY_OUTLINED = 0.76
 FAINTLY_OUTLINED = 0.22
 """Shares of the outline. Under the second, the sample's place is taken as given."""
-CLEARLY_BETTER = 1.6
+A_LITTLE_BETTER, CLEARLY_BETTER = 1.05, 1.6
+"""How much better another size must fit: a larger box, of which a printed border was found, or others."""
 NEARER_IS_LIKELIER = 0.25
 """The handicap of the farthest outline, which may be made of the edges of samples laid side by side."""
 FINE_PX = 1.2
@@ -46,7 +47,7 @@ def learn(shape: Shape, picture: LitPicture, at_mm: Point) -> tuple[Window, Wind
             (_best_outline(edges, size, nearby) for size in OTHER_SIZES), key=lambda best: -best[0]
         )
         better = (other for other in others if other[0] > _needed(shape, score, other[2]))
-        # A border printed on the piece has no board outside it.
+        # The piece's real edge has the board outside it, unlike a border that is printed on it.
         outer = (other for other in better if outlines.trace(window, *other[1:]).clear.mean() > 0.5)
         score, pose, size = next(outer, (score, pose, size))
     if score <= FAINTLY_OUTLINED:
@@ -62,7 +63,7 @@ def learn(shape: Shape, picture: LitPicture, at_mm: Point) -> tuple[Window, Wind
 def _needed(shape: Shape, stated_score: float, size: float) -> float:
     """How well another size must fit. Shadows and printed rings are round, and artwork has inner edges."""
     is_likely = size > 1 and not shape.is_disc
-    return max(stated_score * (1.1 if is_likely else CLEARLY_BETTER), 2 * FAINTLY_OUTLINED)
+    return max(stated_score * (A_LITTLE_BETTER if is_likely else CLEARLY_BETTER), 2 * FAINTLY_OUTLINED)
 
 
 def without_samples(board: Board, locator: Locator) -> Image:

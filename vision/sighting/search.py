@@ -1,4 +1,4 @@
-"""A coarse search for places worth a close look: every look at every angle, in one matrix product."""
+"""A coarse search for places worth a close look: every template at every angle, in one matrix product."""
 
 from collections.abc import Sequence
 from math import ceil, pi
@@ -20,7 +20,7 @@ UNCHANGED = 4.0
 COLOUR_WEIGHT = 0.15
 """Of the mean colour against the pattern, since shade and glare change it more."""
 PROMISING = 0.7
-"""A look must leave less than this share of what the empty board leaves unexplained."""
+"""A template must leave less than this share of what the empty board leaves unexplained."""
 PROMISING_BOX = 0.95
 """Looser, since a card's fine artwork fits less well between coarse cells."""
 BATCH = 1500
@@ -74,7 +74,7 @@ class CoarseSearch:
         return sample(blurred, points + len(blurred) // 2)
 
     def places(self, window: Window, centres_mm: Box, most: int) -> list[tuple[WindowPose, Template]]:
-        """The likeliest poses with the look that suggested each, best first."""
+        """The likeliest poses with the template that suggested each, best first."""
         seen, empty = shrunk(window.seen, self._factor), shrunk(window.empty, self._factor)
         change = cv2.filter2D(((seen - empty) ** 2) @ np.ones(3, np.float32), -1, self._footprint)
         rows, columns = np.nonzero(

@@ -7,7 +7,7 @@ import numpy as np
 
 from referee.geometry import Box
 from vision.sighting import outlines
-from vision.sighting.candidates import LEAST_EDGED, OUTLINED, Candidate
+from vision.sighting.candidates import LEAST_EDGED, OUTLINED, WHOLE, Candidate
 from vision.sighting.edges import WORTH_TRACING, Edges, peaks
 from vision.sighting.search import CoarseSearch
 from vision.sighting.shapes import WindowPose
@@ -34,6 +34,14 @@ PLAIN_STRAYS = 4.5
 """Standard deviations by which the mean colour may differ, with and without a pattern to go by."""
 PLAIN_MARKS = 17.0
 """Grey levels of shine and shading that a plain face may have beyond its sample's."""
+USUAL_STRAYS, DOUBT_A_STRAY = 1.5, 0.06
+"""Each standard deviation of colour beyond the usual must be made up for by this much more of the outline."""
+UNPROVEN_BOLD, MOST_EDGED = 0.25, 0.75
+"""So must a bold pattern that shows poorly; but a neighbour may always hide a quarter of the outline."""
+PLAIN_COST, PATTERN_COST = 0.7, 0.25
+"""How far a misfit lowers the confidence in a piece that is known by its outline, and by its pattern."""
+SAME_PLACE_PX, ON_FACE = 2.5, 1.4
+"""No place is examined this near an outline's middle, or within so many half widths of a pattern's."""
 BETTER_THAN_EMPTY = 0.75
 """A piece should leave at most this share of what the empty board leaves unexplained."""
 CHANGED = 9.0
@@ -41,6 +49,7 @@ CHANGED = 9.0
 FLAT_FINENESS = 1.3
 """A flattened face has only its finer marks left, so the coarse search must be this much finer."""
 MOST_PLACES = 300
+"""Bounds the time for a picture that is full of things."""
 
 
 class TemplateDetector:
@@ -117,11 +126,10 @@ class TemplateDetector:
         outline = outlines.trace(window, pose, size)
         if not explains and unexplained < CHANGED and (outline.edged & ~outline.printed).mean() < LEAST_EDGED:
             return None
-        # The less its colour speaks for it, the more its outline must.
-        doubt = 0.06 * max(like.colour_strays - 1.5, 0) + 0.12 * (not explains)
-        confidence = (float(outline.edged.mean()) + outline.sharpness) / 2 / (1 + 0.7 * like.cost)
-        least_edged = LEAST_EDGED + 2 * doubt + 0.25 * (template.contrast >= BOLD)
-        demands = (min(OUTLINED + doubt, 0.9), min(least_edged, 0.75))
+        doubt = DOUBT_A_STRAY * (max(like.colour_strays - USUAL_STRAYS, 0) + 2 * (not explains))
+        confidence = (float(outline.edged.mean()) + outline.sharpness) / 2 / (1 + PLAIN_COST * like.cost)
+        least_edged = LEAST_EDGED + 2 * doubt + UNPROVEN_BOLD * (template.contrast >= BOLD)
+        demands = (min(OUTLINED + doubt, WHOLE), min(least_edged, MOST_EDGED))
         return Candidate(template.kind, window, like.pose, confidence, like, outline, *demands)
 
 
@@ -141,7 +149,7 @@ def _in_mono(template: Template) -> Template:
 
 
 def _accounts_for(candidate: Candidate, pose: WindowPose) -> bool:
-    reach_px = 2.5 if candidate.outline else 1.4 * float(candidate.window.shape.half_px.min())
+    reach_px = SAME_PLACE_PX if candidate.outline else ON_FACE * float(candidate.window.shape.half_px.min())
     return hypot(pose.x - candidate.pose.x, pose.y - candidate.pose.y) < reach_px
 
 
@@ -161,5 +169,5 @@ def _proven(window: Window, like: Likeness) -> Candidate | None:
         return None
     if like.misfit > BETTER_THAN_EMPTY * unexplained_by_board(window, like.pose):
         return None
-    confidence = like.correlation * (1 - min(like.cost, 1) / 4)
+    confidence = like.correlation * (1 - PATTERN_COST * min(like.cost, 1))
     return Candidate(like.template.kind, window, like.pose, confidence, like)

@@ -28,9 +28,17 @@ PLAIN_MISFIT = 11.0
 COVERED = 0.25
 """The share of a face that may lie under something else."""
 COLOUR_WEIGHT = 0.02
-"""What a squared standard deviation of mean colour adds to a look's cost."""
+"""What a squared standard deviation of mean colour adds to a template's cost."""
+SETTLE_STEPS, LONGEST_STEP_PX, SETTLED_PX = 6, 2.0, 0.15
+"""A pattern is fitted in at most so many steps of at most this length, until a step is this short."""
+OUTLIER, OVERSTEP = 1.5, 1.3
+"""Misfits are cut off at this many times the pattern's spread. Steps are stretched to make up for it."""
 SCALES = np.linspace(0.91, 1.21, 11, dtype=np.float32)
 """From a print that was shrunk to fit its page, to a piece that is held a sixth of the way to the camera."""
+MISPLACED_PX = 1.4
+"""How far the empty board's picture may be out of register."""
+FAINTEST_PRINT, STRONGEST_PRINT = 0.2, 1.6
+"""How much of its contrast the board's own print may show, between glare and a hard light."""
 BOLD_PRINT = 20.0
 SHOWS_THROUGH = 0.78
 """Where print of that contrast shows with this correlation, nothing lies on it, whatever the ink's colour."""
@@ -128,15 +136,15 @@ class Template:
     def settle(self, window: Window, pose: WindowPose) -> WindowPose:
         """The nearby pose at which the pattern fits best."""
         power = float(self.pattern @ self.pattern) + 1
-        for _ in range(6):
+        for _ in range(SETTLE_STEPS):
             seen = centred(sample(window.seen, pose.place(self.shape.probes)))
             misfit = self.pattern - seen * np.sqrt(power / (seen @ seen + 1))
-            limit = 1.5 * self.spread
+            limit = OUTLIER * self.spread
             along, across, turn = np.clip(
-                1.3 * self._steering @ np.clip(misfit, -limit, limit), -2, 2
+                OVERSTEP * self._steering @ np.clip(misfit, -limit, limit), -LONGEST_STEP_PX, LONGEST_STEP_PX
             ).tolist()
             pose = pose.moved(along, across, turn / self.shape.reach_px)
-            if max(abs(along), abs(across), abs(turn)) < 0.15:
+            if max(abs(along), abs(across), abs(turn)) < SETTLED_PX:
                 break
         return pose
 
@@ -172,7 +180,7 @@ class Likeness:
 
 
 class Gallery:
-    """The looks of one shape, at every turn that leaves the outline as it is."""
+    """The templates of one shape, at every turn that leaves the outline as it is."""
 
     def __init__(self, templates: Sequence[Template]) -> None:
         self.templates, self.shape = templates, templates[0].shape
@@ -248,7 +256,7 @@ def _uncovered_correlation(face: Array, pattern: Array, squares: Array) -> float
 
 def unexplained_by_board(window: Window, pose: WindowPose, size: float = 1.0) -> float:
     """Grey levels by which a face differs from the empty board, even if that is a little out of place."""
-    nudges = np.array([(0, 0), (1.4, 0), (-1.4, 0), (0, 1.4), (0, -1.4)], np.float32)[:, None]
+    nudges = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)], np.float32)[:, None] * MISPLACED_PX
     points = pose.place(window.shape.probes * size)
     face = sample(window.seen, points)
     boards = sample(window.empty, points + nudges)
@@ -258,10 +266,10 @@ def unexplained_by_board(window: Window, pose: WindowPose, size: float = 1.0) ->
     is_bold = power > BOLD_PRINT**2 * len(printed)
     if (
         is_bold
-        and 0.2 < shared / power < 1.6
+        and FAINTEST_PRINT < shared / power < STRONGEST_PRINT
         and shared > SHOWS_THROUGH * np.sqrt(power * (pattern @ pattern))
     ):
         return 0.0
-    misfit = pattern - np.clip(shared / power, 0.5, 1.4) * printed
+    misfit = pattern - np.clip(shared / power, *CONTRASTS) * printed
     off = mean_colour(face) - mean_colour(board)
     return float(np.sqrt(misfit @ misfit / len(misfit) + 0.25 * (off @ off) / 3))

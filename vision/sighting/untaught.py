@@ -1,4 +1,7 @@
-"""Finding a disc that has no samples, such as any coin, button or counter, by its outline alone."""
+"""Finding a disc that has no samples, such as any coin, button or counter, by its outline alone.
+
+It serves single photos. A game's watcher follows such a piece by its own means.
+"""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -25,6 +28,11 @@ LEAST_EDGED = 0.6
 OUTLINED = 0.84
 """Stricter than for a taught piece, since nothing else tells a disc from a sweet or an eraser."""
 LEAST_CLEAR = 0.5
+"""The share of its surroundings that must be bare board."""
+NEARLY_AS_GOOD = 0.8
+"""Outlines of other sizes are tried if they score this share of the best."""
+MOST_CONFIDENCE = 0.7
+"""Less than any piece that is proved by its pattern, so that such a piece wins the place."""
 MOST_PLACES = 24
 
 
@@ -46,7 +54,7 @@ class DiscDetector:
             # A button's inner ring may be as sharp as its rim: of good outlines, the widest is the piece's.
             pose, here = edges.pose(row, column), scores[:, row, column]
             widest_first = [
-                size for size, score in zip(SIZES, here, strict=True) if score > 0.8 * here.max()
+                size for size, score in zip(SIZES, here, strict=True) if score > NEARLY_AS_GOOD * here.max()
             ][::-1]
             yield from islice(filter(None, (self._examine(window, pose, size) for size in widest_first)), 1)
 
@@ -64,5 +72,10 @@ class DiscDetector:
         if unexplained_by_board(window, pose, size) < LEAST_UNEXPLAINED:
             return None
         return Candidate(
-            self.kinds[0], window, pose, 0.7 * outline.sharpness, outline=outline, outlined=OUTLINED
+            self.kinds[0],
+            window,
+            pose,
+            MOST_CONFIDENCE * outline.sharpness,
+            outline=outline,
+            outlined=OUTLINED,
         )

@@ -77,6 +77,14 @@ def test_a_window_gives_the_card_its_angle_and_a_clear_margin(table):
     assert table.sighter.near(pixels, view, (9000, -9000), 30, ["card:a7"]) is None
 
 
+def test_a_card_is_read_though_the_edge_of_a_sunbeam_crosses_it(table):
+    view = table.locator.locate(CAMERA.shoot(ARTWORK))
+    pixels = CAMERA.shoot(ARTWORK, [card("A7", (205, 148), 40)])
+    pixels[:, : round(view.to_px((205, 148))[0])] //= 3
+    seen = table.sighter.surest(pixels, view, (190, 135, 220, 165), ["card:a1", "card:a7", "card:b1"])
+    assert seen.kind == "card:a7"
+
+
 def test_a_die_is_read_by_its_top_and_not_by_the_sides_that_a_slanting_camera_sees(table):
     dice = [die(n, (60 * n, 40 + 37 * n), 17 * n) for n in range(1, 7)]
     assert table.faults(dice, replace(MOVED, tilt_deg=25, spin_deg=0)) == ([], [])

@@ -124,6 +124,14 @@ class LaidCard:
             dist(theirs.at_mm, ours.at_mm) < leeway * SAME_SPOT_MM and abs(turn_deg) < leeway * SAME_ANGLE_DEG
         )
 
+    def found_again_as(self, card: "LaidCard") -> "LaidCard":
+        """Takes over a later reading of itself, and keeps the time at which it first came."""
+        if card.face == self.face or card.sighting.margin > self.sighting.margin:
+            self.sighting = card.sighting
+        self.imprint, self.seen_t, self.shown, self.hidden = card.imprint, card.seen_t, True, False
+        self.side_costs, self.strayed, self.age = card.side_costs, card.strayed, max(self.age, Age.TOUCHED)
+        return self
+
     def overlaps(self, other: "LaidCard") -> bool:
         ours, theirs = (outline_mm(card.sighting).astype(np.float32) for card in (self, other))
         return cv2.intersectConvexConvex(ours, theirs)[0] > 0

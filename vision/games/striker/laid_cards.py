@@ -49,6 +49,8 @@ class LaidCards:
         self._frames_seen_t = -inf
         self.lost_t = -inf
         """When a card may last have come and gone without being counted."""
+        self.looked_in_vain = False
+        """The last frame's close look found no card."""
         self.changed_t = -inf
         """When a card last came or went."""
 
@@ -75,6 +77,7 @@ class LaidCards:
             if is_bare and not card.hidden:
                 self._remove(card, view.t)
         found = self._search.look(scene, view) if may_look_closely else None
+        self.looked_in_vain = found == []
         self._held += [self._new_card(sighting, view) for sighting in found or ()]
         for card in list(self._held):
             self._search.ignore_hand_outlines(scene, view)
@@ -171,10 +174,8 @@ class LaidCards:
         known = (*self.lying, *self._removed)
         if same := next((old for old in known if old.lies_as(card) and card.face in old.faces), None):
             # Even if it seemed to have gone: a plain hand over a card looks like bare table.
-            same.imprint, same.shown, same.hidden = card.imprint, True, False
-            same.age = max(same.age, Age.TOUCHED)
             self._forget(same)
-            self.lying.append(same)
+            self.lying.append(same.found_again_as(card))
             return
         self.changed_t = card.seen_t
         for old in self.lying:
@@ -192,14 +193,7 @@ class LaidCards:
             self._forget(back)
         elif twin and (has_slid or (twin.age == Age.NEW and self._may_have_become(twin, card))):
             self._forget(twin)
-            twin.sighting, twin.imprint, twin.seen_t = card.sighting, card.imprint, card.seen_t
-            twin.side_costs, twin.strayed, twin.shown, twin.hidden = (
-                card.side_costs,
-                card.strayed,
-                True,
-                False,
-            )
-            twin.age, card = max(twin.age, Age.TOUCHED), twin
+            card = twin.found_again_as(card)
         elif twin and twin.age < Age.NEW:
             self._tell_from_counted(twin, card)
         self.lying = [*self.lying, card][-MOST_KEPT:]

@@ -156,7 +156,7 @@ class SpaceReader:
         self._boxes = self._wide_boxes = np.empty((0, 4), np.intp)
         self._last_t = -inf
 
-    def update(self, scene: Scene, wanted: Sequence[Space]) -> bool:
+    def update(self, scene: Scene, wanted: Sequence[Space], may_look_closely: bool) -> bool:
         """Reads the `wanted` spaces, in that order, and tells whether that cost a close look."""
         self._notice(scene)
         changed, doubtful = [], []
@@ -172,7 +172,7 @@ class SpaceReader:
             else:
                 activity.notice_if_vacated(scene)
         self._last_t = scene.t
-        if not (queue := changed or doubtful):
+        if not may_look_closely or not (queue := changed or doubtful):
             return False
         queue[0].note(scene, queue[0].closely(scene, self._sighter))
         return True

@@ -54,9 +54,7 @@ class StrikerWatcher(Watcher):
     def watch(self, scene: Scene, match: Match[Any]) -> Report:
         if self._may_doze(scene, match):
             return self._report
-        # One close look a frame. Cards can wait for theirs, since their coming is timed afterwards.
-        has_looked = self._spaces.update(scene, self._table.wanted(match.state))
-        has_looked |= self._table.cards.update(scene, may_look_closely=not has_looked)
+        has_looked = self._look(scene, match.state)
         self._table.follow(scene.t, match.state)
         if match.rules.computer_side:
             event, hint = self._lone_player.judge(scene.t, match)
@@ -79,6 +77,18 @@ class StrikerWatcher(Watcher):
             self._note(now, self._expected.actions_since(match.depth))
             now = Moment(t, self._table, self._expected)
         return event, find_hint(now, now.state.awaiting == "cards" and self._cards.refused(now))
+
+    def _look(self, scene: Scene, state: StrikerState) -> bool:
+        """Brings the table up to date with one close look at most, and tells whether it took one.
+
+        Cards come first, unless the last look for one was in vain: a fan must not keep the chips waiting.
+        """
+        cards, wanted = self._table.cards, self._table.wanted(state)
+        if cards.looked_in_vain:
+            has_looked = self._spaces.update(scene, wanted, may_look_closely=True)
+            return cards.update(scene, not has_looked) or has_looked
+        has_looked = cards.update(scene, may_look_closely=True)
+        return self._spaces.update(scene, wanted, not has_looked) or has_looked
 
     def _may_doze(self, scene: Scene, match: Match[StrikerState]) -> bool:
         if (
