@@ -69,12 +69,3 @@ def test_closing_the_terminal_stops_the_box_cleanly(tmp_path):
     with run_box(tmp_path, "--camera", "none") as box:
         box.process.send_signal(signal.SIGHUP)
         assert box.process.wait(60) == 0
-
-
-def test_a_phone_chosen_on_the_page_replaces_the_command_lines_camera(tmp_path):
-    with run_box(tmp_path, "--camera", "none") as box:
-        assert box.open("/camera").status == 409 and not (tmp_path / "certificate.pem").exists()
-        box.ask("/care/api/settings", {"camera": "phone"})
-        assert box.process.stdout.readline().startswith("Touchline is at")
-        assert b"https://127.0.0.1:" in box.open("/camera").read()
-        assert box.ask("/camera/api/status")["problem"]["code"] == "no_phone"

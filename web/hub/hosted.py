@@ -42,13 +42,15 @@ class Tablets:
             return self._screens[hosted]
 
     def may_control(self) -> bool:
-        return unlocked() or _same(session.get("table", ""), self.hosted().key)
+        # The page that says that a table is gone asks too, and must not be refused in its turn.
+        return unlocked() or ("table_gone" not in g and _same(session.get("table", ""), self.hosted().key))
 
     def hosted(self) -> HostedTable:
         for hosted in self._hub.hosted.values():
             if hosted.id == g.table_args["table_id"]:
                 g.table_name = hosted.name
                 return hosted
+        g.table_gone = True
         raise Denied(404, TABLE_GONE)
 
 

@@ -1,6 +1,6 @@
 // A camera that shows one frame of a film at a time, stamped with the film's own time, so that no load drops any.
 
-const canvas = Object.assign(document.createElement("canvas"), { width: 1280, height: 720 });
+const canvas = Object.assign(document.createElement("canvas"), { width: 960, height: 544 });
 const context = canvas.getContext("2d");
 const FILM_BEGAN_MS = -60_000;
 let track, filmMs, onShown;
@@ -44,7 +44,7 @@ for (const [owner, name] of [[window.VideoEncoder?.prototype, "encode"], [HTMLCa
 /** Resolves to how many frames the page has encoded so far. */
 window.show = async (jpegBase64, ms) => {
   const picture = await createImageBitmap(new Blob([Uint8Array.fromBase64(jpegBase64)]));
-  [canvas.width, canvas.height, filmMs] = [picture.width, picture.height, ms];
+  filmMs = ms;
   await new Promise((resolve) => {
     onShown = resolve;
     paint(picture);

@@ -1,6 +1,8 @@
 """Chromium as the phone, over HTTPS and under a name that is not localhost."""
 
 import base64
+import re
+from datetime import datetime, timedelta
 from itertools import islice
 from pathlib import Path
 
@@ -9,9 +11,10 @@ from playwright.sync_api import expect
 
 from device.cameras import phone
 from tests.device.gpio.bench import until
+from tests.touchline.boxes import run_box
 from tests.web.camera.films import refereed_directly, rulings, scripted
 from tests.web.camera.phones import CHROMIUM, flags_to_film, pass_the_warning, phone_box, qr_link, write_film
-from tests.web.screens import PHONE, assert_accessible, press
+from tests.web.screens import PHONE, address, assert_accessible, press, unlock
 from touchline.simulator.conditions import Conditions
 from vision.pictures import encode_jpeg
 
@@ -88,11 +91,9 @@ def test_a_film_through_the_phone_gets_the_rulings_that_it_gets_directly(
         assert without_h264 or len(stepped.seen) - sent_before < 0.8 * len(frames)
 
 
-def test_a_phone_pairs_and_films_on_through_a_reload_a_turn_a_locked_screen_and_a_rival(screen, tmp_path):
+def test_a_phone_pairs_and_films_on_through_a_reload_a_turn_lost_wifi_a_lock_and_a_rival(screen, tmp_path):
     with phone_box(tmp_path, "billon") as site:
         frame_loop, tablet = site.box.frame_loop, site.pairing_page(screen)
-        expect(tablet.locator("#advice")).to_have_text("Waiting for the phone…")
-        assert_accessible(tablet)
         first = open_phone(screen, qr_link(tablet))
         press(first, "Start the camera")
         for page in (first, tablet):
@@ -108,6 +109,12 @@ def test_a_phone_pairs_and_films_on_through_a_reload_a_turn_a_locked_screen_and_
         expect(first.locator("#toast")).to_contain_text("The phone was turned.")
         until(lambda: (seen := frame_loop.latest) and seen.frame.pixels.shape[:2] == (432, 320))
 
+        first.context.set_offline(True)
+        until(lambda: site.box.table.snapshot.sight.trouble == phone.SILENT)
+        expect(first.locator("#advice")).to_contain_text("Touchline does not answer.")
+        first.context.set_offline(False)
+        until(lambda: site.box.table.snapshot.sight.camera == "watching")
+
         first.evaluate(HIDE, True)
         until(lambda: site.box.table.snapshot.sight.trouble == phone.ASLEEP)
         first.evaluate(HIDE, False)
@@ -122,3 +129,17 @@ def test_a_phone_pairs_and_films_on_through_a_reload_a_turn_a_locked_screen_and_
         press(second, "Stop the camera")
         until(lambda: site.box.table.snapshot.sight.camera == "none")
         assert len(times) > 2 and times == sorted(set(times))
+
+
+def test_a_box_without_a_camera_offers_a_phone_and_suspects_a_firewall_if_none_comes(screen, tmp_path):
+    with run_box(tmp_path, "--camera", "none") as box:
+        page = screen(address(box.port, "/unlock"))
+        unlock(page, box.pin)
+        page.get_by_role("link", name="Use a phone as the camera").click()
+        page.wait_for_url("**/camera/pair")
+        press(page, "Use a phone as the camera")
+        expect(page.locator("#advice")).to_contain_text(re.compile("Waiting for the phone|No phone has got"))
+        page.clock.set_system_time(datetime.now() + timedelta(minutes=1))
+        expect(page.locator("#advice")).to_contain_text("No phone has got through.")
+        expect(page.get_by_text("Allow an app through Windows Firewall")).to_be_visible()
+        assert_accessible(page)
