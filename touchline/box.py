@@ -17,7 +17,7 @@ from device.storage.access import Access
 from device.storage.boards.shelf import Shelf
 from device.storage.certificate import kept_certificate
 from device.storage.files import sole_user_of
-from device.storage.settings import Settings
+from device.storage.settings import BoxSettings
 from device.systemd import Notifier
 from device.table.loop import TableLoop
 from device.table.table import Table
@@ -60,7 +60,7 @@ def running_box(
 @contextmanager
 def announcing(
     box: Box,
-    settings: Settings,
+    settings: BoxSettings,
     host: str,
     port: int,
     restart: Restart | None = None,

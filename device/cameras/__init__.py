@@ -10,7 +10,7 @@ from device.cameras.live import LiveCamera, NoCamera, Source, failed
 from device.cameras.phone import PhoneCamera
 from device.cameras.pi import NO_RIBBON_CAMERA, PiSource, ribbon_camera_number
 from device.cameras.webcam import BY_NAME, WebcamSource, ask_permission, find_webcam, webcams
-from device.storage.settings import Settings
+from device.storage.settings import BoxSettings
 from referee.messages import Message
 from vision.reports import Frame
 
@@ -32,7 +32,7 @@ class Camera(Protocol):
     def __exit__(self, *error: object) -> None: ...
 
 
-def open_camera(spec: str, settings: Settings) -> Camera | None:
+def open_camera(spec: str, settings: BoxSettings) -> Camera | None:
     """The camera for `auto`, `pi`, `phone`, a webcam's number, `webcam:NAME` or a film; None for `none`.
 
     Call it on the main thread. Only an unreadable film raises InputError: a missing camera is waited for.
@@ -53,11 +53,11 @@ def open_camera(spec: str, settings: Settings) -> Camera | None:
     return Film(Path(spec), paced=True)
 
 
-def _ribbon_camera(settings: Settings) -> Source:
+def _ribbon_camera(settings: BoxSettings) -> Source:
     return PiSource(ribbon_camera_number(), settings.mains_hz)
 
 
-def _first_camera(settings: Settings) -> Source:
+def _first_camera(settings: BoxSettings) -> Source:
     """The ribbon camera, else any webcam that works. Raises the most telling reason for neither."""
     why = NONE_FOUND
     for connect in _candidates(settings):
@@ -70,7 +70,7 @@ def _first_camera(settings: Settings) -> Source:
     raise NoCamera(why)
 
 
-def _candidates(settings: Settings) -> Iterator[Callable[[], Source]]:
+def _candidates(settings: BoxSettings) -> Iterator[Callable[[], Source]]:
     yield partial(_ribbon_camera, settings)
     for webcam in webcams():
         yield partial(WebcamSource, webcam, settings.mains_hz)

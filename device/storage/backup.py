@@ -158,7 +158,7 @@ def change_copies(
     return done
 
 
-def _restored(saved: settings.Settings, own: settings.Settings) -> settings.Settings:
+def _restored(saved: settings.BoxSettings, own: settings.BoxSettings) -> settings.BoxSettings:
     """The port stays as it is, or the screen that asked for the restore would lose the box."""
     if saved.hub and own.hub and not saved.hub.join_code:
         saved = saved.with_join_code(own.hub.join_code)

@@ -98,7 +98,7 @@ class Pins(Model):
         return "none" if value is None else value
 
 
-class Hub(Model):
+class HubSettings(Model):
     """The classroom that this table has joined."""
 
     address: Annotated[
@@ -114,7 +114,7 @@ class Hub(Model):
     ] = ""
 
 
-class Settings(Model):
+class BoxSettings(Model):
     format: Annotated[Literal[1], BeforeValidator(_plain)] = 1
     port: Annotated[int, BeforeValidator(_plain), Field(ge=1, le=65535)] = 8080
     camera: Annotated[str, AnyCase, BeforeValidator(_text), AfterValidator(_live_camera)] = "auto"
@@ -124,7 +124,7 @@ class Settings(Model):
     ] = ()
     """Names that the pages answer to, besides the box's own."""
     pins: Pins = Pins()
-    hub: Hub | None = None
+    hub: HubSettings | None = None
 
     def as_toml(self) -> str:
         return tomli_w.dumps({key: value for key, value in self.model_dump().items() if value is not None})
@@ -135,15 +135,15 @@ class Settings(Model):
         )
 
 
-def load_settings(data: Path) -> Settings:
+def load_settings(data: Path) -> BoxSettings:
     """The defaults where there is no file. Raises InputError naming the file and the key."""
     path = data / FILE_NAME
     if not path.exists():
-        return Settings()
+        return BoxSettings()
     table = read_toml(path)
     check_format(table, FORMAT, path)
-    return validate(Settings, table, path)
+    return validate(BoxSettings, table, path)
 
 
-def save_settings(data: Path, settings: Settings) -> None:
+def save_settings(data: Path, settings: BoxSettings) -> None:
     write_atomically(data / FILE_NAME, settings.as_toml().encode())

@@ -21,7 +21,7 @@ from device.gpio import Panel
 from device.gpio.buttons import BUTTONS
 from device.storage import journal
 from device.storage.boards.shelf import FOLDER_NAME, Shelf
-from device.storage.settings import Settings, load_settings
+from device.storage.settings import BoxSettings, load_settings
 from device.table.setup import MatchSetup
 from device.watching.frame_loop import FrameLoop
 from referee.inputs import InputError
@@ -60,7 +60,7 @@ def _examine(data: Path, camera: str | None, board_name: str | None, ask: bool) 
     try:
         settings = load_settings(data)
     except InputError as error:
-        settings = Settings()
+        settings = BoxSettings()
         cure = Message("cure_settings", "Mend that key, or delete the file to go back to the defaults.")
         yield Finding(
             SETTINGS,

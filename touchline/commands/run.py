@@ -13,7 +13,7 @@ from device.cameras.film import Film
 from device.classroom.member.link import TableLink
 from device.storage.backup import finish_restore
 from device.storage.boards.shelf import FOLDER_NAME, Shelf
-from device.storage.settings import Hub, Settings, load_settings
+from device.storage.settings import BoxSettings, HubSettings, load_settings
 from device.systemd import Notifier
 from device.table.setup import MatchSetup
 from device.table.table import Table
@@ -52,7 +52,11 @@ def run(
     if bool(broker) != bool(table_name):
         raise click.UsageError("--broker and --table go together.")
     lifetime = Lifetime()
-    hub = validate(Hub, {"address": broker, "table": table_name, "join_code": join_code}) if broker else None
+    hub = (
+        validate(HubSettings, {"address": broker, "table": table_name, "join_code": join_code})
+        if broker
+        else None
+    )
 
     def restart(camera_chosen: bool) -> None:
         nonlocal camera
@@ -76,14 +80,14 @@ def run(
                 Notifier().stopping()
 
 
-def _link(box: Box, hub: Hub | None) -> AbstractContextManager[TableLink | None]:
+def _link(box: Box, hub: HubSettings | None) -> AbstractContextManager[TableLink | None]:
     if hub is None:
         return nullcontext()
     return TableLink(box.table, box.journal, Broker.parse(hub.address), hub.table, hub.join_code)
 
 
 def _prepare(
-    spec: str, settings: Settings, shelf: Shelf, board_id: str | None, rules: dict[str, str], table: Table
+    spec: str, settings: BoxSettings, shelf: Shelf, board_id: str | None, rules: dict[str, str], table: Table
 ) -> Camera | None:
     """Opens the camera and sets up the match. The one that was going on stays if it is what is asked for."""
     going_on = table.snapshot

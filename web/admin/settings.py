@@ -16,7 +16,7 @@ from device.doctor.parts import PARTS
 from device.storage import backup
 from device.storage import journal as journals
 from device.storage.journal import Journal
-from device.storage.settings import Settings, load_settings, save_settings
+from device.storage.settings import BoxSettings, load_settings, save_settings
 from referee.inputs import Json, fold_keys, validate
 from referee.messages import Message
 from web.common.app import DISK_REFUSES, add_to_menu
@@ -64,7 +64,7 @@ def settings_pages(admin: Admin) -> Blueprint:
         require_saved_matches()
         settings, given = load_settings(data), fold_keys(json_body())
         changed = {**dict(settings), **given, "port": settings.port}
-        save_settings(data, validate(Settings, changed))
+        save_settings(data, validate(BoxSettings, changed))
         return restart("camera" in given)
 
     @pages.get("/backup.zip")

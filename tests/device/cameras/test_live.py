@@ -10,7 +10,7 @@ import pytest
 from device import cameras
 from device.cameras import NONE_FOUND, open_camera
 from device.cameras.live import LOST, MOST_STUCK_THREADS, STUCK, LiveCamera, Timeouts
-from device.storage.settings import Settings
+from device.storage.settings import BoxSettings
 from referee.inputs import InputError
 from tests.device.gpio.bench import until
 
@@ -31,7 +31,7 @@ def frame_from(camera, number):
 
 
 def test_auto_waits_for_a_usb_camera_and_follows_it_to_another_number(ports, caplog):
-    with open_camera("auto", Settings()) as camera:
+    with open_camera("auto", BoxSettings()) as camera:
         comes_to(camera, NONE_FOUND)
         ports.plug(0)
         first = frame_from(camera, 0)
@@ -46,7 +46,7 @@ def test_auto_waits_for_a_usb_camera_and_follows_it_to_another_number(ports, cap
 def test_auto_prefers_the_ribbon_camera(ports, room):
     room.sensor = "imx296"
     ports.plug(0)
-    with open_camera(" AUTO ", Settings()) as camera:
+    with open_camera(" AUTO ", BoxSettings()) as camera:
         until(camera.read)
         assert camera.name.startswith("imx296") and not ports.opened
 
@@ -55,13 +55,13 @@ def test_auto_prefers_the_ribbon_camera(ports, room):
 def test_auto_passes_over_a_ribbon_camera_that_gives_nothing(ports, room, fault):
     vars(room).update(fault, sensor="imx708")
     ports.plug(0)
-    with open_camera("auto", Settings()) as camera:
+    with open_camera("auto", BoxSettings()) as camera:
         frame_from(camera, 0)
 
 
 def test_a_numbered_camera_is_the_only_one_tried(ports):
     ports.plug(0)
-    with open_camera("2", Settings()) as camera:
+    with open_camera("2", BoxSettings()) as camera:
         until(lambda: camera.problem.code == "no_usb_camera")
         ports.plug(2)
         frame_from(camera, 2)
@@ -69,7 +69,7 @@ def test_a_numbered_camera_is_the_only_one_tried(ports):
 
 
 def test_a_ribbon_camera_comes_back_after_a_loose_cable(room):
-    with open_camera("pi", Settings()) as camera:
+    with open_camera("pi", BoxSettings()) as camera:
         first = until(camera.read)
         room.cable_loose = True
         comes_to(camera, LOST)
@@ -80,7 +80,7 @@ def test_a_ribbon_camera_comes_back_after_a_loose_cable(room):
 
 def test_a_stop_that_hangs_in_the_kernel_holds_up_neither_reading_nor_closing(room):
     room.kernel = threading.Event()
-    with open_camera("pi", Settings()) as camera:
+    with open_camera("pi", BoxSettings()) as camera:
         until(camera.read)
         room.cable_loose = True
         comes_to(camera, STUCK)
@@ -92,7 +92,7 @@ def test_a_stop_that_hangs_in_the_kernel_holds_up_neither_reading_nor_closing(ro
 def test_a_restart_is_asked_for_only_if_a_camera_that_worked_stays_hung(ports, worked):
     ports.plug(0)
     ports.hung |= set() if worked else {0}
-    with open_camera("0", Settings()) as camera:
+    with open_camera("0", BoxSettings()) as camera:
         if worked:
             first = until(camera.read)
             until(lambda: until(camera.read).t > first.t + 2 * IMPATIENT.proven_s)
@@ -109,14 +109,14 @@ def test_a_restart_is_asked_for_only_if_a_camera_that_worked_stays_hung(ports, w
 def test_on_a_pi_a_library_out_of_sight_is_not_called_no_camera(ports, device_tree, monkeypatch, names, code):
     device_tree.write_bytes(names)
     monkeypatch.setitem(sys.modules, "picamera2", None)
-    with open_camera("auto", Settings()) as camera:
+    with open_camera("auto", BoxSettings()) as camera:
         until(lambda: camera.problem.code == code)
 
 
 def test_a_hung_webcam_costs_few_threads_and_is_found_once_replugged(ports):
     ports.plug(0)
     ports.hung.add(0)
-    with open_camera("auto", Settings()) as camera:
+    with open_camera("auto", BoxSettings()) as camera:
         until(lambda: camera.read() or len(ports.opened) == MOST_STUCK_THREADS)
         assert camera.problem == STUCK
         ports.unplug(0)
@@ -126,13 +126,13 @@ def test_a_hung_webcam_costs_few_threads_and_is_found_once_replugged(ports):
 
 def test_an_unforeseen_error_does_not_end_the_retries(room):
     room.sensor = "a sensor that the double has no modes for"
-    with open_camera("pi", Settings()) as camera:
+    with open_camera("pi", BoxSettings()) as camera:
         until(lambda: camera.problem.code == "camera_failed")
         room.sensor = "imx708"
         assert until(camera.read)
 
 
 def test_none_is_no_camera_and_anything_else_is_a_film(tmp_path):
-    assert open_camera("None", Settings()) is None
+    assert open_camera("None", BoxSettings()) is None
     with pytest.raises(InputError, match=r"match\.mp4"):
-        open_camera(str(tmp_path / "match.mp4"), Settings())
+        open_camera(str(tmp_path / "match.mp4"), BoxSettings())

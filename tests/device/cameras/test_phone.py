@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from device.cameras import open_camera, phone
 from device.cameras.phone import PhoneCamera, PhoneRefused
 from device.cameras.phone_stream import MOST_PACKETS, Batch, Packet
-from device.storage.settings import Settings
+from device.storage.settings import BoxSettings
 from referee.inputs import InputError
 from tests.device.cameras.handsets import Handset, body_of
 
@@ -59,7 +59,7 @@ class Rig:
 
 
 def test_the_setting_opens_a_camera_that_waits_for_a_phone():
-    with open_camera("Phone", Settings()) as camera:
+    with open_camera("Phone", BoxSettings()) as camera:
         assert camera.read() is None and camera.problem == phone.NO_PHONE
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from device.cameras import open_camera, webcam
 from device.cameras.webcam import WebcamSource, find_webcam, webcams
-from device.storage.settings import Settings
+from device.storage.settings import BoxSettings
 from tests.device.gpio.bench import until
 
 
@@ -28,7 +28,7 @@ def test_webcams_are_listed_by_name_with_a_laptops_own_last(ports):
 @pytest.mark.parametrize("name", ["HD Pro Webcam C920", "ＵＳＢ カメラ", "Caméra FaceTime HD", "2"])
 def test_a_name_survives_the_settings_and_finds_the_camera_at_another_number(ports, name):
     ports.plug(0, name)
-    settings = Settings(camera=webcams()[0].spec)
+    settings = BoxSettings(camera=webcams()[0].spec)
     ports.plug(0, "Another")
     ports.plug(3, name)
     with open_camera(settings.camera, settings) as camera:
@@ -39,9 +39,9 @@ def test_macos_is_asked_for_the_camera_on_the_main_thread(ports, monkeypatch):
     monkeypatch.setattr(webcam, "SYSTEM", "darwin")
     monkeypatch.setattr("device.cameras.LiveCamera", lambda connect: None)
     ports.plug(0, "FaceTime HD Camera")
-    open_camera("none", Settings())
+    open_camera("none", BoxSettings())
     assert not ports.opened
-    open_camera("auto", Settings())
+    open_camera("auto", BoxSettings())
     assert (ports.last.thread, ports.last.backend) == (threading.main_thread(), cv2.CAP_AVFOUNDATION)
 
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from device.storage import backup
 from device.storage.backup import erase_from_copies, finish_restore, stage_restore, write_backup
 from device.storage.journal import FILE_NAME, Journal
-from device.storage.settings import Settings, load_settings, save_settings
+from device.storage.settings import BoxSettings, load_settings, save_settings
 from device.table.setup import MatchSetup
 from referee.inputs import InputError
 from tests.device.storage.disks import full_disk
@@ -22,7 +22,7 @@ from tests.device.tables import FORWARD, GOAL, ROLL, START, SmallTable
 
 
 def box_at(data, *actions, **chosen):
-    save_settings(data, Settings(**chosen))
+    save_settings(data, BoxSettings(**chosen))
     (data / "boards" / data.name).mkdir(parents=True)
     (data / "boards" / data.name / "board.toml").write_text(data.name)
     (data / "access.json").write_text(data.name)
@@ -65,7 +65,7 @@ def goals(data):
 def assert_restored(data):
     assert goals(data) == [1] and goals(data / backup.REPLACED) == [0]
     assert [board.name for board in (data / "boards").iterdir()] == ["old"]
-    assert load_settings(data) == Settings(mains_hz=60)
+    assert load_settings(data) == BoxSettings(mains_hz=60)
     assert (data / "access.json").read_text() == "new"
 
 

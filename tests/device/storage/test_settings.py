@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from device.storage.settings import FILE_NAME, Settings, load_settings, save_settings
+from device.storage.settings import FILE_NAME, BoxSettings, load_settings, save_settings
 from referee.inputs import InputError
 
 FORMAT_1 = Path(__file__).parents[2] / "fixtures/format-1"
@@ -16,7 +16,7 @@ def loaded(folder, text):
 
 
 def test_no_file_and_an_empty_file_give_the_defaults(tmp_path):
-    assert load_settings(tmp_path) == loaded(tmp_path, "") == Settings()
+    assert load_settings(tmp_path) == loaded(tmp_path, "") == BoxSettings()
 
 
 def test_format_1_reads_and_survives_saving(tmp_path):
@@ -89,9 +89,9 @@ def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):
     def full(_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    save_settings(tmp_path, Settings(port=81))
+    save_settings(tmp_path, BoxSettings(port=81))
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(InputError, match="No space left"):
-        save_settings(tmp_path, Settings(port=82))
+        save_settings(tmp_path, BoxSettings(port=82))
     assert load_settings(tmp_path).port == 81
     assert [file.name for file in tmp_path.iterdir()] == [FILE_NAME]

@@ -162,7 +162,7 @@ def test_every_upload_is_refused_unread_without_the_pin(app):
     with serve(app, "127.0.0.1", 0) as port:
         for rule in uploads:
             _, path = rule.build(dict.fromkeys(rule.arguments, 1))
-            headers = {"Content-Length": "5000000", "Origin": f"http://127.0.0.1:{port}"}
+            headers = {"Content-Length": "2000000", "Origin": f"http://127.0.0.1:{port}"}
             with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=20)) as connection:
                 connection.request(min(rule.methods & {"POST", "PUT"}), path, None, headers)
                 assert connection.getresponse().status == 401, path

@@ -7,7 +7,7 @@ from device.admin import Admin
 from device.cameras import open_camera, webcam
 from device.gpio import Panel
 from device.storage.boards.shelf import Shelf
-from device.storage.settings import Pins, Settings, load_settings, save_settings
+from device.storage.settings import BoxSettings, Pins, load_settings, save_settings
 from device.watching.recorder.recorder import Recorder
 from tests.device.cameras.fake_webcams import Ports
 from tests.device.gpio.bench import mock_factory, until
@@ -33,7 +33,7 @@ def ports(monkeypatch, tmp_path):
 @pytest.fixture
 def port(ports, tmp_path):
     with (
-        running_box(tmp_path, Shelf(), lambda _: open_camera("1", Settings())) as box,
+        running_box(tmp_path, Shelf(), lambda _: open_camera("1", BoxSettings())) as box,
         Panel(box.table, Pins(), None, mock_factory()) as panel,
     ):
         app = create_app(box, FixedKeys())
@@ -47,7 +47,7 @@ def port(ports, tmp_path):
 
 
 def test_a_webcam_is_chosen_by_name_and_picture_and_none_is_opened_unasked(ports, port, screen, tmp_path):
-    save_settings(tmp_path, Settings(camera="webcam:left at home"))
+    save_settings(tmp_path, BoxSettings(camera="webcam:left at home"))
     page = screen(f"{address(port)}/care/settings")
     unlock(page, FixedKeys.pin)
     choices = page.locator(".webcams .choice")

@@ -13,7 +13,7 @@ from device.box import Box
 from device.cameras.phone import PhoneCamera
 from device.storage.access import Access
 from device.storage.boards.shelf import Shelf
-from device.storage.settings import Settings
+from device.storage.settings import BoxSettings
 from device.table.setup import MatchSetup
 from tests.device.cameras.handsets import body_of
 from tests.web.camera.films import START
@@ -44,7 +44,7 @@ def phone_box(data, game, camera=None, port=0):
     """A box as `touchline run --camera phone` makes it, with a match kicked off."""
     with (
         running_box(data, Shelf(), lambda _: camera or PhoneCamera()) as box,
-        announcing(box, Settings(), "127.0.0.1", port, restart=lambda _: None) as port,
+        announcing(box, BoxSettings(), "127.0.0.1", port, restart=lambda _: None) as port,
     ):
         box.table.new_match(MatchSetup(board=game))
         box.table.tap(START)

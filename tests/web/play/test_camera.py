@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from device.gpio import Panel
-from device.storage.settings import Settings
+from device.storage.settings import BoxSettings
 from tests.device.gpio.bench import heard, mock_factory, until
 from tests.web.boxes import BILLON_GOAL, START, FedCamera, open_box, serving
 from tests.web.screens import address, assert_accessible, press
@@ -31,7 +31,7 @@ def lay_out(site, camera):
 
 
 def test_from_pixels_to_a_goal_on_the_pins_and_on_the_screen(tmp_path, camera, screen):
-    pins, factory = Settings().pins, mock_factory()
+    pins, factory = BoxSettings().pins, mock_factory()
     with open_box(tmp_path, camera) as box, serving(box) as site, Panel(box.table, pins, factory=factory):
         site.new_match(rules={"cross_by_colour": False})
         site.play(START)
