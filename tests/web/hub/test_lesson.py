@@ -295,3 +295,5 @@ def test_a_tablet_keeps_the_score_obeys_the_teacher_and_keeps_no_name(room, scre
         until(lambda: not room.hub.overview.yet_to_erase)
         expect(tablet.locator("body")).not_to_contain_text(re.compile("Quokka|Lions"))
         assert not [file for file in room.folder.rglob("*.*") if b"Quokka" in file.read_bytes()]
+        room.hub.remove_table("Table 1")
+        expect(tablet.get_by_text("This table is no longer there")).to_be_visible()
