@@ -115,7 +115,7 @@ def _fit(
     on_rim *= ~printed
     seen = float(on_rim.sum())
     # A square die touches a circle at four places.
-    square = max(float(abs(on_rim @ _FOURFOLD)) - CHANCE_SQUARE * RAYS, 0)
+    square = max(float(abs(on_rim @ _FOURFOLD)) - CHANCE_SQUARE * RAYS, 0) * (colour is None)
     excused = float((1 - on_rim) @ np.maximum(EXCUSED * (printed | hidden), ~showing))
     wider = float(on_rim @ (offsets - _RAYS @ shift)) / (seen + 1)
     error_mm = LEAST_ERROR_MM + ERROR_PX / scene.view.px_per_mm + ERROR_OF_HEIGHT * height_mm

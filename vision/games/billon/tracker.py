@@ -122,7 +122,7 @@ class Tracker:
     def _is_worth_weighing(self, scene: Scene, search: PuckSearch, trail: Trail) -> bool:
         """Not while the puck is plainly on its way over the pitch, nor before anything like it was seen."""
         last, rest = search.last, search.rest
-        if rest and self._weighed_t < rest.t:
+        if rest and self._weighed_t <= rest.t:
             return True
         if scene.t - self._weighed_t < (
             WEIGH_EVERY_S if scene.t - last.t < MISSING_S / 2 and not rest else GONE_S
