@@ -47,7 +47,8 @@ def fine_lines(picture: Array) -> Array:
 
 
 def _levels(picture: Array) -> Array:
-    return masks.logarithm(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY))
+    """With red and blue exchanged, so that yellow ink, which is all but white in plain grey, shows too."""
+    return masks.logarithm(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY))
 
 
 def unlike(detail: Array, other: Array) -> Array:

@@ -29,8 +29,8 @@ from vision.sighting import Sighter, Sighting
 
 FULL_BLOCK = 0.35
 """A block with this share of its cells new counts in full: a card's size matters, not how much ink it has."""
-WORTH_A_LOOK = 0.5
-"""The share of a card-sized patch that must be new print at rest. A card fills about 0.9, a chip 0.35."""
+WORTH_A_LOOK = 0.45
+"""The share of a card-sized patch that must be new print at rest. Cards fill 0.5 to 1, a chip about 0.4."""
 CARD_LIKE = 0.8
 """From this share, a patch that cannot be read is taken for a card. Under it, for chips that lie together."""
 NOISE_SHARE = 0.05
@@ -47,6 +47,8 @@ MOST_PATCHES = 12
 """Bounds the patches that are remembered, and the failures that are counted against each."""
 LEAST_CONFIDENCE, LEAST_MARGIN = 0.5, 0.3
 """Below both, only an outline was found, which all cards share."""
+CLEAR_MARGIN, PATIENT_TRIES = 0.5, 2
+"""A hand can pass for the mark that tells two cards apart. Under this margin it gets two tries to go."""
 RIM_MM = 4.0
 """How far beyond a card its edge and shadow show as detail."""
 
@@ -131,13 +133,14 @@ class CardSearch:
             at_mm, share = self._most_promising(view)
         width_mm = min(self._size_mm)
         earlier = [patch for patch in self.unread if dist(patch.at_mm, at_mm) < width_mm]
-        pause_s = min(RETRY_S * sum(patch.failures for patch in earlier), LONGEST_RETRY_S)
+        failures = sum(patch.failures for patch in earlier)
+        pause_s = min(RETRY_S * failures, LONGEST_RETRY_S)
         if share < WORTH_A_LOOK or view.t - self._failed_t < pause_s:
             return None
         (x, y), reach_mm = at_mm, LEEWAY * width_mm
         box_mm = (x - reach_mm, y - reach_mm, x + reach_mm, y + reach_mm)
         card = self._sighter.surest(scene.frame.pixels, scene.view, box_mm, self._kinds, scene.lighting)
-        if card and (card.confidence >= LEAST_CONFIDENCE or card.margin >= LEAST_MARGIN):
+        if card and _is_well_read(view, card, failures):
             self._explain(view, card)
             self.unread = [patch for patch in self.unread if patch not in earlier]
             return [card]
@@ -208,6 +211,17 @@ class CardSearch:
     def _blocks(view: DetailView, length_mm: float) -> int:
         """The nearest odd number of blocks."""
         return int(length_mm / (BLOCK_CELLS * view.grid.cell_mm)) | 1
+
+
+def _is_well_read(view: DetailView, card: Sighting, failures: int) -> bool:
+    face = Imprint(view, spread_over(card.at_mm, card.size_mm, card.angle_deg))
+    if (
+        card.margin < CLEAR_MARGIN
+        and failures < PATIENT_TRIES
+        and face.share_of(view, view.hands | view.unsettled) > NOISE_SHARE
+    ):
+        return False
+    return card.confidence >= LEAST_CONFIDENCE or card.margin >= LEAST_MARGIN
 
 
 def _fullness(mask: Array) -> Array:
