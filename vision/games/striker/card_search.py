@@ -80,8 +80,9 @@ class CardSearch:
         """A mask of the print that is on no known card, and has not lain there for long."""
         self.added = self.unexplained
         """A mask of all the print that the empty table does not have."""
-        self._empty = self._familiar = self._in_picture = self.unexplained
-        self._stirred_t = self._busy_t = self._unrest = self.unexplained
+        blank: Array = np.zeros((1, 1))
+        self._empty = self._familiar = self._in_picture = blank
+        self._stirred_t = self._busy_t = self._unrest = blank
         self._is_sifted = False
         self._began_t = self._refreshed_t = self._failed_t = -inf
 
@@ -182,7 +183,7 @@ class CardSearch:
         self._is_sifted = True
         near_hand = cv2.dilate(view.hands, np.ones((DETAIL_CELLS, DETAIL_CELLS), np.uint8))
         cells = masks.bounds(near_hand)
-        self.unexplained[cells] &= fine_lines(scene.picture[cells]) | ~near_hand[cells]
+        self.unexplained[cells] &= fine_lines(scene.picture[cells]) | cv2.bitwise_not(near_hand[cells])
 
     def _explain(self, view: DetailView, card: Sighting) -> None:
         _paint(self.unexplained, view, card, 0)

@@ -55,7 +55,11 @@ class TablePosition:
 
     @property
     def chips(self) -> tuple[Chip[Any], ...]:
-        return (self.ball, self.time, self.star, *self.scores.values())
+        return (self.ball, self.time, *self._optional_chips)
+
+    @property
+    def _optional_chips(self) -> tuple[Chip[Any], ...]:
+        return (self.star, *self.scores.values())
 
     def goal(self, side: Side, long: bool) -> dict[str, Space]:
         return {zone: space for (*goal, zone), space in self.zones.items() if goal == [side, long]}
@@ -75,7 +79,7 @@ class TablePosition:
             for name, s in squares
             if not (self.ball.in_sight and name != self.ball.on and self._is_under_card(s))
         )
-        optional = chain(*(chip.worth_reading for chip in (self.star, *self.scores.values())))
+        optional = chain(*(chip.worth_reading for chip in self._optional_chips))
         return [
             *ball,
             *goal.values(),
@@ -86,7 +90,7 @@ class TablePosition:
     def follow(self, t: float, state: StrikerState) -> None:
         self.ball.follow(t, state.ball)
         self.time.follow(t, state.time_chip)
-        for chip in (self.star, *self.scores.values()):
+        for chip in self._optional_chips:
             chip.follow(t)
         if self.ball.on == state.ball and not self.ball.or_on:
             self.ball.moved = False
