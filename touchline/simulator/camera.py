@@ -18,7 +18,7 @@ from vision.reports import Frame
 
 MILD_HABITS = frozenset({"lean", "wobble", "slip"})
 CONDITIONS = Conditions(
-    seed=26, habits=MILD_HABITS, tilt_deg=5, spin_deg=-1.5, fill=0.92, brightness=1.1, warmth=0.15
+    seed=30, habits=MILD_HABITS, tilt_deg=5, spin_deg=-1.5, fill=0.92, brightness=1.1, warmth=0.15
 )
 """With this seed, the first match of either game has an early goal."""
 GLANCE_S = 0.25

@@ -25,7 +25,7 @@ class Oracle:
             return Report()
         self._told += 1
         ruling = plays[0].ruling
-        if plays[0].tapped or match.depth >= ruling.match.depth:
+        if plays[0].tapped or match.depth >= ruling.match.depth or match.play(ruling.action).refused:
             return Report()
         if self._slip and "rest_mm" in ruling.action:
             events, self._slip = self._slip(ruling.action), None
