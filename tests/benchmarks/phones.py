@@ -35,7 +35,7 @@ from tests.web.camera.phones import (
     phone_box,
     qr_link,
 )
-from tests.web.screens import press
+from tests.web.screens import PHONE, press
 from touchline.simulator.conditions import Conditions
 from vision.pictures import encode_jpeg
 from vision.reports import Frame
@@ -218,7 +218,7 @@ def browser(folder):
         chromium = playwright.chromium.launch(
             executable_path=CHROMIUM, args=flags_to_film(folder / "film.mjpeg")
         )
-        page, calls = chromium.new_page(), Calls(site.box.table)
+        page, calls = chromium.new_page(viewport=PHONE), Calls(site.box.table)
         page.goto(qr_link(site.pairing_page(lambda url: page.goto(url) and page)))
         pass_the_warning(page)
         warm_up(site.box.frame_loop, script)
