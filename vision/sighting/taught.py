@@ -1,6 +1,7 @@
 """Finding pieces that have samples: by their pattern if they have one, else by colour and outline."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from math import hypot
 
 import numpy as np
@@ -46,8 +47,8 @@ BETTER_THAN_EMPTY = 0.75
 """A piece should leave at most this share of what the empty board leaves unexplained."""
 CHANGED = 9.0
 """Grey levels of difference from the empty board that are not the light's doing."""
-FLAT_FINENESS = 1.3
-"""A flattened face has only its finer marks left, so the coarse search must be this much finer."""
+FLAT_FINENESS, FLAT_PLACES = 1.3, 3
+"""A flattened face has only its finer marks left, so the search is this much finer and tries more places."""
 MOST_PLACES = 300
 """Bounds the time for a picture that is full of things."""
 
@@ -81,8 +82,9 @@ class TemplateDetector:
     def _whatever_the_light(self, window: Window, centres_mm: Box) -> Iterator[Candidate]:
         assert self._flattened
         search, gallery = self._flattened
-        for pose, template in search.places(window, centres_mm, 1):
-            yield from filter(None, [_proven(window, _by_pattern(gallery, window, pose, template))])
+        places = search.places(window, centres_mm, FLAT_PLACES)
+        proofs = (_proven(window, _by_pattern(gallery, window, *place)) for place in places)
+        return islice(filter(None, proofs), 1)
 
     def _places(
         self, window: Window, centres_mm: Box, most: int, is_mono: bool
