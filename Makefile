@@ -3,9 +3,6 @@
 PYTHON ?= python3
 VENV ?= .venv
 
-# As the command does for itself: idle OpenBLAS threads spin, and the tests already use every core.
-export OPENBLAS_NUM_THREADS = 1
-
 .PHONY: demo test lint
 
 demo: $(VENV)/.installed

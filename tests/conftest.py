@@ -1,3 +1,7 @@
+import os
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Before NumPy loads: its idle threads would spin.
+
 import cv2
 from hypothesis import HealthCheck, settings
 
