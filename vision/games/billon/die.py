@@ -65,9 +65,8 @@ class DieReader:
             one
             for one in self._newcomers.at_rest(scene, is_away)
             if one.tries < (TRIES if one.alone > ALONE and one.is_new else 1)
-            and (one.stop_t > self._there_t - MEMORY_S or one.arrival is Arrival.UNWATCHED)
             and scene.t - one.stop_t >= TRY_AFTER_S[one.tries]
-            and (is_away or (one.is_new and not (self._there_t == scene.t and self._is_at_its_place(one))))
+            and self._may_be_news(one, scene.t, is_away)
         ]
         if not due:
             return None
@@ -92,6 +91,14 @@ class DieReader:
     def forget(self) -> None:
         """However the die lies when it is next seen, that is no roll."""
         self._lying = self._face = self.taken_t = None
+
+    def _may_be_news(self, newcomer: Newcomer, t: float, is_away: bool) -> bool:
+        """Not what lay there before the die left, nor the die itself with a finger or a shadow across it."""
+        if newcomer.arrival is Arrival.UNWATCHED:
+            return is_away
+        if self._is_at_its_place(newcomer) and self.taken_t is None:
+            return newcomer.is_new and self._there_t < t
+        return (is_away or newcomer.is_new) and newcomer.stop_t > self._there_t - MEMORY_S
 
     def _is_at_its_place(self, newcomer: Newcomer) -> bool:
         return self._face is not None and dist(newcomer.patch.shown_mm, self._face.shown_mm) < self._side_mm
