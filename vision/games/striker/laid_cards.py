@@ -171,9 +171,9 @@ class LaidCards:
 
     def _take_in(self, card: LaidCard) -> None:
         """Works out whether it is a card that was known before."""
-        known = (*self.lying, *self._removed)
+        known = [old for old in (*self.lying, *self._removed) if self._may_have_become(old, card)]
         if same := next((old for old in known if old.lies_as(card) and card.face in old.faces), None):
-            # Even if it seemed to have gone: a plain hand over a card looks like bare table.
+            # Even if it briefly seemed to have gone: a plain hand over a card looks like bare table.
             self._forget(same)
             self.lying.append(same.found_again_as(card))
             return
