@@ -17,8 +17,8 @@ from device.storage.journal_formats import (
     StoredMatch,
     StoredResult,
 )
+from device.storage.match_setup import MatchSetup
 from device.storage.schema import UNUSABLE_ROW, checksum
-from device.table.setup import MatchSetup
 from referee.board import Board
 from referee.inputs import Json
 from referee.messages import Message

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from device.table.setup import MatchSetup, Team
+from device.storage.match_setup import MatchSetup, Team
 from referee.geometry import SIDES, Side, Sides
 from referee.tournament.names import LONGEST_NAME
 

@@ -13,8 +13,8 @@ from typing import Literal
 from pydantic import ValidationError
 
 from device.storage.journal import Journal
+from device.storage.match_setup import MatchSetup, Team
 from device.storage.names import name_key
-from device.table.setup import MatchSetup, Team
 from device.table.table import Stale, Table
 from referee.geometry import Sides
 from referee.inputs import InputError, Model, validate

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from device.storage.match_setup import MatchSetup
 from device.table.doubts import Doubt
-from device.table.setup import MatchSetup
 from device.table.waiting import Waiting
 from referee.board import Board
 from referee.game import Call

@@ -12,10 +12,10 @@ from typing import Any
 
 from device.storage.boards.shelf import Shelf
 from device.storage.journal import Journal
+from device.storage.match_setup import MatchSetup, Team
 from device.table.clock import MatchClock
 from device.table.officiating import LAST_MINUTE_S, UNDO, Change, Officiating
 from device.table.resuming import resume_latest
-from device.table.setup import MatchSetup, Team
 from device.table.snapshot import HELD, Sight, Snapshot, Update
 from device.table.solver import solve
 from device.table.waiting import Waiting

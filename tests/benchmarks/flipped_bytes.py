@@ -15,8 +15,8 @@ from pathlib import Path
 
 from device.storage.journal import FILE_NAME, Journal, is_whole
 from device.storage.journal_formats import FIRST_SCHEMA
+from device.storage.match_setup import MatchSetup
 from device.storage.salvage import PAGE_BYTES
-from device.table.setup import MatchSetup
 from device.table.table import Table
 from referee.games import GAMES
 from web.common.app import make_app

@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 from device.storage.journal import Journal
-from device.table.setup import MatchSetup
+from device.storage.match_setup import MatchSetup
 from device.table.table import Table
 
 

@@ -2,7 +2,7 @@
 
 from device.storage.boards.shelf import Shelf
 from device.storage.journal import Journal
-from device.table.setup import MatchSetup
+from device.storage.match_setup import MatchSetup
 from device.table.table import Table
 from tests.referee.playing import BOARDS
 

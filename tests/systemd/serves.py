@@ -65,7 +65,7 @@ def ask(port, path, body=None):
 
 
 def join_the_hub():
-    code = Path("/etc/touchline/hub.env").read_text().split("TOUCHLINE_JOIN_CODE=")[1].strip()
+    code = Path("/etc/touchline/hub.env").read_text().split("TOUCHLINE_JOIN_CODE=")[1].split()[0]
     settings = f'[hub]\naddress = "127.0.0.1"\ntable = "Window"\njoin_code = "{code}"\n'
     Path("/var/lib/touchline/settings.toml").write_text(settings)
 

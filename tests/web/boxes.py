@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from device.box import Box
 from device.storage.boards.shelf import Shelf
-from device.table.setup import MatchSetup
+from device.storage.match_setup import MatchSetup
 from tests.web.screens import FixedKeys, address, unlock
 from touchline.box import running_box
 from web.app import create_app

@@ -45,8 +45,7 @@ def faults():
         (min(files), language, text)
         for text, files in sentences().items()
         for language in LANGUAGES.keys() - {"en"}
-        if not (translated := catalogue(language).get(text))
-        or placeholders(translated) != placeholders(text)
+        if not (translated := catalogue(language).get(text)) or placeholders(translated) != placeholders(text)
     )
 
 

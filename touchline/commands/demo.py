@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 import click
 
 from device.storage.boards.shelf import FOLDER_NAME, Shelf
+from device.storage.match_setup import MatchSetup
 from device.storage.settings import load_settings
-from device.table.setup import MatchSetup
 from device.table.table import Table
 from touchline import options
 from touchline.box import announcing, running_box

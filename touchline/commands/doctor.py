@@ -21,8 +21,8 @@ from device.gpio import Panel
 from device.gpio.buttons import BUTTONS
 from device.storage import journal
 from device.storage.boards.shelf import FOLDER_NAME, Shelf
+from device.storage.match_setup import MatchSetup
 from device.storage.settings import BoxSettings, load_settings
-from device.table.setup import MatchSetup
 from device.watching.frame_loop import FrameLoop
 from referee.inputs import InputError
 from referee.messages import Message

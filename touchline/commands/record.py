@@ -13,9 +13,9 @@ from device.cameras.phone import PhoneCamera
 from device.gpio import Panel
 from device.storage.boards.shelf import BOARD_FILE, FOLDER_NAME, Shelf
 from device.storage.journal import Journal
+from device.storage.match_setup import MatchSetup
 from device.storage.settings import load_settings
 from device.table.loop import TableLoop
-from device.table.setup import MatchSetup
 from device.table.snapshot import Update
 from device.table.table import Table
 from device.watching.frame_loop import FrameLoop

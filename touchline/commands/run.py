@@ -13,9 +13,9 @@ from device.cameras.film import Film
 from device.classroom.member.link import TableLink
 from device.storage.backup import finish_restore
 from device.storage.boards.shelf import FOLDER_NAME, Shelf
+from device.storage.match_setup import MatchSetup
 from device.storage.settings import BoxSettings, HubSettings, load_settings
 from device.systemd import Notifier
-from device.table.setup import MatchSetup
 from device.table.table import Table
 from referee.inputs import validate
 from touchline import options

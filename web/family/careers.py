@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from device.storage.journal import Journal, MatchRecord
 from device.storage.names import ERASED, is_of_a_class, name_key, names_in, sides_by_name
-from device.storage.players import LastingPlayer
+from device.table.players import LastingPlayer
 from referee.geometry import SIDES, Side, other
 from web.history.games import STORIES, story_of
 from web.history.story import Story

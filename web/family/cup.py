@@ -6,8 +6,8 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from device.storage.names import name_key
-from device.storage.players import LastingPlayers
 from device.table.cup import begin_cup, cup_progress, end_cup, play_fixture, stored_cup
+from device.table.players import LastingPlayers
 from device.table.table import Stale, Table
 from web.common.guard import Denied
 from web.history.pages import NOT_ERASED

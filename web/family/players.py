@@ -3,7 +3,7 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from device.storage.players import LastingPlayer, LastingPlayers, delete_player
+from device.table.players import LastingPlayer, LastingPlayers, delete_player
 from device.table.table import Table
 from referee.board import load_board
 from referee.inputs import InputError, Json

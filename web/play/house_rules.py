@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field, TypeAdapter, ValidationError
 
 from device.storage.journal import Journal
-from device.table.setup import Label
+from device.storage.match_setup import Label
 from referee.inputs import InputError, Json, Model, Name
 from referee.messages import Message
 

@@ -7,7 +7,7 @@ from flask import Blueprint, g, render_template, request
 from flask.typing import ResponseReturnValue
 from pydantic import Field
 
-from device.table.setup import MatchSetup
+from device.storage.match_setup import MatchSetup
 from device.table.table import Stale, Table
 from referee.inputs import Json, Model
 from referee.messages import Message

@@ -6,7 +6,7 @@ from pydantic import Field
 from werkzeug.datastructures import MultiDict
 
 from device.storage.boards.shelf import Shelf
-from device.table.setup import MatchSetup
+from device.storage.match_setup import MatchSetup
 from referee.games import GAMES
 from referee.geometry import SIDES
 from referee.inputs import Json, Model, validate

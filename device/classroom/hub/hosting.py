@@ -10,7 +10,7 @@ from device.classroom.protocol.messages import Note
 from device.classroom.protocol.topics import FromTable
 from device.storage.boards.shelf import Shelf
 from device.storage.journal import Journal
-from device.table.setup import MatchSetup
+from device.storage.match_setup import MatchSetup
 from device.table.table import Table
 from referee.messages import Message
 

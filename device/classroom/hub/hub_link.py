@@ -20,7 +20,7 @@ from device.classroom.protocol.messages import (
     read_note,
 )
 from device.classroom.protocol.signing import seal, signer_of
-from device.table.setup import Team
+from device.storage.match_setup import Team
 from referee.geometry import Sides
 from referee.messages import Message
 

@@ -13,7 +13,7 @@ from device.classroom.hub.lesson import Lesson
 from device.classroom.hub.roster import Presence, Roster
 from device.classroom.hub.sheet import Sheet
 from device.classroom.protocol.messages import Command, MatchRules, TableState, class_of
-from device.table.setup import MatchSetup, Team
+from device.storage.match_setup import MatchSetup, Team
 from referee.geometry import Sides
 from referee.tournament.fixtures import Fixture
 

@@ -5,7 +5,7 @@ from collections.abc import Set
 from device.classroom.member.obeying import set_up
 from device.classroom.protocol.messages import class_of
 from device.storage.backup import erase_from_copies
-from device.table.setup import MatchSetup
+from device.storage.match_setup import MatchSetup
 from device.table.table import Table
 
 REWRITTEN_FOR = "erased_classes"

@@ -10,7 +10,7 @@ from device.classroom.protocol import topics
 from device.classroom.protocol.broker import Connection
 from device.classroom.protocol.messages import Command, HubStatus, Note, Receipt, Status, Welcome, read_note
 from device.storage.journal import Journal
-from device.table.setup import Team
+from device.storage.match_setup import Team
 from device.table.table import Table
 from referee.geometry import Sides
 from referee.inputs import decode, parse_json, validate

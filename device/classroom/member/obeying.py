@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from device.classroom.protocol.messages import Command, MatchRules, class_of
-from device.table.setup import MatchSetup
+from device.storage.match_setup import MatchSetup
 from device.table.snapshot import Snapshot
 from device.table.table import Table
 from referee.inputs import InputError

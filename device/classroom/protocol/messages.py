@@ -5,7 +5,7 @@ from typing import Annotated, Literal, TypeVar
 from pydantic import ConfigDict, Field
 from pydantic_core import from_json
 
-from device.table.setup import Label, Team
+from device.storage.match_setup import Label, Team
 from referee.actions import Goals
 from referee.geometry import Side, Sides
 from referee.inputs import InputError, Model, Name, check_format, validate

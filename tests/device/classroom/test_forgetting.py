@@ -8,7 +8,7 @@ import pytest
 
 from device.classroom.protocol.messages import MatchRules
 from device.storage.backup import finish_restore, stage_restore, write_backup
-from device.table.setup import MatchSetup, Team
+from device.storage.match_setup import MatchSetup, Team
 from referee.geometry import Sides
 from referee.tournament.teams import make_teams
 from referee.tournament.tournament import Tournament

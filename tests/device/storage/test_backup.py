@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from device.storage import backup
 from device.storage.backup import erase_from_copies, finish_restore, stage_restore, write_backup
 from device.storage.journal import FILE_NAME, Journal
+from device.storage.match_setup import MatchSetup
 from device.storage.settings import BoxSettings, load_settings, save_settings
-from device.table.setup import MatchSetup
 from referee.inputs import InputError
 from tests.device.storage.disks import full_disk
 from tests.device.storage.test_settings import FORMAT_1

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from device.storage.journal import Journal
-from device.table.setup import MatchSetup
+from device.storage.match_setup import MatchSetup
 from referee.inputs import InputError
 from tests.benchmarks.power_cuts import cut_power
 from tests.device.storage.disks import full_disk

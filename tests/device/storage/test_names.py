@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from device.storage.match_setup import MatchSetup
 from device.storage.names import NameEraser, name_key, sides_by_name
-from device.table.setup import MatchSetup
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from device.storage.journal import Journal
-from device.table.setup import MatchSetup
+from device.storage.match_setup import MatchSetup
 from device.table.table import Table
 from referee.geometry import SIDES
 from referee.messages import Message

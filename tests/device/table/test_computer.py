@@ -4,8 +4,8 @@ import pytest
 
 from device.storage.boards.shelf import Shelf
 from device.storage.journal import Journal
+from device.storage.match_setup import MatchSetup
 from device.table.officiating import COMPUTER_PAUSE_S, LESSON_S, REPLY_S
-from device.table.setup import MatchSetup
 from device.table.solver import solve
 from device.table.table import UNDO, Table
 

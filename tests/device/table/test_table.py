@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from device.table.setup import MatchSetup
+from device.storage.match_setup import MatchSetup
 from device.table.table import Stale
 from referee.inputs import InputError
 from referee.messages import Message

@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from device.storage.boards.shelf import Shelf
-from device.table.setup import MatchSetup
+from device.storage.match_setup import MatchSetup
 from device.watching import frame_loop, observers
 from device.watching.frame_loop import CANNOT_WATCH, NO_PICTURE
 from tests.device.cameras.played import HandFed, roll_and_flick

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from device.cameras.film import Film
 from device.storage.boards.shelf import Shelf
-from device.table.setup import MatchSetup
+from device.storage.match_setup import MatchSetup
 from device.watching import observers
 from device.watching.recorder import recording
 from device.watching.recorder.notes import Notes, read_notes

@@ -6,8 +6,8 @@ import pytest
 
 from device.storage.boards.shelf import Shelf
 from device.storage.journal import Journal
+from device.storage.match_setup import MatchSetup
 from device.table.loop import TableLoop
-from device.table.setup import MatchSetup
 from device.table.table import Table
 from device.watching.frame_loop import CANNOT_WATCH, FrameLoop
 from device.watching.worker import WorkerFailed, WorkerObserver

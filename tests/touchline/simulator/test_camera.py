@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from device.storage.journal import Journal
-from device.table.setup import MatchSetup
+from device.storage.match_setup import MatchSetup
 from device.table.table import Table
 from referee.messages import Message
 from touchline.simulator.camera import ANSWER_AFTER_S, CONDITIONS, REMATCH_AFTER_S, DemoCamera

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 from device.classroom.hub.hub import Hub
 from device.storage.certificate import kept_certificate
-from device.table.setup import MatchSetup
+from device.storage.match_setup import MatchSetup
 from tests.web.camera.films import START
 from tests.web.screens import FixedKeys, client_of
 from web.common.server import serve

@@ -13,8 +13,8 @@ from device.box import Box
 from device.cameras.phone import PhoneCamera
 from device.storage.access import Access
 from device.storage.boards.shelf import Shelf
+from device.storage.match_setup import MatchSetup
 from device.storage.settings import BoxSettings
-from device.table.setup import MatchSetup
 from tests.device.cameras.handsets import body_of
 from tests.web.camera.films import START
 from tests.web.conftest import FLAGS

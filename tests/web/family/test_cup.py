@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from device.storage.match_setup import MatchSetup
 from device.table.cup import begin_cup, cup_progress, play_fixture
-from device.table.setup import MatchSetup
 from device.table.table import Stale
 from tests.web.boxes import START, Site, open_box
 from tests.web.family.matches import finish

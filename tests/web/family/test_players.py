@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from device.storage.backup import finish_restore, stage_restore, write_backup
 from device.storage.journal import FILE_NAME, Journal
-from device.storage.players import LastingPlayers
+from device.table.players import LastingPlayers
 from tests.device.storage.disks import read_only
 from tests.device.storage.test_settings import FORMAT_1
 from tests.web.boxes import BILLON_GOAL, KEYS, START, open_box

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from device.storage.journal import Journal
-from device.table.setup import MatchSetup
+from device.storage.match_setup import MatchSetup
 from tests.device.storage.disks import read_only
 from tests.device.storage.test_settings import FORMAT_1
 from tests.web.boxes import BILLON_GOAL, BILLON_OUT, KEYS, START, open_box

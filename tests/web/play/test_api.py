@@ -6,7 +6,7 @@ from flask import g
 
 from device.storage.boards.shelf import Shelf
 from device.storage.journal import Journal
-from device.table.setup import MatchSetup
+from device.storage.match_setup import MatchSetup
 from device.table.table import Table
 from tests.web.boxes import BILLON_GOAL, BILLON_OUT, KEYS, START, open_box
 from tests.web.screens import client_of

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from device.storage.boards.shelf import Shelf
-from device.table.setup import MatchSetup
+from device.storage.match_setup import MatchSetup
 from referee.board import load_board
 from tests.web.boxes import START, open_box
 from web.app import create_app

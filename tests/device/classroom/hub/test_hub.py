@@ -10,7 +10,7 @@ from device.classroom.hub.records import SchoolClass
 from device.classroom.hub.roster import SILENCE_S
 from device.classroom.hub.store import Store
 from device.classroom.protocol.messages import MatchRules, ResultNote
-from device.table.setup import Team
+from device.storage.match_setup import Team
 from referee.inputs import InputError
 from referee.messages import Message
 from referee.tournament.fixtures import Result

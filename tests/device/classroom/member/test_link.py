@@ -11,7 +11,7 @@ import pytest
 from device.classroom.protocol import topics
 from device.classroom.protocol.messages import LIMIT_BYTES, MatchRules
 from device.classroom.protocol.signing import TableKey
-from device.table.setup import MatchSetup
+from device.storage.match_setup import MatchSetup
 from device.table.snapshot import Sight
 from referee.inputs import InputError
 from referee.messages import Message

@@ -9,8 +9,8 @@ from pydantic import ValidationError
 
 from device.storage.backup import change_copies
 from device.storage.journal import Journal
+from device.storage.match_setup import Label, MatchSetup
 from device.storage.names import NameEraser, name_key, names_in
-from device.table.setup import Label, MatchSetup
 from device.table.table import Table
 from referee.geometry import SIDES
 from referee.inputs import InputError, Model, Name
