@@ -33,13 +33,13 @@ class Background:
         self.block_edges = by_block(self.edges)
         self._refit(float(moved_t.max()))
 
-    def unlike(self, other: Array, cells: Cells) -> Array:
+    def _unlike(self, other: Array, cells: Cells) -> Array:
         return masks.despeckled(masks.unlike(self._picture[cells], other[cells], self._tolerance[cells]))
 
     def compare(self, cells: Cells) -> None:
         """Call it once these cells of the picture have been redrawn."""
-        self.unsettled[cells] = self.unlike(self.settled, cells)
-        self.differs[cells] = self.unlike(self.empty, cells)
+        self.unsettled[cells] = self._unlike(self.settled, cells)
+        self.differs[cells] = self._unlike(self.empty, cells)
         self.solid[cells] = changed = self.unsettled[cells] & self.differs[cells]
         if cv2.countNonZero(changed):
             box = masks.bounds(changed)

@@ -53,7 +53,7 @@ class Scene:
         self.frame = frame
         self.interrupted = True
         """Frames were missed before this one, so anything may have happened."""
-        self.relit = True
+        self.is_new = True
         """The board has been found anew: earlier pictures, and their grid, are not comparable with these."""
         self.repeated = False
         """The frame is the last one over again, in the middle of a movement. It shows no rest."""
@@ -113,10 +113,6 @@ class Scene:
     def in_picture(self) -> Array:
         return self._rectifier.in_picture
 
-    def unlike(self, other: Array, cells: Cells | None = None) -> Array:
-        """A mask of where the picture, or these cells of it, differs from another picture of the grid."""
-        return self._background.unlike(other, cells or self.grid.all)
-
     def covered(self, at_mm: Point, radius_mm: float) -> bool:
         return bool(self.hands[self.grid.around(at_mm, radius_mm)].any())
 
@@ -137,7 +133,7 @@ class Scene:
             return False
         self.interrupted = self._is_first or frame.t - self.t > GAP_S
         self.repeated = not self._is_first and 0 < frame.t - self._stirred_t < REPEAT_S
-        self.frame, self.relit, self._is_first = frame, self._is_first, False
+        self.frame, self.is_new, self._is_first = frame, self._is_first, False
         if self.t - self._settled_t >= SETTLE_EVERY_S and cv2.countNonZero(self._background.unsettled):
             self._settled_t = self.t
             if self._stirred_t < self.t:

@@ -161,7 +161,7 @@ class Workbench:
             stored = replace(
                 name, pictures.encode_jpeg(only_the_pieces(pixels, view, locator, shown), QUALITY)
             )
-        sighter = (sighter_for if board.game else Sighter)(stored, locator)
+        sighter = sighter_for(stored, locator)
         return _Learnt(board.as_json(), stored, files, locator, sighter)
 
 

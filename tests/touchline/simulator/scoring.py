@@ -189,7 +189,7 @@ class Scorer:
             before = self.game.match
             if isinstance(event, Question):
                 self._asked_t = t
-                self.game.match = before.after(event.answers[0].actions)
+                self.game.match = before.after(event.guess)
                 if self._in_step:
                     self._judge_question(event, before, t)
             else:

@@ -43,10 +43,6 @@ class Refereed:
         self.hint, self.trouble = report.hint, report.trouble
 
 
-def first_guess(event):
-    return event.answers[0].actions if isinstance(event, Question) else (event.action,)
-
-
 class Watched:
     def __init__(self, board, conditions=None, before=(), settings=None, start="home"):
         self.board = board if isinstance(board, Board) else load_board(board)
@@ -73,7 +69,7 @@ class Watched:
             seen.note(report)
             for event in report.events:
                 seen.questions += [event] if isinstance(event, Question) else []
-                for action in first_guess(event):
+                for action in event.guess:
                     seen.rulings.append(self.match.play(action))
                     seen.times.append(frame.t)
                     self.match = seen.rulings[-1].match

@@ -14,7 +14,7 @@ from vision.games.billon.moves import SHORTEST_MM, Move
 from vision.games.billon.pitch import ON_THE_SPOT_MM, onto
 from vision.games.billon.readings import evidence_of, flick_to, judge, rounded
 from vision.games.billon.trail import Fix
-from vision.reports import Answer, Evidence, Proposal, Question
+from vision.reports import Answer, Evidence, Question
 
 
 @dataclass
@@ -79,7 +79,7 @@ def does_it_count(match: Match[Any], move: Move, playing_on: bool) -> Question:
     accept = _accept(onto(move.start.at_mm, match.rules.layout.pitch_mm))
     before = (accept,) if match.state.period == "play" else ()
     reading = judge(move, match.after(before))
-    flicks = (reading.action,) if isinstance(reading, Proposal) else reading.answers[0].actions
+    flicks = reading.guess
     answers = Answer(wording.PUT_BACK), Answer(wording.COUNT_IT, (*before, *flicks))
     return Question(wording.WRONG_PLACE, answers[::-1] if playing_on else answers, reading.evidence)
 

@@ -49,7 +49,7 @@ class PuckSearch:
 
     def fixes(self, scene: Scene, die_mm: Point | None) -> list[Fix]:
         """What may be the puck in this frame, best first."""
-        if scene.relit:
+        if scene.is_new:
             self._backdrop = scene.empty
         fixes = self._followed(scene, die_mm) or self._anywhere(scene, die_mm)
         fixes = [fix for fix in fixes if not (die_mm and dist(fix.at_mm, die_mm) < BESIDE_THE_DIE_MM)]

@@ -134,9 +134,7 @@ class BillonWatcher(Watcher):
             self._disagreement = Disagreement(wording.NOT_A_FLICK, move)
             return None
         question = which_is_right(match, move.rest, move)
-        self._disagreement = (
-            None if question.answers[0].actions else Disagreement(wording.PUT_HERE, move, True)
-        )
+        self._disagreement = None if question.guess else Disagreement(wording.PUT_HERE, move, True)
         return question
 
     def _flicked(self, move: Move, match: Match[Any]) -> Event | None:
