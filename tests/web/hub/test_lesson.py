@@ -121,8 +121,8 @@ def test_a_lesson_from_class_list_to_champion(room, screen):
         finish(final, 0, 2)
         expect(projector.locator(".champion strong")).to_have_text(teams.away.name)
         expect(teacher.locator(".champion strong")).to_have_text(teams.away.name)
-        final.tap({"do": "correct", "score": {"home": 3, "away": 2}})
-        press(teacher, "Change it to 3–2")
+        final.tap({"do": "correct", "score": {"home": 4, "away": 2}})  # A lead of one would let play go on.
+        press(teacher, "Change it to 4–2")
         expect(projector.locator(".champion strong")).to_have_text(teams.home.name)
         assert_accessible(projector)
 

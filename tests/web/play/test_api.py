@@ -16,7 +16,7 @@ from web.play.pages import table_pages
 from web.play.screens import Screens
 
 OPEN_TO_ALL = {
-    *("/", "/overlay", "/screens", "/api/state", "/api/events", "/api/board"),
+    *("/", "/overlay", "/screens", "/api/state", "/api/events", "/api/board", "/api/best"),
     *("/unlock", "/api/unlock", "/lock", "/language"),
 }
 
