@@ -116,6 +116,8 @@ class Evener:
         self._dimming = cv2.convertScaleAbs(cv2.exp(-gain), alpha=_UNIT)
         self.keep_light(blocks)
         burnt = cv2.dilate((masks.largest_channel(blocks) > CLIPPED_LEVEL).view(np.uint8), masks.SQUARE)
+        self.burnt: Array = burnt
+        """A mask of the blocks that are too bright for the camera, or beside one."""
         self._is_burnt = bool(burnt.any())
         edges = cv2.morphologyEx(cv2.extractChannel(gain, 1), cv2.MORPH_GRADIENT, masks.SQUARE)
         self._find_uncertain_light(burnt, edges)

@@ -74,6 +74,7 @@ class Scene:
         light = reference.meter.measure(frame.pixels, view)
         self._evener = evener = Evener(grid, rectifier, rectifier.blocks(self._motion), light)
         self._drawn_blocks, self._tolerance = evener.blocks, evener.tolerance(grid.all)
+        self._burnt_t = np.full(evener.burnt.shape, -inf)
         raw = rectifier.cells(self._motion, grid.all)
         rough = evener.evened(raw, grid.all, np.zeros_like(raw))
         self.picture = evener.evened(raw, grid.all, reference.fitted_to(rough, grid).picture)
@@ -118,6 +119,10 @@ class Scene:
 
     def still_s(self, at_mm: Point, radius_mm: float) -> float:
         return self.t - float(self.moved_t[self.grid.around(at_mm, radius_mm)].max())
+
+    def burnt_out_t(self, at_mm: Point, radius_mm: float) -> float:
+        """When a place was last too bright for the camera. A pale hand there is drawn as the empty table."""
+        return float(self._burnt_t[blocks_of(self.grid.around(at_mm, radius_mm))].max())
 
     def occupied(self, at_mm: Point, radius_mm: float) -> float:
         """The share of a place that is unlike the empty table."""
@@ -194,6 +199,7 @@ class Scene:
                 return mask
         self._lit_t = t
         self._evener.follow(blocks)
+        self._burnt_t[self._evener.burnt > 0] = t
         return stale()
 
     def _redraw_all(self, sway_cells: float, t: float) -> None:

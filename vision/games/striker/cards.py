@@ -67,6 +67,7 @@ class PlayCards:
         seen, attacking = _evidence(now, pair), pair[now.state.attacker]
         behind_s = 0.0 if any(card in self._set_aside for card in pair.values()) else _behind_s(now, pair)
         all_seen = _is_new(now, attacking) and self._unread_t[now.state.defender] < attacking.shown_t
+        all_seen &= pair[now.state.defender].burnt_out_t < attacking.shown_t
         late = {"late": True} if LATE_S < behind_s < IDLE_S and all_seen else {}
         readings = [{**action, **late} for action in _readings(now, pair)]
         legal = [action for action in readings if now.allows(action)]

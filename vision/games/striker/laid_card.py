@@ -88,6 +88,8 @@ class LaidCard:
     """If it lay face down first: when its back was last seen."""
     put_away: bool = False
     """It seems to have been laid aside, not played."""
+    burnt_out_t: float = -inf
+    """When its place was last too bright for the camera before it was read, so that it could hide there."""
 
     @property
     def face(self) -> str:

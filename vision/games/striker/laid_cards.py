@@ -84,6 +84,7 @@ class LaidCards:
             is_fresh = not self._search.is_familiar(view, card.imprint)
             if is_fresh and self._odds.held_cost(card.sighting, view, self._search.unexplained) < HELD:
                 self._held.remove(card)
+                card.burnt_out_t = scene.burnt_out_t(card.sighting.at_mm, min(card.sighting.size_mm) / 2)
                 self._take_in(card)
         if self.unreadable:
             self.lost_t = view.t

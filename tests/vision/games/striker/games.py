@@ -66,6 +66,7 @@ def lay_both(table, home, away):
     return laid
 
 
-def watched(before=(), board="striker", habits=(), **options):
-    game = Watched(board, Conditions(fps=15, size_px=(854, 480), habits=frozenset(habits)), before, **options)
+def watched(before=(), board="striker", habits=(), brightness=1, **options):
+    conditions = Conditions(fps=15, size_px=(854, 480), habits=frozenset(habits), brightness=brightness)
+    game = Watched(board, conditions, before, **options)
     return game, game.table

@@ -153,3 +153,11 @@ def test_the_same_pair_straight_after_both_slots_were_cleared_is_a_new_turn():
     table.clear_cards()
     table.show("pass", "pass")
     assert game.run().actions == [cards("pass", "pass")] * 2
+
+
+def test_a_card_that_glare_may_have_hidden_is_asked_about_and_not_called_late():
+    game, table = watched([time(1)], brightness=1.4)
+    table.show("pass", "pass", late_s=2)
+    seen = game.run()
+    assert asked(seen) == ["was_it_late"]
+    assert seen.calls == ["turnover"]
