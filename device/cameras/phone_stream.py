@@ -47,7 +47,8 @@ class Batch:
 
     @classmethod
     def parse(cls, body: bytes) -> Self:
-        packets, at = [], BATCH_HEAD.size
+        packets: list[Packet] = []
+        at = BATCH_HEAD.size
         try:
             (sent_ms,) = BATCH_HEAD.unpack_from(body)
             while at < len(body) and len(packets) < MOST_PACKETS:

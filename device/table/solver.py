@@ -11,8 +11,8 @@ from referee.equilibrium import Equilibrium, Payoffs
 def solve(payoffs: Payoffs) -> Equilibrium:
     """Finds the odds for the rows that make the least gain, over all columns, as great as it can be."""
     rows = len(payoffs)
-    variables = range(rows + 1)  # The odds, and then the least gain.
-    programme = highspy.Highs()
+    variables = list(range(rows + 1))  # The odds, and then the least gain.
+    programme = highspy.Highs()  # type: ignore[no-untyped-call]
     programme.setOptionValue("output_flag", False)
     programme.setOptionValue("presolve", "off")
     programme.setOptionValue("threads", 1)
