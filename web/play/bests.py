@@ -16,6 +16,6 @@ def personal_bests(journal: Journal, player: str, leaving_out: str | None = None
         if record and drill and drill["finished"] and fold(record.setup.teams.home.name) == fold(player):
             key = record.setup.board, drill["name"]
             better = min if drill["fewer_is_better"] else max
-            runs: list[Json] = [bests.get(key, drill), drill]
+            runs: list[Json] = [bests.get(key) or drill, drill]
             bests[key] = better(runs, key=lambda run: run["result"])
     return bests
