@@ -3,13 +3,13 @@
 set -euo pipefail
 cd "$(dirname "$0")"
 
-shellcheck ./*.sh touchline ../tests/systemd/*.sh
+shellcheck ./*.sh touchline ../tests/{systemd,platforms}/*.sh
 
 # systemd-analyze wants each ExecStart to exist, so the copies that it reads name `true` instead.
 copies=$(mktemp -d)
 trap 'rm -rf "$copies"' EXIT
 for unit in *.service *.path; do
-    sed "s|/opt/touchline/venv/bin/touchline|$(type -P true)|" "$unit" >"$copies/$unit"
+    sed "s|/opt/touchline/[^ ]*|$(type -P true)|" "$unit" >"$copies/$unit"
 done
 # A misspelt key is only a warning to it, so any line about these units fails the check.
 report=$(systemd-analyze verify --man=no "$copies"/* 2>&1) || { echo "$report"; exit 1; }
