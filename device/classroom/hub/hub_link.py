@@ -42,7 +42,7 @@ class HubLink:
 
     def __init__(self, hub: Hub, broker: Broker, password: str = "") -> None:
         self._hub, self.broker = hub, broker
-        heard = [topics.FROM_ANY_TABLE.format(channel=channel) for channel in HEARD]
+        heard = [topics.HUB_STATUS, *(topics.FROM_ANY_TABLE.format(channel=channel) for channel in HEARD)]
         self._connection = Connection(broker, (USER, password), heard, self._changed, self._heard)
 
     def __enter__(self) -> Self:
@@ -81,8 +81,17 @@ class HubLink:
         self._hub.lose_boxes()
         self.announce()
 
+    def _correct(self, said: HubStatus, retained: bool) -> None:
+        """An earlier run's last will may replace this status, and a returning box would erase nothing."""
+        is_behind = set(said.deleted_classes) < set(self._hub.status.deleted_classes)
+        if not retained and (is_behind or not said.online):
+            self.announce()
+
     def _heard(self, topic: str, payload: bytes, retained: bool) -> None:
         if not payload:
+            return
+        if topic == topics.HUB_STATUS:
+            self._correct(read_note(HubStatus, payload), retained)
             return
         name, channel = topics.name_and_channel(topic)
         note = read_note(HEARD[channel], payload)

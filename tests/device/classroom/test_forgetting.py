@@ -118,3 +118,15 @@ def test_no_name_is_left_on_the_hub_a_box_or_the_broker(room, seed):
     assert not A_NAME.search(retained())
     assert not any(A_NAME.search(repr(table.snapshot.setup).encode()) for table in lesson.tables())
     assert all(box.journal.matches()[-1].setup.teams.home.name == "Mum" for box in lesson.boxes.values())
+
+
+def test_a_box_that_returns_erases_the_class_though_an_earlier_hubs_last_will_came_late(room):
+    far = Lesson(room, 0).boxes["Far"]
+    far.unplug()
+    assert room.hub.delete_class()
+    until(lambda: room.hub.overview.yet_to_erase == ["Far"])
+    bystander = room.bystander()
+    bystander.say("touchline/hub/status", {"online": False}, retain=True)
+    until(lambda: any(b"false" in m.payload for m in bystander.heard if m.topic == "touchline/hub/status"))
+    far.plug_in()
+    until(lambda: not room.hub.overview.yet_to_erase)
