@@ -1,5 +1,6 @@
 """What a camera does to every colour of the board alike: exposure, white balance, saturation and black."""
 
+import cv2
 import numpy as np
 
 from vision.locating.view import Array
@@ -66,3 +67,8 @@ def _effects(colours: Array) -> Array:
 def dot(a: Array, b: Array) -> Array:
     """Of two pictures, colour by colour."""
     return np.asarray((a * b) @ np.ones(3, np.float32))
+
+
+def largest_channel(picture: Array) -> Array:
+    blue, green, red = cv2.split(picture)
+    return cv2.max(cv2.max(blue, green), red)

@@ -8,6 +8,7 @@ something lies on the table, and the light there is taken from the blocks around
 import cv2
 import numpy as np
 
+from vision.lighting.colour import largest_channel
 from vision.locating.view import Array
 
 BLACK_LEVELS = 4.0
@@ -75,8 +76,9 @@ class Shading:
             self.follow(seen)
 
     def follow(self, seen: Array) -> None:
-        ratio = _logarithm(seen) - self._empty
-        burnt = _largest(seen) >= CLIPPED_LEVEL
+        logarithms = _logarithm(seen)
+        ratio = logarithms - self._empty
+        burnt = largest_channel(seen) >= CLIPPED_LEVEL
         if is_burnt := burnt.any():
             cv2.copyTo(cv2.max(ratio, self.gain), (seen >= CLIPPED_LEVEL).view(np.uint8), ratio)
         shows_through = _variance(cv2.extractChannel(ratio, 1)) < self._flat_below
@@ -86,8 +88,8 @@ class Shading:
         step = STEP + STEP_LEVELS / (cv2.extractChannel(seen, 1) + np.float32(BLACK_LEVELS))
         if is_burnt:
             step += np.float32(BURNT_STEP) * burnt
-            shows_through |= burnt & self._has_the_pattern(seen)
-        carries_on = _largest(cv2.absdiff(local, self._local)) < step
+            shows_through |= burnt & self._has_the_pattern(logarithms)
+        carries_on = largest_channel(cv2.absdiff(local, self._local)) < step
         blue, _, red = cv2.split(local)
         tint = cv2.max(cv2.max(blue, red), brightness) - cv2.min(cv2.min(blue, red), brightness)
         could_be_light = tint < TINT + TINT_GROWTH * np.abs(brightness)
@@ -95,8 +97,8 @@ class Shading:
         self._local = cv2.medianBlur(self._filled(local), 3)  # Keeps the edge of a patch of sun.
         self.gain = self._local + overall
 
-    def _has_the_pattern(self, seen: Array) -> Array:
-        now, before = (cv2.extractChannel(picture, 0) for picture in (_logarithm(seen), self._empty))
+    def _has_the_pattern(self, logarithms: Array) -> Array:
+        now, before = (cv2.extractChannel(picture, 0) for picture in (logarithms, self._empty))
         spread_now, spread_before = _variance(now), _variance(before)
         shared = (_variance(now + before) - spread_now - spread_before) / 2
         least = PATTERN * np.sqrt(np.maximum(spread_now, PRINT_CONTRAST**2) * np.abs(spread_before))
@@ -136,11 +138,6 @@ _LOGARITHMS = np.log(np.arange(256) + BLACK_LEVELS).astype(np.float32)
 
 def _logarithm(picture: Array) -> Array:
     return cv2.LUT(picture, _LOGARITHMS)
-
-
-def _largest(picture: Array) -> Array:
-    blue, green, red = cv2.split(picture)
-    return cv2.max(cv2.max(blue, green), red)
 
 
 def _variance(plane: Array) -> Array:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from vision.lighting.colour import largest_channel
 from vision.lighting.light import Light, LightMeter
 from vision.locating import View
 from vision.locating.view import Array
@@ -71,7 +72,7 @@ class Reference:
         terms, inks = self._thinned_terms.reshape(-1, TERMS), usual.astype(np.float32)
         for misfit in MISFITS:
             expected = np.maximum(_printed(self._thinned_terms, inks), 0)
-            errors = masks.largest_channel(np.abs(unlit - expected) / (expected + masks.BLACK_LEVEL))
+            errors = largest_channel(np.abs(unlit - expected) / (expected + masks.BLACK_LEVEL))
             weights = self._plainness / (1 + np.square(errors / np.float32(misfit))) ** 2
             weighted = (terms * weights.reshape(-1, 1)).T.astype(np.float64)
             prior = 10 * float(weights.sum()) + 1  # A board of one colour leaves the others as they are.
@@ -92,7 +93,7 @@ def _outside_range(picture: Array, predicted: Array) -> Array:
     """A mask of the cells that are unlike every predicted cell beside them."""
     low = cv2.erode(predicted, masks.SQUARE)
     high = cv2.dilate(predicted, masks.SQUARE)
-    excess = masks.largest_channel(cv2.max(cv2.subtract(low, picture), cv2.subtract(picture, high)))
+    excess = largest_channel(cv2.max(cv2.subtract(low, picture), cv2.subtract(picture, high)))
     grey = cv2.cvtColor(predicted, cv2.COLOR_BGR2GRAY)
     tolerance = cv2.convertScaleAbs(grey, alpha=TOLERANCE_SHARE, beta=TOLERANCE_LEVELS)
     return masks.despeckled(cv2.compare(excess, tolerance, cv2.CMP_GT))

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.lighting.colour import dot
+from vision.lighting.colour import dot, largest_channel
 from vision.lighting.light import LEAST_GAIN, SHADE_PERCENT, Light
 from vision.lighting.shading import CLIPPED_LEVEL, Shading
 from vision.locating.view import Array
@@ -107,7 +107,7 @@ class Evener:
 
     def measure_noise(self, picture: Array, before: Array) -> None:
         """Measures the camera's noise on two evened pictures, most of which show the same."""
-        jitter = np.sort(masks.largest_channel(cv2.absdiff(picture[::8, ::8], before[::8, ::8])), axis=None)
+        jitter = np.sort(largest_channel(cv2.absdiff(picture[::8, ::8], before[::8, ::8])), axis=None)
         levels = float(jitter[: len(jitter) * 3 // 4].mean()) * _UNIT / cv2.mean(self._dimming)[1]
         self.noise_levels += 0.4 * (levels - self.noise_levels)
 
@@ -115,14 +115,14 @@ class Evener:
         gain = self._shading.gain
         self._dimming = cv2.convertScaleAbs(cv2.exp(-gain), alpha=_UNIT)
         self.keep_light(blocks)
-        burnt = cv2.dilate((masks.largest_channel(blocks) > CLIPPED_LEVEL).view(np.uint8), masks.SQUARE)
+        burnt = cv2.dilate((largest_channel(blocks) > CLIPPED_LEVEL).view(np.uint8), masks.SQUARE)
         self.burnt: Array = burnt
         """A mask of the blocks that are too bright for the camera, or beside one."""
         self._is_burnt = bool(burnt.any())
         edges = cv2.morphologyEx(cv2.extractChannel(gain, 1), cv2.MORPH_GRADIENT, masks.SQUARE)
         self._find_uncertain_light(burnt, edges)
         share = CONTRAST_SHARE + LIGHT_EDGE_SHARE * edges + np.float32(CLIPPED_SHARE) * burnt
-        noise = np.float32(NOISE_MULTIPLE * self.noise_levels / _UNIT) * masks.largest_channel(self._dimming)
+        noise = np.float32(NOISE_MULTIPLE * self.noise_levels / _UNIT) * largest_channel(self._dimming)
         grey = cv2.cvtColor(self.blocks, cv2.COLOR_BGR2GRAY)
         self.block_tolerance: Array = cv2.convertScaleAbs(share * grey + noise, beta=CONTRAST_LEVELS)
 

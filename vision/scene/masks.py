@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
+from vision.lighting.colour import largest_channel
 from vision.locating.view import Array
 from vision.scene.grid import Cells, Grid
 
@@ -36,11 +37,6 @@ _SHADE_TINTS = np.rint(
 
 def logarithm(picture: Array) -> Array:
     return cv2.LUT(picture, _LOGARITHM)
-
-
-def largest_channel(picture: Array) -> Array:
-    blue, green, red = cv2.split(picture)
-    return cv2.max(cv2.max(blue, green), red)
 
 
 def unlike(picture: Array, other: Array, tolerance: Array) -> Array:
