@@ -1,11 +1,13 @@
-"""The view of a reference photo, with the lens's bow taken out."""
+"""The lens's bow: taken out of a reference photo, and followed past the board's edge in a camera's view."""
+
+from dataclasses import replace
 
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
 from referee.geometry import Point
-from vision.locating.view import Array, View, bend_nodes_mm
+from vision.locating.view import BEND_CELLS, Array, View, bend_nodes_mm, project
 from vision.reports import Image
 
 BARRELS = np.linspace(-0.06, 0.2, 14)
@@ -17,6 +19,10 @@ FAINT_LINES = 5.0
 """The straightness that noise may add."""
 CLEARLY_STRAIGHTER = 1.04
 """Below this gain the board has no straight lines to go by, and the lens is taken as perfect."""
+BOWS = np.linspace(-0.1, 0.6, 29)
+"""The lenses tried for a camera: a point r half-diagonals from the middle belongs at r / (1 - bow r²)."""
+PX_A_BOW = 2.0
+"""A lens with more bow has to fit the board this much better, since a creased sheet can feign a little."""
 
 
 def view_of_photo(pixels: Image, corners_px: ArrayLike, size_mm: Point) -> View:
@@ -37,6 +43,30 @@ def view_of_photo(pixels: Image, corners_px: ArrayLike, size_mm: Point) -> View:
     if straightness(best) <= CLEARLY_STRAIGHTER * straightness(0) + FAINT_LINES:
         return View.from_corners(corners, size_mm, size_px)
     return _through_lens(best, corners, size_mm, size_px)
+
+
+def over_the_table(view: View) -> View:
+    """The view with its lens's bow carried on for half the board's length, where dice and cards land too."""
+    nodes_mm, margin = bend_nodes_mm(view.size_mm), BEND_CELLS // 2
+    centre = (np.array(view.size_px) - 1) / 2
+    reach_px = float(np.hypot(*centre))
+    shown = (view.to_px(nodes_mm) - centre) / reach_px
+
+    def through(bow: float, places_mm: Array) -> Array:
+        straight = shown / (1 - bow * np.minimum((shown**2).sum(-1, keepdims=True), 1))
+        ideal = project(cv2.findHomography(nodes_mm.reshape(-1, 2), straight.reshape(-1, 2))[0], places_mm)
+        return np.asarray(
+            2 * ideal / (1 + np.sqrt(np.maximum(1 + 4 * bow * (ideal**2).sum(-1)[..., None], 0)))
+        )
+
+    bow = min(
+        BOWS, key=lambda bow: np.hypot((through(bow, nodes_mm) - shown).std() * reach_px, bow * PX_A_BOW)
+    )
+    pads = (margin, margin), (margin, margin), (0, 0)
+    places_mm = np.pad(nodes_mm, pads, "reflect", reflect_type="odd")
+    table = through(bow, places_mm) + np.pad(shown - through(bow, nodes_mm), pads, "edge")
+    bend_mm = project(np.linalg.inv(view.homography), table * reach_px + centre) - places_mm
+    return replace(view, table_bend_mm=bend_mm.clip(-max(view.size_mm), max(view.size_mm)))
 
 
 def _through_lens(barrel: float, corners_px: Array, size_mm: Point, size_px: tuple[int, int]) -> View:

@@ -66,6 +66,8 @@ class View:
     size_px: tuple[int, int]
     agreement: float = 1.0
     """The share of the board's detail that was seen where this view puts it."""
+    table_bend_mm: Array | None = None
+    """`bend_mm` with as many more nodes on every side. Without it, the bend at the board's edge runs on."""
 
     @classmethod
     def from_homography(cls, homography: Array, size_mm: Point, size_px: tuple[int, int]) -> Self:
@@ -106,7 +108,9 @@ class View:
     def to_mm(self, points_px: ArrayLike, height_mm: float = 0) -> Array:
         """The places on the board under points that are this high above it."""
         bent = project(self._inverse, points_px)
-        points: Array = bent - self._bend_at(bent - self._bend_at(bent))
+        points = bent
+        for _ in range(2 if self.table_bend_mm is None else 4):
+            points = bent - self._bend_at(points)
         if height_mm:
             points = self._foot_mm + (points - self._foot_mm) / self._magnification(height_mm)
         return points
@@ -177,7 +181,7 @@ class View:
         width, height = self.size_mm
         turn = np.array([[across, 0, width * (across < 0)], [0, down, height * (down < 0)], [0, 0, 1]])
         bend_mm = self.bend_mm[::down, ::across] * (across, down)
-        return replace(self, homography=self.homography @ turn, bend_mm=bend_mm)
+        return replace(self, homography=self.homography @ turn, bend_mm=bend_mm, table_bend_mm=None)
 
     def in_mirror(self) -> Self:
         """The view in the picture flipped from left to right."""
@@ -206,7 +210,8 @@ class View:
             return points_mm
         rows, columns = self.bend_mm.shape[:2]
         cells = points_mm * ((columns - 1) / self.size_mm[0], (rows - 1) / self.size_mm[1])
-        return sample(self.bend_mm, cells)
+        bend_mm = self.bend_mm if self.table_bend_mm is None else self.table_bend_mm
+        return sample(bend_mm, cells + (len(bend_mm) - rows) / 2)
 
 
 def _shrunk_to(pixels: Array, grid: Array, shrink: int) -> tuple[Array, Array]:

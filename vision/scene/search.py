@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from vision.locating import Locator, View
+from vision.locating.lens import over_the_table
 from vision.reports import Frame
 from vision.scene.bare import Reference
 from vision.scene.scene import Scene
@@ -88,7 +89,8 @@ class BoardSearch:
         if view is None or (last_view and not _is_worth_a_new_scene(view, last_view, is_lost)):
             return None
         self._found_t = frame.t
-        return Scene(self._in_grey if self._ink.is_mono(frame.pixels, view) else self._in_colour, view, frame)
+        reference = self._in_grey if self._ink.is_mono(frame.pixels, view) else self._in_colour
+        return Scene(reference, over_the_table(view), frame)
 
 
 def _is_worth_a_new_scene(view: View, last_view: View, is_lost: bool) -> bool:
