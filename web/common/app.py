@@ -1,6 +1,7 @@
 """The Flask app that the box and the hub each add their pages to."""
 
 import errno
+import mimetypes
 import re
 import secrets
 from collections.abc import Callable, Collection, Sequence
@@ -26,6 +27,9 @@ BROKEN = Message("broken", "Something went wrong inside Touchline. Please try ag
 DISK_REFUSES = Message("disk_refuses", "The disk is full or read-only, so that could not be done.")
 DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.EPERM, errno.EIO)
 
+STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml", ".woff2": "font/woff2"}
+"""Python asks Windows' registry, where other programs make scripts `text/plain`, which no browser runs."""
+
 LOOPBACK = ("localhost", "127.", "[::1]")
 
 Urls = Callable[[], Sequence[str]]
@@ -42,6 +46,8 @@ class MenuItem:
 
 def make_app(name: str, keys: Keys | None, hosts: Collection[str] = (), urls: Urls = tuple) -> Flask:
     """`name` keeps the cookies of a box and a hub on one host apart. `hosts` are extra names."""
+    for suffix, content_type in STATIC_TYPES.items():
+        mimetypes.add_type(content_type, suffix)
     app = Flask("web", root_path=str(Path(__file__).parent.parent))
     app.secret_key = keys.secret if keys else secrets.token_bytes()
     app.config.update(

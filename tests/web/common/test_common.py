@@ -1,5 +1,7 @@
 import errno
+import mimetypes
 import re
+from pathlib import Path
 
 import pytest
 from flask import request
@@ -31,6 +33,14 @@ def app(keys):
     upload = accepts(3 << 20)(lambda: {"n": len(request.get_data())})
     app.add_url_rule("/upload", "upload", upload, methods=["POST"])
     return app
+
+
+def test_a_script_is_served_as_one_whatever_the_system_calls_it(keys):
+    mimetypes.add_type("text/plain", ".js")  # As the registry of many a Windows laptop does.
+    app = make_app("box", keys)
+    script = next(Path(app.static_folder).rglob("*.js")).relative_to(app.static_folder)
+    with client_of(app).get(f"/static/{script.as_posix()}") as response:
+        assert response.mimetype == "text/javascript"
 
 
 def test_a_view_needs_the_pin_unless_it_is_public(app, keys):
