@@ -1,24 +1,19 @@
-"""The `touchline` command as a process."""
+"""A server in a process of its own, with a client for it."""
 
-import re
-import subprocess
-import sys
 from contextlib import contextmanager
 
 from tests.platforms.client import Client
-
-TOUCHLINE = [sys.executable, "-m", "touchline"]
+from tests.touchline.processes import read_address, read_pin, start_server
 
 
 @contextmanager
-def serving(*arguments, host="127.0.0.1", port=0):
+def serving(command, *arguments, **where):
     """Gives a Client that has the PIN. The process ends as in a power cut."""
-    command = [*TOUCHLINE, *map(str, arguments), "--host", host, "--port", str(port)]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+    with start_server(command, *arguments, **where) as server:
         try:
-            client = Client(re.search(r"http://\S+", process.stdout.readline())[0])
-            if arguments[0] != "demo":
-                client.unlock(process.stdout.readline().removeprefix("PIN: ").strip())
+            client = Client("http://{}:{}".format(*read_address(server)))
+            if command != "demo":
+                client.unlock(read_pin(server))
             yield client
         finally:
-            process.kill()
+            server.kill()

@@ -1,15 +1,12 @@
 """A real `touchline run` in a process of its own, on mock pins."""
 
 import json
-import os
-import re
-import subprocess
 import sys
 from contextlib import contextmanager
 from http.client import HTTPConnection
-from pathlib import Path
 
-ROOT = Path(__file__).parents[2]
+from tests.touchline.processes import read_address, read_pin, start_server
+
 ON_MOCK_PINS = """
 from gpiozero import Device
 from tests.device.gpio.bench import mock_factory
@@ -27,8 +24,8 @@ finally:
 class RunningBox:
     def __init__(self, process):
         self.process = process
-        self.port = int(re.search(r"127\.0\.0\.1:(\d+)", process.stdout.readline())[1])
-        self.pin = process.stdout.readline().removeprefix("PIN: ").strip()
+        _, self.port = read_address(process)
+        self.pin = read_pin(process)
         self._headers = {"Content-Type": "application/json"}
         self._headers["Cookie"] = (
             self.open("/api/unlock", {"pin": self.pin}).headers["Set-Cookie"].split(";")[0]
@@ -50,23 +47,11 @@ class RunningBox:
 
 @contextmanager
 def run_box(data, *options, **environment):
-    command = [
-        sys.executable,
-        "-c",
-        ON_MOCK_PINS,
-        "run",
-        "--host",
-        "127.0.0.1",
-        "--port",
-        "0",
-        "--data",
-        data,
-    ]
-    inherited = {name: value for name, value in os.environ.items() if name != "NOTIFY_SOCKET"}
-    environment = inherited | {"GPIOZERO_PIN_FACTORY": "mock"} | environment
-    with subprocess.Popen(
-        [*command, *options], cwd=ROOT, env=environment, stdout=subprocess.PIPE, text=True
-    ) as process:
+    program, environment = (
+        (sys.executable, "-c", ON_MOCK_PINS),
+        {"GPIOZERO_PIN_FACTORY": "mock"} | environment,
+    )
+    with start_server("run", "--data", data, *options, program=program, environment=environment) as process:
         try:
             yield RunningBox(process)
         finally:

@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import re
 import subprocess
 import sys
 import time
@@ -16,24 +15,15 @@ from device.addresses import Broker
 from device.classroom.member.link import TableLink
 from device.storage.journal import Journal
 from device.table.table import Table
+from tests.touchline.processes import ROOT, read_address, read_pin, start_server
 from touchline.simulator.pupils import Pupils
-
-ROOT = Path(__file__).parents[3]
 
 
 class HubProcess:
     """The real `touchline hub`, and a teacher's browser that has given its PIN."""
 
     def __init__(self, data, broker=None):
-        self._options = [
-            *(["--broker", str(broker)] if broker else []),
-            "--host",
-            "127.0.0.1",
-            "--port",
-            "0",
-            "--data",
-            data,
-        ]
+        self._options = ["--data", data, *(["--broker", broker] if broker else [])]
         self.process, self._cookie = None, ""
 
     def __enter__(self):
@@ -43,10 +33,9 @@ class HubProcess:
         self.kill()
 
     def start(self):
-        command = [sys.executable, "-m", "touchline", "hub", *self._options]
-        self.process = subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True)
-        self.port = int(re.search(r"127\.0\.0\.1:(\d+)", self.process.stdout.readline())[1])
-        pin = self.process.stdout.readline().removeprefix("PIN: ").strip()
+        self.process = start_server("hub", *self._options)
+        _, self.port = read_address(self.process)
+        pin = read_pin(self.process)
         if not self._cookie:
             reply, _ = self._ask("POST", "/api/unlock", json.dumps({"pin": pin}))
             self._cookie = reply.headers["Set-Cookie"].split(";")[0]

@@ -15,9 +15,9 @@ from device.storage.match_setup import MatchSetup
 from device.table.snapshot import Sight
 from referee.inputs import InputError
 from referee.messages import Message
-from tests.device.classroom.processes import ROOT
 from tests.device.classroom.room import Room, cup, finish, mosquitto, seat_tablets
 from tests.device.gpio.bench import until
+from tests.touchline.processes import ROOT
 from touchline.mosquitto import Mosquitto
 
 
