@@ -1,4 +1,4 @@
-"""`touchline demo --classroom`: a hub, its own Mosquitto, and a class playing at simulated tables."""
+"""`touchline demo --classroom`: a hub, and a class playing at simulated tables."""
 
 from contextlib import ExitStack
 from pathlib import Path
@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
+from device.addresses import Broker
 from device.classroom.hub.hub import Hub
 from device.classroom.hub.hub_link import HubLink
 from device.classroom.member.link import TableLink
@@ -16,38 +17,58 @@ from device.table.table import Table
 from referee.tournament.teams import make_teams
 from referee.tournament.tournament import Tournament
 from touchline.lifetime import Lifetime
-from touchline.mosquitto import LOOPBACK, Mosquitto
+from touchline.mosquitto import LOOPBACK, Mosquitto, find_mosquitto
 from touchline.serving import serving
 from touchline.simulator.pupils import Pupils
 from web.hub.app import create_hub_app
 
 TABLES = 6
+TABLE_NAME = "Table {}"
 PACE_S = 1.0
 REST_S = 6.0
 LESSON_S = 45 * 60
 
 
 def run_classroom_demo(port: int, data: Path, host: str = LOOPBACK, game: str = "billon") -> None:
-    """Runs until Ctrl-C. The tables talk real MQTT, but are played by taps and not through a camera."""
+    """Runs until Ctrl-C. The tables are played by taps, not through a camera.
+
+    They are boxes that talk real MQTT where Mosquitto is installed, and otherwise hosted by the hub.
+    """
     lifetime = Lifetime()
     with ExitStack() as stack:
         stack.enter_context(sole_user_of(data))
-        broker = stack.enter_context(Mosquitto(Path(stack.enter_context(TemporaryDirectory())))).broker
         hub = stack.enter_context(Hub(data, rest_s=REST_S))
-        link = stack.enter_context(HubLink(hub, broker))
         if hub.sheet is None:
             _begin_lesson(hub, game)
-        tables = []
-        for number in range(1, TABLES + 1):
-            journal = stack.enter_context(Journal())
-            tables.append(Table(journal))
-            stack.enter_context(TableLink(tables[-1], journal, broker, f"Table {number}"))
+        if find_mosquitto():
+            broker = stack.enter_context(Mosquitto(Path(stack.enter_context(TemporaryDirectory())))).broker
+            link = stack.enter_context(HubLink(hub, broker))
+            tables, about_broker = _boxes(stack, broker), f"The broker is at {broker}. "
+        else:
+            link, tables, about_broker = None, _hosted_tables(hub), ""
         stack.enter_context(Pupils(tables, PACE_S))
         stack.enter_context(
             serving(lambda urls: create_hub_app(hub, link, None, urls=urls), host, port, None)
         )
-        click.echo(f"Open it in a browser. The broker is at {broker}. Ctrl-C ends the demo.")
+        click.echo(f"Open it in a browser. {about_broker}Ctrl-C ends the demo.")
         lifetime.wait()
+
+
+def _boxes(stack: ExitStack, broker: Broker) -> list[Table]:
+    tables = []
+    for number in range(1, TABLES + 1):
+        journal = stack.enter_context(Journal())
+        tables.append(Table(journal))
+        stack.enter_context(TableLink(tables[-1], journal, broker, TABLE_NAME.format(number)))
+    return tables
+
+
+def _hosted_tables(hub: Hub) -> list[Table]:
+    if not hub.hosted:
+        hub.add_tables(TABLES, TABLE_NAME.format)
+    for hosted in hub.hosted.values():
+        hosted.attended = lambda: True  # The simulated pupils need no tablet.
+    return [hosted.table for hosted in hub.hosted.values()]
 
 
 def _begin_lesson(hub: Hub, game: str) -> None:

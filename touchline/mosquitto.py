@@ -24,12 +24,15 @@ NOT_INSTALLED = Message(
 )
 
 
+def find_mosquitto() -> str | None:
+    return shutil.which("mosquitto") or shutil.which("mosquitto", path=USUAL_FOLDERS)
+
+
 class Mosquitto:
     """Takes a free port, and keeps it when it is started again."""
 
     def __init__(self, folder: Path, settings: Sequence[str] = ("allow_anonymous true",)) -> None:
-        program = shutil.which("mosquitto") or shutil.which("mosquitto", path=USUAL_FOLDERS)
-        if program is None:
+        if (program := find_mosquitto()) is None:
             raise InputError(NOT_INSTALLED)
         with socket.create_server((LOOPBACK, 0)) as probe:
             self.broker = Broker(LOOPBACK, probe.getsockname()[1])

@@ -1,16 +1,18 @@
 """`touchline hub`, `run --broker` and `demo --classroom` as real processes."""
 
 import json
-import re
 import signal
 import subprocess
 import sys
 from urllib.request import ProxyHandler, build_opener
 
-from tests.device.classroom.processes import ROOT, HubProcess
+import pytest
+
+from tests.device.classroom.processes import HubProcess
 from tests.device.classroom.room import mosquitto
 from tests.device.gpio.bench import until
 from tests.touchline.boxes import run_box
+from tests.touchline.processes import ROOT, TOUCHLINE, read_address, start_server
 
 
 def test_a_box_and_a_hub_start_without_their_broker_and_meet_when_it_comes(tmp_path):
@@ -29,12 +31,23 @@ def test_a_box_and_a_hub_start_without_their_broker_and_meet_when_it_comes(tmp_p
             assert hub.process.wait(30) == 0
 
 
-def test_the_classroom_demo_plays_a_tournament(tmp_path):
-    mosquitto(tmp_path)
-    command = [sys.executable, "-m", "touchline", "demo", "--classroom", "--host", "127.0.0.1", "--port", "0"]
-    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as demo:
+WITHOUT_MOSQUITTO = """
+from touchline import cli, mosquitto
+
+mosquitto.find_mosquitto = lambda: None
+cli.main()
+"""
+
+
+@pytest.mark.parametrize("has_mosquitto", [True, False])
+def test_the_classroom_demo_plays_a_tournament(tmp_path, has_mosquitto):
+    if has_mosquitto:
+        mosquitto(tmp_path)
+    program = TOUCHLINE if has_mosquitto else (sys.executable, "-c", WITHOUT_MOSQUITTO)
+    with start_server("demo", "--classroom", program=program) as demo:
         try:
-            url = re.search(r"http://127\.0\.0\.1:\d+/", demo.stdout.readline())[0]
+            url = "http://{}:{}/".format(*read_address(demo))
+            assert ("broker" in demo.stdout.readline()) == has_mosquitto
 
             def playing():
                 with build_opener(ProxyHandler({})).open(f"{url}api/tables") as reply:
@@ -49,7 +62,7 @@ def test_the_classroom_demo_plays_a_tournament(tmp_path):
 
 
 def test_a_bad_broker_address_is_one_clear_line(tmp_path):
-    command = [sys.executable, "-m", "touchline", "hub", "--broker", "hub:port", "--data", tmp_path]
+    command = [*TOUCHLINE, "hub", "--broker", "hub:port", "--data", tmp_path]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
     assert "must look like" in done.stderr

@@ -38,7 +38,8 @@ class Tablets:
         with self._lock:
             if hosted not in self._screens:
                 screens = self._screens[hosted] = Screens(hosted.table, hosted.table.shelf)
-                hosted.attended = lambda: screens.watching > 0
+                by_others = hosted.attended
+                hosted.attended = lambda: screens.watching > 0 or by_others()
             return self._screens[hosted]
 
     def may_control(self) -> bool:
