@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from referee.geometry import Box
 from vision.lighting.colour import largest_channel
 from vision.lighting.light import Light, LightMeter
 from vision.locating import View
@@ -38,9 +39,10 @@ class Bare:
 
 
 class Reference:
-    """The board's reference picture, in cells."""
+    """The board's reference picture."""
 
     def __init__(self, picture: Image, view: View) -> None:
+        self._picture, self._view = picture, view
         self.meter = LightMeter(picture, view)
         cells = cv2.GaussianBlur(view.rectify(picture, 1 / cell_mm_of(view.size_mm)), (3, 3), LENS_BLUR_CELLS)
         self._box_mm = (0, 0, *view.size_mm)
@@ -48,6 +50,10 @@ class Reference:
         colours = cells.astype(np.float32)
         self._terms = np.dstack([colours, np.square(colours - 128) / 128, np.full_like(colours[..., 0], 128)])
         self._thinned_terms = _thinned(self._terms).copy()
+
+    def printed(self, px_per_mm: float, box_mm: Box) -> Image:
+        """A part of the board as the reference shows it, on the grid of `View.rectify`."""
+        return self._view.rectify(self._picture, px_per_mm, box_mm)
 
     def fitted_to(self, picture: Array, grid: Grid) -> Bare:
         """Keeps `picture` where it shows the board, and paints the reference, lit alike, over the rest."""

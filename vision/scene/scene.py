@@ -47,6 +47,7 @@ class Scene:
     """Pictures and masks (0 or 255) are on `grid`. They are replaced or rewritten by the next frame."""
 
     def __init__(self, reference: Reference, view: View, frame: Frame) -> None:
+        self.reference = reference
         self.grid = grid = Grid(view)
         self.view = self._found_view = view
         """Where the board lies in this frame."""

@@ -6,7 +6,7 @@ from math import dist, inf
 
 from referee.board import Piece
 from referee.geometry import Point
-from vision.games.billon.newcomers import ALONE, MEMORY_S, SAME_THING, Arrival, Newcomer, Newcomers
+from vision.games.billon.newcomers import MEMORY_S, SAME_THING, Arrival, Newcomer, Newcomers
 from vision.games.billon.patches import Patch
 from vision.scene import Scene
 from vision.sighting import Sighter, Sighting
@@ -15,11 +15,11 @@ PREFIX = "die:"
 USUAL_SIDE_MM = 16.0
 TRY_AFTER_S = (0, 0.35, 1.3)
 TRIES = len(TRY_AFTER_S)
-"""Reading is costly: a lone thing is tried this long after it stops, and then left until it moves."""
+"""Reading is costly: a thing is tried this long after it stops, and then left until it moves."""
 SLACK_MM = 7.0
 """How far the die may be from its glimpse, which its shadow draws aside. Its lean is added to this."""
-SECOND_DIE = 0.6
-"""The confidence needed while the die that was last read still lies in its place."""
+LIKE_A_DIE = 0.6
+"""The least confidence. A marker, a coloured button or a side of the die reaches about 0.5."""
 MOVED_MM = 5.0
 """Two readings of a die that has not moved agree better than this, even if the camera was knocked."""
 SHORTEST_THROW_S = 0.3
@@ -64,7 +64,7 @@ class DieReader:
         due = [
             one
             for one in self._newcomers.at_rest(scene, is_away)
-            if one.tries < (TRIES if one.alone > ALONE and one.is_new else 1)
+            if one.tries < TRIES
             and scene.t - one.stop_t >= TRY_AFTER_S[one.tries]
             and self._may_be_news(one, scene.t, is_away)
         ]
@@ -121,11 +121,14 @@ class DieReader:
         x, y = view.to_mm(view.to_px(patch.shown_mm), self._side_mm / 2).tolist()
         slack_mm = SLACK_MM + dist((x, y), patch.shown_mm)
         box_mm = x - slack_mm, y - slack_mm, x + slack_mm, y + slack_mm
-        for sighting in self._sighter.within(scene.frame.pixels, view, box_mm, self._kinds, scene.lighting):
+        found = self._sighter.within(scene.frame.pixels, view, box_mm, self._kinds, scene.lighting)
+        if faces := [sighting for sighting in found if sighting.confidence >= LIKE_A_DIE]:
             newcomer.tries = TRIES
-            is_second = self._there_t == scene.t and sighting.confidence < SECOND_DIE
-            return None if is_second else self._landed(scene, sighting, newcomer)
-        if newcomer.tries < TRIES or self.taken_t is None:
+            # A slanting camera sees a side as well as the top, which is the face farthest from it.
+            return self._landed(
+                scene, max(faces, key=lambda face: dist(face.at_mm, view.camera_mm[:2])), newcomer
+            )
+        if newcomer.tries < TRIES or self.taken_t is None or newcomer.stop_t < self.taken_t:
             return None
         # The place that something has left is new too, but plainer than it was.
         is_a_thing = patch.contrast > patch.again_in(scene.empty, scene).contrast / 2

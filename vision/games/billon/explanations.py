@@ -25,16 +25,14 @@ CLEAR_LEAD = 2.5
 FOLLOW_THROUGH_MM = 25.0
 """A flicking finger may stay with the puck for this far."""
 
-HAND_ALONG_A_SLIDE = 4.0
-"""What a slide pays for a hand that goes with it all the way."""
 HIDDEN_END, HIDDEN_END_S = 2.5, 0.35
-"""And what it pays if the puck lay unseen this long at its start or end: a flick hides neither."""
-NO_HAND = 7.0
-"""For a hand that was not seen where a push or a carry needs one."""
+"""What a slide pays if the puck lay unseen this long at its start or end: a flick hides neither."""
+WRONG_HAND = 7.0
+"""For no hand where a push or a carry needs one, and for a hand that goes with a slide all the way."""
 BY_HAND, SHORT_PUSH = 2.0, 1.0
 """Most moves are flicks; and there is little to gain by a push of less than a finger's follow-through."""
-ANY_PATH = (2.5, 3.5)
-"""What a move of no set path pays for each fix, since it did not foretell the place: by hand, and free."""
+ANY_PATH = 3.5
+"""What a move of no set path pays for each fix, since it did not foretell the place."""
 UNSEEN_STOP = 2.5
 """What a slide pays for being free to choose its direction and length."""
 NO_FINGER_BEHIND = 3.0
@@ -120,14 +118,12 @@ class _Weigher:
             if frame.fixes
             and frame.t < rest.t
             and not frame.fixes[0].touched
-            and frame.fixes[0].odds > ANY_PATH[1]
+            and frame.fixes[0].odds > ANY_PATH
         ]
         if len(free) < 2:
             return self._without_path(How.FLICKED, -inf)
         steps_mm = np.array([dist(a.at_mm, b.at_mm) for a, b in pairwise([self._start, *free])])
-        score = (
-            np.minimum(steps_mm / NEWS_MM, 1) @ [fix.odds - ANY_PATH[1] for fix in free] - 2 * paths.BOUNCE
-        )
+        score = np.minimum(steps_mm / NEWS_MM, 1) @ [fix.odds - ANY_PATH for fix in free] - 2 * paths.BOUNCE
         speeds = steps_mm[1:] / np.diff([fix.t for fix in free])
         # Only a hand makes a puck gather speed, and a flicked one is fastest as it leaves the finger.
         is_free = speeds[:2].max() > 0.75 * speeds.max() and free[0].t - self._start.t < HIDDEN_END_S
@@ -140,7 +136,9 @@ class _Weigher:
         fit = self._fitter.fit(pushes)
         rarity = BY_HAND + SHORT_PUSH * (pushes.length_mm < FOLLOW_THROUGH_MM)
         without_hand = (fit.steps_mm * (fit.states == CLEAR)).sum(0) / pushes.length_mm
-        return self._best(How.PUSHED, pushes, fit.scores - rarity - NO_HAND * np.minimum(2 * without_hand, 1))
+        return self._best(
+            How.PUSHED, pushes, fit.scores - rarity - WRONG_HAND * np.minimum(2 * without_hand, 1)
+        )
 
     def slides_to_anywhere(self, pitch_mm: Box) -> list[Explanation]:
         """With a `rest`, a hand has since brought the puck there."""
@@ -167,15 +165,18 @@ class _Weigher:
 
     def carried(self) -> Explanation:
         """By any path, in or out of sight: it needs a hand at the start, and later at the end."""
-        score, last_mm = -BY_HAND, self._start.at_mm
+        start = self._start
+        score, last_mm = -BY_HAND, start.at_mm
         for fix in self._trail.fixes:
             if fix.round and fix.touched and fix.t < self._until_t:
                 news = min(dist(fix.at_mm, last_mm) / NEWS_MM, 1)
-                score, last_mm = score + news * (fix.odds - ANY_PATH[0]), fix.at_mm
-        score -= NO_HAND * (not self._had_a_hand(self._start.at_mm))
+                # An arm needs half its time for the first half of a move.
+                haste = paths.haste(2 * (fix.t - start.t), 2 * dist(start.at_mm, fix.at_mm))
+                score, last_mm = score + news * max(fix.odds - ANY_PATH - haste, 0), fix.at_mm
+        score -= WRONG_HAND * (not self._had_a_hand(start.at_mm))
         if rest := self._rest:
-            score -= NO_HAND * (not self._had_a_hand(rest.at_mm))
-            score -= paths.haste(rest.t - self._start.t, dist(self._start.at_mm, rest.at_mm))
+            score -= WRONG_HAND * (not self._had_a_hand(rest.at_mm))
+            score -= paths.haste(rest.t - start.t, dist(start.at_mm, rest.at_mm))
         return self._without_path(How.CARRIED, score)
 
     def stayed(self) -> Explanation:
@@ -214,6 +215,4 @@ def _as_slides(fit: PathFit) -> Array:
     """A sliding puck leaves the hand behind, though it may pass another that was there already."""
     past_mm = fit.steps_mm.cumsum(0) - FOLLOW_THROUGH_MM
     escorted_mm = (np.clip(past_mm, 0, fit.steps_mm) * fit.escorted).sum(0)
-    return np.asarray(
-        fit.scores - HAND_ALONG_A_SLIDE * escorted_mm / np.maximum(past_mm[-1], FOLLOW_THROUGH_MM)
-    )
+    return np.asarray(fit.scores - WRONG_HAND * escorted_mm / np.maximum(past_mm[-1], FOLLOW_THROUGH_MM))

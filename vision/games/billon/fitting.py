@@ -12,8 +12,8 @@ from vision.locating.view import Array
 
 SEEN = np.array([0.9, 0.25, 0.0])
 """The chance of a fix of a puck that is CLEAR, AT_HAND or OUT_OF_SIGHT."""
-BLURRED_MM_S = 1200.0
-"""At this speed, that chance is halved."""
+BLURRED_MM_S = 3000.0
+"""At this speed, that of a blast, the chance is halved: its smear is still glimpsed in most frames."""
 TIMING_S = (0.014, 0.005)
 """How far a fix may be from its frame's time, if it is a blur and if its rim is sharp."""
 CURL = 0.03

@@ -8,7 +8,7 @@ from math import dist, inf, radians, tan
 import numpy as np
 
 from referee.geometry import Point, inside
-from vision.games.billon.glimpses import TOUCH_MM, find_glimpses, stirred_cells
+from vision.games.billon.glimpses import find_glimpses, stirred_cells
 from vision.games.billon.patches import Patch
 from vision.locating.view import Array
 from vision.scene import Scene
@@ -32,8 +32,8 @@ SAME_THING, UNMOVED = 0.85, 0.95
 """The least `Patch.likeness` of a thing that nobody has touched, and of one that has not moved at all."""
 BUMP_MM = 40.0
 """How far a bumped board may slide."""
-GLIMPSE_RADIUS = 0.6
-"""As a share of the die's side, seen from straight above. A slanting camera sees its walls too."""
+GLIMPSE_RADIUS = 0.7
+"""As a share of the die's side: its top with a little of its shadow. A slanting camera sees its walls too."""
 
 
 class Arrival(Enum):
@@ -52,8 +52,8 @@ class Newcomer:
     is_new: bool
     """False if it lay there a second ago."""
     arrival: Arrival
-    tries: int = 0
-    """At reading it."""
+    tries: int
+    """At reading it. What is unlikely to be a thrown die starts as if the first had failed, or two."""
 
 
 class Newcomers:
@@ -119,17 +119,19 @@ class Newcomers:
                 stop_t, before = patch.stirred_t(scene), self._tables[0][1]
                 is_new = scene.t - stop_t < MEMORY_S and patch.likeness(before, scene, slack) < SAME_THING
                 arrival = self._arrival(scene, at_mm, stop_t, is_new)
-                self._known.append(Newcomer(patch, glimpse.alone, stop_t, is_new, arrival))
+                tries = (glimpse.alone < ALONE) + (not is_new and arrival is not Arrival.UNWATCHED)
+                self._known.append(Newcomer(patch, glimpse.alone, stop_t, is_new, arrival, tries))
 
     def _is_held(self, scene: Scene, hands: Array, at_mm: Point, since_t: float) -> bool:
-        """A die and its shadow can pass for a fingertip. One that lets go runs on into a moving finger."""
-        grid = scene.grid
-        if not hands[grid.around(at_mm, self._side_mm / 2 + TOUCH_MM)].any():
-            return False
-        cells = grid.around(at_mm, 3 * self._side_mm)
-        is_beyond = grid.distances_mm(cells, at_mm) > 1.5 * self._side_mm
-        beyond = hands[cells][is_beyond & (scene.moved_t[cells] > since_t)]
-        return int(np.count_nonzero(beyond)) * grid.cell_mm**2 > FINGERTIP_MM2 / 2
+        """Whether moving fingers adjoin the die, which may itself have been taken for a part of a hand."""
+        grid, side_mm = scene.grid, self._side_mm
+        lean_mm = scene.view.behind(np.array(at_mm), side_mm / 2) - at_mm
+        cells = grid.around(at_mm, 2 * side_mm + float(np.hypot(*lean_mm)))
+        axis_mm = (at_mm + share * lean_mm for share in (-1, 0, 1))
+        apart = np.min([grid.distances_mm(cells, tuple(place)) for place in axis_mm], axis=0) / side_mm
+        beside = hands[cells][(apart > 1) & (apart < 2) & (scene.moved_t[cells] > since_t)]
+        is_touched = hands[cells][apart < 1].any()
+        return bool(is_touched and np.count_nonzero(beside) * grid.cell_mm**2 > FINGERTIP_MM2 / 2)
 
 
 def _remember(past: deque[tuple[float, Array]], t: float, picture: Array) -> None:

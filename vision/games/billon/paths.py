@@ -122,7 +122,7 @@ def slides_like(slides: Paths, n: int, friction: Friction) -> Paths:
 
 def haste(seconds: float, way_mm: float) -> float:
     """The logarithm of the odds against a hand being this quick; 0 if it had time enough."""
-    quicker = min(log((max(seconds, 0) + 2 * SLACK_S) / (PUSH_S + PUSH_S_PER_MM * way_mm)), 0)
+    quicker = min(log((max(seconds, 0) + SLACK_S) / (PUSH_S + PUSH_S_PER_MM * way_mm)), 0)
     return (quicker / PUSH_SPREAD) ** 2 / 2
 
 

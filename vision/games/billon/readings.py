@@ -22,6 +22,17 @@ AIM = 0.02
 """In radians: how well the direction of a slide is known from a few fixes."""
 SAME_PLACE_MM = 4.0
 """Readings this close together are one place to the players."""
+GOAL_DOUBT = 3.0
+"""A goal is called only if it would be one at this many times the measuring error."""
+
+
+def is_close(move: Move, match: Match[Any]) -> bool:
+    """Whether the ruling could hang on a finer measure of the place where the puck was seen to stop."""
+    if not (move.rest and move.flicks[0].how is How.FLICKED):
+        return False
+    places = _about(move.rest.at_mm, 2 * move.rest.error_mm)
+    flicks = (_flick_along(move.flicks[0], at_mm, match.rules.layout) for at_mm in places)
+    return len(_ruled_differently(flicks, match)) > 1
 
 
 def judge(move: Move, match: Match[Any]) -> Proposal | Question:
@@ -30,6 +41,7 @@ def judge(move: Move, match: Match[Any]) -> Proposal | Question:
     best = move.flicks[0]
     if move.rest and best.how is How.FLICKED:
         ask, error_mm, is_sure = wording.CLOSE_CALL, move.rest.error_mm, True
+        error_mm *= GOAL_DOUBT if layout.goal_at(move.rest.at_mm) else 1
         readings = [_flick_along(best, at_mm, layout) for at_mm in _about(move.rest.at_mm, error_mm)]
     else:
         ends = [(one, at_mm) for one in move.flicks for at_mm in _about(one.path_mm[-1], _aside_mm(one))]

@@ -33,6 +33,8 @@ class PuckSearch:
         """`backdrop` is the table as it was, with its strays but without the puck."""
         self.rest: Fix | None = None
         """Where the puck has come to rest, with the time from which it was seen there."""
+        self.round_t = start.t
+        """When its rim was last seen."""
         self._puck, self._backdrop = puck, backdrop
         self._left_t = self._searched_t = self._rechecked_t = start.t
         self._track = [start]
@@ -61,7 +63,7 @@ class PuckSearch:
             self._stay = [self._stay[0], *self._stay[1:][-3:], fixes[0]]
         else:
             self._stay = fixes[:1]
-        self.rest = self._rest(scene) if self._stay else None
+        self.rest, self.round_t = (self._rest(scene), scene.t) if self._stay else (None, self.round_t)
         return fixes[:3]
 
     def look_along(self, scene: Scene, ends_mm: list[Point]) -> bool:

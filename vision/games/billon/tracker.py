@@ -6,6 +6,7 @@ from math import dist, inf
 from referee.board import Piece
 from referee.geometry import Box, Point
 from vision.games.billon.explanations import WELL_SEEN, How, contenders, explain
+from vision.games.billon.gauge import gauged
 from vision.games.billon.moves import GONE_S, MISSING_S, SHORTEST_MM, Move
 from vision.games.billon.paths import Friction
 from vision.games.billon.pitch import ON_THE_SPOT_MM, OUT_MM, beyond_mm
@@ -60,12 +61,18 @@ class Tracker:
             return dist(self.rest.at_mm, shown_mm) < puck.radius_mm
         return puck.disc_near(scene, shown_mm).outlined >= WHOLLY_ROUND
 
+    def gauged(self, scene: Scene, move: Move) -> Move:
+        """The move with its end measured more finely, if the puck still lies there."""
+        if not (self.puck and move.rest and self.rest and self.lies_still):
+            return move
+        is_there = self.rest.at_mm == move.rest.at_mm
+        return replace(move, rest=gauged(scene, self.puck, move.rest)) if is_there else move
+
     def has_vanished(self, scene: Scene) -> bool:
-        """Whether the puck's place has lain bare for a while, and the puck is nowhere else."""
-        rest, seen = self.rest, self.seen
-        if not (self.puck and rest and seen) or self.in_flight or scene.t - seen.t < MISSING_S:
+        """Whether the puck's place is bare, and its rim has not been seen anywhere for a while."""
+        if not (self.puck and self.rest and self._search) or self.in_flight:
             return False
-        return self.puck.is_bare(scene, rest.at_mm) and scene.still_s(rest.at_mm, ON_THE_SPOT_MM) > MISSING_S
+        return scene.t - self._search.round_t > MISSING_S and self.puck.is_bare(scene, self.rest.at_mm)
 
     def _track(self, scene: Scene, puck: Puck, spot_mm: Point, die_mm: Point | None) -> Move | None:
         at_start = self._look_at_rest(scene, puck, self.rest) if self.rest else []

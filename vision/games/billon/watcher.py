@@ -26,7 +26,7 @@ from vision.games.billon.explanations import BLINK_S, How
 from vision.games.billon.moves import GONE_S, Move
 from vision.games.billon.newcomers import Arrival
 from vision.games.billon.pitch import ON_THE_SPOT_MM
-from vision.games.billon.readings import judge
+from vision.games.billon.readings import is_close, judge
 from vision.games.billon.rolls import judge_roll, which_roll_was_missed
 from vision.games.billon.tracker import Tracker
 from vision.reports import Hint, Proposal, Question, Report
@@ -37,8 +37,6 @@ ANY_COIN = Piece(kind="puck", diameter_mm=22, height_mm=2)
 """For a board that names no puck."""
 ASK_AFTER_S = 2.4
 """For how long a table at rest may differ from the referee's state before a hint becomes a question."""
-BUSY_S = 6.0
-"""Hands that keep moving put that question off by no more than this."""
 DIE_HIDDEN_S = 1.5
 """How long a flicking hand may hide a rolled die before anyone is told to roll first."""
 IDLE_INTERVAL_S = 0.095
@@ -67,8 +65,8 @@ class BillonWatcher(Watcher):
         self._waiting_flick: Move | None = None
         """A flick made while no roll had been read."""
         self._disagreement: Disagreement | None = None
-        self._played_t = self._hand_moved_t = -inf
-        """When the match last changed or the puck was last seen moving; and when a hand last was."""
+        self._played_t = self._handled_t = -inf
+        """When the match last changed or the puck last ended a move; and when a hand last moved beside it."""
         self._flicks_astray = 0
         self._state: Any = None
         self._t = self._blind_s = 0.0
@@ -78,8 +76,11 @@ class BillonWatcher(Watcher):
             self._blind_s, self._played_t = scene.t - self._t, scene.t
         if match.state != self._state:
             self._start_afresh(scene)
-        if cv2.countNonZero(scene.hands & scene.moving):
-            self._hand_moved_t = scene.t
+        if seen := self._tracker.seen:
+            near = scene.grid.around(seen.at_mm, REACH_MM)
+            self._handled_t = (
+                scene.t if cv2.countNonZero(scene.hands[near] & scene.moving[near]) else self._handled_t
+            )
         events: list[Event] = []
         for step in (self._follow_puck, self._read_die, self._catch_up, self._reconcile):
             if event := step(scene, match):
@@ -121,7 +122,7 @@ class BillonWatcher(Watcher):
         self._waiting_flick, self._played_t = None, scene.t
         from_the_spot = is_on_the_spot(move.start.at_mm, match)
         if move.is_surely_a_flick or move.rest is None:
-            return self._flicked(move, match)
+            return self._flicked(scene, move, match)
         if not from_the_spot:
             return None
         may_be_a_flick = bool(move.flicks) or move.best.how is How.UNSEEN
@@ -137,7 +138,7 @@ class BillonWatcher(Watcher):
         self._disagreement = None if question.guess else Disagreement(wording.PUT_HERE, move, True)
         return question
 
-    def _flicked(self, move: Move, match: Match[Any]) -> Event | None:
+    def _flicked(self, scene: Scene, move: Move, match: Match[Any]) -> Event | None:
         from_the_spot = is_on_the_spot(move.start.at_mm, match)
         if match.state.awaiting == "roll":
             if from_the_spot:
@@ -145,7 +146,7 @@ class BillonWatcher(Watcher):
             return None
         if from_the_spot:
             self._disagreement, self._flicks_astray, self._doubtful_landing = None, 0, None
-            return judge(move, match)
+            return judge(self._tracker.gauged(scene, move) if is_close(move, match) else move, match)
         if move.rest is None or is_on_the_spot(move.rest.at_mm, match):
             return None  # Slid back to its place, or to the player whose turn it is.
         self._flicks_astray += 1
@@ -178,7 +179,7 @@ class BillonWatcher(Watcher):
         if self._waiting_flick is None or match.state.awaiting != "flick":
             return None
         move, self._waiting_flick = self._waiting_flick, None
-        return self._flicked(move, match)
+        return self._flicked(scene, move, match)
 
     def _reconcile(self, scene: Scene, match: Match[Any]) -> Event | None:
         """Asks, once, about a table at rest that differs from the referee's state."""
@@ -222,4 +223,4 @@ class BillonWatcher(Watcher):
         return None
 
     def _has_rested(self, scene: Scene, since_t: float) -> bool:
-        return scene.t - max(since_t, min(self._hand_moved_t, since_t + BUSY_S)) > ASK_AFTER_S
+        return scene.t - max(since_t, self._handled_t) > ASK_AFTER_S
