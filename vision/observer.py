@@ -1,5 +1,6 @@
 """From frames to reports: keeps the board in sight, and shows the game's watcher what can be trusted."""
 
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any, Self
 
@@ -12,7 +13,7 @@ from vision.games.watchers import WATCHERS
 from vision.locating import Locator, View
 from vision.locating.editions import EditionSpotter
 from vision.reports import Frame, Report
-from vision.scene import Scene, trouble
+from vision.scene import Scene, Watcher, trouble
 from vision.scene.search import BoardSearch
 
 PATIENCE_S = 1.0
@@ -23,11 +24,15 @@ class Observer:
     """Watches one board. It goes by the frames' own times, so a film gives the same calls every time."""
 
     def __init__(self, board: Board, live: bool = False) -> None:
-        """If `live`, frames go by while the board is searched for; otherwise `observe` waits for it."""
+        """If `live`, frames go by while the board is learnt anew or searched for; else `observe` waits."""
         cv2.setNumThreads(1)  # On pictures this small, OpenCV's thread pool costs more than it saves.
         self._live = live
         self._spotter = EditionSpotter(board)
-        self._learn(board)
+        self._edition = board
+        self._watcher, self._search = self._learn(board)
+        self._learner = ThreadPoolExecutor(1, "learn")
+        self._learning: Future[tuple[Watcher, BoardSearch]] | None = None
+        self._scene: Scene | None = None
         self._lost_t: float | None = None
         self._last = Report()
 
@@ -38,6 +43,7 @@ class Observer:
         self.close()
 
     def close(self) -> None:
+        self._learner.shutdown(wait=False, cancel_futures=True)
         self._search.close()
 
     @property
@@ -52,12 +58,11 @@ class Observer:
 
     def observe(self, frame: Frame, match: Match[Any]) -> Report:
         """Apply the report's actions to the match before the next frame."""
-        if self._can_skip(frame):
+        if self._scene and self._can_skip(frame):
+            self._scene.keep_up()
             return replace(self._last, events=())
-        edition = self._spotter.edition(frame, board_in_sight=self.view is not None)
-        if edition is not self._edition:
-            self._search.close()
-            self._learn(edition)
+        if not self._knows_the_edition(frame):
+            return Report()
         scene = self._scene_of(frame)
         if scene is None:
             assert self._lost_t is not None
@@ -75,12 +80,22 @@ class Observer:
             return False
         return 0 <= frame.t - self._scene.t < self._watcher.slow_interval_s
 
-    def _learn(self, edition: Board) -> None:
+    def _knows_the_edition(self, frame: Frame) -> bool:
+        """False while another edition of the board, which has been seen on the table, is being learnt."""
+        edition = self._spotter.edition(frame, board_in_sight=self.view is not None)
+        if edition is not self._edition:
+            self._search.close()
+            self._edition, self._scene, self._lost_t, self._last = edition, None, None, Report()
+            self._learning = self._learner.submit(self._learn, edition)
+        if self._learning and (self._learning.done() or not self._live):
+            learnt, self._learning = self._learning, None
+            self._watcher, self._search = learnt.result()
+        return self._learning is None
+
+    def _learn(self, edition: Board) -> tuple[Watcher, BoardSearch]:
         locator = Locator(edition)
-        self._edition = edition
-        self._watcher = WATCHERS[Match.on(edition).rules.name](edition, sighter_for(edition, locator))
-        self._search = BoardSearch(locator, self._live)
-        self._scene: Scene | None = None
+        watcher = WATCHERS[Match.on(edition).rules.name](edition, sighter_for(edition, locator))
+        return watcher, BoardSearch(locator, self._live)
 
     def _scene_of(self, frame: Frame) -> Scene | None:
         is_followed = self._scene is not None and self._scene.advance(frame)

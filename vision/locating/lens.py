@@ -52,9 +52,13 @@ def over_the_table(view: View) -> View:
     reach_px = float(np.hypot(*centre))
     shown = (view.to_px(nodes_mm) - centre) / reach_px
 
-    def through(bow: float, places_mm: Array) -> Array:
+    def perfect(bow: float) -> Array:
+        """The homography to half-diagonals from the middle, with that bow taken out."""
         straight = shown / (1 - bow * np.minimum((shown**2).sum(-1, keepdims=True), 1))
-        ideal = project(cv2.findHomography(nodes_mm.reshape(-1, 2), straight.reshape(-1, 2))[0], places_mm)
+        return cv2.findHomography(nodes_mm.reshape(-1, 2), straight.reshape(-1, 2))[0]
+
+    def through(bow: float, places_mm: Array) -> Array:
+        ideal = project(perfect(bow), places_mm)
         return np.asarray(
             2 * ideal / (1 + np.sqrt(np.maximum(1 + 4 * bow * (ideal**2).sum(-1)[..., None], 0)))
         )
@@ -66,7 +70,11 @@ def over_the_table(view: View) -> View:
     places_mm = np.pad(nodes_mm, pads, "reflect", reflect_type="odd")
     table = through(bow, places_mm) + np.pad(shown - through(bow, nodes_mm), pads, "edge")
     bend_mm = project(np.linalg.inv(view.homography), table * reach_px + centre) - places_mm
-    return replace(view, table_bend_mm=bend_mm.clip(-max(view.size_mm), max(view.size_mm)))
+    to_px = np.array([[reach_px, 0, centre[0]], [0, reach_px, centre[1]], [0, 0, 1]]) @ perfect(bow)
+    camera_mm = View.from_homography(to_px, view.size_mm, view.size_px).camera_mm
+    return replace(view, table_bend_mm=bend_mm.clip(-max(view.size_mm), max(view.size_mm))).seen_from(
+        camera_mm
+    )
 
 
 def _through_lens(barrel: float, corners_px: Array, size_mm: Point, size_px: tuple[int, int]) -> View:

@@ -91,8 +91,13 @@ class View:
     def moved(self, motion: Array) -> Self:
         """The view after the picture has moved a little, by this affine map of its pixels."""
         moved = replace(self, homography=np.vstack([motion, (0, 0, 1)]) @ self.homography)
-        vars(moved)["camera_mm"] = self.camera_mm  # Costly to work out, and a sway hardly changes it.
-        return moved
+        return moved.seen_from(self.camera_mm)  # Costly to work out, and a sway hardly changes it.
+
+    def seen_from(self, camera_mm: tuple[float, float, float]) -> Self:
+        """This view, for a camera whose place is known already."""
+        view = replace(self)
+        vars(view)["camera_mm"] = camera_mm
+        return view
 
     def to_px(self, points_mm: ArrayLike, height_mm: float = 0) -> Array:
         """Where points this high above the board show. Takes and gives any shape that ends in 2."""

@@ -133,8 +133,7 @@ class Scene:
         """Takes in the next frame, unless it is too dark or the board cannot be followed into it."""
         if frame.pixels.shape[1::-1] != self.view.size_px:
             return False
-        if self._needs_upkeep:
-            self._keep_up(self.t)
+        self.keep_up()
         if not self._is_as_it_was(frame) and not self._examine(frame):
             return False
         self.interrupted = self._is_first or frame.t - self.t > GAP_S
@@ -210,11 +209,14 @@ class Scene:
             self._evener.measure_noise(self.picture, before)
             self._needs_upkeep = True
 
-    def _keep_up(self, t: float) -> None:
-        """Follows a whole redraw by a frame, so that no one frame pays for both."""
-        self._needs_upkeep = False
-        is_clear = self._landmarks.seen_share >= CLEAR_SHARE
-        if is_clear and self._background.follow_slow_changes(self.arms, t):
+    def keep_up(self) -> None:
+        """Does the upkeep that a whole redraw left for later. Call it when a frame is passed over."""
+        is_due, self._needs_upkeep = self._needs_upkeep, False
+        if (
+            is_due
+            and self._landmarks.seen_share >= CLEAR_SHARE
+            and self._background.follow_slow_changes(self.arms, self.t)
+        ):
             self._evener.expect(self.empty)
             bare = cv2.subtract(self._background.bare.showing, cv2.dilate(self.differs, masks.SQUARE))
             if self._landmarks.would_gain_from(bare):

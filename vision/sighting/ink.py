@@ -7,11 +7,11 @@ from vision.locating import View
 from vision.locating.view import Array, sample
 from vision.reports import Image
 
-PROBES_ACROSS = 24
-"""The design's colours are read at this many places each way."""
-PAIRS, NEIGHBOURS = 40, 0.2
+PROBES_ACROSS = 128
+"""The design's colours are read at this many places each way, so that a thin ring of ink is not missed."""
+PAIRS, NEIGHBOURS = 80, 0.2
 """About this many pairs of unlike colours are compared, each within this share of the board's length."""
-PLAIN_WITHIN = 1 / 150
+PLAIN_WITHIN = 1 / 500
 """A place is plain if its colour holds for this share of the board's length around it."""
 BLACK_LEVEL = 24.0
 """Added before taking ratios, so that noise in black print does not pass for colour."""
@@ -34,18 +34,19 @@ class InkMeter:
         probes_mm = (np.dstack(np.meshgrid(line, line)) * view.size_mm).reshape(-1, 2)
         around = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)]) * PLAIN_WITHIN * max(view.size_mm)
         hues = _hues(reference, view, probes_mm + around[:, None])
-        plain = np.ptp(hues, axis=0).max(1) < COLOURED / 2
+        plain = np.ptp(hues, axis=0).max(1) < COLOURED
         probes_mm, hues = probes_mm[plain], hues[0, plain]
-        apart_mm = np.linalg.norm(probes_mm[:, None] - probes_mm, axis=2)
-        apart_mm[np.linalg.norm(hues[:, None] - hues, axis=2) < COLOURED] = np.inf
-        first = np.flatnonzero(apart_mm.min(1, initial=np.inf) < NEIGHBOURS * max(view.size_mm))
-        first = first[:: len(first) // (2 * PAIRS) + 1]
-        second = np.array([apart_mm[n].argmin() for n in first], int)
+        unusual = np.flatnonzero(np.linalg.norm(hues - np.median(hues, axis=0), axis=1) > COLOURED)
+        first, others = unusual[:: len(unusual) // PAIRS + 1], np.arange(0, len(hues), 7)
+        apart_mm = np.linalg.norm(probes_mm[first, None] - probes_mm[others], axis=2)
+        apart_mm[np.linalg.norm(hues[first, None] - hues[others], axis=2) < COLOURED] = np.inf
+        is_paired = apart_mm.min(1, initial=np.inf) < NEIGHBOURS * max(view.size_mm)
+        first, second = first[is_paired], others[[row.argmin() for row in apart_mm[is_paired]]]
         self._pairs_mm = probes_mm[np.array([first, second])]
         self._steps = hues[first] - hues[second]
 
     def is_mono(self, pixels: Image, view: View) -> bool:
-        if len(self._steps) < PAIRS // 2:
+        if len(self._steps) < PAIRS // 4:
             return False
         steps = np.subtract(*_hues(pixels, view, self._pairs_mm))
         return bool(np.median((steps * self._steps).sum(1) / (self._steps**2).sum(1)) < FADED)

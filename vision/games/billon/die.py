@@ -17,7 +17,7 @@ TRY_AFTER_S = (0, 0.35, 1.3)
 TRIES = len(TRY_AFTER_S)
 """Reading is costly: a thing is tried this long after it stops, and then left until it moves."""
 SLACK_MM = 7.0
-"""How far the die may be from its glimpse, which its shadow draws aside. Its lean is added to this."""
+"""How far the die may be from its glimpse, which its shadow draws aside: this for each try, and its lean."""
 LIKE_A_DIE = 0.6
 """The least confidence. A marker, a coloured button or a side of the die reaches about 0.5."""
 MOVED_MM = 5.0
@@ -60,7 +60,7 @@ class DieReader:
         """The landing that is read in this frame, if any."""
         self._check_place(scene)
         is_hidden = self.at_mm and self._face and scene.covered(self._face.shown_mm, 0)
-        is_away = not (self._there_t == scene.t or is_hidden)
+        is_away = not (self.lies_still(scene.t) or is_hidden)
         due = [
             one
             for one in self._newcomers.at_rest(scene, is_away)
@@ -80,6 +80,10 @@ class DieReader:
     def at_mm(self) -> Point | None:
         """Where it lies, unless it has been taken."""
         return self._lying.at_mm if self._lying and self.taken_t is None else None
+
+    def lies_still(self, t: float) -> bool:
+        """Whether the frame of that time shows it where it was last read."""
+        return self._there_t == t
 
     def shown_mm(self, t: float) -> Point | None:
         """Where the middle of its outline shows, if it was seen in its place a moment before `t`."""
@@ -109,17 +113,18 @@ class DieReader:
             return
         if face.stirred_t(scene) <= self._there_t or face.likeness(scene.picture, scene, 1) > SAME_THING:
             self._there_t = scene.t
-        elif not scene.covered(face.shown_mm, 0):
+        else:
             now, bare = face.again_in(scene.picture, scene), face.again_in(scene.empty, scene)
             # Off the board, the picture of the empty table may have the die in it.
-            if now.distance(bare) < face.distance(bare) / 3 or now.contrast < face.contrast / 4:
+            is_plain = now.contrast < face.contrast / 4 and not scene.covered(face.shown_mm, 0)
+            if is_plain or now.distance(bare) < face.distance(bare) / 3:
                 self.taken_t = scene.t
 
     def _read(self, scene: Scene, newcomer: Newcomer) -> Landing | None:
         newcomer.tries += 1
         view, patch = scene.view, newcomer.patch
         x, y = view.to_mm(view.to_px(patch.shown_mm), self._side_mm / 2).tolist()
-        slack_mm = SLACK_MM + dist((x, y), patch.shown_mm)
+        slack_mm = SLACK_MM * newcomer.tries + dist((x, y), patch.shown_mm)
         box_mm = x - slack_mm, y - slack_mm, x + slack_mm, y + slack_mm
         found = self._sighter.within(scene.frame.pixels, view, box_mm, self._kinds, scene.lighting)
         if faces := [sighting for sighting in found if sighting.confidence >= LIKE_A_DIE]:

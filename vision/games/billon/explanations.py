@@ -16,7 +16,7 @@ from vision.games.billon import paths
 from vision.games.billon.fitting import NEWS_MM, PathFit, PathFitter
 from vision.games.billon.paths import Friction, Paths
 from vision.games.billon.pitch import beyond_mm
-from vision.games.billon.trail import CLEAR, Fix, Trail
+from vision.games.billon.trail import CLEAR, Fix, Trail, states_at
 from vision.locating.view import Array
 
 CLEAR_LEAD = 2.5
@@ -194,7 +194,7 @@ class _Weigher:
     def _lacks_a_finger(self, slides: Paths) -> Array:
         """Whether a hand was at the puck, but not on the side that each slide would be flicked from."""
         first, way = self._frames[0], slides.end - slides.start
-        behind = first.states_at(slides.start - FOLLOW_THROUGH_MM * way / np.abs(way))
+        behind = states_at([first], slides.start - FOLLOW_THROUGH_MM * way[None] / np.abs(way))[0]
         return np.asarray((behind == CLEAR) & (first.state_at(self._start.at_mm) != CLEAR))
 
     def _had_a_hand(self, at_mm: Point) -> bool:

@@ -7,11 +7,11 @@ import numpy as np
 
 from referee.geometry import Box
 from vision.games.billon.paths import Paths
-from vision.games.billon.trail import AT_HAND, CLEAR, Observation
+from vision.games.billon.trail import AT_HAND, CLEAR, Observation, states_at
 from vision.locating.view import Array
 
-SEEN = np.array([0.9, 0.25, 0.0])
-"""The chance of a fix of a puck that is CLEAR, AT_HAND or OUT_OF_SIGHT."""
+SEEN = np.array([0.9, 0.25, 0.1])
+"""The chance of a fix of a puck that is CLEAR, AT_HAND or OUT_OF_SIGHT, wholly or partly."""
 BLURRED_MM_S = 3000.0
 """At this speed, that of a blast, the chance is halved: its smear is still glimpsed in most frames."""
 TIMING_S = (0.014, 0.005)
@@ -53,6 +53,7 @@ class PathFitter:
         self._errors_mm = np.array([fix.error_mm * (AS_STEADY if fix.round else 1) for _, fix in found])[
             :, None
         ]
+        self._is_round = np.array([fix.round for _, fix in found], bool)[:, None]
         self._timings_s = np.array([TIMING_S[fix.round] for _, fix in found])[:, None]
         self._odds = np.exp([FINGERTIP_ODDS if f.touched and not f.round else f.odds for _, f in found])[
             :, None
@@ -61,7 +62,7 @@ class PathFitter:
     def fit(self, tried: Paths, pitch_mm: Box | None = None) -> PathFit:
         """Given the pitch, the paths' ends were not seen: the puck may have bounced, fallen or been taken."""
         places, ways_mm, speeds, headings = tried.at(self.t)
-        states = np.array([frame.states_at(row) for frame, row in zip(self._frames, places, strict=True)])
+        states = states_at(self._frames, places)
         chance = SEEN[states] / (1 + (speeds / BLURRED_MM_S) ** 2)
         stopped = self.t >= tried.stop_t
         if pitch_mm:
@@ -76,7 +77,9 @@ class PathFitter:
         likeness = (
             np.exp(-(offsets.real**2 / along + offsets.imag**2 / across) / 2) * (across / along) ** 0.25
         )
-        for row, each in zip(rows.tolist(), self._odds * likeness, strict=True):
+        # A puck at rest shows its rim. What is only glimpsed there is more likely a finger's shadow.
+        worth = np.where(self._is_round | ~stopped[rows], self._odds, SEEN[AT_HAND])
+        for row, each in zip(rows.tolist(), worth * likeness, strict=True):
             odds[row] += each
         terms = np.log(1 - chance + chance * odds)
         steps_mm = np.diff(ways_mm, axis=0, prepend=0)
@@ -84,5 +87,7 @@ class PathFitter:
         missed, sliding = np.minimum(terms, 0), (self.t > tried.left_t) & ~stopped
         lost = np.maximum((missed * sliding).sum(0), -MISSED_SLIDE)
         lost += np.maximum((missed * (~sliding & (states == CLEAR))).sum(0), -MISSED_REST)
-        escorted = (states == AT_HAND) & (self._frames[0].states_at(places) == CLEAR)
+        escorted = (states == AT_HAND) & (
+            states_at(self._frames[:1], places.reshape(1, -1)).reshape(places.shape) == CLEAR
+        )
         return PathFit(tried.prior + gained.sum(0) + lost, states, steps_mm, escorted)

@@ -79,7 +79,7 @@ def gauged(scene: Scene, puck: Puck, rest: Fix) -> Fix:
         doubts = np.linalg.inv(slopes @ slopes.T / noise + np.eye(len(usual)))
         drawing -= doubts @ (slopes @ misses[0].ravel() / noise + (drawing - usual) / _DOUBTS) * _DOUBTS
     at = complex(*rest.at_mm) + complex(*drawing[:2]) - misplaced
-    deviation_mm = _DOUBTS[0] * float(np.sqrt(np.linalg.eigvalsh(doubts[:2, :2])[-1]))
+    deviation_mm = float(_DOUBTS[0] * np.sqrt(np.linalg.eigvalsh(doubts[:2, :2])[-1]))
     return replace(rest, at_mm=(at.real, at.imag), error_mm=LEAST_ERROR_MM + 2 * deviation_mm)
 
 

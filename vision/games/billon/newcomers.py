@@ -60,6 +60,8 @@ class Newcomers:
     def __init__(self, side_mm: float) -> None:
         self._side_mm = side_mm
         self._known: list[Newcomer] = []
+        self._thrown: list[Newcomer] = []
+        """Those lately seen clear of any hand. One may be hidden again before it can be read."""
         self._hands: deque[tuple[float, Array]] = deque()
         self._tables: deque[tuple[float, Array]] = deque()
         """The last moments' masks of hands, and pictures of the settled table."""
@@ -74,6 +76,7 @@ class Newcomers:
         _remember(self._hands, scene.t, scene.hands)
         if not self._tables or scene.t - self._tables[-1][0] > MEMORY_S / 4:
             _remember(self._tables, scene.t, scene.settled.copy())
+        self._thrown = [one for one in self._thrown if scene.t - one.stop_t < MEMORY_S]
         self._known = [one for one in self._known if self._is_unmoved(scene, one)]
         if scene.t - self._scanned_t >= SCAN_EVERY_S[die_is_away]:
             self._scan(scene, die_is_away)
@@ -85,6 +88,8 @@ class Newcomers:
             return Arrival.UNWATCHED if stop_t < self._woke_t + MEMORY_S else Arrival.BY_HAND
         lately = (hands for t, hands in self._hands if 0 <= stop_t - t <= LET_GO_S)
         held = any(self._is_held(scene, hands, at_mm, stop_t - LET_GO_S) for hands in lately)
+        lay_there = (one.patch for one in self._thrown if dist(one.patch.shown_mm, at_mm) < self._side_mm / 2)
+        held = held and not any(patch.likeness(scene.picture, scene, 1) > SAME_THING for patch in lay_there)
         return Arrival.BY_HAND if held else Arrival.THROWN
 
     def _is_unmoved(self, scene: Scene, newcomer: Newcomer) -> bool:
@@ -121,6 +126,7 @@ class Newcomers:
                 arrival = self._arrival(scene, at_mm, stop_t, is_new)
                 tries = (glimpse.alone < ALONE) + (not is_new and arrival is not Arrival.UNWATCHED)
                 self._known.append(Newcomer(patch, glimpse.alone, stop_t, is_new, arrival, tries))
+                self._thrown += self._known[-1:] if arrival is Arrival.THROWN else []
 
     def _is_held(self, scene: Scene, hands: Array, at_mm: Point, since_t: float) -> bool:
         """Whether moving fingers adjoin the die, which may itself have been taken for a part of a hand."""

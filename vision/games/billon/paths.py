@@ -70,10 +70,10 @@ class Paths:
         lasts_s, length_mm = self.stop_t - self.left_t, self.length_mm
         gone = (t - self.left_t) / lasts_s
         ways_mm = np.interp(gone, _SHARES, self.profile) * length_mm
-        speeds = np.interp(gone, _SHARES, np.gradient(self.profile, _SHARES), 0, 0) * length_mm / lasts_s
+        speeds = np.interp(gone, _SHARES, np.gradient(self.profile, _SHARES[1]), 0, 0) * length_mm / lasts_s
         first, second = self.corner - self.start, self.end - self.corner
         past_mm = ways_mm - np.abs(first)
-        headings = np.where(past_mm < 0, np.exp(1j * np.angle(first)), np.exp(1j * np.angle(second)))
+        headings = np.where(past_mm < 0, first / (np.abs(first) + 1e-9), second / (np.abs(second) + 1e-9))
         return self.corner + past_mm * headings, ways_mm, speeds, headings
 
     def corners_mm(self, n: int) -> tuple[Point, ...]:
@@ -162,10 +162,11 @@ def _anchors(fixes: Sequence[Fix]) -> list[Fix]:
     """Good ones, spread along the way. Of equals the latest comes first, as it gives the best direction."""
     chosen: list[Fix] = []
 
-    def merit(fix: Fix) -> tuple[float, float]:
-        apart_mm = min((dist(fix.at_mm, one.at_mm) for one in chosen), default=ANCHORS_APART_MM)
-        return fix.odds * sqrt(min(apart_mm / ANCHORS_APART_MM, 1)), fix.t
-
+    apart_mm = [ANCHORS_APART_MM] * len(fixes)
     while len(chosen) < min(ANCHORS, len(fixes)):
-        chosen.append(max(fixes, key=merit))
+        *_, n = max((fix.odds * sqrt(apart_mm[n]), fix.t, -n) for n, fix in enumerate(fixes))
+        chosen.append(fixes[-n])
+        apart_mm = [
+            min(mm, dist(fix.at_mm, fixes[-n].at_mm)) for fix, mm in zip(fixes, apart_mm, strict=True)
+        ]
     return chosen

@@ -29,12 +29,16 @@ class Tracker:
         self.puck: Puck | None = None
         self.rest: Fix | None = None
         """Where and when the puck was last seen at rest, unless it has since been flicked out of sight."""
-        self.in_flight = False
-        """It has been flicked, and the flick's end is yet to be seen."""
+        self._flight: Move | None = None
+        """A flick whose end is yet to be seen."""
         self._search: PuckSearch | None = None
         self._trail: Trail | None = None
         self._t = self._looked_t = self._weighed_t = self._spot_t = -inf
         self._spot_mm: Point | None = None
+
+    @property
+    def in_flight(self) -> bool:
+        return self._flight is not None
 
     @property
     def lies_still(self) -> bool:
@@ -75,9 +79,10 @@ class Tracker:
         return scene.t - self._search.round_t > MISSING_S and self.puck.is_bare(scene, self.rest.at_mm)
 
     def _track(self, scene: Scene, puck: Puck, spot_mm: Point, die_mm: Point | None) -> Move | None:
+        flight = self._flight  # It stands, should the puck now turn up where it began: it was put back.
         at_start = self._look_at_rest(scene, puck, self.rest) if self.rest else []
         if at_start is None:
-            return None
+            return flight
         search = self._search = self._search or self._begin_search(scene, puck)
         fixes = (*search.fixes(scene, die_mm), *at_start)
         rest, trail = search.rest, self._trail
@@ -87,7 +92,8 @@ class Tracker:
             trail.add(Observation(scene.t, fixes, scene.hands, scene.in_picture, scene.grid, puck.radius_mm))
         if rest and (trail is None or dist(rest.at_mm, trail.start.at_mm) < SHORTEST_MM):
             self._settle(scene, rest)
-        elif trail and self._is_worth_weighing(scene, search, trail):
+            return flight
+        if trail and self._is_worth_weighing(scene, search, trail):
             self._weighed_t = scene.t
             explanations = contenders(explain(trail, rest, self._pitch_mm, self._friction))
             move = Move(trail.start, rest, tuple(explanations), scene.t)
@@ -161,7 +167,7 @@ class Tracker:
 
     def _lost(self, scene: Scene, move: Move, puck: Puck, search: PuckSearch) -> Move | None:
         """A flick whose end has not been seen, once it is clear that it will not be."""
-        self.in_flight = move.best.how.is_a_flick and not move.may_be(How.STAYED)
+        self._flight = move if move.best.how.is_a_flick and not move.may_be(How.STAYED) else None
         if not self.in_flight:
             return None
         ends_mm = move.ends_mm(How.FLICKED_OUT_OF_SIGHT)
@@ -173,12 +179,11 @@ class Tracker:
         return move
 
     def _lose(self) -> None:
-        self.rest, self._trail, self.in_flight = None, None, False
+        self.rest = self._trail = self._flight = None
 
     def _settle(self, scene: Scene, fix: Fix) -> None:
         self.rest, self._looked_t = replace(fix, t=scene.t), scene.t
-        self._search = self._trail = None
-        self.in_flight = False
+        self._search = self._trail = self._flight = None
 
     def _examine_spot(self, scene: Scene, spot_mm: Point) -> None:
         """Whatever disc lies on the referee's spot is the puck: that is how it is learnt, and replaced."""

@@ -1,7 +1,8 @@
 """What was seen, frame by frame, since the puck was last seen at rest."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 
 import cv2
 import numpy as np
@@ -43,23 +44,38 @@ class Observation:
     radius_mm: float
 
     def state_at(self, at_mm: Point) -> int:
-        return int(self.states_at(np.array(complex(*at_mm))))
-
-    def states_at(self, places_mm: Array) -> Array:
-        """CLEAR, AT_HAND or OUT_OF_SIGHT for a puck at each place, given as x + iy."""
-        cells = (places_mm - complex(*self.grid.to_mm((0, 0)))) / (2 * self.grid.cell_mm) + (1.5 + 1.5j)
+        column, row = self.grid.to_cell(at_mm)
         rows, columns = self._states.shape
-        row, column = cells.imag.clip(0, rows - 1).astype(int), cells.real.clip(0, columns - 1).astype(int)
-        return np.asarray(self._states[row, column])
+        return int(
+            self._states[
+                min(max(int(row / 2 + 1.5), 0), rows - 1), min(max(int(column / 2 + 1.5), 0), columns - 1)
+            ]
+        )
 
     @cached_property
     def _states(self) -> Array:
         """On every other cell, inside a border for all that lies off the grid."""
-        states = np.where(self.in_picture[::2, ::2], np.uint8(CLEAR), np.uint8(OUT_OF_SIGHT))
-        if cv2.countNonZero(self.hands):
-            gaps = cv2.distanceTransform(cv2.bitwise_not(self.hands[::2, ::2]), cv2.DIST_L2, 3)
-            states[gaps < (self.radius_mm + TOUCH_MM) / (2 * self.grid.cell_mm)] = AT_HAND
+        reach = _disc(round((self.radius_mm + TOUCH_MM) / self.grid.cell_mm))
+        states = cv2.dilate(~self.in_picture[::2, ::2] * np.uint8(OUT_OF_SIGHT), reach)
+        near = cv2.dilate(self.hands[::2, ::2], reach)
+        states = cv2.copyTo(near & AT_HAND, near, states)
         return cv2.copyMakeBorder(states, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=(OUT_OF_SIGHT,))
+
+
+def states_at(frames: Sequence[Observation], places_mm: Array) -> Array:
+    """CLEAR, AT_HAND or OUT_OF_SIGHT for a puck at each place, given as x + iy in a row for each frame."""
+    corners = np.array([complex(*frame.grid.to_mm((0, 0))) for frame in frames])[:, None]
+    last_rows, last_columns = np.array([frame._states.shape for frame in frames]).T[..., None] - 1
+    cells = (places_mm - corners) / (2 * frames[0].grid.cell_mm) + (1.5 + 1.5j)
+    rows, columns = cells.imag.clip(0, last_rows).astype(int), cells.real.clip(0, last_columns).astype(int)
+    numbers = rows * (last_columns + 1) + columns
+    return np.array([frame._states.take(row) for frame, row in zip(frames, numbers, strict=True)])
+
+
+@cache
+def _disc(diameter: int) -> Array:
+    line = np.arange(-((diameter - 1) // 2), (diameter + 1) // 2)
+    return np.asarray(np.hypot(line, line[:, None]) < diameter / 2, np.uint8)
 
 
 @dataclass

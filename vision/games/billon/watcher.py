@@ -66,7 +66,9 @@ class BillonWatcher(Watcher):
         """A flick made while no roll had been read."""
         self._disagreement: Disagreement | None = None
         self._played_t = self._handled_t = -inf
-        """When the match last changed or the puck last ended a move; and when a hand last moved beside it."""
+        """When the match last changed or the puck last ended a move; and when it was last handled."""
+        self._placed_mm: Point | None = None
+        """The latest of the referee's spots on which the puck has been seen."""
         self._flicks_astray = 0
         self._state: Any = None
         self._t = self._blind_s = 0.0
@@ -76,11 +78,7 @@ class BillonWatcher(Watcher):
             self._blind_s, self._played_t = scene.t - self._t, scene.t
         if match.state != self._state:
             self._start_afresh(scene)
-        if seen := self._tracker.seen:
-            near = scene.grid.around(seen.at_mm, REACH_MM)
-            self._handled_t = (
-                scene.t if cv2.countNonZero(scene.hands[near] & scene.moving[near]) else self._handled_t
-            )
+        self._note_handling(scene, match)
         events: list[Event] = []
         for step in (self._follow_puck, self._read_die, self._catch_up, self._reconcile):
             if event := step(scene, match):
@@ -92,6 +90,16 @@ class BillonWatcher(Watcher):
         is_rolling = match.state.awaiting == "roll" and self._die is not None and self._die.at_mm is None
         self.slow_interval_s = Watcher.slow_interval_s if is_rolling else IDLE_INTERVAL_S
         return Report(tuple(events), self._hint(scene, match), pieces_mm=self._pieces_mm(match))
+
+    def _note_handling(self, scene: Scene, match: Match[Any]) -> None:
+        """Only a hand at the puck puts a question off; or any hand, while a restart has yet to be set up."""
+        seen = self._tracker.seen
+        if seen and self._tracker.lies_still and is_on_the_spot(seen.at_mm, match):
+            self._placed_mm = match.state.ball
+        is_placed = seen is not None and self._placed_mm == match.state.ball
+        cells = scene.grid.around(seen.at_mm, REACH_MM) if seen and is_placed else scene.grid.all
+        if cv2.countNonZero(scene.hands[cells] & scene.moving[cells]):
+            self._handled_t = scene.t
 
     def _pieces_mm(self, match: Match[Any]) -> dict[str, Point]:
         """The die is of interest only while the table is being laid."""
@@ -129,9 +137,10 @@ class BillonWatcher(Watcher):
         if match.state.awaiting == "roll":
             self._disagreement = Disagreement(wording.PUT_HERE, move)
             return None
-        if is_back(move.rest.at_mm, match) and not move.best.how.is_a_flick:
+        may_have_been_out = as_restart(move.rest.at_mm, move.start.at_mm, self._layout) is not None
+        if is_back(move.rest.at_mm, match) and not (move.best.how.is_a_flick or may_have_been_out):
             return None
-        if not may_be_a_flick and not as_restart(move.rest.at_mm, move.start.at_mm, self._layout):
+        if not (may_be_a_flick or may_have_been_out):
             self._disagreement = Disagreement(wording.NOT_A_FLICK, move)
             return None
         question = which_is_right(match, move.rest, move)
@@ -197,7 +206,7 @@ class BillonWatcher(Watcher):
         if disagreement.asked or not self._has_rested(scene, since_t):
             return None
         disagreement.asked = True
-        if self._waiting_flick and not (rest and self._die and self._die.at_mm):
+        if self._waiting_flick and not (rest and self._die and self._die.lies_still(scene.t)):
             return which_roll_was_missed(self._waiting_flick, match)
         assert rest
         return (
