@@ -58,7 +58,7 @@ class Observer:
 
     def observe(self, frame: Frame, match: Match[Any]) -> Report:
         """Apply the report's actions to the match before the next frame."""
-        if self._scene and self._can_skip(frame):
+        if self._scene and not self.looks_at(frame.t):
             self._scene.keep_up()
             return replace(self._last, events=())
         if not self._knows_the_edition(frame):
@@ -75,10 +75,11 @@ class Observer:
             self._last = self._watcher.watch(scene, match)
         return self._last
 
-    def _can_skip(self, frame: Frame) -> bool:
+    def looks_at(self, t: float) -> bool:
+        """Whether `observe` would look at the pixels of a frame of this time, or pass it over."""
         if self._watcher.needs_every_frame or self._scene is None or self._lost_t is not None:
-            return False
-        return 0 <= frame.t - self._scene.t < self._watcher.slow_interval_s
+            return True
+        return not 0 <= t - self._scene.t < self._watcher.slow_interval_s
 
     def _knows_the_edition(self, frame: Frame) -> bool:
         """False while another edition of the board, which has been seen on the table, is being learnt."""

@@ -53,7 +53,7 @@ class Timed:
 
     def __init__(self, observer, baseline_every):
         self._observer, self._baseline_every = observer, baseline_every
-        self.close = observer.close
+        self.close, self.looks_at = observer.close, observer.looks_at
         self.ms = defaultdict(list)
 
     def observe(self, frame, match):

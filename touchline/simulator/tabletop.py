@@ -25,6 +25,8 @@ from vision.reports import Frame, Image
 
 HEAD_MM = 150
 
+AtTime = Callable[[float], bool]
+
 
 class SimulatedTable(Handling, Generic[S]):
     ball: Thing
@@ -42,7 +44,8 @@ class SimulatedTable(Handling, Generic[S]):
         self._losses = Random(f"dropped {conditions.seed}")
         self._connected = Track(True)
         self._routines: dict[bystanders.Routine, float] | None = None
-        self._last_pixels: Image | None = None
+        self._drawn: Image | None = None
+        self._is_stale = True
 
     @classmethod
     def habits_on(cls, board: Board) -> frozenset[str]:
@@ -61,18 +64,23 @@ class SimulatedTable(Handling, Generic[S]):
     def tidy(self) -> None:
         """Puts whatever is out of place where the match has it."""
 
-    def frames(self, wanted: Callable[[float], bool] = lambda _: True) -> Iterator[Frame]:
-        """The frames not yet taken, as far as the script has got. One whose time is not `wanted` is lost."""
+    def frames(self, wanted: AtTime = lambda _: True, looked_at: AtTime = lambda _: True) -> Iterator[Frame]:
+        """The frames not yet taken, as far as the script has got.
+
+        One whose time is not `wanted` is lost. One that will not be `looked_at` is not drawn, and has the
+        pixels of an earlier one.
+        """
         conditions = self.stage.conditions
         while (t := self._frame_number / conditions.fps) < self.t:
             is_repeat = "repeat" in self.habits and self._frame_number % 2
             self._frame_number += 1
-            self._last_pixels = self._last_pixels if is_repeat else None
+            self._is_stale |= not is_repeat
             if self._losses.random() >= conditions.dropped and self._connected.at(t) and wanted(t):
-                if self._last_pixels is None:
+                if self._drawn is None or (self._is_stale and looked_at(t)):
                     self._script_bystanders(t + 1 / conditions.fps)
-                    self._last_pixels = self.stage.picture(t - 1 / conditions.fps if is_repeat else t)
-                yield Frame(self._last_pixels.copy() if is_repeat else self._last_pixels, t)
+                    self._drawn = self.stage.picture(t - 1 / conditions.fps if is_repeat else t)
+                    self._is_stale = False
+                yield Frame(self._drawn.copy() if is_repeat else self._drawn, t)
 
     def _bystanders(self, draw: Callable[[], Random]) -> dict[str, list[bystanders.Routine]]:
         """The routines of each habit that goes on beside the play. `draw` gives each its own dice."""

@@ -168,7 +168,7 @@ class Scorer:
         new, self._plays_taken = self.table.plays[self._plays_taken :], len(self.table.plays)
         self._due += [play for play in new if is_scored(play.ruling) and not play.tapped]
         self._rests_t = max(self._rests_t, self.table.stage.rests_t)
-        for frame in self.table.frames(self._is_taken):
+        for frame in self.table.frames(self._is_taken, self.game.observer.looks_at):
             if self._film_around_t is not None and -4 < frame.t - self._film_around_t < 0.5:
                 self.film.append((frame.t, thumbnail(frame.pixels)))
             began_s = self.cpu_clock()

@@ -62,7 +62,7 @@ class Watched:
     def run(self, settle_s=1):
         self.table.wait(settle_s)
         seen, self._film = Refereed(), []
-        for frame in self.table.frames():
+        for frame in self.table.frames(looked_at=self.observer.looks_at):
             if not self._film or frame.t - self._film[-1][0] > 0.09:
                 self._film.append((frame.t, thumbnail(frame.pixels)))
             report = self.observe(frame)

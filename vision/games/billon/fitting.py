@@ -7,11 +7,11 @@ import numpy as np
 
 from referee.geometry import Box
 from vision.games.billon.paths import Paths
-from vision.games.billon.trail import AT_HAND, CLEAR, Observation, states_at
+from vision.games.billon.trail import AT_HAND, CLEAR, SLOW_MM_S, Observation, states_at
 from vision.locating.view import Array
 
-SEEN = np.array([0.9, 0.25, 0.1])
-"""The chance of a fix of a puck that is CLEAR, AT_HAND or OUT_OF_SIGHT, wholly or partly."""
+SEEN = np.array([0.9, 0.25, 0.0])
+"""The chance of a fix of a puck that is CLEAR, AT_HAND or OUT_OF_SIGHT."""
 BLURRED_MM_S = 3000.0
 """At this speed, that of a blast, the chance is halved: its smear is still glimpsed in most frames."""
 TIMING_S = (0.014, 0.005)
@@ -53,7 +53,9 @@ class PathFitter:
         self._errors_mm = np.array([fix.error_mm * (AS_STEADY if fix.round else 1) for _, fix in found])[
             :, None
         ]
-        self._is_round = np.array([fix.round for _, fix in found], bool)[:, None]
+        self._least_mm_s = np.array([0 if f.round else SLOW_MM_S if f.rimless else 1 for _, f in found])[
+            :, None
+        ]
         self._timings_s = np.array([TIMING_S[fix.round] for _, fix in found])[:, None]
         self._odds = np.exp([FINGERTIP_ODDS if f.touched and not f.round else f.odds for _, f in found])[
             :, None
@@ -77,8 +79,8 @@ class PathFitter:
         likeness = (
             np.exp(-(offsets.real**2 / along + offsets.imag**2 / across) / 2) * (across / along) ** 0.25
         )
-        # A puck at rest shows its rim. What is only glimpsed there is more likely a finger's shadow.
-        worth = np.where(self._is_round | ~stopped[rows], self._odds, SEEN[AT_HAND])
+        # A slow puck shows its rim. What is only glimpsed is then more likely a finger's shadow.
+        worth = np.where(speeds[rows] >= self._least_mm_s, self._odds, SEEN[AT_HAND])
         for row, each in zip(rows.tolist(), worth * likeness, strict=True):
             odds[row] += each
         terms = np.log(1 - chance + chance * odds)

@@ -10,9 +10,10 @@ from referee.inputs import Json
 from referee.match import Match
 from referee.messages import Message
 from vision.games.billon import wording
-from vision.games.billon.explanations import Explanation, How
+from vision.games.billon.explanations import WELL_SEEN, Explanation, How
 from vision.games.billon.moves import Move
 from vision.games.billon.pitch import OUT_MM, beyond_mm, crossing
+from vision.games.billon.trail import Fix
 from vision.reports import Answer, Evidence, Proposal, Question
 
 LEAD_IN_S = 0.7
@@ -30,8 +31,9 @@ def is_close(move: Move, match: Match[Any]) -> bool:
     """Whether the ruling could hang on a finer measure of the place where the puck was seen to stop."""
     if not (move.rest and move.flicks[0].how is How.FLICKED):
         return False
-    places = _about(move.rest.at_mm, 2 * move.rest.error_mm)
-    flicks = (_flick_along(move.flicks[0], at_mm, match.rules.layout) for at_mm in places)
+    layout = match.rules.layout
+    places = _about(move.rest.at_mm, move.rest.error_mm + _doubt_mm(move.rest, layout))
+    flicks = (_flick_along(move.flicks[0], at_mm, layout) for at_mm in places)
     return len(_ruled_differently(flicks, match)) > 1
 
 
@@ -40,8 +42,7 @@ def judge(move: Move, match: Match[Any]) -> Proposal | Question:
     layout: BillonLayout = match.rules.layout
     best = move.flicks[0]
     if move.rest and best.how is How.FLICKED:
-        ask, error_mm, is_sure = wording.CLOSE_CALL, move.rest.error_mm, True
-        error_mm *= GOAL_DOUBT if layout.goal_at(move.rest.at_mm) else 1
+        ask, error_mm, is_sure = wording.CLOSE_CALL, _doubt_mm(move.rest, layout), True
         readings = [_flick_along(best, at_mm, layout) for at_mm in _about(move.rest.at_mm, error_mm)]
     else:
         ends = [(one, at_mm) for one in move.flicks for at_mm in _about(one.path_mm[-1], _aside_mm(one))]
@@ -50,7 +51,8 @@ def judge(move: Move, match: Match[Any]) -> Proposal | Question:
         is_out = all("out_mm" in reading for reading in readings)
         ask = wording.WHICH_LINE if is_out else wording.WHERE_STOPPED
         # A goal that was not seen is always asked about.
-        is_sure = is_out or (error_mm < 2 * SAME_PLACE_MM and not layout.goal_at(_place(readings[0])))
+        is_foretold = best.score > WELL_SEEN and error_mm < 2 * SAME_PLACE_MM
+        is_sure = is_out or (is_foretold and not layout.goal_at(_place(readings[0])))
     flicks = _ruled_differently(readings, match)
     ask = wording.WHICH_LINE if all("out_mm" in flick for flick in flicks) else ask
     evidence = evidence_of(move, _place(flicks[0]), error_mm)
@@ -65,6 +67,10 @@ def judge(move: Move, match: Match[Any]) -> Proposal | Question:
 def evidence_of(move: Move, at_mm: Point, error_mm: float = 0) -> Evidence:
     path_mm = (*move.best.path_mm[: 2 if move.rest and move.best.how is How.FLICKED else 1], at_mm)
     return Evidence(move.best.left_t - LEAD_IN_S, move.t, at_mm, path_mm, error_mm)
+
+
+def _doubt_mm(rest: Fix, layout: BillonLayout) -> float:
+    return rest.error_mm * (GOAL_DOUBT if layout.goal_at(rest.at_mm) else 1)
 
 
 def _aside_mm(slide: Explanation) -> float:

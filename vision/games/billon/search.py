@@ -8,7 +8,7 @@ import numpy as np
 from referee.geometry import Point
 from vision.games.billon.glimpses import find_glimpses, stirred_cells
 from vision.games.billon.puck import PARTLY_ROUND, PLAIN_ODDS, Puck
-from vision.games.billon.trail import FOLLOWED_S, Fix
+from vision.games.billon.trail import FOLLOWED_S, SLOW_MM_S, Fix
 from vision.locating.view import Array
 from vision.scene import Scene
 from vision.scene.grid import Cells
@@ -17,8 +17,6 @@ REST_S, REST_MM = 0.07, 1.0
 """A puck that stays within this distance for this long is at rest: friction stops a slower one in 0.1 mm."""
 RECHECK_S = 0.5
 """How often a place is looked at again although nothing seems to have moved there."""
-SLOW_MM_S = 330.0
-"""A faster puck is blurred and cannot be about to stop, so its rim is not worth a look."""
 BESIDE_THE_DIE_MM = 15.0
 """Whatever shows nearer than this to the middle of the die is the die."""
 CLOSE_LOOKS = 2
@@ -137,10 +135,11 @@ class PuckSearch:
                 break
             disc = puck.disc_near(scene, fix.at_mm)
             close = puck.fix_of(scene, disc)
-            fixes[n] = close if disc.outlined > PARTLY_ROUND and close.odds > fix.odds else fix
+            fix = replace(fix, rimless=disc.outlined < PARTLY_ROUND)
+            fixes[n] = fix if fix.rimless or close.odds <= fix.odds else close
             if close.round:
                 break
-            if disc.outlined < PARTLY_ROUND and not puck.has_stirred(scene, fix.at_mm, scene.t - 1e-3):
+            if fix.rimless and not puck.has_stirred(scene, fix.at_mm, scene.t - 1e-3):
                 fixes[n] = close  # It is still, so blur is no excuse.
             self._not_round.append(fix)
         return sorted(fixes, key=lambda fix: -fix.odds)

@@ -13,7 +13,9 @@ from vision.locating.view import Array
 from vision.scene.grid import Grid
 
 CLEAR, AT_HAND, OUT_OF_SIGHT = 0, 1, 2
-"""What a place may be in one frame."""
+"""What a place may be in one frame. The edge of the picture may hide a hand, and counts as one."""
+SLOW_MM_S = 330.0
+"""A faster puck is blurred and cannot be about to stop, so its rim is not worth a look."""
 FOLLOWED_S = 0.15
 """Two frames of the slowest camera. An older fix says little of where the puck is now."""
 MOST_OBSERVATIONS = 48
@@ -32,6 +34,8 @@ class Fix:
     round: bool = False
     """Its rim was seen, and has the puck's size."""
     touched: bool = False
+    rimless: bool = False
+    """Its rim was looked for, and hardly showed: it is a blur, or no puck."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,10 +59,9 @@ class Observation:
     @cached_property
     def _states(self) -> Array:
         """On every other cell, inside a border for all that lies off the grid."""
+        unseen = ~self.in_picture[::2, ::2] * np.uint8(OUT_OF_SIGHT)
         reach = _disc(round((self.radius_mm + TOUCH_MM) / self.grid.cell_mm))
-        states = cv2.dilate(~self.in_picture[::2, ::2] * np.uint8(OUT_OF_SIGHT), reach)
-        near = cv2.dilate(self.hands[::2, ::2], reach)
-        states = cv2.copyTo(near & AT_HAND, near, states)
+        states = cv2.max(cv2.dilate(self.hands[::2, ::2] | unseen, reach).clip(0, AT_HAND), unseen)
         return cv2.copyMakeBorder(states, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=(OUT_OF_SIGHT,))
 
 
