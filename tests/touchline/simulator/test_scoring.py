@@ -32,6 +32,9 @@ class Oracle:
             return Report(tuple(events))
         return Report((Proposal(ruling.action),))
 
+    def looks_at(self, t):
+        return False
+
     def close(self):
         pass
 

@@ -53,11 +53,14 @@ class DieReader:
         self._face: Patch | None = None
         self._there_t = -inf
         """When it was last seen to lie so."""
+        self._watched_t = inf
+        """Since when the table has been watched. A die that was not found then has come since."""
         self.taken_t: float | None = None
         """When its place was first seen bare."""
 
     def watch(self, scene: Scene, is_puck: Callable[[Point], bool]) -> Landing | None:
         """The landing that is read in this frame, if any."""
+        self._watched_t = min(self._watched_t, scene.t)
         self._check_place(scene)
         is_hidden = self.at_mm and self._face and scene.covered(self._face.shown_mm, 0)
         is_away = not (self.lies_still(scene.t) or is_hidden)
@@ -95,6 +98,7 @@ class DieReader:
     def forget(self) -> None:
         """However the die lies when it is next seen, that is no roll."""
         self._lying = self._face = self.taken_t = None
+        self._watched_t = inf
 
     def _may_be_news(self, newcomer: Newcomer, t: float, is_away: bool) -> bool:
         """Not what lay there before the die left, nor the die itself with a finger or a shadow across it."""
@@ -146,7 +150,7 @@ class DieReader:
         left_t = self._there_t
         turned = before is not None and sighting.kind != before.kind
         if before is None:
-            moved = newcomer.is_new
+            moved = newcomer.is_new or newcomer.stop_t > self._watched_t + MEMORY_S
         else:
             moved = dist(sighting.at_mm, before.at_mm) > MOVED_MM or (
                 newcomer.is_new and self.taken_t is not None

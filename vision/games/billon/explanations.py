@@ -16,6 +16,7 @@ from vision.games.billon import paths
 from vision.games.billon.fitting import NEWS_MM, PathFit, PathFitter
 from vision.games.billon.paths import Friction, Paths
 from vision.games.billon.pitch import beyond_mm
+from vision.games.billon.puck import PLAIN_ODDS
 from vision.games.billon.trail import CLEAR, Fix, Trail, states_at
 from vision.locating.view import Array
 
@@ -31,8 +32,8 @@ WRONG_HAND = 7.0
 """For no hand where a push or a carry needs one, and for a hand that goes with a slide all the way."""
 BY_HAND, SHORT_PUSH = 2.0, 1.0
 """Most moves are flicks; and there is little to gain by a push of less than a finger's follow-through."""
-ANY_PATH = 3.5
-"""What a move of no set path pays for each fix, since it did not foretell the place."""
+ANY_PATH = 2.5
+"""What a carry pays for each fix, since it did not foretell the place."""
 UNSEEN_STOP = 2.5
 """What a slide pays for being free to choose its direction and length."""
 NO_FINGER_BEHIND = 3.0
@@ -118,12 +119,12 @@ class _Weigher:
             if frame.fixes
             and frame.t < rest.t
             and not frame.fixes[0].touched
-            and frame.fixes[0].odds > ANY_PATH
+            and frame.fixes[0].odds > PLAIN_ODDS
         ]
         if len(free) < 2:
             return self._without_path(How.FLICKED, -inf)
         steps_mm = np.array([dist(a.at_mm, b.at_mm) for a, b in pairwise([self._start, *free])])
-        score = np.minimum(steps_mm / NEWS_MM, 1) @ [fix.odds - ANY_PATH for fix in free] - 2 * paths.BOUNCE
+        score = np.minimum(steps_mm / NEWS_MM, 1) @ [fix.odds - PLAIN_ODDS for fix in free] - 2 * paths.BOUNCE
         speeds = steps_mm[1:] / np.diff([fix.t for fix in free])
         # Only a hand makes a puck gather speed, and a flicked one is fastest as it leaves the finger.
         is_free = speeds[:2].max() > 0.75 * speeds.max() and free[0].t - self._start.t < HIDDEN_END_S

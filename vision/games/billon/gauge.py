@@ -169,4 +169,4 @@ def _frame_and_board(scene: Scene, rest: Fix, places: Array, blur_mm: float) -> 
 
 
 def _shifted(terms: Array, slopes: Array, by_mm: Array) -> Array:
-    return np.c_[terms[:, :3] - by_mm[0] * slopes[0] - by_mm[1] * slopes[1], terms[:, 3:]]
+    return np.hstack([terms[:, :3] - by_mm[0] * slopes[0] - by_mm[1] * slopes[1], terms[:, 3:]])
