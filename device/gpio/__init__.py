@@ -61,6 +61,8 @@ class Panel:
             for part in BUTTONS
             if part in self._parts
         ]
+        for presses in self._buttons:
+            self._closing.callback(presses.close)
         return self
 
     def __exit__(self, *error: object) -> None:

@@ -17,13 +17,20 @@ class Presses:
     """gpiozero reports a long press as pressed, held, released: so a short one is known only on release."""
 
     def __init__(self, button: Any, short: Callable[[], None], long: Callable[[], None] | None) -> None:
-        self._short, self._long = short, long
+        self._button, self._short, self._long = button, short, long
         self._armed = False  # A button that is already down at the start has not been pressed.
         button.when_pressed, button.when_held, button.when_released = (
             self._pressed,
             self._held,
             self._released,
         )
+
+    def close(self) -> None:
+        """Call before the button is closed, which leaves lgpio's callback in place.
+
+        A press after a restart would reach the closed button, raise, and end lgpio's one thread.
+        """
+        self._button.pin.when_changed = None
 
     def _pressed(self) -> None:
         self._armed = True

@@ -3,13 +3,17 @@
 import os
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 from unittest.mock import MagicMock, patch
 
 import pytest
 from gpiozero import LED
 from gpiozero.pins.local import LocalPiFactory
 
-from device.gpio import header
+from device.gpio import Panel, header
+from device.storage.journal import Journal
+from device.storage.settings import Pins
+from device.table.table import Table
 
 PI_5 = 0xD04170
 
@@ -34,6 +38,20 @@ def test_the_pi_5s_header_is_found_by_its_label_whatever_its_number(chips):
         assert chips.gpio_claim_output.call_args.args[:2] == (115, 17)
     factory.close()
     assert [call.args for call in chips.gpiochip_close.call_args_list] == [(100,), (115,), (115,)]
+
+
+def test_a_panel_that_closes_leaves_lgpio_no_callback_to_its_buttons(chips, monkeypatch):
+    monkeypatch.delenv("GPIOZERO_PIN_FACTORY", raising=False)
+    listening = set()
+
+    def callback(_handle, pin, *_):
+        listening.add(pin)
+        return SimpleNamespace(cancel=lambda: listening.remove(pin))
+
+    chips.callback.side_effect, chips.gpio_get_mode.return_value = callback, 0
+    with Journal() as journal, Panel(Table(journal), Pins(buzzer=None)):
+        assert listening == {5, 6, 26}
+    assert not listening
 
 
 def test_a_user_outside_the_gpio_group_is_told(chips):
