@@ -63,6 +63,8 @@ class UnreadPatch:
     since_t: float
     tried_t: float
     failures: int
+    likeliest: str | None
+    """The face that it was most like, if any."""
     unchanged: bool = True
 
     def waits(self, t: float) -> bool:
@@ -145,10 +147,12 @@ class CardSearch:
             self._explain(view, card)
             self.unread = [patch for patch in self.unread if patch not in earlier]
             return [card]
-        self._note_failure(view, at_mm, share, [patch for patch in earlier if not patch.waits(view.t)])
+        self._note_failure(view, at_mm, share, card, [patch for patch in earlier if not patch.waits(view.t)])
         return []
 
-    def _note_failure(self, view: DetailView, at_mm: Point, share: float, retried: list[UnreadPatch]) -> None:
+    def _note_failure(
+        self, view: DetailView, at_mm: Point, share: float, card: Sighting | None, retried: list[UnreadPatch]
+    ) -> None:
         width_mm, self._failed_t = min(self._size_mm), view.t
         around = Imprint(view, spread_over(at_mm, (max(self._size_mm),) * 2))
         if share < CARD_LIKE and around.share_of(view, view.hands | view.unsettled) < NOISE_SHARE:
@@ -159,8 +163,9 @@ class CardSearch:
         imprint = Imprint(view, spread_over(at_mm, (width_mm, width_mm)))
         is_card_like = share >= CARD_LIKE and since_t - self._began_t > TOGETHER_S
         self.unread = [patch for patch in self.unread if patch not in retried]
+        likeliest = card.kind.removeprefix("card:") if card else None
         self.unread.append(
-            UnreadPatch(at_mm, imprint, is_card_like, since_t, view.t, min(failures, MOST_PATCHES))
+            UnreadPatch(at_mm, imprint, is_card_like, since_t, view.t, min(failures, MOST_PATCHES), likeliest)
         )
 
     def _refresh(self, scene: Scene, view: DetailView) -> None:

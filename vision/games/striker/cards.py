@@ -1,17 +1,20 @@
 """The two play cards of a turn: which they are, whether they are new, and whether one was late."""
 
+from functools import partial
 from itertools import product
 from math import inf
 
 from referee.geometry import SIDES, other
 from referee.inputs import Json
+from referee.striker import rulebook as book
 from referee.striker.layout import kind_of
 from vision.games.striker import wording as say
+from vision.games.striker.differences import Difference
 from vision.games.striker.laid_card import BACK, Age, LaidCard
 from vision.games.striker.laid_cards import Pair
 from vision.games.striker.moment import Event, Moment
-from vision.games.striker.timing import ASK_AFTER_S, IDLE_S, TOGETHER_S
-from vision.reports import Answer, Evidence, Proposal, Question
+from vision.games.striker.timing import IDLE_S, SETTLE_S, TOGETHER_S
+from vision.reports import Answer, Evidence, Hint, Proposal, Question
 
 AT_ONCE_S = 0.75
 """From the attacker's card showing to the defender's hand coming. The cards land 0.15 s further apart."""
@@ -29,36 +32,50 @@ class PlayCards:
         """A pair that was refused or taken back, with its faces. It waits for one card to be changed."""
         self._unread_t = dict.fromkeys(SIDES, -inf)
         """When each side last had a card on the table that could not be read."""
-        self._asked_t = -inf
 
     def set_aside(self, pair: Pair) -> None:
         self._set_aside = {card: card.face for card in pair.values()}
         for card in pair.values():
             card.age = Age.NEW
 
-    def refused(self, now: Moment) -> bool:
-        """Whether a pair that the rules refuse is still lying there."""
-        pair = now.play_cards(Age.NEW) if self._set_aside else {}
-        return self._is_set_aside(pair) and not now.allows(_action(pair))
-
     def read(self, now: Moment) -> Event | None:
         cards = now.table.cards
-        for patch, side in product(cards.unreadable, SIDES):
-            self._unread_t[side] = now.t if cards.is_near_side(patch.at_mm, side) else self._unread_t[side]
+        for patch in cards.unreadable:
+            self._unread_t[cards.side_at(patch.at_mm)] = now.t
         pair = now.play_cards(Age.TOUCHED)
+        if not pair:
+            return None
         if self._is_set_aside(pair):
             return self._insisted_on(now, pair)
-        if not pair or not _are_new(now, pair):
-            return (_ask_if_twins(now, pair) if pair else None) or self._ask_for_other_card(now)
-        if not _together(pair) and any(card.strayed for card in pair.values()):
-            waited = now.t - max(card.shown_t for card in pair.values()) > ASK_AFTER_S
-            return _ask_if_they_count(now, pair) if waited or _played_out(now, _shown_t(pair)) else None
+        if not _is_a_turn(now, pair):
+            newest = max(pair.values(), key=lambda card: (card.age, card.shown_t))
+            likely = newest.age > Age.TOUCHED or now.clock_went_on or newest.arrival.from_the_start
+            played = likely and _played_out(now, _shown_t(pair)) and now.allows(_action(pair))
+            return _ask_if_they_count(now, pair) if played else None
         event = self._rule(now, pair)
         if isinstance(event, Proposal) and not now.allows(event.action):
             self.set_aside(pair)
         else:
             cards.spend(pair)
         return event
+
+    def difference(self, now: Moment) -> Difference | None:
+        """Cards that lie there uncounted: they were refused, may be no turn, or lack their partner."""
+        fresh = [card for card in now.table.cards.in_play if card.age == Age.NEW and card.is_play_card]
+        if now.state.awaiting != "cards" or not fresh:
+            return None
+        pair, since_t = now.play_cards(Age.TOUCHED), max(card.shown_t for card in fresh)
+        if self._is_set_aside(pair):
+            if now.allows(_action(pair)):
+                return None
+            return Difference("cards", since_t, Hint(book.NOT_IN_HAND), partial(_ask_if_refilled, now, pair))
+        if pair and _may_be_a_turn(pair) and now.allows(_action(pair)):
+            return Difference("cards", since_t, explain=partial(_ask_if_they_count, now, pair))
+        if not now.uncounted_cards or now.new_cards(BACK):
+            return None
+        may_be_coming = now.table.cards.frames_seen_t < now.t
+        explain = partial(_ask_for_other_card, now, now.uncounted_cards[-1])
+        return Difference("cards", since_t, explain=explain, is_sure=not may_be_coming)
 
     def _is_set_aside(self, pair: Pair) -> bool:
         return bool(pair) and all(self._set_aside.get(card) == card.face for card in pair.values())
@@ -67,7 +84,8 @@ class PlayCards:
         seen, attacking = _evidence(now, pair), pair[now.state.attacker]
         behind_s = 0.0 if any(card in self._set_aside for card in pair.values()) else _behind_s(now, pair)
         all_seen = _is_new(now, attacking) and self._unread_t[now.state.defender] < attacking.shown_t
-        all_seen &= pair[now.state.defender].burnt_out_t < attacking.shown_t
+        defending = pair[now.state.defender]
+        all_seen &= defending.burnt_out_t < defending.arrival.absent_t - SETTLE_S
         late = {"late": True} if LATE_S < behind_s < IDLE_S and all_seen else {}
         readings = [{**action, **late} for action in _readings(now, pair)]
         legal = [action for action in readings if now.allows(action)]
@@ -93,21 +111,25 @@ class PlayCards:
         self._set_aside = {}
         return _ask_if_they_count(now, pair)
 
-    def _ask_for_other_card(self, now: Moment) -> Question | None:
-        """One card lies face up, and the other is unreadable, or nowhere in the picture."""
-        cards = now.table.cards
-        alone = [card for card in cards.in_play if card.age == Age.NEW and card.is_play_card and card.shown]
-        if len(alone) != 1 or alone[0].strayed or alone[0].shown_t < self._asked_t or now.new_cards(BACK):
-            return None
-        card, side = alone[0], other(alone[0].side)
-        # Where nothing lies yet, the other card may only be late.
-        since_t = min((p.since_t for p in cards.unreadable), default=card.shown_t + ASK_AFTER_S)
-        if now.t - max(since_t, card.shown_t) < ASK_AFTER_S:
-            return None
-        self._asked_t = now.t
-        actions = [action for action in now.rules.choices(now.state) if action[card.side] == card.face]
-        answers = (Answer(say.CARDS[action[side]], (action,)) for action in actions)
-        return Question(say.which_card(side), (Answer(say.LAY_IT_AGAIN), *answers), card.evidence(now.t))
+
+def _ask_for_other_card(now: Moment, card: LaidCard) -> Question:
+    """The guess is the likeliest card if something unreadable lies there, and else that it is to come."""
+    cards, side = now.table.cards, other(card.side)
+    actions = [action for action in now.likely_cards() if action[card.side] == card.face]
+    answers = tuple(Answer(say.CARDS[action[side]], (action,)) for action in actions)
+    patches = (patch for patch in cards.unreadable if patch.since_t > now.table.ruled_t)
+    if answers and (patch := next((patch for patch in patches if cards.side_at(patch.at_mm) == side), None)):
+        cards.spend()
+        now.table.cards_guessed = True
+        seen = Evidence(card.evidence(now.t).from_t, now.t, patch.at_mm)
+        return Question(say.which_card(side), (*answers, Answer(say.LAY_IT_AGAIN)), seen)
+    return Question(say.which_card(side), (Answer(say.NOT_LAID_YET), *answers), card.evidence(now.t))
+
+
+def _ask_if_refilled(now: Moment, pair: Pair) -> Question | None:
+    actions = (REFILL, _action(pair))
+    answers = (Answer(say.TAKE_CARD_BACK), Answer(say.ACCEPT_TABLE, actions))
+    return Question(say.CARD_PLAYED_BEFORE, answers, _evidence(now, pair)) if now.allows(*actions) else None
 
 
 def _action(pair: Pair) -> Json:
@@ -163,22 +185,21 @@ def _are_new(now: Moment, pair: Pair) -> bool:
     return _is_new(now, older) and _is_new(now, newer)
 
 
+def _is_a_turn(now: Moment, pair: Pair) -> bool:
+    """Beyond doubt. A card that came by itself, far from where cards are played, may only be laid aside."""
+    return _are_new(now, pair) and (_together(pair) or not any(card.strayed for card in pair.values()))
+
+
+def _may_be_a_turn(pair: Pair) -> bool:
+    """A card that looks like last turn's may be a second one of its kind, if a hand has been there."""
+    return _together(pair) or all(card.age >= Age.SHIFTED and not card.put_away for card in pair.values())
+
+
 def _played_out(now: Moment, shown_t: float) -> bool:
     """Whether the players have acted on cards that were shown at that time."""
     ball, clock = now.table.ball, now.table.time
     next_turn = clock.moved_since(shown_t) and (clock.on or 0) > now.state.turn + 1
     return next_turn or (ball.moved and ball.moved_since(shown_t))
-
-
-def _ask_if_twins(now: Moment, pair: Pair) -> Question | None:
-    """A card that looks like last turn's may be a second one of its kind."""
-    newest = max(pair.values(), key=lambda card: (card.age, card.shown_t))
-    handled = _together(pair) or all(card.age >= Age.SHIFTED and not card.put_away for card in pair.values())
-    waited = newest.age == Age.NEW and handled and now.t - newest.shown_t > ASK_AFTER_S
-    likely = newest.age > Age.TOUCHED or now.clock_went_on or newest.arrival.from_the_start
-    if (waited or (likely and _played_out(now, _shown_t(pair)))) and now.allows(_action(pair)):
-        return _ask_if_they_count(now, pair)
-    return None
 
 
 def _ask_if_they_count(now: Moment, pair: Pair) -> Question | None:

@@ -46,7 +46,10 @@ class LaidCards:
         """Read, but not taken for played: a fan's top card, or a card on its way down."""
         self._removed: list[LaidCard] = []
         """Gone since the last cards were counted."""
-        self._frames_seen_t = -inf
+        self._counted_alone: LaidCard | None = None
+        """A card whose partner was entered unseen. If that turns up beside it, it is no new turn."""
+        self.frames_seen_t = -inf
+        """When no hand was last over either frame."""
         self.lost_t = -inf
         """When a card may last have come and gone without being counted."""
         self.looked_in_vain = False
@@ -115,8 +118,9 @@ class LaidCards:
             for card in self.lying
         )
 
-    def is_near_side(self, at_mm: Point, side: Side) -> bool:
-        return self._odds.distance_mm(at_mm, side) == self._odds.distance_mm(at_mm)
+    def side_at(self, at_mm: Point) -> Side:
+        """Who lays cards nearer to this place."""
+        return min(SIDES, key=lambda side: self._odds.distance_mm(at_mm, side))
 
     def pairs(self) -> list[tuple[float, Pair]]:
         """Each way to take two play cards for home's and away's, with its cost, the likeliest first."""
@@ -134,6 +138,8 @@ class LaidCards:
 
     def spend(self, pair: Pair | None = None) -> None:
         """All that lies on the table has been counted. `pair` are the cards of a turn."""
+        fresh = [card for card in self.lying if card.age == Age.NEW and card.is_play_card]
+        self._counted_alone = fresh[0] if len(fresh) == 1 and not pair else None
         for card in self.lying:
             card.age = Age.SPENT
         self._removed = []
@@ -141,10 +147,10 @@ class LaidCards:
             self._odds.remember(side, card.sighting)
 
     def _notice_blindness(self, scene: Scene) -> None:
-        if scene.t - self._frames_seen_t > TOGETHER_S and self._frames_seen_t > -inf:
+        if scene.t - self.frames_seen_t > TOGETHER_S and self.frames_seen_t > -inf:
             self.lost_t = scene.t
         if not any(scene.covered(at_mm, 0) for at_mm in self._frames_mm):
-            self._frames_seen_t = scene.t
+            self.frames_seen_t = scene.t
 
     def _check(self, card: LaidCard, view: DetailView) -> None:
         was_shown, card.shown = card.shown, card.imprint.shows_in(view)
@@ -187,7 +193,8 @@ class LaidCards:
         twin = next((old for old in unshown if old.face == card.face), None)
         back = next((old for old in unshown if old.face == BACK != card.face and old.age == Age.NEW), None)
         has_slid = twin in self.lying and twin and twin.lies_as(card, SLID) and not card.arrival.handled
-        if card.arrival.from_the_start:
+        partner, self._counted_alone = self._counted_alone, None
+        if card.arrival.from_the_start or (partner and partner.shown and partner.side != card.side):
             card.age = Age.TOUCHED
         elif back and self._may_have_become(back, card):
             card.arrival, card.turned_t = replace(card.arrival, absent_t=back.arrival.absent_t), back.seen_t

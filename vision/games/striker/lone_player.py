@@ -10,17 +10,19 @@ from typing import cast
 from referee.inputs import Json
 from referee.match import Match
 from referee.messages import Message
+from referee.striker import rulebook as book
 from referee.striker.computer.rules import PLAYER, AgainstComputer
 from referee.striker.state import StrikerState
 from vision.games.striker import wording as say
-from vision.games.striker.hints import find_hint
+from vision.games.striker.comparing import compare
+from vision.games.striker.differences import Difference, Reconciler, most_pressing
 from vision.games.striker.keepers import standing
 from vision.games.striker.laid_card import AIMS, Age, LaidCard
 from vision.games.striker.missed import from_the_wrong_square
 from vision.games.striker.moment import Event, Moment
 from vision.games.striker.moves import read_clock, read_move
 from vision.games.striker.position import TablePosition
-from vision.games.striker.shots import PLAY_ON
+from vision.games.striker.shots import PLAY_ON, ask_about_long_shot
 from vision.games.striker.star import read_bonus, read_toss
 from vision.games.striker.timing import ASK_AFTER_S, IDLE_S, TOGETHER_S
 from vision.reports import Answer, Hint, Proposal, Question
@@ -40,6 +42,10 @@ class LoneMoment(Moment):
     def next_cards_shown(self) -> bool:
         return _fresh_card(self, aim=False) is not None
 
+    def likely_cards(self) -> list[Json]:
+        """The computer plays no turn that the referee does not know of."""
+        return []
+
 
 class LonePlayer:
     def __init__(self, table: TablePosition) -> None:
@@ -50,16 +56,19 @@ class LonePlayer:
         """A half that was tapped in before it was seen. When its card is laid, that is not a new play."""
         self._counted: deque[LaidCard] = deque(maxlen=PILE_KEPT)
         self._asked_t = -inf
+        self._reconciler = Reconciler()
 
     def judge(self, t: float, match: Match[StrikerState]) -> tuple[Event | None, Hint | None]:
         now = LoneMoment(t, self._table, match)
         if self._expected and not match.same_as(self._expected):
             self._follow_taps(now, self._expected)
         self._recognise_uncovered_cards()
-        event = self._read(now)
+        # Moving a chip for the computer takes a child longer than a rest, and a question would hold it up.
+        players_own = (one for one in self._differences(now) if one.since_t > self._table.ruled_t)
+        event = self._read(now) or self._reconciler.at_rest(now, players_own)
         self._expected = match.after(event.guess) if event else match
         self._note(now, self._expected.actions_since(match.depth))
-        return event, self._hint(LoneMoment(t, self._table, self._expected))
+        return event, most_pressing(self._differences(LoneMoment(t, self._table, self._expected)))
 
     def _recognise_uncovered_cards(self) -> None:
         """Clearing a pile shows each earlier card again, exactly where it was counted."""
@@ -149,11 +158,15 @@ class LonePlayer:
             self._table.cards.spend()
             self._table.ball.moved, self._refused = False, None
 
-    def _hint(self, now: Moment) -> Hint | None:
+    def _differences(self, now: Moment) -> list[Difference]:
         allowed = cast(AgainstComputer, now.rules).keepers_to_place(now.state)
         if allowed and len(standing(now.goal)) > allowed:
-            return Hint(say.keepers_at_most(allowed), "keeper")
-        return find_hint(now, now.state.awaiting == "cards" and self._refused in self._table.cards.in_play)
+            placed_t = max(space.changed_t for space in now.goal.values())
+            return [Difference("keeper", placed_t, Hint(say.keepers_at_most(allowed), "keeper"))]
+        card = self._refused if now.state.awaiting == "cards" else None
+        if card and card in self._table.cards.in_play:
+            return compare(now, Difference("cards", card.shown_t, Hint(book.NOT_IN_HAND)))
+        return compare(now, None)
 
 
 def _candidates(now: Moment, aim: bool) -> list[LaidCard]:
@@ -188,7 +201,4 @@ def _read_play_on(now: Moment) -> Event | None:
         return None
     if now.went_on:
         return Proposal(PLAY_ON, now.since_last_play())
-    if now.gave_up_on(PLAY_ON):
-        answers = (Answer(say.NO_SHOT, (PLAY_ON,)), Answer(say.SHOT_TO_COME))
-        return Question(say.ANY_LONG_SHOT, answers, now.since_last_play())
-    return None
+    return ask_about_long_shot(now) if now.gave_up_on(PLAY_ON) else None

@@ -1,7 +1,7 @@
 """The table and the match at one instant, and the signs that the players have gone on."""
 
 from dataclasses import dataclass
-from math import dist
+from math import dist, prod
 from typing import cast
 
 from referee.geometry import SIDES
@@ -64,6 +64,34 @@ class Moment:
         return [card for card in cards if card.age == Age.NEW and card.face in faces]
 
     @property
+    def uncounted_cards(self) -> list[LaidCard]:
+        """The new play cards that show where cards are played."""
+        fresh = (card for card in self.table.cards.in_play if card.age == Age.NEW and card.shown)
+        return [card for card in fresh if card.is_play_card and not card.strayed]
+
+    def likely_cards(self) -> list[Json]:
+        """Every pair that the hands hold, the likeliest first.
+
+        Those that agree with a card in sight lead, then with one that was half read, then the commonest.
+        """
+        cards, hands = self.table.cards, self.state.hands
+        seen = {card.side: card.face for card in cards.lying if card.age == Age.NEW and card.is_play_card}
+        half_read = {cards.side_at(patch.at_mm): patch.likeliest for patch in cards.unreadable}
+
+        def likelihood(pair: Json) -> tuple[int, ...]:
+            agreements = (sum(pair[side] == faces.get(side) for side in SIDES) for faces in (seen, half_read))
+            return (*agreements, prod(hands[side].count(pair[side]) for side in SIDES))
+
+        return sorted(self.rules.choices(self.state), key=likelihood, reverse=True)
+
+    @property
+    def ball_is_kicked_off(self) -> bool:
+        """Whether the ball lies where it would after a shot."""
+        return self.table.ball.in_sight and self.table.ball.on == self.rules.layout.centre(
+            self.state.defender
+        )
+
+    @property
     def shot_card(self) -> LaidCard | None:
         """The shot card that has been turned up. One that is laid face up first waits for keepers."""
         aims = self.new_cards(*AIMS)
@@ -120,15 +148,9 @@ class Moment:
     def went_on(self) -> bool:
         return self.next_cards_shown or self.clock_went_on or self.next_period_begun
 
-    @property
-    def idle_s(self) -> float:
-        """For how long nothing has been played, and no card or chip has been put down."""
-        table = self.table
-        return self.t - max(table.ruled_t, table.cards.changed_t, *(c.arrival.to_t for c in table.chips))
-
     def gave_up_on(self, action: Json) -> bool:
         """Whether the players seem to have stopped, and `action` is all that the period lacks."""
-        return self.idle_s > IDLE_S and self.cards_cleared and self.ends_period(action)
+        return self.t - self.table.changed_t > IDLE_S and self.cards_cleared and self.ends_period(action)
 
 
 def best_first(answers: list[Answer], best: Json) -> tuple[Answer, ...]:

@@ -21,7 +21,7 @@ def read_clock(now: Moment) -> Proposal | None:
 def read_move(now: Moment) -> Event | None:
     ball = now.table.ball
     if not ball.in_sight:
-        return _ask_if_it_stays(now) if now.next_cards_shown and ball.is_lost(now.t) else None
+        return ask_if_it_stays(now) if now.next_cards_shown and ball.is_lost(now.t) else None
     if not ball.moved or _is_set_for_kick_off(now):
         return _read_stay(now)
     squares = [square for square in ball.maybe_on if square in now.rules.reach(now.state)]
@@ -75,11 +75,11 @@ def _read_stay(now: Moment) -> Event | None:
             read.handled and read.to_t > now.table.ruled_t for read in ball.spaces[now.state.ball].readings
         ):
             return Proposal(stay, now.since_last_play())
-        return _ask_if_it_stays(now)
+        return ask_if_it_stays(now)
     return None
 
 
-def _ask_if_it_stays(now: Moment) -> Question:
+def ask_if_it_stays(now: Moment) -> Question:
     answers = (Answer(say.IT_STAYS, (_move(now.state.ball),)), Answer(say.NOT_MOVED_YET))
     return Question(say.DOES_BALL_STAY, answers, now.since_last_play())
 

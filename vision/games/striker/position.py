@@ -52,6 +52,14 @@ class TablePosition:
         """When the last play that the referee ruled on was made. The time chip's moves do not count."""
         self.cards_guessed = False
         """Cards that nobody saw have been entered, so the referee may be wrong about the hands."""
+        self.doubted_t = -inf
+        """When the players were last asked whether a whole turn was missed."""
+
+    @property
+    def changed_t(self) -> float:
+        """Since when the table has been at rest: nothing played, and no piece put down or taken."""
+        chips_t = (chip.missing_t or chip.arrival.to_t for chip in self.chips)
+        return max(self.ruled_t, self.cards.changed_t, *chips_t, *(z.changed_t for z in self.zones.values()))
 
     @property
     def chips(self) -> tuple[Chip[Any], ...]:

@@ -2,6 +2,7 @@
 
 from referee.inputs import Json
 from vision.games.striker import wording as say
+from vision.games.striker.card_search import UnreadPatch
 from vision.games.striker.keepers import (
     KeepersInZone,
     hidden_since_before,
@@ -10,7 +11,7 @@ from vision.games.striker.keepers import (
     standing,
 )
 from vision.games.striker.laid_card import AIMS, BACK, Age, LaidCard
-from vision.games.striker.moment import Event, Moment
+from vision.games.striker.moment import Event, Moment, best_first
 from vision.games.striker.timing import ASK_AFTER_S
 from vision.reports import Answer, Evidence, Proposal, Question
 
@@ -103,25 +104,37 @@ def _skipped(now: Moment) -> Event | None:
     """The players go on, and no shot has been ruled on."""
     state, ball = now.state, now.table.ball
     if state.period == "shootout":
-        return _ask_outcome(now) if now.shot_card and now.shot_card.side == state.defender else None
-    kicked_off = ball.in_sight and ball.on == now.rules.layout.centre(state.defender)
-    if ball.moved and kicked_off and now.t - ball.arrival.to_t > ASK_AFTER_S:
-        return _ask_outcome(now)
+        return ask_outcome(now) if now.shot_card and now.shot_card.side == state.defender else None
     if state.awaiting == "shot":
-        return _ask_outcome(now) if now.next_cards_shown or (ball.moved and now.went_on) else None
+        return ask_outcome(now) if now.next_cards_shown or (ball.moved and now.went_on) else None
     shooting = any(not card.strayed for card in now.new_cards(BACK, *AIMS))
     if now.next_cards_shown or (now.went_on and ball.in_sight and not shooting):
         readings = (reading for space in now.goal.values() for reading in space.readings)
         kept = any(reading.found and reading.to_t > now.table.ruled_t for reading in readings)
-        unseen_shot = kicked_off and now.table.cards.lost_t > now.table.ruled_t and (ball.moved or kept)
-        return _ask_outcome(now) if unseen_shot else Proposal(PLAY_ON, now.since_last_play())
-    if now.gave_up_on(PLAY_ON):
-        answers = (Answer(say.NO_SHOT, (PLAY_ON,)), Answer(say.SHOT_TO_COME))
-        return Question(say.ANY_LONG_SHOT, answers, now.since_last_play())
-    return None
+        unseen_shot = (
+            now.ball_is_kicked_off and now.table.cards.lost_t > now.table.ruled_t and (ball.moved or kept)
+        )
+        return ask_outcome(now) if unseen_shot else Proposal(PLAY_ON, now.since_last_play())
+    return ask_about_long_shot(now) if now.gave_up_on(PLAY_ON) else None
 
 
-def _ask_outcome(now: Moment) -> Question:
+def ask_about_long_shot(now: Moment) -> Question:
+    answers = (Answer(say.NO_SHOT, (PLAY_ON,)), Answer(say.SHOT_TO_COME))
+    return Question(say.ANY_LONG_SHOT, answers, now.since_last_play())
+
+
+def ask_for_aim(now: Moment, card: UnreadPatch) -> Question | None:
+    """For a shot card that cannot be read. Unless it looks like an aim, it may still be face down."""
+    if now.state.awaiting not in ("shot", "long_shot") or now.rules.computer_side:
+        return None
+    shot = {"do": "shoot", "keepers": standing(now.goal), **({"super": True} if now.super_shot_laid else {})}
+    shots = (Answer(say.AIMS[aim], ({**shot, "aim": aim},)) for aim in AIMS)
+    answers = [Answer(say.LAY_IT_AGAIN), *(answer for answer in shots if now.allows(*answer.actions))]
+    seen = Evidence(card.since_t, now.t, card.at_mm)
+    return Question(say.WHICH_AIM, best_first(answers, {**shot, "aim": card.likeliest}), seen)
+
+
+def ask_outcome(now: Moment) -> Question:
     """An unseen shot is guessed to be a goal only if the score chip says so."""
     state = now.state
     answers = _saved_or_scored(now, {"do": "shoot", "aim": "left", "keepers": []})

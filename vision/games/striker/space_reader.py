@@ -79,9 +79,7 @@ class SpaceActivity:
 
     def note(self, scene: Scene, found: tuple[Sighting, ...]) -> None:
         space, t = self.space, scene.t
-        unknown = (
-            self.in_goal and not found and scene.occupied(space.at_mm, space.width_mm / 2) > UNKNOWN_SHARE
-        )
+        unknown = not found and scene.occupied(space.at_mm, space.width_mm / 2) > UNKNOWN_SHARE
         if space.hidden_t is None:
             self.retries += 1
             old = space.readings.pop()

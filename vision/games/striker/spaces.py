@@ -54,6 +54,8 @@ class Space:
     """When the last reading stopped holding, because of a hand or a movement. None while it holds."""
     recheck: bool = False
     """Asks for another reading, though nothing has moved."""
+    changed_t: float = -inf
+    """When a chip last came or went."""
 
     @property
     def reading(self) -> SpaceReading:
@@ -67,5 +69,7 @@ class Space:
         return 0.0 if self.hidden_t is None else t - self.hidden_t
 
     def record(self, reading: SpaceReading) -> None:
+        if len(reading.found) != len(self.reading.found):
+            self.changed_t = reading.to_t
         self.readings.append(reading)
         self.hidden_t, self.recheck = None, False

@@ -3,6 +3,7 @@
 from math import inf
 
 from referee.geometry import SIDES
+from referee.inputs import Json
 from vision.games.striker import wording as say
 from vision.games.striker.laid_card import BACK
 from vision.games.striker.moment import Event, Moment, best_first
@@ -37,13 +38,19 @@ def read_toss(now: Moment) -> Event | None:
 
 def read_bonus(now: Moment) -> Event | None:
     star = now.table.star
-    marked = star.on if star.in_sight and star.on not in SIDES else None
-    pick = {"do": "bonus", "pick": marked}
-    if marked and star.moved and star.arrival.to_t > now.table.ball.arrival.from_t:
+    if star.on not in (None, *SIDES) and star.moved and star.arrival.to_t > now.table.ball.arrival.from_t:
         star.moved = False
-        return Proposal(pick, star.evidence(now.t))
-    guess = pick if marked and now.allows(pick) else {"do": "bonus", "pick": HARMLESS_BONUS}
-    if not now.went_on and not now.gave_up_on(guess):
-        return None
+        return Proposal({"do": "bonus", "pick": star.on}, star.evidence(now.t))
+    return ask_for_bonus(now) if now.went_on or now.gave_up_on(_likeliest_bonus(now)) else None
+
+
+def ask_for_bonus(now: Moment) -> Question:
     answers = [Answer(say.BONUSES[action["pick"]], (action,)) for action in now.rules.choices(now.state)]
-    return Question(say.WHICH_BONUS, best_first(answers, guess), now.since_last_play())
+    return Question(say.WHICH_BONUS, best_first(answers, _likeliest_bonus(now)), now.since_last_play())
+
+
+def _likeliest_bonus(now: Moment) -> Json:
+    star = now.table.star
+    marked = {"do": "bonus", "pick": star.on}
+    is_marked = star.in_sight and star.on not in SIDES and now.allows(marked)
+    return marked if is_marked else {"do": "bonus", "pick": HARMLESS_BONUS}

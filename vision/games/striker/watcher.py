@@ -1,10 +1,6 @@
 """Turns what lies on a Card Striker board into the play that the referee awaits."""
 
-from dataclasses import replace
-from math import inf
 from typing import Any, cast
-
-import cv2
 
 from referee.board import Board
 from referee.geometry import Point
@@ -13,10 +9,11 @@ from referee.match import Match
 from referee.striker.layout import StrikerLayout
 from referee.striker.state import StrikerState
 from vision.games.striker.cards import PlayCards
-from vision.games.striker.hints import find_hint
+from vision.games.striker.comparing import compare
+from vision.games.striker.differences import Reconciler, most_pressing
 from vision.games.striker.laid_card import Age
 from vision.games.striker.lone_player import LonePlayer
-from vision.games.striker.missed import Reconciler, from_the_wrong_square
+from vision.games.striker.missed import ask_about_shot, before_cards, from_the_wrong_square
 from vision.games.striker.moment import Event, Moment
 from vision.games.striker.moves import read_clock, read_move
 from vision.games.striker.position import TablePosition
@@ -27,9 +24,6 @@ from vision.games.striker.timing import SETTLE_S
 from vision.reports import Hint, Report
 from vision.scene import Scene, Watcher
 from vision.sighting import Sighter
-
-DOZE_S = 0.25
-"""Once nothing has happened for this long, only waits can run out, and they are checked at this interval."""
 
 
 class StrikerWatcher(Watcher):
@@ -43,27 +37,18 @@ class StrikerWatcher(Watcher):
         super().__init__(board, sighter)
         self._table = TablePosition(board, cast(StrikerLayout, board.layout), sighter)
         self._spaces = SpaceReader(self._table, sighter)
-        self._cards, self._shots, self._missed = PlayCards(), Shots(), Reconciler()
+        self._cards, self._shots, self._reconciler = PlayCards(), Shots(), Reconciler()
         self._lone_player = LonePlayer(self._table)
         self._expected: Match[StrikerState] | None = None
         self._tapped: Json | None = None
         """Cards that were tapped in before they were seen. When they are laid, they are not a new turn."""
-        self._report = Report()
-        self._busy_t = self._watched_t = -inf
 
     def watch(self, scene: Scene, match: Match[Any]) -> Report:
-        if self._may_doze(scene, match):
-            return self._report
-        has_looked = self._look(scene, match.state)
+        self._look(scene, match.state)
         self._table.follow(scene.t, match.state)
-        if match.rules.computer_side:
-            event, hint = self._lone_player.judge(scene.t, match)
-            self._expected = match
-        else:
-            event, hint = self._judge(scene.t, match)
-        self._report, self._watched_t = Report(hint=hint, pieces_mm=self._chips_mm()), scene.t
-        self._busy_t = scene.t if event or has_looked else self._busy_t
-        return replace(self._report, events=(event,) if event else ())
+        judge = self._lone_player.judge if match.rules.computer_side else self._judge
+        event, hint = judge(scene.t, match)
+        return Report((event,) if event else (), hint, pieces_mm=self._chips_mm())
 
     def _judge(self, t: float, match: Match[StrikerState]) -> tuple[Event | None, Hint | None]:
         now = Moment(t, self._table, match)
@@ -71,12 +56,16 @@ class StrikerWatcher(Watcher):
             self._adapt(now, self._expected)
         self._expected = match
         self._skip_tapped_cards(now)
-        event = self._read(now) or self._missed.at_rest(now)
+        event = self._read(now)
+        if not event:
+            differences = compare(now, self._cards.difference(now))
+            event = self._reconciler.at_rest(now, differences)
         if event:
             self._expected = match.after(event.guess)
             self._note(now, self._expected.actions_since(match.depth))
             now = Moment(t, self._table, self._expected)
-        return event, find_hint(now, now.state.awaiting == "cards" and self._cards.refused(now))
+            differences = compare(now, self._cards.difference(now))
+        return event, most_pressing(differences)
 
     def _look(self, scene: Scene, state: StrikerState) -> bool:
         """Brings the table up to date with one close look at most, and tells whether it took one.
@@ -90,21 +79,12 @@ class StrikerWatcher(Watcher):
         has_looked = cards.update(scene, may_look_closely=True)
         return self._spaces.update(scene, wanted, not has_looked) or has_looked
 
-    def _may_doze(self, scene: Scene, match: Match[StrikerState]) -> bool:
-        if (
-            scene.interrupted
-            or cv2.countNonZero(scene.moving)
-            or not (self._expected and match.same_as(self._expected))
-        ):
-            self._busy_t = scene.t
-        return scene.t - self._busy_t > DOZE_S and scene.t - self._watched_t < DOZE_S
-
     def _read(self, now: Moment) -> Event | None:
         match now.state.awaiting:
             case "start":
                 return read_toss(now)
             case "cards":
-                return read_clock(now) or self._missed.before_cards(now) or self._cards.read(now)
+                return read_clock(now) or before_cards(now) or self._cards.read(now) or ask_about_shot(now)
             case "ball":
                 move = read_move(now)
                 return from_the_wrong_square(now, move) if move else read_clock(now)
@@ -136,7 +116,7 @@ class StrikerWatcher(Watcher):
         if now.state.awaiting == "start" or now.rules is not expected.rules:
             self._table.cards.spend()
             self._table.ball.moved = self._table.cards_guessed = False
-            self._missed, self._tapped = Reconciler(), None
+            self._tapped = None
         elif added.count("cards") > undone.count("cards"):
             self._tapped = next(action for action in reversed(theirs) if action["do"] == "cards")
             if now.play_cards(Age.SHIFTED):

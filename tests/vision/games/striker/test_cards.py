@@ -133,7 +133,7 @@ def test_cards_that_were_undone_are_not_called_again_while_they_lie_there():
     assert game.run().actions == []
 
 
-def test_a_card_that_cannot_be_read_is_pointed_out():
+def test_a_card_that_cannot_be_read_is_guessed_and_is_no_new_turn_when_laid_again():
     game, table = watched([time(1)])
     table.wait(0.7)
     lay(table, "pass", "away", table.layout.card_slots_mm.away)
@@ -141,10 +141,14 @@ def test_a_card_that_cannot_be_read_is_pointed_out():
     card = replace(
         table.stage.sprite("card:pass"), face=cv2.threshold(foreign, 127, 255, cv2.THRESH_BINARY)[1]
     )
-    table.bring(Placement(card, table.layout.card_slots_mm.home, 0))
+    blot, _ = table.bring(Placement(card, table.layout.card_slots_mm.home, 0))
     seen = game.run(3)
     assert hinted(seen) == ["card_unreadable"] and asked(seen) == ["which_card"]
-    assert labels(seen.questions[0])[:2] == ["lay_it_again", "card_dribble"] and not seen.actions
+    assert seen.actions == [cards("dribble", "pass")] and labels(seen.questions[0])[-1] == "lay_it_again"
+    table.take(blot)
+    lay(table, "dribble", "home", table.layout.card_slots_mm.home)
+    seen = game.run(3)
+    assert not seen.actions and not seen.questions
 
 
 def test_the_same_pair_straight_after_both_slots_were_cleared_is_a_new_turn():

@@ -55,7 +55,7 @@ def test_a_hand_of_cards_spread_on_the_table_is_not_played():
 def test_a_card_whose_partner_is_out_of_the_picture_is_asked_about():
     game, table = watched([time(1)])
     lay(table, "pass", "home", table.layout.card_slots_mm.home)
-    seen = game.run(5.2)
+    seen = game.run(3)
     assert asked(seen) == ["which_card"] and not seen.actions
     assert cards("pass", "feint") in [action for a in seen.questions[0].answers for action in a.actions]
 

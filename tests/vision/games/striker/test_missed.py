@@ -71,7 +71,9 @@ def test_an_illegal_move_that_is_played_on_from_is_reconciled():
 def test_a_ball_that_has_left_the_board_does_not_hold_up_the_next_turn():
     game, table = watched(TO_DRIBBLE)
     table.take(table.ball)
-    assert game.run(2.6).hint.say.code == "ball_on_a_square"
+    seen = game.run(3)
+    assert seen.hint.say.code == "ball_on_a_square"
+    assert [labels(question) for question in seen.questions] == [["not_moved_yet", "ball_is_there"]]
     table.show("feint", "dribble")
     seen = game.run(0.5)
     assert asked(seen) == ["does_ball_stay"]

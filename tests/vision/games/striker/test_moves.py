@@ -40,7 +40,7 @@ def test_a_time_chip_that_cannot_be_seen_is_a_question_and_no_foul():
     game, table = watched(FORGETFUL)
     table.take(table.pieces["time"])
     table.move_ball("b1")
-    seen = game.run(2.5)
+    seen = game.run(3)
     assert labels(seen.questions[0]) == ["clock_was_moved", "clock_forgotten"]
     assert seen.actions == [time(1), ball("b1")]
 
