@@ -148,9 +148,7 @@ class Candidate:
             shape.is_disc,
             like.template.sample if like else 0,
             self._margin_over(like.other_sample_cost) if like and like.other_sample_cost else 0.0,
-            like.template.scale_in(self.window, self.pose)
-            if like and not (self.outline or shape.is_disc)
-            else 1.0,
+            self.pose.scale,
         )
 
     def _margin_over(self, rival_cost: float) -> float:

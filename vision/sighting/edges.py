@@ -11,6 +11,7 @@ import numpy as np
 
 from referee.geometry import Box
 from vision.locating.view import Array
+from vision.sighting.coarse import peaks
 from vision.sighting.shapes import Shape, WindowPose, turning
 from vision.sighting.windows import Window
 
@@ -58,10 +59,9 @@ class Edges:
         return WindowPose(float(self._corner_px[0] + column), float(self._corner_px[1] + row), angle)
 
 
-def peaks(scores: Array, least: float, most: int) -> list[tuple[int, int]]:
-    """The rows and columns of the best places, best first."""
-    rows, columns = np.nonzero((scores >= cv2.dilate(scores, np.ones((9, 9)))) & (scores > least))
-    return [(int(rows[n]), int(columns[n])) for n in np.argsort(-scores[rows, columns])[:most]]
+def outline_peaks(scores: Array, most: int) -> list[tuple[int, int]]:
+    """The rows and columns that earn a close look, best first, no two within an outline's leeway."""
+    return peaks(scores, WORTH_TRACING, most, apart=4)
 
 
 def _reach(shape: Shape, size: float) -> int:

@@ -5,6 +5,7 @@ from functools import cached_property
 from math import cos, pi, sin
 from typing import Self
 
+import cv2
 import numpy as np
 
 from referee.board import Piece
@@ -16,6 +17,7 @@ LEAST_PX_PER_MM = 0.72
 """A piece is looked at 24 pixels wide, and a card finely enough to show a large numeral."""
 FACE = 0.86
 """The share of a disc's radius that is its face for certain, whatever blur mixes into its rim."""
+PROBE_PX = 1.4
 RAYS = 32
 DISC_TURNS = 48
 
@@ -32,15 +34,22 @@ class WindowPose:
     x: float
     y: float
     angle: float = 0.0
+    scale: float = 1.0
+    """Against its sample's size."""
 
     def place(self, points: Array) -> Array:
-        return np.asarray(points @ turning(self.angle) + np.array([self.x, self.y], np.float32))
+        c, s = self.scale * cos(self.angle), self.scale * sin(self.angle)
+        placing = np.array([[c, -s, self.x], [s, c, self.y]])
+        return cv2.transform(points.reshape(1, -1, 2), placing).reshape(points.shape)
+
+    def scaled_to(self, scale: float) -> "WindowPose":
+        return WindowPose(self.x, self.y, self.angle, scale)
 
     def moved(self, along: float, across: float, angle: float = 0.0) -> "WindowPose":
         """Moved along the piece's own axes."""
         c, s = cos(self.angle), sin(self.angle)
         return WindowPose(
-            self.x + c * along - s * across, self.y + s * along + c * across, self.angle + angle
+            self.x + c * along - s * across, self.y + s * along + c * across, self.angle + angle, self.scale
         )
 
 
@@ -85,12 +94,18 @@ class Shape:
         return np.asarray((self.half_px - np.abs(points_px)).min(-1))
 
     @cached_property
+    def probe_grid(self) -> tuple[Array, Array]:
+        """Rows of points over the face's bounding box, and whether each is on the face."""
+        rim_px = min((1 - FACE) * HALF_WIDTH_PX, self.half_px.min() / 2)
+        counts = ((self.half_px - rim_px) / PROBE_PX).astype(int)
+        points = np.dstack(np.meshgrid(*(np.arange(-n, n + 1, dtype=np.float32) * PROBE_PX for n in counts)))
+        return points, (self.depth(points) >= rim_px) | (not self.is_disc)
+
+    @cached_property
     def probes(self) -> Array:
         """Points spread over the face."""
-        line = np.arange(-int(self.reach_px), int(self.reach_px) + 1, dtype=np.float32) * 1.4
-        points = np.dstack(np.meshgrid(line, line)).reshape(-1, 2)
-        rim_px = min((1 - FACE) * HALF_WIDTH_PX, self.half_px.min() / 2)
-        return np.asarray(points[self.depth(points) >= rim_px])
+        points, on_face = self.probe_grid
+        return np.asarray(points[on_face])
 
     @cached_property
     def rim(self) -> tuple[Array, Array]:

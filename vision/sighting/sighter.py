@@ -74,7 +74,7 @@ class Sighter:
         shown = view.to_mm(np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * view.size_px)
         corners = np.clip(np.reshape(box_mm, (2, 2)), shown.min(0), shown.max(0))
         left, top, right, bottom = corners.ravel().tolist()
-        picture = self._backdrop.picture(pixels, view, light)
+        picture = LitPicture(pixels, view, self._backdrop, light)
         candidates: list[Candidate] = []
         for detector in (*self._template_detectors(kinds), *self._without_samples):
             proven = any(one.kind in detector.kinds and not one.outline for one in candidates)
@@ -87,9 +87,11 @@ class Sighter:
         self, pixels: Image, view: View, box_mm: Box, kinds: Collection[str], light: Light | None = None
     ) -> Sighting | None:
         """Like `within`, but quicker: for a small box in which one piece with samples is expected."""
-        picture = self._backdrop.picture(pixels, view, light)
+        picture = LitPicture(pixels, view, self._backdrop, light)
         detectors = self._template_detectors(kinds)
-        found = choose(one for detector in detectors for one in detector.candidates(picture, box_mm, most=1))
+        found = choose(
+            one for detector in detectors for one in detector.candidates(picture, box_mm, only_one=True)
+        )
         return found[0] if found else None
 
     def near(
@@ -118,7 +120,9 @@ class Sighter:
             for template in self._templates:
                 if kinds is None or template.kind in kinds:
                     by_shape.setdefault(template.shape, []).append(template)
-            self._with_samples[key] = [TemplateDetector(templates) for templates in by_shape.values()]
+            self._with_samples[key] = [
+                TemplateDetector(templates, bool(self._board.markers)) for templates in by_shape.values()
+            ]
         return self._with_samples[key]
 
     def _learn_samples(self) -> list[Template]:
@@ -137,7 +141,7 @@ class Sighter:
         view = self._locator.locate(pixels, thorough=True) or self._locator.unmoved(pixels)
         if not view:
             raise InputError(Message("sample_without_board", "does not show the board"), path)
-        return self._backdrop.picture(pixels, view)
+        return LitPicture(pixels, view, self._backdrop)
 
     def _learn_sample(self, piece: Piece, number: int, picture: LitPicture) -> Template:
         at_px = piece.samples[number].at_px

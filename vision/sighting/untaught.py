@@ -12,7 +12,7 @@ from referee.geometry import Box
 from vision.locating.view import Array, sample
 from vision.sighting import outlines
 from vision.sighting.candidates import Candidate
-from vision.sighting.edges import WORTH_TRACING, Edges, peaks
+from vision.sighting.edges import Edges, outline_peaks
 from vision.sighting.shapes import Shape, WindowPose
 from vision.sighting.templates import unexplained_by_board
 from vision.sighting.windows import LitPicture, Window
@@ -50,7 +50,7 @@ class DiscDetector:
         window = picture.window(self._shape, centres_mm, slack=1.6)
         edges = Edges(window, centres_mm, max(SIZES))
         scores = np.array([edges.scores(size) for size in SIZES])
-        for row, column in peaks(scores.max(0), WORTH_TRACING, MOST_PLACES):
+        for row, column in outline_peaks(scores.max(0), MOST_PLACES):
             # A button's inner ring may be as sharp as its rim: of good outlines, the widest is the piece's.
             pose, here = edges.pose(row, column), scores[:, row, column]
             widest_first = [

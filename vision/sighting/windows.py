@@ -1,13 +1,12 @@
 """A part of the picture from straight above, beside the empty board that lies behind it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
 import numpy as np
 
 from referee.geometry import Box, Point
-from vision.lighting.glare import WHITE
 from vision.lighting.light import Light, LightMeter, crop
 from vision.locating import View
 from vision.locating.view import Array
@@ -19,48 +18,50 @@ SURROUND_PX = 8
 """Kept round a piece, to see its outline against."""
 SOFTEN_PX = 0.8
 """Blur that hides the difference between a sharp reference and a soft camera."""
-DETAIL_PX = 2.0
-"""What a blur this wide wipes out is fine detail: about a tenth of a piece's width."""
-PRINT_PX = 9
-"""A dark mark that is narrower than this, a quarter of a card's width, is print. A wider one may be shade."""
-UNEVEN = 1.6
-"""Where the light varies by this factor within a window, it cannot be known well on the piece itself."""
-DARK = 60.0
-"""Grey levels added before taking ratios, so that noise in dark print does not pass for detail."""
+BLACK_LEVEL = 12.0
+"""Added before taking logarithms, so that noise in dark print does not pass for a pattern."""
 BEYOND_MM = 60
 """How far the empty board's picture runs past its edge."""
 
 
 @dataclass(frozen=True, eq=False)
 class Window:
-    """Both pictures are floats in the reference's light, true to scale at the height of `shape`'s top."""
+    """True to scale at the height of `shape`'s top. Only `seen` and `empty` need the light to be known."""
 
-    seen: Array
-    empty: Array
     raw: Array
     """What is seen, in its own light."""
     shape: Shape
-    corner_mm: Array
-    view: View
+    box_mm: Array
+    picture: "LitPicture"
+
+    @property
+    def view(self) -> View:
+        return self.picture.view
 
     @cached_property
-    def detail(self) -> Array:
-        return fine_detail(self.seen)
+    def levels(self) -> Array:
+        return _soften(levels_of(self.raw))
 
-    def flattened(self) -> "Window":
-        """Without its colour and its light, for a face that the edge of a sunbeam or a shadow crosses."""
-        seen = flatten(_soften(self.raw.astype(np.float32)))
-        return replace(self, seen=seen, empty=flatten(self.empty), raw=seen)
+    @cached_property
+    def seen(self) -> Array:
+        """As floats in the reference's light."""
+        return _soften(self.picture.light.even(self.raw, tuple(self._behind_mm.ravel())))
 
-    def has_uneven_light(self) -> bool:
-        gains = (self.raw[::4, ::4, 1] + np.float32(DARK)) / (np.maximum(self.seen[::4, ::4, 1], 0) + DARK)
-        return bool(gains.max() > UNEVEN * gains.min())
+    @cached_property
+    def empty(self) -> Array:
+        """The same of the board behind it."""
+        size_px = self.raw.shape[1], self.raw.shape[0]
+        return _soften(self.picture.printing.empty(self.shape.px_per_mm, self._behind_mm, size_px))
+
+    @cached_property
+    def _behind_mm(self) -> Array:
+        return self.view.behind(self.box_mm, self.shape.height_mm)
 
     def to_mm(self, points_px: Array) -> Array:
-        return np.asarray((points_px + 0.5) / self.shape.px_per_mm + self.corner_mm)
+        return np.asarray((points_px + 0.5) / self.shape.px_per_mm + self.box_mm[0])
 
     def to_px(self, points_mm: Array) -> Array:
-        return np.asarray((points_mm - self.corner_mm) * self.shape.px_per_mm - 0.5)
+        return np.asarray((points_mm - self.box_mm[0]) * self.shape.px_per_mm - 0.5)
 
     def pose_at(self, at_mm: Point) -> WindowPose:
         return WindowPose(*self.to_px(np.array(at_mm)).tolist())
@@ -73,10 +74,8 @@ class Backdrop:
         self._ink = InkMeter(reference, view)
         self._printings = {False: Printing(reference, view), True: Printing(in_grey(reference), view)}
 
-    def picture(self, pixels: Image, view: View, light: Light | None = None) -> "LitPicture":
-        is_mono = self._ink.is_mono(pixels, view)
-        printing = self._printings[is_mono]
-        return LitPicture(pixels, view, light or printing.meter.measure(pixels, view), printing, is_mono)
+    def printing_in(self, pixels: Image, view: View) -> "Printing":
+        return self._printings[self._ink.is_mono(pixels, view)]
 
 
 class Printing:
@@ -104,13 +103,20 @@ class Printing:
 
 @dataclass(frozen=True, eq=False)
 class LitPicture:
-    """A picture in which the board has been located and the light measured."""
+    """A picture in which the board has been located. Its light is measured if and when it is needed."""
 
     pixels: Image
     view: View
-    light: Light
-    printing: Printing
-    is_mono: bool
+    backdrop: Backdrop
+    known_light: Light | None = None
+
+    @cached_property
+    def printing(self) -> Printing:
+        return self.backdrop.printing_in(self.pixels, self.view)
+
+    @cached_property
+    def light(self) -> Light:
+        return self.known_light or self.printing.meter.measure(self.pixels, self.view)
 
     def window(self, shape: Shape, centres_mm: Box, slack: float = 1.0) -> Window:
         """A window that holds any piece of this shape, times `slack`, whose centre is in the box."""
@@ -119,26 +125,15 @@ class LitPicture:
         start = np.array(centres_mm[:2]) - margin
         width, height = np.ceil((np.array(centres_mm[2:]) + margin - start) * scale).astype(int).tolist()
         box = np.array([start, start + np.array([width, height]) / scale])
-        behind = self.view.behind(box, shape.height_mm)
-        flat = self.view.rectify(self.pixels, scale, tuple(box.ravel()), shape.height_mm)
-        seen = self.light.even(flat, tuple(behind.ravel()))
-        empty = self.printing.empty(scale, behind, (width, height))
-        return Window(_soften(seen), _soften(empty), flat, shape, start, self.view)
+        return Window(
+            self.view.rectify(self.pixels, scale, tuple(box.ravel()), shape.height_mm), shape, box, self
+        )
 
 
-def fine_detail(picture: Array) -> Array:
-    """Lines and small shapes alone, each against its surroundings, whatever the ink and the light."""
-    levels = cv2.log(np.maximum(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), 0) + np.float32(DARK))
-    return cv2.subtract(levels, cv2.GaussianBlur(levels, (9, 9), DETAIL_PX))
-
-
-def flatten(picture: Array) -> Array:
-    """In grey, each pixel against the brightest around it. That takes out even a sharp edge of light."""
-    grey = np.maximum(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), 0) + np.float32(DARK / 6)
-    paper = cv2.morphologyEx(
-        grey, cv2.MORPH_CLOSE, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (PRINT_PX,) * 2)
-    )
-    return cv2.merge([cv2.divide(grey, paper, scale=WHITE)] * 3)
+def levels_of(picture: Array) -> Array:
+    """The logarithm of brightness, in a grey in which yellow ink shows as well as any."""
+    grey = cv2.transform(picture.astype(np.float32), np.array([[1 / 3, 1 / 3, 1 / 3, BLACK_LEVEL]]))
+    return cv2.log(grey)
 
 
 def _soften(picture: Array) -> Array:

@@ -46,8 +46,10 @@ def test_the_printed_kit_is_read(game, paper, askew_mm, spin):
 
 
 @pytest.mark.parametrize("game", ["billon", "striker"])
-@pytest.mark.parametrize(("weights", "gamma"), [(LUMA, 1), ((1 / 3, 1 / 3, 1 / 3), 1.3)])
-def test_pieces_from_a_black_and_white_printer_are_read_by_their_shapes(game, weights, gamma):
+@pytest.mark.parametrize(
+    ("weights", "gamma", "board_too"), [(LUMA, 1, True), (LUMA, 1, False), ((1 / 3, 1 / 3, 1 / 3), 1.3, True)]
+)
+def test_pieces_from_a_black_and_white_printer_are_read_by_their_shapes(game, weights, gamma, board_too):
     def printed(picture):
         grey = 255 * (picture[..., :3] @ weights / 255) ** gamma
         return np.dstack([grey] * 3).astype(np.uint8)
@@ -56,7 +58,7 @@ def test_pieces_from_a_black_and_white_printer_are_read_by_their_shapes(game, we
     cut_out = [piece for piece in lay_out(game, "a3", np.random.default_rng(3)) if piece.kind != "puck"]
     pieces = [replace(piece, face=printed(piece.face)) for piece in cut_out]
     board = taped_board(game, "a3", (0, 0))
-    pixels = CAMERA.shoot(printed(board), pieces)
+    pixels = CAMERA.shoot(printed(board) if board_too else board, pieces)
     seen = sighter.see(pixels, locator.locate(pixels))
     assert score([(piece.kind, piece.at_mm) for piece in pieces], seen) == ([], [])
 

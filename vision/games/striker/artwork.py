@@ -5,7 +5,7 @@ Detail is each cell's brightness against its neighbours'. Light, shadows and bar
 
 from collections import deque
 from dataclasses import dataclass
-from math import inf, radians
+from math import inf, radians, sqrt
 
 import cv2
 import numpy as np
@@ -17,7 +17,6 @@ from vision.scene import Scene, masks
 from vision.scene.grid import Grid
 from vision.sighting import Sighting
 from vision.sighting.shapes import turning
-from vision.sighting.templates import correlation
 
 KEPT_S = 5.0
 """Longer than a card can lie unread under a hovering hand."""
@@ -59,6 +58,11 @@ def unlike(detail: Array, other: Array) -> Array:
 def inked(detail: Array) -> Array:
     """A mask of the cells that show print."""
     return cv2.bitwise_not(cv2.inRange(detail, np.array(PLAIN - INKED), np.array(PLAIN + INKED)))
+
+
+def correlation(first: Array, second: Array) -> float:
+    a, b = (np.ravel(values) - cv2.mean(values)[0] for values in (first, second))
+    return float(a @ b) / (sqrt(float(a @ a) * float(b @ b)) + 1e-6)
 
 
 def to_cells(grid: Grid, points_mm: Array) -> Array:

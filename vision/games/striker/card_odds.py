@@ -26,7 +26,7 @@ EITHER_SIDE = 3.0
 """A card may be the less likely side's, if that costs no more than this."""
 
 HELD = 5.0
-"""A card whose signs of being held cost this much is not taken for played. No one sign is enough."""
+"""A card whose signs of being held cost this much is not taken for played. Only its size is enough alone."""
 MOST_FOR_ONE_SIGN = 4.0
 PRINTED_SCALE, SCALE_STEP = 1.03, 0.02
 """A card held 5 cm up shows a tenth larger. Each step beyond what printing and measuring explain costs 1."""
@@ -65,12 +65,12 @@ class CardOdds:
     def held_cost(self, card: Sighting, view: DetailView, unexplained: Array) -> float:
         surround = Imprint(view, _surround_mm(card))
         signs = (
-            (card.scale - PRINTED_SCALE) / SCALE_STEP,
             surround.share_of(view, unexplained) / CROWDING_STEP,
             surround.share_of(view, view.hands) * IN_HAND_COST,
             min(self.distance_mm(card.at_mm) / NEAR_MM, 1) ** 2 * STRAY_COST,
         )
-        return float(np.clip(signs, 0, MOST_FOR_ONE_SIGN).sum())
+        lifted = max(card.scale - PRINTED_SCALE, 0) / SCALE_STEP
+        return lifted + float(np.minimum(signs, MOST_FOR_ONE_SIGN).sum())
 
 
 def _surround_mm(card: Sighting) -> Array:

@@ -24,7 +24,7 @@ from vision.games.striker.artwork import (
 from vision.games.striker.timing import TOGETHER_S
 from vision.locating.view import Array
 from vision.scene import Scene, masks
-from vision.scene.grid import BLOCK_CELLS, Grid, by_block
+from vision.scene.grid import BLOCK_CELLS, Grid, blocks_of, by_block
 from vision.sighting import Sighter, Sighting
 
 FULL_BLOCK = 0.35
@@ -37,18 +37,19 @@ NOISE_SHARE = 0.05
 """A patch is at rest though noise unsettles this share of it."""
 HELD_STILL_S = 0.35
 """What a hand touches must lie this long to be worth a look. A fan or a hovering hand seldom does."""
-LEEWAY = 0.33
-"""How far from the middle of the new print a card's own middle may be, in card widths."""
+LEEWAY = 0.55
+"""How far a card's middle may be from that of its print, in card widths. Much of a card may be plain."""
 RETRY_S = 0.15
 """A patch that held no card is tried again after this long, and after twice as long each further time."""
 LONGEST_RETRY_S = 1.0
 """Unless it has changed. All the patches that have failed often, as fans do, share one look in this time."""
 MOST_PATCHES = 12
 """Bounds the patches that are remembered, and the failures that are counted against each."""
-LEAST_CONFIDENCE, LEAST_MARGIN = 0.5, 0.3
-"""Below both, only an outline was found, which all cards share."""
+LEAST_CONFIDENCE = 0.5
+"""Below this, little more than an outline was found, which all cards share."""
 CLEAR_MARGIN, PATIENT_TRIES = 0.5, 2
-"""A hand can pass for the mark that tells two cards apart. Under this margin it gets two tries to go."""
+"""A hand can pass for the mark that tells two cards apart. Under this margin it gets two tries to go,
+and then the players are asked."""
 RIM_MM = 4.0
 """How far beyond a card its edge and shadow show as detail."""
 
@@ -85,22 +86,28 @@ class CardSearch:
         blank: Array = np.zeros((1, 1))
         self._empty = self._familiar = self._in_picture = blank
         self._stirred_t = self._busy_t = self._unrest = blank
+        self._held_mm: list[Point] = []
         self._is_sifted = False
         self._began_t = self._refreshed_t = self._failed_t = -inf
 
-    def survey(self, scene: Scene, view: DetailView, known: Iterable[Sighting]) -> None:
-        """Takes in a view, in which the `known` cards show."""
+    def survey(
+        self, scene: Scene, view: DetailView, lying: Iterable[Sighting], held: Collection[Sighting]
+    ) -> None:
+        """Takes in a view in which these cards show. What is round a `held` one never becomes familiar."""
+        self._held_mm = [card.at_mm for card in held]
         if view.grid is not self._grid or view.t - self._refreshed_t > REFRESH_S:
             self._refresh(scene, view)
         self.added = inked(view.detail) & unlike(view.detail, self._empty) & self._in_picture
         self.unexplained = self.added & unlike(view.detail, self._familiar)
         self._is_sifted = not cv2.countNonZero(view.hands)
-        for card in known:
+        for card in (*lying, *held):
             self._explain(view, card)
         unsettled = _fullness(view.unsettled)
         in_hand = _fullness(view.hands) >= 1
         self._stirred_t[unsettled >= 1] = view.t
         self._busy_t[in_hand | (unsettled >= 1)] = view.t
+        for at_mm in self._held_mm:
+            self._busy_t[blocks_of(view.grid.around(at_mm, 0))] = view.t
         restless = in_hand & (view.t - self._stirred_t < HELD_STILL_S)
         self._unrest = np.maximum(unsettled, restless)
         for patch in self.unread:
@@ -143,7 +150,9 @@ class CardSearch:
         (x, y), reach_mm = at_mm, LEEWAY * width_mm
         box_mm = (x - reach_mm, y - reach_mm, x + reach_mm, y + reach_mm)
         card = self._sighter.surest(scene.frame.pixels, scene.view, box_mm, self._kinds, scene.lighting)
-        if card and _is_well_read(view, card, failures):
+        if card and card.margin < CLEAR_MARGIN and _is_touched(view, card):
+            card = replace(card, margin=0, confidence=card.confidence * (failures >= PATIENT_TRIES))
+        if card and card.confidence >= LEAST_CONFIDENCE:
             self._explain(view, card)
             self.unread = [patch for patch in self.unread if patch not in earlier]
             return [card]
@@ -155,7 +164,12 @@ class CardSearch:
     ) -> None:
         width_mm, self._failed_t = min(self._size_mm), view.t
         around = Imprint(view, spread_over(at_mm, (max(self._size_mm),) * 2))
-        if share < CARD_LIKE and around.share_of(view, view.hands | view.unsettled) < NOISE_SHARE:
+        in_a_fan = any(dist(at_mm, held_mm) < 2 * width_mm for held_mm in self._held_mm)
+        if (
+            share < CARD_LIKE
+            and not in_a_fan
+            and around.share_of(view, view.hands | view.unsettled) < NOISE_SHARE
+        ):
             cells = view.grid.around(at_mm, width_mm / 2)
             self._familiar[cells] = view.detail[cells]
         since_t = min((patch.since_t for patch in retried if patch.unchanged), default=view.t)
@@ -219,15 +233,9 @@ class CardSearch:
         return int(length_mm / (BLOCK_CELLS * view.grid.cell_mm)) | 1
 
 
-def _is_well_read(view: DetailView, card: Sighting, failures: int) -> bool:
+def _is_touched(view: DetailView, card: Sighting) -> bool:
     face = Imprint(view, spread_over(card.at_mm, card.size_mm, card.angle_deg))
-    if (
-        card.margin < CLEAR_MARGIN
-        and failures < PATIENT_TRIES
-        and face.share_of(view, view.hands | view.unsettled) > NOISE_SHARE
-    ):
-        return False
-    return card.confidence >= LEAST_CONFIDENCE or card.margin >= LEAST_MARGIN
+    return face.share_of(view, view.hands | view.unsettled) > NOISE_SHARE
 
 
 def _fullness(mask: Array) -> Array:

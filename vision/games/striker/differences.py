@@ -36,7 +36,9 @@ class Reconciler:
 
     def at_rest(self, now: Moment, differences: Iterable[Difference]) -> Question | None:
         for one in differences:
-            rest_t = max(now.table.changed_t, one.since_t)
+            # What the last ruling has made due waits while hands are busy: they may be on their way to it.
+            is_owed = one.since_t <= now.table.ruled_t
+            rest_t = max(now.table.changed_t, now.table.stirred_t if is_owed else one.since_t)
             is_new = self._asked.get(one.piece) != (one.since_t, one.belongs)
             is_due = one.is_sure and is_new and self._asked_t <= rest_t < now.t - ASK_AFTER_S
             if is_due and (question := one.explain() or _ask_to_put_right(now, one)):

@@ -17,8 +17,8 @@ BACK = "back"
 SUPER_SHOT = "super_shot"
 AIMS = ("left", "centre", "right")
 
-DOUBTFUL_MARGIN = 0.15
-"""A card that beats the next kind by less may be that kind."""
+DOUBTFUL_MARGIN = 0.25
+"""A card that beats the next kind by less may be that kind. 99 of 100 readings have twice as much."""
 SAME_SPOT_MM, SAME_ANGLE_DEG = 1.5, 2.0
 """Two readings of a card that has not moved agree this well."""
 IN_PLAIN_SIGHT = 0.35

@@ -74,7 +74,8 @@ class LaidCards:
             if was_shown and not card.shown:
                 self._search.forget(view, card.sighting)
         self._held = [card for card in self._held if card.shown]
-        self._search.survey(scene, view, (card.sighting for card in (*self.lying, *self._held) if card.shown))
+        shown = (card.sighting for card in self.lying if card.shown)
+        self._search.survey(scene, view, shown, [card.sighting for card in self._held])
         for card in list(self.lying):
             is_bare = not card.shown and card.imprint.share_of(view, self._search.added) < BARE
             if is_bare and not card.hidden:

@@ -5,6 +5,8 @@ from itertools import chain
 from math import inf
 from typing import Any, TypeVar
 
+import cv2
+
 from referee.board import Board
 from referee.geometry import SIDES, Point, Side
 from referee.striker.layout import StrikerLayout
@@ -13,6 +15,7 @@ from vision.games.striker.chips import Chip
 from vision.games.striker.laid_card import Age
 from vision.games.striker.laid_cards import LaidCards
 from vision.games.striker.spaces import Space
+from vision.scene import Scene
 from vision.sighting import Sighter
 
 CHIP_MM = 24.0
@@ -52,6 +55,8 @@ class TablePosition:
         """When the last play that the referee ruled on was made. The time chip's moves do not count."""
         self.cards_guessed = False
         """Cards that nobody saw have been entered, so the referee may be wrong about the hands."""
+        self.stirred_t = -inf
+        """When a hand last moved over the board."""
         self.doubted_t = -inf
         """When the players were last asked whether a whole turn was missed."""
 
@@ -95,7 +100,10 @@ class TablePosition:
             *(s for s in optional if not self._is_under_card(s)),
         ]
 
-    def follow(self, t: float, state: StrikerState) -> None:
+    def follow(self, scene: Scene, state: StrikerState) -> None:
+        t, board = scene.t, scene.grid.board
+        if cv2.countNonZero(scene.moving[board] & scene.hands[board]):
+            self.stirred_t = t
         self.ball.follow(t, state.ball)
         self.time.follow(t, state.time_chip)
         for chip in self._optional_chips:

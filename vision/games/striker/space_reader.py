@@ -17,7 +17,7 @@ from vision.scene.grid import Grid
 from vision.sighting import Sighter, Sighting
 
 HOVER_S = 0.9
-"""How long a chip must lie still beside a hand, or the ball in an arm's shadow: a fingertip may be unseen."""
+"""How long the ball must lie still beside a hand or in its shadow: a fingertip may be unseen."""
 RETRY_S, RETRIES = 0.45, 2
 """A goal's zone that is unreadable, or has a finger resting on it, is tried at this interval, this often."""
 OFF_CENTRE_MM = 2.0
@@ -32,8 +32,8 @@ BARE_SHARE = 0.12
 """If less than this share of a chip's area differs from the empty board, no chip is there."""
 UNKNOWN_SHARE = 0.35
 """So much of a chip's area differing from the empty board is a thing, not a shadow's edge."""
-SAME_LEVELS, SAME_CONTRAST = 10, 0.1
-"""A cell has changed if it differs by these grey levels, and by this share of the space's brightness."""
+MUCH_NEARER = 0.4
+"""A space that is this much nearer to how it last looked than to the empty board needs no close look."""
 
 
 @dataclass(eq=False)
@@ -45,6 +45,8 @@ class SpaceActivity:
     """All the spaces for its kind of chip. A chip is on the nearest of them."""
     in_goal: bool
     """A keeper counts with a finger on it, and is always looked for closely: to miss one is a goal."""
+    is_square: bool
+    """Only the ball is tried on one space after another, so only it must wait for a hovering hand."""
     moved_t: float = -inf
     hand_t: float = -inf
     near_t: float = -inf
@@ -66,7 +68,7 @@ class SpaceActivity:
 
     def is_free(self, t: float) -> bool:
         still_s = t - max(self.moved_t, self.hand_t)
-        return still_s >= (HOVER_S if t - self.near_t < SETTLE_S else SETTLE_S)
+        return still_s >= (HOVER_S if self.is_square and t - self.near_t < SETTLE_S else SETTLE_S)
 
     def wants_another_look(self, t: float) -> bool:
         """Whether a close look is due though the space has not just come free."""
@@ -121,7 +123,10 @@ class SpaceActivity:
         if not self.last_look or self.last_look[0].shape != scene.picture[cells].shape:
             return None
         picture, found = self.last_look
-        return found if _count_changed(picture, scene.picture[cells]) * cell_mm2 < SPECK_MM2 else None
+        from_last, from_empty = (
+            _distance(scene.picture[cells], each) for each in (picture, scene.empty[cells])
+        )
+        return found if from_last < MUCH_NEARER * from_empty else None
 
     def closely(self, scene: Scene, sighter: Sighter) -> tuple[Sighting, ...]:
         space = self.space
@@ -141,7 +146,9 @@ class SpaceReader:
     def __init__(self, table: TablePosition, sighter: Sighter) -> None:
         self._sighter = sighter
         self._activities = {
-            space: SpaceActivity(space, group, space in table.zones.values())
+            space: SpaceActivity(
+                space, group, space in table.zones.values(), space in table.ball.spaces.values()
+            )
             for group in table.groups
             for space in group
             if space.kind
@@ -149,7 +156,7 @@ class SpaceReader:
         for kind in {space.kind for space in self._activities if space.kind}:
             sighter.prepare([kind])
         self._in_order = list(self._activities.values())
-        self._is_square = np.array([space in table.ball.spaces.values() for space in self._activities], bool)
+        self._is_square = np.array([activity.is_square for activity in self._in_order], bool)
         self._grid: Grid | None = None
         self._boxes = self._wide_boxes = np.empty((0, 4), np.intp)
         self._last_t = -inf
@@ -185,10 +192,10 @@ class SpaceReader:
         speck = SPECK_MM2 / scene.grid.cell_mm**2
         moving = _counts(scene.moving, self._boxes) > speck
         on, beside = (_counts(scene.hands, np.vstack([self._boxes, self._wide_boxes])) > speck).reshape(2, -1)
-        shaded = (_counts(scene.arms, self._boxes) > speck) & self._is_square
+        beside |= (_counts(scene.arms, self._boxes) > speck) & self._is_square
         moving |= scene.interrupted
         on |= scene.t - self._last_t > UNSEEN_HAND_S
-        for index in np.flatnonzero(beside | shaded).tolist():
+        for index in np.flatnonzero(beside).tolist():
             self._in_order[index].near_t = scene.t
         for index in np.flatnonzero(moving | on).tolist():
             self._in_order[index].disturb(bool(moving[index]), bool(on[index]), scene.t, self._last_t)
@@ -212,8 +219,7 @@ def _counts(mask: Image, boxes: NDArray[np.intp]) -> NDArray[np.float64]:
     return np.asarray((sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]) / 255)
 
 
-def _count_changed(before: Image, now: Image) -> int:
-    """How many cells differ, once a change of light has been taken out."""
-    gain = (np.array(cv2.mean(now)[:3]) + 1) / (np.array(cv2.mean(before)[:3]) + 1)
-    difference = cv2.absdiff(now, cv2.transform(before, np.diag(gain)))
-    return int(np.count_nonzero(difference.max(axis=2) > max(SAME_LEVELS, SAME_CONTRAST * now.mean())))
+def _distance(picture: Image, other: Image) -> float:
+    """Between two pictures, once a change of light has been taken out."""
+    gain = (np.array(cv2.mean(picture)[:3]) + 1) / (np.array(cv2.mean(other)[:3]) + 1)
+    return cv2.norm(picture, cv2.transform(other, np.diag(gain)))

@@ -16,9 +16,10 @@ HARMLESS_BONUS = "restore_keepers"
 def read_toss(now: Moment) -> Event | None:
     star, shootout = now.table.star, now.state.period == "shootout"
     marked = star.on if star.in_sight and star.on in SIDES else None
-    if marked and (star.moved or (star.arrival.first and not shootout and now.table.ruled_t == -inf)):
+    from_the_start = marked and star.arrival.first and not shootout and now.table.ruled_t == -inf
+    if from_the_start or (star.moved and star.on in SIDES):
         star.moved = False
-        return Proposal({"do": "start", "team": marked}, star.evidence(now.t))
+        return Proposal({"do": "start", "team": star.on}, star.evidence(now.t))
     if shootout:
         card = now.shot_card or next((back for back in now.new_cards(BACK) if back.side == marked), None)
         if not card:

@@ -45,7 +45,7 @@ class StrikerWatcher(Watcher):
 
     def watch(self, scene: Scene, match: Match[Any]) -> Report:
         self._look(scene, match.state)
-        self._table.follow(scene.t, match.state)
+        self._table.follow(scene, match.state)
         judge = self._lone_player.judge if match.rules.computer_side else self._judge
         event, hint = judge(scene.t, match)
         return Report((event,) if event else (), hint, pieces_mm=self._chips_mm())
