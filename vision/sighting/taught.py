@@ -58,6 +58,12 @@ class TemplateDetector:
 
     def candidates(self, picture: LitPicture, centres_mm: Box, only_one: bool = False) -> Iterator[Candidate]:
         window = picture.window(self._shape, centres_mm)
+        found = self._search(window, centres_mm, only_one)
+        if all(one.outline for one in found) and (relit := window.across_a_sunbeam()):
+            found += self._search(relit, centres_mm, only_one)
+        return iter(found)
+
+    def _search(self, window: Window, centres_mm: Box, only_one: bool) -> list[Candidate]:
         room = np.prod(np.subtract(centres_mm[2:], centres_mm[:2]) / min(self._shape.size_mm) + 1)
         most, found = RIVALS if only_one else min(int(room) + 1, MOST_PLACES), list[Candidate]()
 
@@ -72,7 +78,7 @@ class TemplateDetector:
                     found += filter(None, [self._by_pattern(window, fit)])
         for pose in self._plain_places(window, centres_mm, most):
             found += filter(None, [self._by_outline(window, pose)]) if is_open(pose) else ()
-        return iter(found)
+        return found
 
     def _plain_places(self, window: Window, centres_mm: Box, most: int) -> Iterator[WindowPose]:
         if self._colour_search:

@@ -1,18 +1,20 @@
 """A part of the picture from straight above, beside the empty board that lies behind it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
 import numpy as np
 
 from referee.geometry import Box, Point
+from vision.lighting.glare import WHITE
 from vision.lighting.light import Light, LightMeter, crop
 from vision.locating import View
 from vision.locating.view import Array
 from vision.reports import Image
 from vision.sighting.ink import InkMeter, in_grey
 from vision.sighting.shapes import Shape, WindowPose
+from vision.sighting.sunbeams import light_across_edge
 
 SURROUND_PX = 8
 """Kept round a piece, to see its outline against."""
@@ -20,6 +22,8 @@ SOFTEN_PX = 0.8
 """Blur that hides the difference between a sharp reference and a soft camera."""
 BLACK_LEVEL = 12.0
 """Added before taking logarithms, so that noise in dark print does not pass for a pattern."""
+UNEVEN = 0.35
+"""The logarithm of the light varies by more across the edge of a sunbeam, and by less in a soft shadow."""
 BEYOND_MM = 60
 """How far the empty board's picture runs past its edge."""
 
@@ -33,6 +37,8 @@ class Window:
     shape: Shape
     box_mm: Array
     picture: "LitPicture"
+    own_light: Array | None = None
+    """The logarithm of the light at each pixel, if that is better known than the picture's."""
 
     @property
     def view(self) -> View:
@@ -40,12 +46,24 @@ class Window:
 
     @cached_property
     def levels(self) -> Array:
-        return _soften(levels_of(self.raw))
+        return _soften(levels_of(self.raw)) if self.own_light is None else levels_of(self.seen)
 
     @cached_property
     def seen(self) -> Array:
         """As floats in the reference's light."""
+        if self.own_light is not None:
+            return _soften((self.raw + np.float32(BLACK_LEVEL)) / cv2.exp(self.own_light)) - BLACK_LEVEL
         return _soften(self.picture.light.even(self.raw, tuple(self._behind_mm.ravel())))
+
+    def across_a_sunbeam(self) -> "Window | None":
+        """With a sharp edge of light taken out. None if the light is too even to have one."""
+        raw, seen = (
+            np.maximum(each[::4, ::4, 1], 0) + np.float32(WHITE / 4) for each in (self.raw, self.seen)
+        )
+        if np.ptp(np.log(raw / seen)) < UNEVEN:
+            return None
+        ratio = (_soften(self.raw.astype(np.float32)) + BLACK_LEVEL) / (self.empty + BLACK_LEVEL)
+        return replace(self, own_light=light_across_edge(cv2.log(ratio)))
 
     @cached_property
     def empty(self) -> Array:

@@ -10,14 +10,12 @@ import numpy as np
 
 from referee.geometry import SIDES, Point, Side, Sides
 from vision.games.striker.artwork import DetailView, Imprint, spread_over
-from vision.games.striker.card_search import RIM_MM
+from vision.games.striker.card_search import NEAR_MM, RIM_MM
 from vision.locating.view import Array
 from vision.sighting import Sighting
 
 SCATTER_MM = 25.0
 """Each such step from where its player lays cards makes a card e times less likely."""
-NEAR_MM = 100.0
-"""Children lay cards up to 7 cm from the frame. A card farther off than this may not be in play."""
 REMEMBERED = 3
 """Each side's last cards show where it lays them, which a taught board's file does not."""
 DECK_COST, MOST_DECK_COST = 15.0, 4.0
@@ -47,10 +45,14 @@ class CardOdds:
     def remember(self, side: Side, card: Sighting) -> None:
         self._last_mm[side].append(card.at_mm)
 
+    def usual_mm(self, *sides: Side) -> list[Point]:
+        """Where these sides lay their cards."""
+        return [at_mm for side in sides for at_mm in (self._frames_mm[side], *self._last_mm[side])]
+
     def distance_mm(self, at_mm: Point, side: Side | None = None) -> float:
         """From where that side, or either, lays its cards."""
         sides = (side,) if side else SIDES
-        return min(dist(at_mm, usual) for s in sides for usual in (self._frames_mm[s], *self._last_mm[s]))
+        return min(dist(at_mm, usual) for usual in self.usual_mm(*sides))
 
     def side_costs(self, card: Sighting, has_decks: bool) -> dict[Side, float]:
         """With `has_decks`, the card's first sample is home's and its second away's."""

@@ -30,7 +30,11 @@ from vision.sighting import Sighter, Sighting
 FULL_BLOCK = 0.35
 """A block with this share of its cells new counts in full: a card's size matters, not how much ink it has."""
 WORTH_A_LOOK = 0.45
-"""The share of a card-sized patch that must be new print at rest. Cards fill 0.5 to 1, a chip about 0.4."""
+"""The share of a card-sized patch that must be new print at rest. Most cards fill more, a chip about 0.4.
+
+Where cards are usually laid, print counts up to three times: a pale card in dim light may fill only 0.2."""
+NEAR_MM = 100.0
+"""Children lay cards up to 7 cm from the frame. A card farther off than this may not be in play."""
 CARD_LIKE = 0.8
 """From this share, a patch that cannot be read is taken for a card. Under it, for chips that lie together."""
 NOISE_SHARE = 0.05
@@ -74,7 +78,9 @@ class UnreadPatch:
 
 
 class CardSearch:
-    def __init__(self, sighter: Sighter, kinds: Collection[str], size_mm: Point) -> None:
+    def __init__(
+        self, sighter: Sighter, kinds: Collection[str], size_mm: Point, usual_mm: list[Point]
+    ) -> None:
         sighter.prepare(kinds)
         self._sighter, self._kinds, self._size_mm = sighter, kinds, size_mm
         self.unread: list[UnreadPatch] = []
@@ -85,16 +91,24 @@ class CardSearch:
         """A mask of all the print that the empty table does not have."""
         blank: Array = np.zeros((1, 1))
         self._empty = self._familiar = self._in_picture = blank
-        self._stirred_t = self._busy_t = self._unrest = blank
-        self._held_mm: list[Point] = []
+        self._stirred_t = self._busy_t = self._unrest = self._expected = blank
+        self._usual_mm = usual_mm
         self._is_sifted = False
         self._began_t = self._refreshed_t = self._failed_t = -inf
+
+    def expect_at(self, usual_mm: list[Point]) -> None:
+        self._usual_mm = usual_mm
+        if grid := self._grid:
+            elsewhere = np.ones(self._busy_t.shape, np.uint8)
+            for at_mm in usual_mm:
+                elsewhere[blocks_of(grid.around(at_mm, 0))] = 0
+            nearest_mm = cv2.distanceTransform(elsewhere, cv2.DIST_L2, 5) * (BLOCK_CELLS * grid.cell_mm)
+            self._expected = np.clip(4 - 3 * nearest_mm / NEAR_MM, 1, 3)
 
     def survey(
         self, scene: Scene, view: DetailView, lying: Iterable[Sighting], held: Collection[Sighting]
     ) -> None:
-        """Takes in a view in which these cards show. What is round a `held` one never becomes familiar."""
-        self._held_mm = [card.at_mm for card in held]
+        """Takes in a view in which these pieces show. What is round a `held` card never becomes familiar."""
         if view.grid is not self._grid or view.t - self._refreshed_t > REFRESH_S:
             self._refresh(scene, view)
         self.added = inked(view.detail) & unlike(view.detail, self._empty) & self._in_picture
@@ -106,8 +120,8 @@ class CardSearch:
         in_hand = _fullness(view.hands) >= 1
         self._stirred_t[unsettled >= 1] = view.t
         self._busy_t[in_hand | (unsettled >= 1)] = view.t
-        for at_mm in self._held_mm:
-            self._busy_t[blocks_of(view.grid.around(at_mm, 0))] = view.t
+        for card in held:
+            self._busy_t[blocks_of(view.grid.around(card.at_mm, 0))] = view.t
         restless = in_hand & (view.t - self._stirred_t < HELD_STILL_S)
         self._unrest = np.maximum(unsettled, restless)
         for patch in self.unread:
@@ -124,7 +138,7 @@ class CardSearch:
         return (
             self._grid is None
             or cv2.countNonZero(self.unexplained) * self._grid.cell_mm**2
-            > FULL_BLOCK * WORTH_A_LOOK * min(self._size_mm) ** 2
+            > FULL_BLOCK * WORTH_A_LOOK / self._expected.max() * min(self._size_mm) ** 2
         )
 
     def forget(self, view: DetailView, card: Sighting) -> None:
@@ -138,14 +152,14 @@ class CardSearch:
     def look(self, scene: Scene, view: DetailView) -> list[Sighting] | None:
         """The cards at the most promising place. None if no place is worth a close look."""
         at_mm, share = self._most_promising(view)
-        if share >= WORTH_A_LOOK and not self._is_sifted:
+        if share and not self._is_sifted:
             self.ignore_hand_outlines(scene, view)
             at_mm, share = self._most_promising(view)
         width_mm = min(self._size_mm)
         earlier = [patch for patch in self.unread if dist(patch.at_mm, at_mm) < width_mm]
         failures = sum(patch.failures for patch in earlier)
         pause_s = min(RETRY_S * failures, LONGEST_RETRY_S)
-        if share < WORTH_A_LOOK or view.t - self._failed_t < pause_s:
+        if not share or view.t - self._failed_t < pause_s:
             return None
         (x, y), reach_mm = at_mm, LEEWAY * width_mm
         box_mm = (x - reach_mm, y - reach_mm, x + reach_mm, y + reach_mm)
@@ -163,15 +177,6 @@ class CardSearch:
         self, view: DetailView, at_mm: Point, share: float, card: Sighting | None, retried: list[UnreadPatch]
     ) -> None:
         width_mm, self._failed_t = min(self._size_mm), view.t
-        around = Imprint(view, spread_over(at_mm, (max(self._size_mm),) * 2))
-        in_a_fan = any(dist(at_mm, held_mm) < 2 * width_mm for held_mm in self._held_mm)
-        if (
-            share < CARD_LIKE
-            and not in_a_fan
-            and around.share_of(view, view.hands | view.unsettled) < NOISE_SHARE
-        ):
-            cells = view.grid.around(at_mm, width_mm / 2)
-            self._familiar[cells] = view.detail[cells]
         since_t = min((patch.since_t for patch in retried if patch.unchanged), default=view.t)
         failures = 1 + max((patch.failures for patch in retried), default=0)
         imprint = Imprint(view, spread_over(at_mm, (width_mm, width_mm)))
@@ -189,6 +194,7 @@ class CardSearch:
             self._grid, self._familiar, self._began_t = view.grid, self._empty.copy(), view.t
             self._busy_t = np.full(by_block(view.detail).shape, view.t)
             self._stirred_t = self._busy_t.copy()
+            self.expect_at(self._usual_mm)
             self._in_picture = (scene.in_picture > 0).view(np.uint8) * np.uint8(255)
         busy = (view.t - self._busy_t < TOGETHER_S) | (_fullness(view.unsettled) >= 1)
         near_busy = cv2.dilate(busy.view(np.uint8), np.ones((self._blocks(view, max(self._size_mm)),) * 2))
@@ -208,24 +214,25 @@ class CardSearch:
         _paint(self.unexplained, view, card, 0)
 
     def _most_promising(self, view: DetailView) -> tuple[Point, float]:
-        """The middle of the least tried patch of new print at rest, and how much of a card it fills."""
+        """The middle of the least tried patch of new print at rest, and the share of a card it fills, or 0."""
         side, length = (self._blocks(view, mm) for mm in sorted(self._size_mm))
         promise = _fullness(self.unexplained) - self._unrest
         shares = cv2.blur(promise, (side, side), borderType=cv2.BORDER_CONSTANT)
-        if shares.max() < WORTH_A_LOOK:
+        worth = shares * self._expected
+        if worth.max() < WORTH_A_LOOK:
             return (0, 0), 0
         tried = np.ones_like(shares)
         for patch in sorted(self.unread, key=lambda patch: patch.failures):
             column, row = (int(cell / BLOCK_CELLS) for cell in view.grid.to_cell(patch.at_mm))
             cv2.circle(tried, (column, row), side, (1 + patch.failures,), cv2.FILLED)
             if patch.waits(view.t):
-                cv2.circle(shares, (column, row), side // 2, (0,), cv2.FILLED)
+                cv2.circle(worth, (column, row), side // 2, (0,), cv2.FILLED)
         centred = cv2.blur(promise, (length, length), borderType=cv2.BORDER_CONSTANT) + shares
-        _, _, _, (column, row) = cv2.minMaxLoc(
-            (centred - tried + MOST_PATCHES + 1) * (shares >= WORTH_A_LOOK)
+        _, best, _, (column, row) = cv2.minMaxLoc(
+            (centred * self._expected - tried + 2 * MOST_PATCHES) * (worth >= WORTH_A_LOOK)
         )
         cell = ((column + 0.5) * BLOCK_CELLS - 0.5, (row + 0.5) * BLOCK_CELLS - 0.5)
-        return view.grid.to_mm(cell), float(shares[row, column])
+        return view.grid.to_mm(cell), float(shares[row, column]) if best > 0 else 0
 
     @staticmethod
     def _blocks(view: DetailView, length_mm: float) -> int:

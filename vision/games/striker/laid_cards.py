@@ -1,5 +1,6 @@
 """Follows the cards that lie anywhere on the table, so that each is counted once."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import permutations
 from math import dist, inf
@@ -8,8 +9,8 @@ from referee.board import Board
 from referee.geometry import SIDES, Point, Side, inside
 from referee.striker.layout import StrikerLayout
 from vision.games.striker.artwork import DetailHistory, DetailView, Imprint, spread_over
-from vision.games.striker.card_odds import EITHER_SIDE, HELD, NEAR_MM, CardOdds
-from vision.games.striker.card_search import CardSearch, UnreadPatch
+from vision.games.striker.card_odds import EITHER_SIDE, HELD, CardOdds
+from vision.games.striker.card_search import NEAR_MM, CardSearch, UnreadPatch
 from vision.games.striker.laid_card import AIMS, BACK, Age, CardTiming, LaidCard, is_in_plain_sight
 from vision.games.striker.timing import TOGETHER_S
 from vision.scene import Scene
@@ -35,11 +36,11 @@ class LaidCards:
         size_mm = min((piece.size_mm for piece in pieces if piece.size_mm), default=None)
         self._history = DetailHistory()
         kinds = [piece.kind for piece in pieces]
-        self._search = CardSearch(sighter, kinds, size_mm) if size_mm else None
         self._with_decks = {piece.kind for piece in pieces if len(piece.samples) == len(SIDES)}
         self._board_mm = (0, 0, *board.size_mm)
         self._frames_mm = [layout.card_slots_mm[side] for side in SIDES]
         self._odds = CardOdds(layout.card_slots_mm)
+        self._search = CardSearch(sighter, kinds, size_mm, self._frames_mm) if size_mm else None
         self.lying: list[LaidCard] = []
         """In the order in which they were found, whether they show or not."""
         self._held: list[LaidCard] = []
@@ -57,8 +58,8 @@ class LaidCards:
         self.changed_t = -inf
         """When a card last came or went."""
 
-    def update(self, scene: Scene, may_look_closely: bool) -> bool:
-        """Takes in a frame, and tells whether that cost a close look."""
+    def update(self, scene: Scene, chips: Iterable[Sighting], may_look_closely: bool) -> bool:
+        """Takes in a frame in which these chips show, and tells whether that cost a close look."""
         last = self._history.views[-1] if self._history.views else None
         if not self._search:
             return False
@@ -75,7 +76,7 @@ class LaidCards:
                 self._search.forget(view, card.sighting)
         self._held = [card for card in self._held if card.shown]
         shown = (card.sighting for card in self.lying if card.shown)
-        self._search.survey(scene, view, shown, [card.sighting for card in self._held])
+        self._search.survey(scene, view, (*shown, *chips), [card.sighting for card in self._held])
         for card in list(self.lying):
             is_bare = not card.shown and card.imprint.share_of(view, self._search.added) < BARE
             if is_bare and not card.hidden:
@@ -146,6 +147,8 @@ class LaidCards:
         self._removed = []
         for side, card in (pair or {}).items():
             self._odds.remember(side, card.sighting)
+        if pair and self._search:
+            self._search.expect_at(self._odds.usual_mm(*SIDES))
 
     def _notice_blindness(self, scene: Scene) -> None:
         if scene.t - self.frames_seen_t > TOGETHER_S and self.frames_seen_t > -inf:

@@ -73,10 +73,11 @@ class StrikerWatcher(Watcher):
         Cards come first, unless the last look for one was in vain: a fan must not keep the chips waiting.
         """
         cards, wanted = self._table.cards, self._table.wanted(state)
+        chips = (chip for group in self._table.groups for s in group if s.clear for chip in s.reading.found)
         if cards.looked_in_vain:
             has_looked = self._spaces.update(scene, wanted, may_look_closely=True)
-            return cards.update(scene, not has_looked) or has_looked
-        has_looked = cards.update(scene, may_look_closely=True)
+            return cards.update(scene, chips, not has_looked) or has_looked
+        has_looked = cards.update(scene, chips, may_look_closely=True)
         return self._spaces.update(scene, wanted, not has_looked) or has_looked
 
     def _read(self, now: Moment) -> Event | None:
