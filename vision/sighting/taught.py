@@ -59,7 +59,7 @@ class TemplateDetector:
     def candidates(self, picture: LitPicture, centres_mm: Box, only_one: bool = False) -> Iterator[Candidate]:
         window = picture.window(self._shape, centres_mm)
         found = self._search(window, centres_mm, only_one)
-        if all(one.outline for one in found) and (relit := window.across_a_sunbeam()):
+        if all(one.confidence < CLOSE for one in found) and (relit := window.across_a_sunbeam()):
             found += self._search(relit, centres_mm, only_one)
         return iter(found)
 
@@ -104,13 +104,12 @@ class TemplateDetector:
         ink = best if looks.costs[best] == in_best_ink[best] else best + count
         like = replace(looks.likeness(ink, np.resize(costs, len(looks.costs))), pose=fit.poses[best])
         correlation = float(fit.correlations[best])
-        if like.misfit > BETTER_THAN_EMPTY * unexplained_by_board(window, like.pose):
-            # In hard light the colours prove nothing either way.
+        # The board may have the same picture printed on it. In hard light, colours prove nothing.
+        differs = like.misfit < BETTER_THAN_EMPTY * unexplained_by_board(window, like.pose)
+        if (limit := correlation * (1 if differs else CLOSE**2)) < CLOSE:
             seen, board = fitter.sharp.at(window.levels, like.pose), levels_of(window.empty)
-            printed = max(
-                seen @ fitter.sharp.at(board, like.pose.moved(*nudge)) for nudge in NUDGES_PX.tolist()
-            )
-            if printed > CLOSE**2 * correlation:
+            nudged = (like.pose.moved(*nudge) for nudge in NUDGES_PX.tolist())
+            if any(seen @ fitter.sharp.at(board, pose) > limit for pose in nudged):
                 return None
         confidence = correlation * (1 - float(colour_costs[best]) / 2)
         if confidence >= self._proof:

@@ -5,7 +5,7 @@ Detail is each cell's brightness against its neighbours'. Light, shadows and bar
 
 from collections import deque
 from dataclasses import dataclass
-from math import inf, radians, sqrt
+from math import dist, inf, radians, sqrt
 
 import cv2
 import numpy as np
@@ -79,6 +79,11 @@ def spread_over(at_mm: Point, size_mm: Point, angle_deg: float = 0) -> Array:
 def outline_mm(card: Sighting, margin_mm: float = 0) -> Array:
     corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (np.divide(card.size_mm, 2) + margin_mm)
     return np.asarray(corners @ turning(radians(card.angle_deg)) + card.at_mm)
+
+
+def share_a_place(card: Sighting, other: Sighting) -> bool:
+    """Whether the upper of two cards hides most of the other."""
+    return dist(card.at_mm, other.at_mm) < min(card.size_mm) / 2
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,6 +17,7 @@ from vision.games.striker.artwork import (
     fine_lines,
     inked,
     outline_mm,
+    share_a_place,
     spread_over,
     to_cells,
     unlike,
@@ -53,7 +54,7 @@ LEAST_CONFIDENCE = 0.5
 """Below this, little more than an outline was found, which all cards share."""
 CLEAR_MARGIN, PATIENT_TRIES = 0.5, 2
 """A hand can pass for the mark that tells two cards apart. Under this margin it gets two tries to go,
-and then the players are asked."""
+and then only half of the margin counts."""
 RIM_MM = 4.0
 """How far beyond a card its edge and shadow show as detail."""
 
@@ -70,6 +71,8 @@ class UnreadPatch:
     failures: int
     likeliest: str | None
     """The face that it was most like, if any."""
+    readings: int
+    """How many of the failures were readings too doubtful to accept."""
     unchanged: bool = True
 
     def waits(self, t: float) -> bool:
@@ -93,6 +96,7 @@ class CardSearch:
         self._empty = self._familiar = self._in_picture = blank
         self._stirred_t = self._busy_t = self._unrest = self._expected = blank
         self._usual_mm = usual_mm
+        self._known: tuple[Sighting, ...] = ()
         self._is_sifted = False
         self._began_t = self._refreshed_t = self._failed_t = -inf
 
@@ -114,7 +118,8 @@ class CardSearch:
         self.added = inked(view.detail) & unlike(view.detail, self._empty) & self._in_picture
         self.unexplained = self.added & unlike(view.detail, self._familiar)
         self._is_sifted = not cv2.countNonZero(view.hands)
-        for card in (*lying, *held):
+        self._known = (*lying, *held)
+        for card in self._known:
             self._explain(view, card)
         unsettled = _fullness(view.unsettled)
         in_hand = _fullness(view.hands) >= 1
@@ -164,12 +169,14 @@ class CardSearch:
         (x, y), reach_mm = at_mm, LEEWAY * width_mm
         box_mm = (x - reach_mm, y - reach_mm, x + reach_mm, y + reach_mm)
         card = self._sighter.surest(scene.frame.pixels, scene.view, box_mm, self._kinds, scene.lighting)
-        if card and card.margin < CLEAR_MARGIN and _is_touched(view, card):
-            card = replace(card, margin=0, confidence=card.confidence * (failures >= PATIENT_TRIES))
-        if card and card.confidence >= LEAST_CONFIDENCE:
+        if card and any(old.kind == card.kind and share_a_place(old, card) for old in self._known):
+            card = None
+        is_doubtful = card and card.margin < CLEAR_MARGIN and _is_touched(view, card)
+        may_wait = is_doubtful and sum(patch.readings for patch in earlier) < PATIENT_TRIES
+        if card and card.confidence >= LEAST_CONFIDENCE and not may_wait:
             self._explain(view, card)
             self.unread = [patch for patch in self.unread if patch not in earlier]
-            return [card]
+            return [replace(card, margin=card.margin / 2) if is_doubtful else card]
         self._note_failure(view, at_mm, share, card, [patch for patch in earlier if not patch.waits(view.t)])
         return []
 
@@ -178,13 +185,14 @@ class CardSearch:
     ) -> None:
         width_mm, self._failed_t = min(self._size_mm), view.t
         since_t = min((patch.since_t for patch in retried if patch.unchanged), default=view.t)
-        failures = 1 + max((patch.failures for patch in retried), default=0)
+        failures = min(1 + max((patch.failures for patch in retried), default=0), MOST_PATCHES)
         imprint = Imprint(view, spread_over(at_mm, (width_mm, width_mm)))
         is_card_like = share >= CARD_LIKE and since_t - self._began_t > TOGETHER_S
         self.unread = [patch for patch in self.unread if patch not in retried]
         likeliest = card.kind.removeprefix("card:") if card else None
+        readings = bool(card) + max((patch.readings for patch in retried), default=0)
         self.unread.append(
-            UnreadPatch(at_mm, imprint, is_card_like, since_t, view.t, min(failures, MOST_PATCHES), likeliest)
+            UnreadPatch(at_mm, imprint, is_card_like, since_t, view.t, failures, likeliest, readings)
         )
 
     def _refresh(self, scene: Scene, view: DetailView) -> None:
@@ -214,7 +222,7 @@ class CardSearch:
         _paint(self.unexplained, view, card, 0)
 
     def _most_promising(self, view: DetailView) -> tuple[Point, float]:
-        """The middle of the least tried patch of new print at rest, and the share of a card it fills, or 0."""
+        """The middle of the least tried new print at rest, and the share of a card that it fills, or 0."""
         side, length = (self._blocks(view, mm) for mm in sorted(self._size_mm))
         promise = _fullness(self.unexplained) - self._unrest
         shares = cv2.blur(promise, (side, side), borderType=cv2.BORDER_CONSTANT)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
-from math import dist, inf
+from math import inf
 
 import cv2
 import numpy as np
@@ -19,8 +19,6 @@ AIMS = ("left", "centre", "right")
 
 DOUBTFUL_MARGIN = 0.25
 """A card that beats the next kind by less may be that kind. 99 of 100 readings have twice as much."""
-SAME_SPOT_MM, SAME_ANGLE_DEG = 1.5, 2.0
-"""Two readings of a card that has not moved agree this well."""
 IN_PLAIN_SIGHT = 0.35
 """A place is in plain sight while hands and movement cover less than this share of it."""
 
@@ -120,11 +118,11 @@ class LaidCard:
         return max(self.arrival.absent_t, self.turned_t or -inf)
 
     def lies_as(self, other: "LaidCard", leeway: float = 1) -> bool:
-        ours, theirs = self.sighting, other.sighting
-        turn_deg = (theirs.angle_deg - ours.angle_deg + 180) % 360 - 180
-        return (
-            dist(theirs.at_mm, ours.at_mm) < leeway * SAME_SPOT_MM and abs(turn_deg) < leeway * SAME_ANGLE_DEG
-        )
+        """Whether no corner is farther from where it was than the two readings' errors explain."""
+        ours, theirs = (outline_mm(card.sighting) for card in (self, other))
+        # Many cards look the same either way up.
+        shift_mm = min(np.hypot(*(np.roll(ours, half, 0) - theirs).T).max() for half in (0, 2))
+        return bool(shift_mm < leeway * (self.sighting.error_mm + other.sighting.error_mm))
 
     def found_again_as(self, card: "LaidCard") -> "LaidCard":
         """Takes over a later reading of itself, and keeps the time at which it first came."""

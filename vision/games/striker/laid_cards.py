@@ -8,7 +8,7 @@ from math import dist, inf
 from referee.board import Board
 from referee.geometry import SIDES, Point, Side, inside
 from referee.striker.layout import StrikerLayout
-from vision.games.striker.artwork import DetailHistory, DetailView, Imprint, spread_over
+from vision.games.striker.artwork import DetailHistory, DetailView, Imprint, share_a_place, spread_over
 from vision.games.striker.card_odds import EITHER_SIDE, HELD, CardOdds
 from vision.games.striker.card_search import NEAR_MM, CardSearch, UnreadPatch
 from vision.games.striker.laid_card import AIMS, BACK, Age, CardTiming, LaidCard, is_in_plain_sight
@@ -22,7 +22,7 @@ BORDER_MM = 6.0
 """Left out of a card's imprint, because the edges of all cards are alike."""
 BARE = 0.15
 """A card has gone if less than this share of its place shows print that the table lacks. It had about 0.6."""
-SLID = 3.0
+SLID = 2.0
 """With no hand on it, a card shifts by at most this many measuring errors, as when the table is bumped."""
 AGE_COST = 10.0
 """In choosing the pair, a fresher card beats a better placed one. In the units of `card_odds`."""
@@ -79,14 +79,16 @@ class LaidCards:
         self._search.survey(scene, view, (*shown, *chips), [card.sighting for card in self._held])
         for card in list(self.lying):
             is_bare = not card.shown and card.imprint.share_of(view, self._search.added) < BARE
-            if is_bare and not card.hidden:
+            if is_bare and not card.hidden and not self._is_under_another(card):
                 self._remove(card, view.t)
         found = self._search.look(scene, view) if may_look_closely else None
         self.looked_in_vain = found == []
         self._held += [self._new_card(sighting, view) for sighting in found or ()]
         for card in list(self._held):
             self._search.ignore_hand_outlines(scene, view)
-            is_fresh = not self._search.is_familiar(view, card.imprint)
+            # Off the board, a card that has been there all along looks like part of the table.
+            is_on_board = inside(card.sighting.at_mm, self._board_mm) and not card.strayed
+            is_fresh = is_on_board or not self._search.is_familiar(view, card.imprint)
             if is_fresh and self._odds.held_cost(card.sighting, view, self._search.unexplained) < HELD:
                 self._held.remove(card)
                 card.burnt_out_t = scene.burnt_out_t(card.sighting.at_mm, min(card.sighting.size_mm) / 2)
@@ -165,6 +167,10 @@ class LaidCards:
         )
         card.hidden = not card.shown and on_top and not is_in_plain_sight(card.imprint, view)
         card.seen_t = view.t if card.shown else card.seen_t
+
+    def _is_under_another(self, card: LaidCard) -> bool:
+        tops = (other for other in self.lying if other.shown or other.hidden)
+        return any(share_a_place(top.sighting, card.sighting) for top in tops)
 
     def _remove(self, card: LaidCard, t: float) -> None:
         self.lying.remove(card)

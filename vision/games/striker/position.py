@@ -94,6 +94,7 @@ class TablePosition:
         )
         optional = chain(*(chip.worth_reading for chip in self._optional_chips))
         return [
+            *(self.star.worth_reading if state.awaiting in ("start", "bonus") else ()),
             *ball,
             *goal.values(),
             *self.time.worth_reading,

@@ -165,7 +165,7 @@ class SpaceReader:
         """Reads the `wanted` spaces, in that order, and tells whether that cost a close look."""
         self._notice(scene)
         changed, doubtful = [], []
-        for activity in (self._activities[space] for space in wanted if space.kind):
+        for activity in (self._activities[space] for space in dict.fromkeys(wanted) if space.kind):
             if not activity.space.clear and activity.is_free(scene.t):
                 found = activity.at_a_glance(scene)
                 if found is None:
