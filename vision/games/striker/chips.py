@@ -120,7 +120,8 @@ class Chip(Generic[K]):
         if self.missing_t is None:
             self.missing_t, self._searched_t = t, -inf
         due = t - self._searched_t > max(SEARCH_S, (t - self.missing_t) / 2)
-        if expected and due and all(space.clear for space in self.spaces.values()):
+        is_quiet = all(space.clear for space in self.spaces.values())
+        if expected and due and (is_quiet or t - self.missing_t > SEARCH_S):
             for space in self.spaces.values():
                 space.recheck = self._searched_t > -inf or space.reading.to_t > self.missing_t - SEARCH_S
             self._searched_t = t

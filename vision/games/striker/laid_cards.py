@@ -188,9 +188,12 @@ class LaidCards:
 
     def _take_in(self, card: LaidCard) -> None:
         """Works out whether it is a card that was known before."""
-        known = [old for old in (*self.lying, *self._removed) if self._may_have_become(old, card)]
+        is_uncleared = any(old.age <= Age.TOUCHED for old in self.in_play)
+        known = [
+            old for old in (*self.lying, *self._removed) if is_uncleared or self._may_have_become(old, card)
+        ]
         if same := next((old for old in known if old.lies_as(card) and card.face in old.faces), None):
-            # Even if it briefly seemed to have gone: a plain hand over a card looks like bare table.
+            # Even if it seemed to have gone: a plain hand over a card looks like bare table.
             self._forget(same)
             self.lying.append(same.found_again_as(card))
             return

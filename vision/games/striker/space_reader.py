@@ -19,7 +19,7 @@ from vision.sighting import Sighter, Sighting
 HOVER_S = 0.9
 """How long the ball must lie still beside a hand or in its shadow: a fingertip may be unseen."""
 RETRY_S, RETRIES = 0.45, 2
-"""A goal's zone that is unreadable, or has a finger resting on it, is tried at this interval, this often."""
+"""A space that is unreadable, or has a still hand or shadow on it, is tried at this interval, this often."""
 OFF_CENTRE_MM = 2.0
 """How far past a chip in the middle of its space a hand or a movement counts as being on it."""
 HAND_GAP_MM = 13.0
@@ -72,12 +72,14 @@ class SpaceActivity:
 
     def wants_another_look(self, t: float) -> bool:
         """Whether a close look is due though the space has not just come free."""
-        space, may_retry = self.space, self.in_goal and self.retries < RETRIES
+        space, may_retry = self.space, not self.is_square and self.retries < RETRIES
         if space.hidden_t is None:
             return space.recheck or (
-                may_retry and space.reading.unknown and t - space.reading.read_t >= RETRY_S
+                may_retry and self.in_goal and space.reading.unknown and t - space.reading.read_t >= RETRY_S
             )
-        return may_retry and t - max(self.moved_t, space.hidden_t) >= (1 + self.retries) * RETRY_S
+        return may_retry and t - max(self.moved_t, space.hidden_t) >= (1 + self.retries) * (
+            RETRY_S if self.in_goal else HOVER_S
+        )
 
     def note(self, scene: Scene, found: tuple[Sighting, ...]) -> None:
         space, t = self.space, scene.t
