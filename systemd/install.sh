@@ -274,7 +274,8 @@ uninstall() {
     fi
     if [[ $action == purge ]]; then
         rm -rf "$DATA" "$HUB_DATA" "$(dirname "$HUB_SECRETS")"
-        if id touchline >/dev/null 2>&1; then userdel touchline; fi
+        # Not if that is also the name that the Pi's owner logs in with.
+        if [[ $(getent passwd touchline | cut -d: -f6) == "$DATA" ]]; then userdel touchline; fi
         echo "Touchline and its data are removed."
     else
         echo "Touchline is removed. Its data is still in $DATA; --purge deletes that too."

@@ -9,28 +9,13 @@ python=/opt/touchline/venv/bin/python
 check() { "${@:2}" || { echo "FAILED: $1" >&2; exit 1; }; echo "ok: $1"; }
 not() { ! "$@"; }
 
-# stand_in PACKAGE DEPENDS FILE CONTENTS
-stand_in() {
-    local folder=/tmp/stand-ins/$1
-    mkdir -p "$folder/DEBIAN" "$folder$(dirname "$3")"
-    printf 'Package: %s\nVersion: 99\nArchitecture: all\nMaintainer: Touchline\nDepends: %s\nDescription: stand-in\n' \
-        "$1" "$2" >"$folder/DEBIAN/control"
-    printf '%b\n' "$4" >"$folder$3"
-    chmod 0755 "$folder$3"
-    dpkg-deb --build "$folder" "$folder.deb" >/dev/null
-}
+# shellcheck source=SCRIPTDIR/../systemd/stand-ins.sh
+. /src/tests/systemd/stand-ins.sh
 
 like_a_pi() {
-    local modules=/usr/lib/python3/dist-packages
-    # As the real one does, this picamera2 loads a module of apt's that was compiled against apt's NumPy.
-    stand_in python3-picamera2 "python3-bottleneck, python3-pil" $modules/picamera2.py \
-        'import bottleneck\nclass Picamera2:\n    global_camera_info = staticmethod(list)'
-    stand_in python3-lgpio python3 $modules/lgpio.py 'class error(Exception): pass'
-    # shellcheck disable=SC2016
-    stand_in raspi-config bash /usr/bin/raspi-config \
-        '#!/bin/sh\nif [ "$2" = do_wifi_country ]; then echo "$3" >/etc/country; else cat /etc/country; fi'
+    make_stand_ins
     apt-get update -q
-    apt-get install -y -q --no-install-recommends systemd ca-certificates iproute2 /tmp/stand-ins/*.deb
+    apt-get install -y -q --no-install-recommends systemd tzdata ca-certificates iproute2 /tmp/stand-ins/*.deb
     mkdir -p /boot/firmware
     rm -f /etc/country
 }
@@ -70,4 +55,8 @@ check "uninstalling removes the units" test -z "$(find /etc/systemd/system -name
 check "uninstalling keeps the matches" test -s /var/lib/touchline/journal.sqlite
 $installer --purge
 check "purging leaves nothing" test -z "$(find /etc /opt /var/lib /boot /usr/local -name 'touchline*')"
+check "and no user" not id touchline
+useradd touchline
+$installer --purge
+check "but spares a login of that name" userdel touchline
 echo "The installer passed."
