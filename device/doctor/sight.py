@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from device.cameras.appearance import band_levels, flickers
-from device.cameras.live import LOST, LiveCamera
+from device.cameras.live import LOST, STARTING, LiveCamera
 from device.cameras.phone import PhoneCamera
 from device.doctor.finding import Finding
 from device.doctor.parts import HEADER_CURES, REINSTALL, USE_APTS_LIBRARIES
@@ -28,6 +28,8 @@ COST = Message("frame_cost", "Time for each frame")
 
 SAMPLE_FRAMES = 60
 SAMPLE_LIMIT_S = 2.5
+TWO_FRAMES_LIMIT_S = 10
+"""A computer that is slow to take frames must not pass for a camera that sends none."""
 GOOD_FPS = 25
 LEAST_FPS = 14
 """Vision is tested down to 15 frames a second."""
@@ -72,6 +74,8 @@ def check_sight(frame_loop: FrameLoop) -> list[Finding]:
     problem = camera.problem if isinstance(camera, LiveCamera | PhoneCamera) else None
     if problem and isinstance(camera, PhoneCamera):
         return [Finding(CAMERA, "untested", problem, (PAIR_A_PHONE,))]
+    if not problem and frame_loop.is_learning:
+        return [Finding(CAMERA, "untested", STARTING, CAMERA_CURES[STARTING.code])]
     samples = [] if problem else _sample(frame_loop)
     if len(samples) < 2 or (seen := frame_loop.latest) is None:
         problem = problem or LOST
@@ -104,16 +108,19 @@ def check_cost(costs_s: list[float]) -> Finding:
 
 def _sample(frame_loop: FrameLoop) -> list[FrameMeasure]:
     samples: list[FrameMeasure] = []
-    enough = threading.Event()
+    two, enough = threading.Event(), threading.Event()
 
     def take(seen: LocatedFrame) -> None:
         bands = band_levels(seen.frame.pixels)
         samples.append(FrameMeasure(seen.frame.t, time.thread_time(), seen.view is not None, bands))
+        if len(samples) >= 2:
+            two.set()
         if len(samples) >= SAMPLE_FRAMES:
             enough.set()
 
     stop = frame_loop.follow(take)
     enough.wait(SAMPLE_LIMIT_S)
+    two.wait(TWO_FRAMES_LIMIT_S)
     stop()
     return list(samples)
 

@@ -85,6 +85,12 @@ class FrameLoop:
         stalled = self._thread.is_alive() and time.monotonic() - self._turned_at > STALLED_S
         return stalled or (isinstance(self.camera, LiveCamera) and self.camera.needs_restart)
 
+    @property
+    def is_learning(self) -> bool:
+        """Whether the Table's board has yet to be learnt. That begins with a frame, and takes seconds."""
+        behind = self._observer_is_due or self._builder.busy or self._table.watched[0] != self._board
+        return behind and self._thread.is_alive()
+
     def follow(self, follower: Callable[[LocatedFrame], None]) -> Callable[[], None]:
         """Gives the follower every frame until the returned function is called.
 

@@ -57,6 +57,11 @@ class ObserverBuilder:
         return self._building.result() if self._building and self._building.done() else None
 
     @property
+    def busy(self) -> bool:
+        building = self._building
+        return bool(building and not building.done())
+
+    @property
     def failed(self) -> bool:
         """Whether the board cannot be watched, for want of its pictures."""
         return bool(self._building and self._building.done() and self._building.result() is None)

@@ -31,8 +31,10 @@ from touchline.box import running_box
 from touchline.rehearsal import check_simulated_cost
 
 SETTINGS = Message("settings", "Settings")
+LEARN_S = 90
+"""For the camera to start and the board to be learnt, on the slowest Pi."""
 WARM_UP_S = 10
-"""For the camera to start and settle, and for the board to be found."""
+"""For the camera to settle, and for the board to be found."""
 PRESS_S = 10
 MARKS = {"good": ("ok", "green"), "warn": ("warn", "yellow"), "bad": ("FAIL", "red"), "untested": ("-", None)}
 
@@ -78,6 +80,7 @@ def _examine(data: Path, camera: str | None, board_name: str | None, ask: bool) 
     ):
         box.table.mute(True)
         box.table.new_match(setup)
+        _wait(lambda: _warmed_up(box.frame_loop) or not box.frame_loop.is_learning, LEARN_S)
         _wait(lambda: _warmed_up(box.frame_loop), WARM_UP_S)
         sight = check_sight(box.frame_loop)
         yield from sight

@@ -1,6 +1,7 @@
 import itertools
 import json
 import sys
+import threading
 import time
 
 import numpy as np
@@ -45,7 +46,7 @@ def examine(tmp_path, monkeypatch):
 
     def through(pictures, fps):
         with running_box(tmp_path, Shelf(), lambda _: Looping(pictures, fps)) as box:
-            until(lambda: box.frame_loop.latest)
+            until(lambda: box.frame_loop.latest and not box.frame_loop.is_learning)
             return {finding.check.code: finding for finding in sight.check_sight(box.frame_loop)}
 
     return through
@@ -131,6 +132,20 @@ def test_the_command_names_the_cures_and_times_frames_without_a_camera(tmp_path,
     assert found["camera"]["verdict"] == "bad" and "ribbon cable" in found["camera"]["cures"][0]
     assert {"simulated_cost", "buzzer", "roll_button", "disk", "power", "temperature"} <= found.keys()
     assert [file.name for file in tmp_path.iterdir()] == ["settings.toml"]
+
+
+def test_a_slow_computer_is_not_taken_for_a_camera_that_has_stopped(tmp_path, mock_pins, monkeypatch):
+    may_learn, picture = threading.Event(), roll_and_flick()[0].pixels
+    monkeypatch.setattr(observers, "Observer", lambda board, live: may_learn.wait() and Observer(board))
+    with running_box(tmp_path, Shelf(), lambda _: Looping([picture], 30)) as box:
+        (meanwhile,) = sight.check_sight(box.frame_loop)
+        may_learn.set()
+    assert (meanwhile.verdict, meanwhile.found.code) == ("untested", "camera_starting")
+
+    monkeypatch.setattr(doctor, "open_camera", lambda *_: Looping([picture], 30))
+    monkeypatch.setattr(doctor, "WARM_UP_S", 0)
+    monkeypatch.setattr(sight, "SAMPLE_LIMIT_S", 0)
+    assert next(doctor._examine(tmp_path, None, None, ask=False)).verdict == "good"
 
 
 def test_at_a_terminal_it_tries_each_part_with_the_user(tmp_path, mock_pins, monkeypatch):
