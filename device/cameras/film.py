@@ -27,6 +27,9 @@ MISSING_S = 1.0
 picture stays up, which some containers do not record."""
 LONGEST_WAIT_S = 1.0
 
+ANY_TITLE: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
+"""A film's title may be in any encoding. PyAV 18, the last for Python 3.11, has to be told so."""
+
 
 class Film:
     """Frames carry the film's own times, from 0, however uneven they are."""
@@ -180,7 +183,7 @@ def _open(path: Path) -> InputContainer:
     if not (os.access(path, os.R_OK) and path.is_file()):
         raise InputError(Message("no_film", "is not a file that can be opened"), path)
     try:
-        # An absolute path cannot be taken for an address. A title may be in any encoding.
-        return av.open(str(path.absolute()), metadata_errors="ignore")
+        # An absolute path cannot be taken for an address.
+        return av.open(str(path.absolute()), "r", **ANY_TITLE)
     except av.FFmpegError:
         raise InputError(NOT_A_FILM, path) from None
