@@ -1,6 +1,6 @@
 """A phone as the camera: rulings, delay, Wi-Fi and CPU. docs/phone.md has the method and the targets.
 
-python -m tests.benchmarks.phones FOLDER film --game billon --seconds 60
+python -m tests.benchmarks.phones FOLDER film --game billon
 python -m tests.benchmarks.phones FOLDER browser
 python -m tests.benchmarks.phones FOLDER classroom --tables 1 --tables 6
 """
@@ -12,8 +12,9 @@ import threading
 import time
 from contextlib import closing
 from dataclasses import dataclass
-from difflib import SequenceMatcher
-from itertools import count
+from difflib import SequenceMatcher, unified_diff
+from itertools import count, islice
+from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -45,6 +46,7 @@ STAMP_BITS, STAMP_PX = 16, 8
 REQUEST_BYTES = 1500
 """Allowed for the headers of each request and its reply, and for TLS."""
 STAGGER_S = 0.7
+MOST_DIFFERENCES = 8
 
 
 @dataclass
@@ -128,6 +130,12 @@ def report(script, recording, tables):
         f"  Wi-Fi: {len(tables) * posted * 8e-6 / length_s:.1f} Mbit/s in all, "
         f"{posted / frames / 1000:.1f} kB a frame, {frames / length_s:.1f} frames a second"
     )
+    for calls, _ in tables:
+        direct, made = ([*map(str, each)] for each in (script.direct, (ruling for ruling, _ in calls.made)))
+        for line in islice(unified_diff(direct, made, n=0, lineterm=""), 2, 2 + MOST_DIFFERENCES):
+            click.echo(f"    {line}")
+    over = sum(calls.table.watched[1].over for calls, _ in tables)
+    click.echo(f"  to the final whistle: {over} of {len(tables)} tables")
     for kind in sorted({kind for kind, _ in delays}):
         delays_s = [delay_s for each, delay_s in delays if each == kind]
         median_s, worst_s = np.percentile(delays_s, (50, 95))
@@ -168,7 +176,7 @@ def main(context, folder):
 
 @main.command()
 @click.option("--game", default="billon")
-@click.option("--seconds", default=60, help="Of play; with enough, the whole match.")
+@click.option("--seconds", default=inf, help="Of play. Without it, the whole match.")
 @click.option("--seed", default=1_000_000)
 @click.option("--tilt", default=20.0, help="Degrees from straight above.")
 @click.pass_obj
