@@ -9,7 +9,7 @@ from tests.referee.playing import BOARDS, small_board
 
 def edited(tmp_path, game, edit):
     path = tmp_path / "mine.toml"
-    path.write_bytes(edit((BOARDS / f"{game}.toml").read_text()).encode())
+    path.write_bytes(edit((BOARDS / f"{game}.toml").read_text("utf-8")).encode())
     return path
 
 

@@ -52,6 +52,6 @@ def test_no_lesson_comes_twice_and_each_has_its_pictures(game, least):
         taught.update(said)
     assert len(taught) >= least
     source = Path(__file__).parents[2] / (GUIDES[game].__module__.replace(".", "/") + ".py")
-    every_code = set(re.findall(r'Message\(\s*"(\w+)"', source.read_text()))
-    drawn = set(re.findall(r"^  (\w+)[:,]", (VIEWS / game / "pictures.js").read_text(), re.MULTILINE))
+    every_code = set(re.findall(r'Message\(\s*"(\w+)"', source.read_text("utf-8")))
+    drawn = set(re.findall(r"^  (\w+)[:,]", (VIEWS / game / "pictures.js").read_text("utf-8"), re.MULTILINE))
     assert taught <= every_code <= drawn

@@ -9,7 +9,10 @@ from itertools import islice
 import cv2
 import numpy as np
 
+from tests.systems import needs_signals
 
+
+@needs_signals
 def test_the_demo_plays_by_itself_shows_its_camera_with_no_pin_and_keeps_nothing(tmp_path):
     command = [
         sys.executable,

@@ -11,10 +11,12 @@ import pytest
 from tests.device.classroom.processes import HubProcess
 from tests.device.classroom.room import mosquitto
 from tests.device.gpio.bench import until
+from tests.systems import ON_WINDOWS, needs_signals
 from tests.touchline.boxes import run_box
 from tests.touchline.processes import ROOT, TOUCHLINE, read_address, start_server
 
 
+@needs_signals
 def test_a_box_and_a_hub_start_without_their_broker_and_meet_when_it_comes(tmp_path):
     server = mosquitto(tmp_path)
     options = ("--camera", "none", "--broker", str(server.broker), "--table", "Table 1")
@@ -58,7 +60,7 @@ def test_the_classroom_demo_plays_a_tournament(tmp_path, has_mosquitto):
             until(lambda: playing() == 6, 60)
         finally:
             demo.terminate()
-    assert demo.returncode == 0
+    assert ON_WINDOWS or demo.returncode == 0
 
 
 def test_a_bad_broker_address_is_one_clear_line(tmp_path):

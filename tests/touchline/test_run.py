@@ -8,6 +8,7 @@ from click.testing import CliRunner
 
 from device.storage.files import sole_user_of
 from tests.device.tables import ROLL, START
+from tests.systems import needs_signals
 from tests.touchline.boxes import run_box
 from touchline.cli import main
 
@@ -64,7 +65,7 @@ def test_two_boxes_cannot_share_a_folder(tmp_path, refusal):
         assert "in use by another Touchline" in refusal()
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signal")
+@needs_signals
 def test_closing_the_terminal_stops_the_box_cleanly(tmp_path):
     with run_box(tmp_path, "--camera", "none") as box:
         box.process.send_signal(signal.SIGHUP)

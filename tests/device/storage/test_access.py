@@ -6,6 +6,7 @@ import pytest
 from device.storage.access import FILE_NAME, Access
 from referee.inputs import InputError
 from tests.device.storage.test_settings import FORMAT_1
+from tests.systems import ON_WINDOWS
 
 
 def test_the_pin_is_made_once_and_kept_private(tmp_path):
@@ -13,7 +14,7 @@ def test_the_pin_is_made_once_and_kept_private(tmp_path):
     assert re.fullmatch(r"\d{6}", first.pin)
     assert (again.pin, again.secret) == (first.pin, first.secret)
     assert Access(tmp_path / "other").secret != first.secret
-    assert (tmp_path / FILE_NAME).stat().st_mode & 0o077 == 0
+    assert ON_WINDOWS or (tmp_path / FILE_NAME).stat().st_mode & 0o077 == 0
 
 
 def test_format_1(tmp_path):

@@ -1,5 +1,4 @@
 import ssl
-import sys
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -8,12 +7,13 @@ from cryptography import x509
 from device.network import local_name
 from device.storage import certificate
 from device.storage.certificate import FILE_NAME, kept_certificate
+from tests.systems import ON_WINDOWS
 
 
 def test_it_is_made_once_is_private_and_is_one_that_apple_accepts(tmp_path):
     pem = kept_certificate(tmp_path).read_bytes()
     assert kept_certificate(tmp_path).read_bytes() == pem
-    assert sys.platform == "win32" or (tmp_path / FILE_NAME).stat().st_mode & 0o077 == 0
+    assert ON_WINDOWS or (tmp_path / FILE_NAME).stat().st_mode & 0o077 == 0
     made = x509.load_pem_x509_certificate(pem)
     assert made.not_valid_after_utc - made.not_valid_before_utc <= timedelta(days=825)
     names, uses = (

@@ -10,6 +10,7 @@ from device.storage.database import Database
 from device.storage.files import sole_user_of
 from referee.inputs import InputError
 from tests.device.storage.disks import full_disk, read_only
+from tests.systems import needs_file_modes
 
 SCHEMA = "CREATE TABLE pupils (name TEXT PRIMARY KEY)"
 
@@ -150,6 +151,7 @@ def test_damage_that_appears_while_the_box_runs_is_mended(path):
     assert on_disk(path)[1] == [("Aki",), ("Bo",)]
 
 
+@needs_file_modes
 def test_the_data_folder_has_one_user_and_is_private_even_if_it_was_not(path):
     first_format(path)
     path.chmod(0o644)
@@ -162,6 +164,7 @@ def test_the_data_folder_has_one_user_and_is_private_even_if_it_was_not(path):
         pass
 
 
+@needs_file_modes
 def test_a_folder_that_everyone_shares_keeps_its_rights(tmp_path):
     tmp_path.chmod(0o1777)
     with sole_user_of(tmp_path):

@@ -150,7 +150,7 @@ def test_a_result_waits_in_the_outbox_until_its_newest_revision_is_delivered(pat
 
 def test_a_format_1_journal_opens_whole(path):
     with closing(sqlite3.connect(path)) as db:
-        db.executescript((FORMAT_1 / "journal.sql").read_text())
+        db.executescript((FORMAT_1 / "journal.sql").read_text("utf-8"))
     table = SmallTable(path)
     billon, striker = table.journal.matches()
     assert (table.state.score.home, table.state.awaiting, table.snapshot.paused) == (1, "flick", True)

@@ -56,7 +56,7 @@ def touchline(*arguments):
 def assert_watch_repeats(folder, verbs, before=0):
     result = touchline("watch", folder / "film.avi", "--board", folder / "board/board.toml", "--json")
     repeated = [json.loads(line) for line in result.stdout.splitlines()][before:]
-    saved = [json.loads(line) for line in (folder / "rulings.jsonl").read_text().splitlines()]
+    saved = [json.loads(line) for line in (folder / "rulings.jsonl").read_text("utf-8").splitlines()]
     assert [ruling["action"]["do"] for ruling in saved] == verbs
     for again, first in zip(repeated, saved, strict=True):
         assert again["state"].pop("ball") == pytest.approx(first["state"].pop("ball"), abs=1)

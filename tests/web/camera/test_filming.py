@@ -50,7 +50,7 @@ class SteppedPhone:
 
     def __init__(self, screen, site, without_h264=False):
         script = "delete window.VideoEncoder;" * without_h264
-        script += Path(__file__).with_name("stepped-camera.js").read_text()
+        script += Path(__file__).with_name("stepped-camera.js").read_text("utf-8")
         self.page = open_phone(screen, qr_link(pairing := site.pairing_page(screen)), f"{{{script}}}")
         pairing.close()
         self.seen, self.t = [], 0

@@ -90,7 +90,7 @@ def test_figures_leave_out_undone_plays_and_head_starts(site):
 
 def test_matches_of_the_first_release_count(tmp_path):
     with closing(sqlite3.connect(tmp_path / FILE_NAME)) as db:
-        db.executescript((FORMAT_1 / "journal.sql").read_text())
+        db.executescript((FORMAT_1 / "journal.sql").read_text("utf-8"))
     with open_box(tmp_path) as box:
         client = client_of(create_app(box, KEYS), KEYS.pin)
         box.table.tap({"do": "time_up"})

@@ -70,7 +70,7 @@ def test_exports_add_period_and_shootout_after_the_columns_that_programs_know(si
 
 def test_an_export_says_which_rules_a_match_of_either_release_was_played_under(tmp_path):
     with closing(sqlite3.connect(tmp_path / "journal.sqlite")) as db:
-        db.executescript((FORMAT_1 / "journal.sql").read_text())
+        db.executescript((FORMAT_1 / "journal.sql").read_text("utf-8"))
     with open_box(tmp_path) as box:
         box.table.new_match(MatchSetup())
         box.table.tap(START)

@@ -150,7 +150,7 @@ def test_a_drill_and_a_match_against_the_computer_are_shown_as_such(site, client
 @pytest.mark.parametrize(("sound", "damaged"), [("attacker", "attackes"), ("pitch_mm", "pitch_mn")])
 def test_an_old_match_with_a_damaged_word_still_has_its_page(tmp_path, sound, damaged):
     with closing(sqlite3.connect(tmp_path / "journal.sqlite")) as db:
-        db.executescript((FORMAT_1 / "journal.sql").read_text().replace(sound, damaged))
+        db.executescript((FORMAT_1 / "journal.sql").read_text("utf-8").replace(sound, damaged))
     with open_box(tmp_path) as box:
         client = client_of(create_app(box, KEYS), KEYS.pin)
         assert [client.get(f"/history/{each.id}").status_code for each in box.journal.matches()] == [200, 200]

@@ -77,7 +77,7 @@ if __name__ == "__main__":
     for game, ink in MARKER_IDS:
         path, text = edition_file(game, ink)
         path.parent.mkdir(exist_ok=True)
-        path.write_text(text)
+        path.write_text(text, "utf-8")
     for game in DESIGNS:
         for ink in INKS:
             for path, picture in reference_pictures(game, ink).items():

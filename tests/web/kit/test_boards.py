@@ -26,7 +26,7 @@ def turned(point, about):
 def test_the_committed_pictures_are_the_drawing(game, ink):
     if (game, ink) in MARKER_IDS:
         path, text = edition_file(game, ink)
-        assert path.read_text() == text
+        assert path.read_text("utf-8") == text
     for path, drawn in reference_pictures(game, ink).items():
         difference = cv2.blur(cv2.absdiff(cv2.imread(str(path)), drawn), (3, 3))
         assert difference.max() < 40, f"{path} is stale: run python -m tests.web.kit.pictures"
