@@ -96,7 +96,7 @@ class Observer:
     def _learn(self, edition: Board) -> tuple[Watcher, BoardSearch]:
         locator = Locator(edition)
         watcher = WATCHERS[Match.on(edition).rules.name](edition, sighter_for(edition, locator))
-        return watcher, BoardSearch(locator, self._live)
+        return watcher, BoardSearch(edition, locator, self._live)
 
     def _scene_of(self, frame: Frame) -> Scene | None:
         is_followed = self._scene is not None and self._scene.advance(frame)

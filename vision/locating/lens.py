@@ -1,7 +1,5 @@
 """The lens's bow: taken out of a reference photo, and followed past the board's edge in a camera's view."""
 
-from dataclasses import replace
-
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike
@@ -72,9 +70,7 @@ def over_the_table(view: View) -> View:
     bend_mm = project(np.linalg.inv(view.homography), table * reach_px + centre) - places_mm
     to_px = np.array([[reach_px, 0, centre[0]], [0, reach_px, centre[1]], [0, 0, 1]]) @ perfect(bow)
     camera_mm = View.from_homography(to_px, view.size_mm, view.size_px).camera_mm
-    return replace(view, table_bend_mm=bend_mm.clip(-max(view.size_mm), max(view.size_mm))).seen_from(
-        camera_mm
-    )
+    return view.seen_from(camera_mm, table_bend_mm=bend_mm.clip(-max(view.size_mm), max(view.size_mm)))
 
 
 def _through_lens(barrel: float, corners_px: Array, size_mm: Point, size_px: tuple[int, int]) -> View:

@@ -90,12 +90,12 @@ class View:
 
     def moved(self, motion: Array) -> Self:
         """The view after the picture has moved a little, by this affine map of its pixels."""
-        moved = replace(self, homography=np.vstack([motion, (0, 0, 1)]) @ self.homography)
-        return moved.seen_from(self.camera_mm)  # Costly to work out, and a sway hardly changes it.
+        # The camera's place is costly to work out, and a sway hardly changes it.
+        return self.seen_from(self.camera_mm, homography=np.vstack([motion, (0, 0, 1)]) @ self.homography)
 
-    def seen_from(self, camera_mm: tuple[float, float, float]) -> Self:
-        """This view, for a camera whose place is known already."""
-        view = replace(self)
+    def seen_from(self, camera_mm: tuple[float, float, float], **changes: Any) -> Self:
+        """This view with some fields changed, for a camera whose place is known already."""
+        view = replace(self, **changes)
         vars(view)["camera_mm"] = camera_mm
         return view
 

@@ -15,21 +15,27 @@ LARGER_THAN_A_DIE_MM2 = 2000
 """With its sides and its shadow. Less than this may lie at the edge of the board, or of the picture."""
 PALM_MM = 25
 """A hand is wider than this somewhere. The edge of a patch of sun, or a window bar's shadow, is not."""
-ALIVE_S = 0.3
-"""An arm may be the colour of the table. The hand that it holds over the board has moved within this time."""
+ALIVE_S, HEAP = 0.3, 6
+"""An arm may be the colour of the table. What crosses the board's edge is its hand if it has moved within
+this time, or is larger than so many pieces."""
 REST_S = 8.0
 """A hand that has not stirred for this long is a thing that was left on the table."""
 
 
-def find_arms(changed: Array, in_picture: Array, moved_t: Array, t: float, grid: Grid) -> Array:
-    """A mask of the changes that reach in from outside: arms, their shadows, and whatever these touch."""
+def find_arms(
+    changed: Array, in_picture: Array, moved_t: Array, t: float, grid: Grid, piece_mm2: float
+) -> Array:
+    """A mask of the changes that reach in from outside: arms, their shadows, and whatever these touch.
+
+    `piece_mm2` is the area of the game's largest piece.
+    """
     arms, grown = np.zeros_like(changed), cv2.dilate(changed, masks.SQUARE)
-    for outline, cells, _ in masks.blobs(grown, grid, FINGERTIP_MM2):
+    for outline, cells, area_mm2 in masks.blobs(grown, grid, FINGERTIP_MM2):
         is_large = _could_be_a_hand(grown[cells] & in_picture[cells], grid.cell_mm)
         if not _is_inside(cells, grid.all):
             patience_s = REST_S if is_large else ALIVE_S
         elif is_large and not _is_inside(cells, grid.board):
-            patience_s = ALIVE_S
+            patience_s = REST_S if area_mm2 > HEAP * piece_mm2 else ALIVE_S
         else:
             continue
         if t - moved_t[cells].max() < patience_s:

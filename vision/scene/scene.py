@@ -46,7 +46,9 @@ REPEAT_S = 0.075
 class Scene:
     """Pictures and masks (0 or 255) are on `grid`. They are replaced or rewritten by the next frame."""
 
-    def __init__(self, reference: Reference, view: View, frame: Frame) -> None:
+    def __init__(self, reference: Reference, view: View, frame: Frame, piece_mm2: float) -> None:
+        """`piece_mm2` is the area of the game's largest piece."""
+        self._piece_mm2 = piece_mm2
         self.reference = reference
         self.grid = grid = Grid(view)
         self.view = self._found_view = view
@@ -240,5 +242,5 @@ class Scene:
         self.changed = self._background.unsettled & self.differs
         self.arms = self.hands = self._nothing
         if cv2.countNonZero(self.changed):
-            self.arms = find_arms(self.changed, self._in_picture, self.moved_t, t, self.grid)
+            self.arms = find_arms(self.changed, self._in_picture, self.moved_t, t, self.grid, self._piece_mm2)
             self.hands = find_hands(self.arms, self._background.solid, self.grid)

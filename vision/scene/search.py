@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from referee.board import Board
 from vision.locating import Locator, View
 from vision.locating.lens import over_the_table
 from vision.reports import Frame
@@ -31,8 +32,10 @@ SAME_PLACE_MM = 3
 class BoardSearch:
     """Runs on a thread of its own if `live`, so that no frame waits; otherwise at once, and so repeatably."""
 
-    def __init__(self, locator: Locator, live: bool) -> None:
+    def __init__(self, board: Board, locator: Locator, live: bool) -> None:
         self._locator = locator
+        sizes_mm = (piece.size_mm or (piece.diameter_mm or 0,) * 2 for piece in board.pieces)
+        self._piece_mm2 = max((width * height for width, height in sizes_mm), default=0)
         picture, view = locator.reference, locator.reference_view
         self._ink = InkMeter(picture, view)
         self._in_colour, self._in_grey = Reference(picture, view), Reference(in_grey(picture), view)
@@ -90,7 +93,7 @@ class BoardSearch:
             return None
         self._found_t = frame.t
         reference = self._in_grey if self._ink.is_mono(frame.pixels, view) else self._in_colour
-        return Scene(reference, over_the_table(view), frame)
+        return Scene(reference, over_the_table(view), frame, self._piece_mm2)
 
 
 def _is_worth_a_new_scene(view: View, last_view: View, is_lost: bool) -> bool:

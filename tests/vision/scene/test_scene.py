@@ -38,7 +38,7 @@ def scenes(frames):
     locator, reference = learnt()
     scene = None
     for frame in frames:
-        scene = scene or Scene(reference, locator.locate(frame.pixels), frame)
+        scene = scene or Scene(reference, locator.locate(frame.pixels), frame, 400)
         assert scene.advance(frame), frame.t
         yield scene
 

@@ -19,7 +19,7 @@ TIMING_S = (0.014, 0.005)
 CURL = 0.03
 """How far a path may stray from its line, as a share of the way from its start."""
 NEWS_MM = 4.0
-"""A frame counts in full once the puck has moved this far. A repeated or a still one tells nothing new."""
+"""A frame counts in full once the puck has moved this far. Those of a puck at rest count as one."""
 MISSED_SLIDE = 4.0
 MISSED_REST = 7.0
 """The most that it costs to have no fix: a puck that is faint in one frame is faint in the next."""
@@ -85,11 +85,12 @@ class PathFitter:
             odds[row] += each
         terms = np.log(1 - chance + chance * odds)
         steps_mm = np.diff(ways_mm, axis=0, prepend=0)
-        gained = np.maximum(terms, 0) * np.minimum(steps_mm / NEWS_MM, 1) * (self.t < self._until_t)
+        gains = np.maximum(terms, 0) * (self.t < self._until_t)
+        gained = (gains * np.minimum(steps_mm / NEWS_MM, 1) * ~stopped).sum(0) + (gains * stopped).max(0)
         missed, sliding = np.minimum(terms, 0), (self.t > tried.left_t) & ~stopped
         lost = np.maximum((missed * sliding).sum(0), -MISSED_SLIDE)
         lost += np.maximum((missed * (~sliding & (states == CLEAR))).sum(0), -MISSED_REST)
         escorted = (states == AT_HAND) & (
             states_at(self._frames[:1], places.reshape(1, -1)).reshape(places.shape) == CLEAR
         )
-        return PathFit(tried.prior + gained.sum(0) + lost, states, steps_mm, escorted)
+        return PathFit(tried.prior + gained + lost, states, steps_mm, escorted)

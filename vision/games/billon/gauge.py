@@ -1,18 +1,18 @@
-"""Measures a resting puck against the print around it, for a stop that is too close to call from its rim.
+"""Measures a resting puck against the print around it, to learn its shape and to judge a close stop.
 
 A circle through the rim is good to about a millimetre, as it cannot tell the top's edge from the wall's or
 the shadow's. So a disc with a wall and a shadow is drawn over the board's own picture, and adjusted until it
 looks like the frame. Places are x + iy, in millimetres from where the rim put the puck.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from math import exp
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from vision.games.billon.puck import Puck
-from vision.games.billon.trail import Fix
+from referee.geometry import Point
 from vision.locating.view import Array, sample
 from vision.scene import Scene
 
@@ -58,18 +58,25 @@ _PLACE_DOUBT_MM = 0.3
 """How far out the scene's view of the board may be in any one place."""
 
 
-def gauged(scene: Scene, puck: Puck, rest: Fix) -> Fix:
-    """The same rest, measured more finely. It takes as long as two or three frames."""
+@dataclass(frozen=True)
+class Gauging:
+    at_mm: Point
+    error_mm: float
+    radius_mm: float
+    height_mm: float
+    """Only a slanting camera can tell. One straight above leaves it as it was given."""
+
+
+def gauge(scene: Scene, near_mm: Point, radius_mm: float, height_mm: float) -> Gauging:
+    """The disc of about this size that lies there. It takes as long as two or three frames."""
     x, y, z = scene.view.camera_mm
-    lean = (complex(*rest.at_mm) - complex(x, y)) / z
+    lean = (complex(*near_mm) - complex(x, y)) / z
     blur_mm = LENS_BLUR_PX / scene.view.px_per_mm
-    leaning_mm = np.maximum((_HEADINGS * np.conj(lean)).real, 0) * puck.height_mm
-    places = _HEADINGS * (puck.radius_mm + leaning_mm + BAND_MM[:, None])
-    seen, board, misplaced = _frame_and_board(scene, rest, places, blur_mm)
+    leaning_mm = np.maximum((_HEADINGS * np.conj(lean)).real, 0) * height_mm
+    places = _HEADINGS * (radius_mm + leaning_mm + BAND_MM[:, None])
+    seen, board, misplaced = _frame_and_board(scene, near_mm, places, blur_mm)
     band = _Band(places.astype(np.complex64), lean, seen, board)
-    usual = np.array(
-        _Drawing(0, 0, puck.radius_mm, np.log(max(puck.height_mm, 1)), 0, 0, 0.3, 0.7, blur_mm, 0, 0)
-    )
+    usual = np.array(_Drawing(0, 0, radius_mm, np.log(max(height_mm, 1)), 0, 0, 0.3, 0.7, blur_mm, 0, 0))
     drawing = _likeliest_start(band, usual)
     for _ in range(ROUNDS):
         misses = band.misses(drawing + _NUDGES)
@@ -78,9 +85,12 @@ def gauged(scene: Scene, puck: Puck, rest: Fix) -> Fix:
         noise = ALIKE_SAMPLES * float(np.square(misses[0]).mean()) + 1e-3
         doubts = np.linalg.inv(slopes @ slopes.T / noise + np.eye(len(usual)))
         drawing -= doubts @ (slopes @ misses[0].ravel() / noise + (drawing - usual) / _DOUBTS) * _DOUBTS
-    at = complex(*rest.at_mm) + complex(*drawing[:2]) - misplaced
+    found = _Drawing(*drawing.tolist())
+    at = complex(*near_mm) + complex(found.x, found.y) - misplaced
     deviation_mm = float(_DOUBTS[0] * np.sqrt(np.linalg.eigvalsh(doubts[:2, :2])[-1]))
-    return replace(rest, at_mm=(at.real, at.imag), error_mm=LEAST_ERROR_MM + 2 * deviation_mm)
+    return Gauging(
+        (at.real, at.imag), LEAST_ERROR_MM + 2 * deviation_mm, found.radius_mm, exp(found.log_height)
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,9 +136,11 @@ def _likeliest_start(band: _Band, usual: Array) -> Array:
     return np.asarray(starts[np.log1p(np.square(band.misses(starts)).mean(1)).sum((1, 2)).argmin()])
 
 
-def _frame_and_board(scene: Scene, rest: Fix, places: Array, blur_mm: float) -> tuple[Array, Array, complex]:
+def _frame_and_board(
+    scene: Scene, near_mm: Point, places: Array, blur_mm: float
+) -> tuple[Array, Array, complex]:
     """At these places, the frame and the bare board in the frame's light; and how far out the view is."""
-    x, y = rest.at_mm
+    x, y = near_mm
     outline_mm = float(np.abs(places).max())
     reach_mm = outline_mm + SURROUND_MM - BAND_MM[-1]
     box = x - reach_mm, y - reach_mm, x + reach_mm, y + reach_mm

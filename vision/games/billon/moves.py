@@ -52,7 +52,8 @@ class Move:
     def is_over(self, scene: Scene, puck: Puck, last: Fix, pitch_mm: Box) -> bool:
         """For a slide last seen at `last`: whether nothing is gained by waiting to see it stop."""
         near = [one for one in self.flicks if beyond_mm(one.path_mm[-1], pitch_mm) <= OUT_MM]
-        if self.best.score < WELL_SEEN and scene.t - self.best.left_t < LONGEST_SLIDE_S:
+        patience_s = LONGEST_SLIDE_S if self.is_surely_a_flick else MISSING_S
+        if self.best.score < WELL_SEEN and scene.t - self.best.left_t < patience_s:
             return False  # One or two fixes may be of something else, and the puck yet turn up on the pitch.
         if not near and beyond_mm(last.at_mm, pitch_mm) > OUT_MM:
             return True

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from math import dist, inf, radians, tan
 
+import cv2
 import numpy as np
 
 from referee.geometry import Point, inside
@@ -133,6 +134,8 @@ class Newcomers:
         grid, side_mm = scene.grid, self._side_mm
         lean_mm = scene.view.behind(np.array(at_mm), side_mm / 2) - at_mm
         cells = grid.around(at_mm, 2 * side_mm + float(np.hypot(*lean_mm)))
+        if not cv2.countNonZero(hands[cells]):
+            return False
         axis_mm = (at_mm + share * lean_mm for share in (-1, 0, 1))
         apart = np.min([grid.distances_mm(cells, tuple(place)) for place in axis_mm], axis=0) / side_mm
         beside = hands[cells][(apart > 1) & (apart < 2) & (scene.moved_t[cells] > since_t)]

@@ -94,7 +94,10 @@ def pushes_to(start: Fix, rest: Fix, fixes: Sequence[Fix]) -> Paths:
 
 def slides_through(start: Fix, fixes: Sequence[Fix], friction: Friction) -> Paths | None:
     """Straight slides of any length that pass one of the best fixes at its time."""
-    anchors = _anchors([fix for fix in fixes if fix.round or not fix.touched])[:3]
+    clear = [fix for fix in fixes if fix.round or not fix.touched]
+    # A long wait for a hidden puck gathers fixes of other things, which must not crowd out the first.
+    first = [fix for fix in clear if fix.t < clear[0].t + PUSH_S]
+    anchors = list(dict.fromkeys([*_anchors(first)[:1], *_anchors(clear)]))[:3]
     origin = complex(*start.at_mm)
     offsets = np.array([complex(*fix.at_mm) - origin for fix in anchors])[:, None, None]
     times = np.array([fix.t for fix in anchors])[:, None, None]

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from referee.geometry import Point
+from vision.games.billon.gauge import gauge
 from vision.games.billon.glimpses import Glimpse, find_glimpses, is_touched
 from vision.games.billon.rim import SAME_COLOUR, Disc, colour_distance, fit_disc, shown_at, standing_at
 from vision.games.billon.trail import Fix
@@ -64,7 +65,17 @@ class Puck:
         # The inner ring of a button or of a two-metal coin is as round as its rim.
         disc = max((d for d in discs if d.outlined > max(ROUND, 0.85 * best)), key=lambda d: d.radius_mm)
         puck = replace(self, radius_mm=float(disc.radius_mm), colour=disc.colour)
+        # Seen at a slant, a thick puck's wall passes for more radius.
+        shape = gauge(scene, disc.at_mm, puck.radius_mm, puck.height_mm)
+        shaped = replace(puck, radius_mm=shape.radius_mm, height_mm=shape.height_mm)
+        if (refitted := shaped.disc_near(scene, shape.at_mm)).outlined >= ROUND:
+            puck, disc = shaped, refitted
         return puck, puck.fix_of(scene, disc)
+
+    def gauged(self, scene: Scene, rest: Fix) -> Fix:
+        """The same rest, measured more finely."""
+        fine = gauge(scene, rest.at_mm, self.radius_mm, self.height_mm)
+        return replace(rest, at_mm=fine.at_mm, error_mm=fine.error_mm)
 
     def disc_near(self, scene: Scene, at_mm: Point) -> Disc:
         return fit_disc(scene, at_mm, self.radius_mm, self.height_mm)

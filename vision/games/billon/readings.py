@@ -45,7 +45,11 @@ def judge(move: Move, match: Match[Any]) -> Proposal | Question:
         ask, error_mm, is_sure = wording.CLOSE_CALL, _doubt_mm(move.rest, layout), True
         readings = [_flick_along(best, at_mm, layout) for at_mm in _about(move.rest.at_mm, error_mm)]
     else:
-        ends = [(one, at_mm) for one in move.flicks for at_mm in _about(one.path_mm[-1], _aside_mm(one))]
+        ends = [
+            (one, at_mm)
+            for one in _outermost(move.flicks)
+            for at_mm in _about(one.path_mm[-1], _aside_mm(one))
+        ]
         readings = [_flick_along(one, at_mm, layout) for one, at_mm in ends]
         error_mm = max(dist(_place(readings[0]), _place(reading)) for reading in readings)
         is_out = all("out_mm" in reading for reading in readings)
@@ -71,6 +75,13 @@ def evidence_of(move: Move, at_mm: Point, error_mm: float = 0) -> Evidence:
 
 def _doubt_mm(rest: Fix, layout: BillonLayout) -> float:
     return rest.error_mm * (GOAL_DOUBT if layout.goal_at(rest.at_mm) else 1)
+
+
+def _outermost(slides: list[Explanation]) -> list[Explanation]:
+    """Of what may be hundreds along much the same line: the best, and a few by how far they end from it."""
+    best, *others = slides
+    others.sort(key=lambda one: dist(one.path_mm[-1], best.path_mm[-1]), reverse=True)
+    return [best, *others[:: len(others) // (2 * MOST_READINGS) + 1][::-1]]
 
 
 def _aside_mm(slide: Explanation) -> float:

@@ -6,7 +6,6 @@ from math import dist, inf
 from referee.board import Piece
 from referee.geometry import Box, Point
 from vision.games.billon.explanations import WELL_SEEN, How, contenders, explain
-from vision.games.billon.gauge import gauged
 from vision.games.billon.moves import GONE_S, MISSING_S, SHORTEST_MM, Move
 from vision.games.billon.paths import Friction
 from vision.games.billon.pitch import ON_THE_SPOT_MM, OUT_MM, beyond_mm
@@ -70,7 +69,7 @@ class Tracker:
         if not (self.puck and move.rest and self.rest and self.lies_still):
             return move
         is_there = self.rest.at_mm == move.rest.at_mm
-        return replace(move, rest=gauged(scene, self.puck, move.rest)) if is_there else move
+        return replace(move, rest=self.puck.gauged(scene, move.rest)) if is_there else move
 
     def has_vanished(self, scene: Scene) -> bool:
         """Whether the puck's place is bare, and its rim has not been seen anywhere for a while."""
@@ -79,7 +78,8 @@ class Tracker:
         return scene.t - self._search.round_t > MISSING_S and self.puck.is_bare(scene, self.rest.at_mm)
 
     def _track(self, scene: Scene, puck: Puck, spot_mm: Point, die_mm: Point | None) -> Move | None:
-        flight = self._flight  # It stands, should the puck now turn up where it began: it was put back.
+        # A clear flick stands should the puck now turn up where it began: it was put back.
+        flight = self._flight if self._flight and self._flight.is_surely_a_flick else None
         at_start = self._look_at_rest(scene, puck, self.rest) if self.rest else []
         if at_start is None:
             return flight
@@ -170,7 +170,9 @@ class Tracker:
         self._flight = move if move.best.how.is_a_flick and not move.may_be(How.STAYED) else None
         if not self.in_flight:
             return None
-        ends_mm = move.ends_mm(How.FLICKED_OUT_OF_SIGHT)
+        ends_mm, last_mm = move.ends_mm(How.FLICKED_OUT_OF_SIGHT), search.last.at_mm
+        if not (ends_mm or puck.is_bare(scene, last_mm) or puck.is_touched(scene, last_mm)):
+            ends_mm = [last_mm] if scene.t - search.last.t > FOLLOWED_S else []
         if (ends_mm and search.look_along(scene, ends_mm)) or not move.is_over(
             scene, puck, search.last, self._pitch_mm
         ):
