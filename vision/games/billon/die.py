@@ -156,6 +156,7 @@ class DieReader:
                 newcomer.is_new and self.taken_t is not None
             )
         knocked = arrival is Arrival.THROWN and newcomer.stop_t - left_t < SHORTEST_THROW_S
+        self._side_mm = self._newcomers.side_mm = max(sighting.size_mm)
         self._lying, self.taken_t, self._there_t = sighting, None, scene.t
         x, y = scene.view.to_mm(sighting.at_px).tolist()
         self._face = Patch.cut(scene.picture, scene, (x, y), self._side_mm)

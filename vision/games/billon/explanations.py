@@ -34,8 +34,10 @@ BY_HAND, SHORT_PUSH = 2.0, 1.0
 """Most moves are flicks; and there is little to gain by a push of less than a finger's follow-through."""
 ANY_PATH = 2.5
 """What a carry pays for each fix, since it did not foretell the place."""
-UNSEEN_STOP = 2.5
-"""What a slide pays for being free to choose its direction and length."""
+UNSEEN_STOP = 1.5
+"""What a slide pays for being free to choose its direction and length, if no fix is of anything else."""
+ASTRAY = 0.2
+"""In radians. A fix that is further than this from a slide's heading is of something else."""
 NO_FINGER_BEHIND = 3.0
 """A flick sends the puck away from the hand."""
 WELL_SEEN = 10.0
@@ -108,8 +110,7 @@ class _Weigher:
         slides = paths.slides_to(self._start, rest, self._on_the_way, self._friction)
         fit = self._fitter.fit(slides)
         hidden_s = np.maximum(slides.left_t - self._start.t, 0) + np.maximum(rest.t - slides.stop_t, 0)
-        hiding = HIDDEN_END * np.minimum(hidden_s / HIDDEN_END_S, 1) * (not self._trail.blind_s)
-        return self._best(How.FLICKED, slides, _as_slides(fit) - hiding)
+        return self._best(How.FLICKED, slides, _as_slides(fit) - self._hiding(hidden_s))
 
     def rolled(self, rest: Fix) -> Explanation:
         """Flicked along no straight line: a puck may curl, roll on its edge, or bounce more than once."""
@@ -152,7 +153,8 @@ class _Weigher:
         if fit.scores.max() > WELL_SEEN:
             slides = paths.slides_like(slides, int(fit.scores.argmax()), self._friction)
             fit = self._fitter.fit(slides, pitch_mm)
-        scores = _as_slides(fit) - UNSEEN_STOP - NO_FINGER_BEHIND * self._lacks_a_finger(slides)
+        scores = _as_slides(fit) - self._hiding(np.maximum(slides.left_t - self._start.t, 0))
+        scores -= self._choice(slides) + NO_FINGER_BEHIND * self._lacks_a_finger(slides)
         if self._rest:
             handled = ((fit.states != CLEAR) & (t >= slides.stop_t) & (t < self._rest.t)).any(0)
             elsewhere = np.abs(slides.end - complex(*self._rest.at_mm)) > 2 * self._frames[0].radius_mm
@@ -187,10 +189,21 @@ class _Weigher:
         return self._without_path(How.STAYED, score)
 
     def unseen(self) -> Explanation:
-        """Until the puck is found, it costs nothing to say that every fix was of something else."""
+        """Until the puck is found, it costs little to say that every fix was of something else."""
         if blind_s := self._trail.blind_s:
             return self._without_path(How.UNSEEN, 1 if blind_s > BLINK_S else -1)
-        return self._without_path(How.UNSEEN, -NO_TRACE if self._rest else -UNSEEN_STOP)
+        return self._without_path(How.UNSEEN, -NO_TRACE if self._rest else -CLEAR_LEAD)
+
+    def _hiding(self, hidden_s: Array) -> Array:
+        return np.asarray(HIDDEN_END * np.minimum(hidden_s / HIDDEN_END_S, 1) * (not self._trail.blind_s))
+
+    def _choice(self, slides: Paths) -> Array:
+        """What slides pay for choosing their own way: the more false fixes, the likelier one is met by chance."""
+        clear = [
+            complex(*fix.at_mm) for fix in self._on_the_way if not fix.touched and fix.odds > PLAIN_ODDS / 2
+        ]
+        headings = np.angle((np.array(clear)[:, None] - slides.start) * (slides.end - slides.start).conj())
+        return np.asarray(UNSEEN_STOP + np.log1p((np.abs(headings) > ASTRAY).sum(0)))
 
     def _lacks_a_finger(self, slides: Paths) -> Array:
         """Whether a hand was at the puck, but not on the side that each slide would be flicked from."""

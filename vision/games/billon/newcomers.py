@@ -23,8 +23,8 @@ SURVEY_EVERY_S = 0.4
 """And how often, while it is away, what lies at a hand is too."""
 MEMORY_S = 1.0
 """Longer than a throw."""
-LET_GO_S = 0.15
-"""A thrown die tumbles clear of every hand for at least this long before it stops."""
+LET_GO_S = 0.3
+"""A hand that puts a die down is at it for most of this time before all is still."""
 BESIDE_A_HAND, ALONE = 0.3, 0.6
 """The least `Glimpse.alone` of a die that lies against a hand, and of one that does not."""
 STANDS_OUT = (3.0, 1.0)
@@ -59,7 +59,7 @@ class Newcomer:
 
 class Newcomers:
     def __init__(self, side_mm: float) -> None:
-        self._side_mm = side_mm
+        self.side_mm = side_mm
         self._known: list[Newcomer] = []
         self._thrown: list[Newcomer] = []
         """Those lately seen clear of any hand. One may be hidden again before it can be read."""
@@ -87,9 +87,11 @@ class Newcomers:
     def _arrival(self, scene: Scene, at_mm: Point, stop_t: float, is_new: bool) -> Arrival:
         if not is_new:
             return Arrival.UNWATCHED if stop_t < self._woke_t + MEMORY_S else Arrival.BY_HAND
-        lately = (hands for t, hands in self._hands if 0 <= stop_t - t <= LET_GO_S)
-        held = any(self._is_held(scene, hands, at_mm, stop_t - LET_GO_S) for hands in lately)
-        lay_there = (one.patch for one in self._thrown if dist(one.patch.shown_mm, at_mm) < self._side_mm / 2)
+        lately = [hands for t, hands in self._hands if 0 < stop_t - t <= LET_GO_S]
+        held = 2 * sum(self._is_held(scene, hands, at_mm, stop_t - LET_GO_S) for hands in lately) >= len(
+            lately
+        )
+        lay_there = (one.patch for one in self._thrown if dist(one.patch.shown_mm, at_mm) < self.side_mm / 2)
         held = held and not any(patch.likeness(scene.picture, scene, 1) > SAME_THING for patch in lay_there)
         return Arrival.BY_HAND if held else Arrival.THROWN
 
@@ -104,11 +106,11 @@ class Newcomers:
             things, since_t, self._surveyed_t = scene.differs, self._surveyed_t, scene.t
         self._scanned_t = scene.t
         cells = stirred_cells(scene, things, since_t)
-        radius_mm = self._side_mm * (GLIMPSE_RADIUS + tan(radians(scene.view.tilt_deg)) / 2)
+        radius_mm = self.side_mm * (GLIMPSE_RADIUS + tan(radians(scene.view.tilt_deg)) / 2)
         for glimpse in find_glimpses(scene, scene.empty, cells, radius_mm):
             at_mm = glimpse.shown_mm
-            is_known = any(dist(at_mm, one.patch.shown_mm) < self._side_mm for one in self._known)
-            in_view = scene.in_picture[scene.grid.around(at_mm, self._side_mm / 2)].all()
+            is_known = any(dist(at_mm, one.patch.shown_mm) < self.side_mm for one in self._known)
+            in_view = scene.in_picture[scene.grid.around(at_mm, self.side_mm / 2)].all()
             stands_out = glimpse.alone * glimpse.contrast > STANDS_OUT[die_is_away]
             if (
                 is_known
@@ -116,7 +118,7 @@ class Newcomers:
                 or glimpse.alone < (BESIDE_A_HAND if die_is_away else ALONE)
             ):
                 continue
-            patch = Patch.cut(scene.picture, scene, at_mm, self._side_mm)
+            patch = Patch.cut(scene.picture, scene, at_mm, self.side_mm)
             if patch.likeness(scene.empty, scene, 1) < SAME_THING:
                 # The grid goes with the board, so when that is bumped a die beside it seems to move.
                 slack = (
@@ -131,7 +133,7 @@ class Newcomers:
 
     def _is_held(self, scene: Scene, hands: Array, at_mm: Point, since_t: float) -> bool:
         """Whether moving fingers adjoin the die, which may itself have been taken for a part of a hand."""
-        grid, side_mm = scene.grid, self._side_mm
+        grid, side_mm = scene.grid, self.side_mm
         lean_mm = scene.view.behind(np.array(at_mm), side_mm / 2) - at_mm
         cells = grid.around(at_mm, 2 * side_mm + float(np.hypot(*lean_mm)))
         if not cv2.countNonZero(hands[cells]):

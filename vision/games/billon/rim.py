@@ -37,8 +37,8 @@ SAME_COLOUR = 14.0
 LEAST_ERROR_MM = 0.3
 """What a printer and the fit of the board leave, however well the rim shows."""
 ERROR_PX = 0.4
-ERROR_OF_HEIGHT = 0.1
-"""Either edge of a puck's wall may be taken for its rim."""
+ERROR_OF_WALL = 0.35
+"""Either edge of a puck's wall may be taken for its rim: this share of its width in the picture."""
 
 _ANGLES = np.arange(2 * RAYS) * tau / (2 * RAYS) - tau / (4 * RAYS)
 _FINE_RAYS = np.c_[np.cos(_ANGLES), np.sin(_ANGLES)].astype(np.float32)
@@ -118,7 +118,8 @@ def _fit(
     square = max(float(abs(on_rim @ _FOURFOLD)) - CHANCE_SQUARE * RAYS, 0) * (colour is None)
     excused = float((1 - on_rim) @ np.maximum(EXCUSED * (printed | hidden), ~showing))
     wider = float(on_rim @ (offsets - _RAYS @ shift)) / (seen + 1)
-    error_mm = LEAST_ERROR_MM + ERROR_PX / scene.view.px_per_mm + ERROR_OF_HEIGHT * height_mm
+    wall_mm = 2 * dist(shown_at(scene, near_mm, height_mm), near_mm)
+    error_mm = LEAST_ERROR_MM + ERROR_PX / scene.view.px_per_mm + ERROR_OF_WALL * wall_mm
     return Disc(
         standing_at(scene, (x, y), middle_height_mm),
         radius_mm + wider * step_mm,

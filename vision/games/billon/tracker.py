@@ -79,7 +79,8 @@ class Tracker:
 
     def _track(self, scene: Scene, puck: Puck, spot_mm: Point, die_mm: Point | None) -> Move | None:
         # A clear flick stands should the puck now turn up where it began: it was put back.
-        flight = self._flight if self._flight and self._flight.is_surely_a_flick else None
+        has_left = self._trail is not None and self._trail.start_is_bare
+        flight = self._flight if has_left and self._flight and self._flight.is_surely_a_flick else None
         at_start = self._look_at_rest(scene, puck, self.rest) if self.rest else []
         if at_start is None:
             return flight

@@ -61,7 +61,7 @@ class BillonWatcher(Watcher):
         self._early_landing: Landing | None = None
         """The next player may roll before an arm has let the last flick be seen."""
         self._doubtful_landing: Landing | None = None
-        """The die was probably only moved aside. If a flick follows, it was a roll after all."""
+        """The die may only have been moved aside or handed over. If a flick follows, it was a roll."""
         self._waiting_flick: Move | None = None
         """A flick made while no roll had been read."""
         self._disagreement: Disagreement | None = None
@@ -110,7 +110,7 @@ class BillonWatcher(Watcher):
     def _may_be_flicked(self, scene: Scene, match: Match[Any]) -> bool:
         """Whether the puck may be sliding in the next frame. Nothing else is too quick for a slower pace."""
         seen = self._tracker.seen
-        if seen is None or match.state.awaiting != "flick":
+        if seen is None or not (match.state.awaiting == "flick" or self._doubtful_landing):
             return False
         is_sliding = not self._tracker.lies_still and scene.t - seen.t < GONE_S
         return is_sliding or (is_on_the_spot(seen.at_mm, match) and scene.covered(seen.at_mm, REACH_MM))
@@ -138,7 +138,7 @@ class BillonWatcher(Watcher):
             self._disagreement = Disagreement(wording.PUT_HERE, move)
             return None
         may_have_been_out = as_restart(move.rest.at_mm, move.start.at_mm, self._layout) is not None
-        if is_back(move.rest.at_mm, match) and not (move.best.how.is_a_flick or may_have_been_out):
+        if is_back(move.rest.at_mm, match) and not (move.flicks or may_have_been_out):
             return None
         if not (may_be_a_flick or may_have_been_out):
             self._disagreement = Disagreement(wording.NOT_A_FLICK, move)
@@ -169,19 +169,28 @@ class BillonWatcher(Watcher):
         self._early_landing = landing if match.state.awaiting == "flick" and self._tracker.in_flight else None
         if match.state.awaiting != "roll":
             return None
-        if landing and not landing.turned and landing.arrival is not Arrival.THROWN:
-            self._doubtful_landing, landing = landing, None
-        played_on = landing is None and self._waiting_flick is not None
-        landing = self._doubtful_landing if played_on else landing
         if landing is None:
-            return None
+            return self._settle_doubt(scene, self._die)
+        blinked = landing.arrival is Arrival.UNWATCHED and self._blind_s < BLINK_S
+        if landing.arrival is Arrival.THROWN or (landing.turned and landing.arrival is Arrival.UNWATCHED):
+            return self._rolled(landing, landing.arrival is Arrival.THROWN or blinked)
+        self._doubtful_landing = landing
+        return self._settle_doubt(scene, self._die)
+
+    def _settle_doubt(self, scene: Scene, die: DieReader) -> Event | None:
+        """What the players do next tells whether a die was rolled. If they wait at a new face, they are asked."""
+        landing = self._doubtful_landing = self._doubtful_landing if die.at_mm else None
+        if landing and self._waiting_flick:
+            return self._rolled(landing, surely=True)
+        if landing and landing.turned and self._has_rested(scene, landing.stop_t):
+            return self._rolled(landing, surely=False)
+        return None
+
+    def _rolled(self, landing: Landing, surely: bool) -> Event:
         flick, self._doubtful_landing = self._waiting_flick, None
         if flick and flick.best.left_t < landing.left_t:
             self._waiting_flick = None  # It did come before the roll.
-        blinked = landing.arrival is Arrival.UNWATCHED and landing.turned and self._blind_s < BLINK_S
-        return judge_roll(
-            landing, self._layout.die, landing.arrival is Arrival.THROWN or blinked or played_on
-        )
+        return judge_roll(landing, self._layout.die, surely)
 
     def _catch_up(self, scene: Scene, match: Match[Any]) -> Event | None:
         """The flicking hand may hide a die that has only just stopped: the flick follows once it is read."""
