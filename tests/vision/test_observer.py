@@ -167,6 +167,42 @@ def test_the_frame_size_may_change():
     assert game.match.state.awaiting == "roll"
 
 
+def test_a_frame_that_is_passed_over_is_not_read():
+    game, table = watched()
+    game.run(0)
+    t = game.observer._scene.t + 0.01
+    assert not game.observer.looks_at(t)
+    assert game.observer.observe(Frame(None, t), game.match).trouble is None
+    assert game.observer.looks_at(t + 0.1)
+
+
+@pytest.mark.parametrize("edition", ["", "first", "low"])
+def test_any_edition_is_known_in_grey_print(edition):
+    game, table = watched(TO_FLICK, seed=2, edition=edition, habits={"mono"})
+    assert table.stage.conditions.edition == edition
+    table.flick(RED_HOLE)
+    assert_called_as_played(game, game.run(0.3))
+    assert np.ptp(game.observer._scene.reference.printed(0.2, (0, 0, 300, 200)), axis=2).max() == 0
+
+
+def test_live_frames_go_by_while_another_edition_is_learnt(monkeypatch):
+    game, table = watched(edition="first")
+    pixels = next(table.frames()).pixels
+    may_finish, learn = threading.Event(), Observer._learn
+    with Observer(game.board, live=True) as observer:
+        monkeypatch.setattr(Observer, "_learn", lambda *given: may_finish.wait(60) and learn(*given))
+        for t in range(30):
+            observer.observe(Frame(pixels, t / 30), game.match)
+        assert observer.view is None
+        may_finish.set()
+        give_up = time.monotonic() + 60
+        while observer.view is None and time.monotonic() < give_up:
+            t += 1
+            observer.observe(Frame(pixels, t / 30), game.match)
+            time.sleep(0.01)
+        assert observer.view
+
+
 def test_live_frames_go_by_while_the_board_is_searched_for(monkeypatch):
     game, table = watched()
     pixels = next(table.frames()).pixels

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from tests.vision.snapshots import Camera
 from vision.locating import View
+from vision.locating.lens import over_the_table
 from vision.locating.view import bend_nodes_mm
 
 SIZE_MM = (400, 280)
@@ -21,6 +22,13 @@ def test_points_go_where_the_camera_shows_them_and_back(tilt, spin, x, y, height
     at_px = view.to_px((x, y), height_mm)
     assert np.linalg.norm(at_px - camera.to_px((x, y), height_mm)[0]) < 1.5
     assert np.linalg.norm(view.to_mm(at_px, height_mm) - (x, y)) < 0.05
+
+
+def test_the_bow_of_a_wide_lens_is_followed_past_the_edge_of_the_board():
+    camera = Camera(SIZE_MM, tilt_deg=10, barrel=0.2, fill=0.6)
+    beside = np.array([(-60, -40), (460, 320), (200, -60), (-70, 140)], float)
+    misses_mm = np.linalg.norm(over_the_table(view_of(camera)).to_mm(camera.to_px(beside)) - beside, axis=1)
+    assert misses_mm.max() < 3
 
 
 def test_a_window_is_the_same_part_of_the_whole_rectified_board():

@@ -76,6 +76,8 @@ class Explanation:
     """From the start to the end, if it has one, by way of a bounce."""
     left_t: float
     stop_t: float
+    aside_mm: float = 0.0
+    """How far to one side its end may be, if that was only foretold."""
 
 
 def explain(trail: Trail, rest: Fix | None, pitch_mm: Box, friction: Friction) -> list[Explanation]:
@@ -159,11 +161,13 @@ class _Weigher:
             handled = ((fit.states != CLEAR) & (t >= slides.stop_t) & (t < self._rest.t)).any(0)
             elsewhere = np.abs(slides.end - complex(*self._rest.at_mm)) > 2 * self._frames[0].radius_mm
             scores = np.where(handled & elsewhere, scores - SECOND_MOVE, -inf)
-        found = []
+        found, asides_mm = [], self._aims(slides) * slides.length_mm
         for n in np.flatnonzero(scores > scores.max() - CLEAR_LEAD).tolist():
             path_mm = slides.corners_mm(n)
             how = How.FLICKED_OUT if beyond_mm(path_mm[-1], pitch_mm) > 0 else How.FLICKED_OUT_OF_SIGHT
-            found.append(Explanation(how, scores[n], path_mm, slides.left_t[n], slides.stop_t[n]))
+            found.append(
+                Explanation(how, scores[n], path_mm, slides.left_t[n], slides.stop_t[n], asides_mm[n])
+            )
         return found
 
     def carried(self) -> Explanation:
@@ -177,6 +181,7 @@ class _Weigher:
                 haste = paths.haste(2 * (fix.t - start.t), 2 * dist(start.at_mm, fix.at_mm))
                 score, last_mm = score + news * max(fix.odds - ANY_PATH - haste, 0), fix.at_mm
         score -= WRONG_HAND * (not self._had_a_hand(start.at_mm))
+        score -= paths.haste(2 * (self._trail.bare_t - start.t), 4 * self._frames[0].radius_mm)
         if rest := self._rest:
             score -= WRONG_HAND * (not self._had_a_hand(rest.at_mm))
             score -= paths.haste(rest.t - start.t, dist(start.at_mm, rest.at_mm))
@@ -198,12 +203,21 @@ class _Weigher:
         return np.asarray(HIDDEN_END * np.minimum(hidden_s / HIDDEN_END_S, 1) * (not self._trail.blind_s))
 
     def _choice(self, slides: Paths) -> Array:
-        """What slides pay for choosing their own way: the more false fixes, the likelier one is met by chance."""
+        """What slides pay for choosing their way: among many false fixes, one is likely met by chance."""
         clear = [
             complex(*fix.at_mm) for fix in self._on_the_way if not fix.touched and fix.odds > PLAIN_ODDS / 2
         ]
         headings = np.angle((np.array(clear)[:, None] - slides.start) * (slides.end - slides.start).conj())
         return np.asarray(UNSEEN_STOP + np.log1p((np.abs(headings) > ASTRAY).sum(0)))
+
+    def _aims(self, slides: Paths) -> Array:
+        """In radians, how well each slide's heading is known: from the farthest fix that lies on it."""
+        offsets = np.array([complex(*fix.at_mm) for fix in self._on_the_way])[:, None] - slides.start
+        errors = np.array([max(fix.error_mm, self._start.error_mm) for fix in self._on_the_way])[
+            :, None
+        ] / np.abs(offsets)
+        is_on_it = np.abs(np.angle(offsets * (slides.end - slides.start).conj())) <= errors
+        return np.asarray(np.where(is_on_it, errors, ASTRAY).min(0))
 
     def _lacks_a_finger(self, slides: Paths) -> Array:
         """Whether a hand was at the puck, but not on the side that each slide would be flicked from."""

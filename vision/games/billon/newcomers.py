@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from math import dist, inf, radians, tan
 
-import cv2
 import numpy as np
 
 from referee.geometry import Point, inside
@@ -23,8 +22,8 @@ SURVEY_EVERY_S = 0.4
 """And how often, while it is away, what lies at a hand is too."""
 MEMORY_S = 1.0
 """Longer than a throw."""
-LET_GO_S = 0.3
-"""A hand that puts a die down is at it for most of this time before all is still."""
+AROUND = (1.6, 3.0)
+"""In sides of the die, from its axis: past its own last tumble, and where a hand that lets go is seen."""
 BESIDE_A_HAND, ALONE = 0.3, 0.6
 """The least `Glimpse.alone` of a die that lies against a hand, and of one that does not."""
 STANDS_OUT = (3.0, 1.0)
@@ -40,7 +39,7 @@ GLIMPSE_RADIUS = 0.7
 class Arrival(Enum):
     THROWN = auto()
     BY_HAND = auto()
-    """A hand was at it when it stopped: it was put down, or it rolled under that hand."""
+    """Something left it as it came to rest: it was put down, or it rolled under a hand."""
     UNWATCHED = auto()
     """It lay there when the camera found the board."""
 
@@ -63,37 +62,45 @@ class Newcomers:
         self._known: list[Newcomer] = []
         self._thrown: list[Newcomer] = []
         """Those lately seen clear of any hand. One may be hidden again before it can be read."""
-        self._hands: deque[tuple[float, Array]] = deque()
         self._tables: deque[tuple[float, Array]] = deque()
-        """The last moments' masks of hands, and pictures of the settled table."""
+        """The last moments' pictures of the settled table."""
         self._t = self._woke_t = self._scanned_t = self._surveyed_t = -inf
 
     def at_rest(self, scene: Scene, die_is_away: bool) -> list[Newcomer]:
         """Call it for every frame. A thing stays the same Newcomer until it moves."""
         if scene.interrupted:
             self._known, self._woke_t, self._scanned_t, self._surveyed_t = [], scene.t, -inf, -inf
-            self._hands.clear()
             self._tables.clear()
-        _remember(self._hands, scene.t, scene.hands)
         if not self._tables or scene.t - self._tables[-1][0] > MEMORY_S / 4:
-            _remember(self._tables, scene.t, scene.settled.copy())
-        self._thrown = [one for one in self._thrown if scene.t - one.stop_t < MEMORY_S]
+            self._tables.append((scene.t, scene.settled.copy()))
+            while self._tables[0][0] < scene.t - MEMORY_S:
+                self._tables.popleft()
         self._known = [one for one in self._known if self._is_unmoved(scene, one)]
         if scene.t - self._scanned_t >= SCAN_EVERY_S[die_is_away]:
             self._scan(scene, die_is_away)
+        for one in self._known:
+            if one.arrival is Arrival.THROWN and self._t < one.stop_t + SETTLE_S:
+                one.arrival = self._arrival(scene, one.patch.shown_mm, one.stop_t, one.is_new)
+        self._thrown = [
+            one
+            for one in dict.fromkeys([*self._thrown, *self._known])
+            if one.arrival is Arrival.THROWN and scene.t - one.stop_t < MEMORY_S
+        ]
         self._t = scene.t
         return [one for one in self._known if scene.t - one.stop_t >= SETTLE_S]
 
     def _arrival(self, scene: Scene, at_mm: Point, stop_t: float, is_new: bool) -> Arrival:
         if not is_new:
             return Arrival.UNWATCHED if stop_t < self._woke_t + MEMORY_S else Arrival.BY_HAND
-        lately = [hands for t, hands in self._hands if 0 < stop_t - t <= LET_GO_S]
-        held = 2 * sum(self._is_held(scene, hands, at_mm, stop_t - LET_GO_S) for hands in lately) >= len(
-            lately
+        lay_there = (
+            one.patch
+            for one in self._thrown
+            if one.stop_t < stop_t and dist(one.patch.shown_mm, at_mm) < self.side_mm / 2
         )
-        lay_there = (one.patch for one in self._thrown if dist(one.patch.shown_mm, at_mm) < self.side_mm / 2)
-        held = held and not any(patch.likeness(scene.picture, scene, 1) > SAME_THING for patch in lay_there)
-        return Arrival.BY_HAND if held else Arrival.THROWN
+        is_thrown = not self._was_let_go(scene, at_mm, stop_t) or any(
+            patch.likeness(scene.picture, scene, 1) > SAME_THING for patch in lay_there
+        )
+        return Arrival.THROWN if is_thrown else Arrival.BY_HAND
 
     def _is_unmoved(self, scene: Scene, newcomer: Newcomer) -> bool:
         """A flickering lamp or a trembling stand makes a still thing's edges seem to move."""
@@ -129,23 +136,13 @@ class Newcomers:
                 arrival = self._arrival(scene, at_mm, stop_t, is_new)
                 tries = (glimpse.alone < ALONE) + (not is_new and arrival is not Arrival.UNWATCHED)
                 self._known.append(Newcomer(patch, glimpse.alone, stop_t, is_new, arrival, tries))
-                self._thrown += self._known[-1:] if arrival is Arrival.THROWN else []
 
-    def _is_held(self, scene: Scene, hands: Array, at_mm: Point, since_t: float) -> bool:
-        """Whether moving fingers adjoin the die, which may itself have been taken for a part of a hand."""
+    def _was_let_go(self, scene: Scene, at_mm: Point, stop_t: float) -> bool:
+        """A thrown die is the last thing to move there. A hand moves on, which shows whatever its colour."""
         grid, side_mm = scene.grid, self.side_mm
         lean_mm = scene.view.behind(np.array(at_mm), side_mm / 2) - at_mm
-        cells = grid.around(at_mm, 2 * side_mm + float(np.hypot(*lean_mm)))
-        if not cv2.countNonZero(hands[cells]):
-            return False
+        cells = grid.around(at_mm, AROUND[1] * side_mm + float(np.hypot(*lean_mm)))
         axis_mm = (at_mm + share * lean_mm for share in (-1, 0, 1))
         apart = np.min([grid.distances_mm(cells, tuple(place)) for place in axis_mm], axis=0) / side_mm
-        beside = hands[cells][(apart > 1) & (apart < 2) & (scene.moved_t[cells] > since_t)]
-        is_touched = hands[cells][apart < 1].any()
-        return bool(is_touched and np.count_nonzero(beside) * grid.cell_mm**2 > FINGERTIP_MM2 / 2)
-
-
-def _remember(past: deque[tuple[float, Array]], t: float, picture: Array) -> None:
-    past.append((t, picture))
-    while past[0][0] < t - MEMORY_S:
-        past.popleft()
+        stirred = (apart > AROUND[0]) & (apart < AROUND[1]) & (scene.moved_t[cells] >= stop_t)
+        return bool(np.count_nonzero(stirred) * grid.cell_mm**2 > FINGERTIP_MM2 / 4)

@@ -19,8 +19,6 @@ from vision.reports import Answer, Evidence, Proposal, Question
 LEAD_IN_S = 0.7
 """A replay starts this long before the puck moves."""
 MOST_READINGS = 3
-AIM = 0.02
-"""In radians: how well the direction of a slide is known from a few fixes."""
 SAME_PLACE_MM = 4.0
 """Readings this close together are one place to the players."""
 GOAL_DOUBT = 3.0
@@ -46,9 +44,7 @@ def judge(move: Move, match: Match[Any]) -> Proposal | Question:
         readings = [_flick_along(best, at_mm, layout) for at_mm in _about(move.rest.at_mm, error_mm)]
     else:
         ends = [
-            (one, at_mm)
-            for one in _outermost(move.flicks)
-            for at_mm in _about(one.path_mm[-1], _aside_mm(one))
+            (one, at_mm) for one in _outermost(move.flicks) for at_mm in _about(one.path_mm[-1], one.aside_mm)
         ]
         readings = [_flick_along(one, at_mm, layout) for one, at_mm in ends]
         error_mm = max(dist(_place(readings[0]), _place(reading)) for reading in readings)
@@ -82,11 +78,6 @@ def _outermost(slides: list[Explanation]) -> list[Explanation]:
     best, *others = slides
     others.sort(key=lambda one: dist(one.path_mm[-1], best.path_mm[-1]), reverse=True)
     return [best, *others[:: len(others) // (2 * MOST_READINGS) + 1][::-1]]
-
-
-def _aside_mm(slide: Explanation) -> float:
-    """How far to one side the end of a slide may be, which was foretold by its beginning."""
-    return AIM * dist(slide.path_mm[0], slide.path_mm[-1])
 
 
 def _flick_along(slide: Explanation, end_mm: Point, layout: BillonLayout) -> Json:

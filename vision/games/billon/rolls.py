@@ -8,7 +8,7 @@ from vision.games.billon import wording
 from vision.games.billon.die import PREFIX, Landing
 from vision.games.billon.moves import Move
 from vision.games.billon.readings import judge
-from vision.reports import Answer, Evidence, Proposal, Question, Report
+from vision.reports import Answer, Evidence, Proposal, Question
 
 REPLAY_S = 3.0
 DOUBTFUL_MARGIN = 0.15
@@ -30,13 +30,17 @@ def judge_roll(landing: Landing, faces: Sequence[str], surely_thrown: bool) -> P
     return Question(wording.WHICH_COLOUR, (*readings, Answer(wording.NO_ROLL)), evidence)
 
 
-def which_roll_was_missed(flick: Move, match: Match[Any]) -> Question:
-    """For a flick made while a roll is awaited, and the camera does not know what the die has been doing."""
+def which_roll_was_missed(flicks: Sequence[Move], match: Match[Any]) -> Question:
+    """For flicks made while a roll is awaited, and the camera does not know what the die has been doing."""
     answers = [Answer(wording.PUT_BACK)]
     for colour in dict.fromkeys(match.rules.layout.die):
         shown = _shows(colour)
-        reading = judge(flick, match.after(shown.actions))
-        answers.append(Answer(shown.label, (*shown.actions, *Report((reading,)).actions)))
+        actions = shown.actions
+        for flick in flicks:
+            if (so_far := match.after(actions)).state.awaiting == "flick":
+                reading = judge(flick, so_far)
+                actions += reading.guess
+        answers.append(Answer(shown.label, actions))
     return Question(wording.ROLL_MISSED, tuple(answers), reading.evidence)
 
 

@@ -88,7 +88,8 @@ class Tracker:
         fixes = (*search.fixes(scene, die_mm), *at_start)
         rest, trail = search.rest, self._trail
         if trail:
-            trail.start_is_bare |= not at_start and puck.is_bare(scene, trail.start.at_mm)
+            if not (trail.start_is_bare or at_start) and puck.is_bare(scene, trail.start.at_mm):
+                trail.bare_t = scene.t
             trail.blind_s += scene.t - self._t if scene.interrupted else 0
             trail.add(Observation(scene.t, fixes, scene.hands, scene.in_picture, scene.grid, puck.radius_mm))
         if rest and (trail is None or dist(rest.at_mm, trail.start.at_mm) < SHORTEST_MM):
@@ -99,7 +100,9 @@ class Tracker:
             explanations = contenders(explain(trail, rest, self._pitch_mm, self._friction))
             move = Move(trail.start, rest, tuple(explanations), scene.t)
             return (
-                self._arrived(scene, move, trail, spot_mm) if rest else self._lost(scene, move, puck, search)
+                self._arrived(scene, move, trail, spot_mm)
+                if rest
+                else self._lost(scene, move, puck, search, trail)
             )
         return None
 
@@ -159,17 +162,18 @@ class Tracker:
             self._lose()
             if best.how is How.FLICKED_OUT_OF_SIGHT:
                 stop = Fix(best.stop_t, best.path_mm[-1], SHORTEST_MM, 0)
-                self._trail = Trail(stop, [one for one in trail.observations if one.t > stop.t], True)
+                self._trail = Trail(stop, [one for one in trail.observations if one.t > stop.t], scene.t)
             return replace(move, rest=None)
         if best.how is How.FLICKED and move.way_mm > MEASURES_FRICTION_MM and best.score > WELL_SEEN:
             self._friction = self._friction.having_seen(move.way_mm, best.stop_t - best.left_t)
         self._settle(scene, move.rest)
         return None if best.how is How.STAYED else move
 
-    def _lost(self, scene: Scene, move: Move, puck: Puck, search: PuckSearch) -> Move | None:
+    def _lost(self, scene: Scene, move: Move, puck: Puck, search: PuckSearch, trail: Trail) -> Move | None:
         """A flick whose end has not been seen, once it is clear that it will not be."""
         self._flight = move if move.best.how.is_a_flick and not move.may_be(How.STAYED) else None
-        if not self.in_flight:
+        # A hand that is lifted off the puck leaves its place looking bare for a moment.
+        if not self.in_flight or (move.best.score < WELL_SEEN and 0 <= scene.t - trail.bare_t < GONE_S):
             return None
         ends_mm, last_mm = move.ends_mm(How.FLICKED_OUT_OF_SIGHT), search.last.at_mm
         if not (ends_mm or puck.is_bare(scene, last_mm) or puck.is_touched(scene, last_mm)):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from math import inf
 
 import cv2
 import numpy as np
@@ -85,8 +86,8 @@ def _disc(diameter: int) -> Array:
 class Trail:
     start: Fix
     observations: list[Observation] = field(default_factory=list)
-    start_is_bare: bool = False
-    """The board has been seen where the puck lay."""
+    bare_t: float = inf
+    """When the board was first seen where the puck lay."""
     blind_s: float = 0.0
     """For how long the camera gave no picture of the board meanwhile."""
 
@@ -96,6 +97,10 @@ class Trail:
         if len(seen) > MOST_OBSERVATIONS:
             older = range(1, MOST_OBSERVATIONS // 2)
             del seen[min(older, key=lambda n: (seen[n + 1].t - seen[n - 1].t) * _worth(seen[n]))]
+
+    @property
+    def start_is_bare(self) -> bool:
+        return self.bare_t < inf
 
     @property
     def fixes(self) -> list[Fix]:

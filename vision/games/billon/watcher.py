@@ -62,8 +62,8 @@ class BillonWatcher(Watcher):
         """The next player may roll before an arm has let the last flick be seen."""
         self._doubtful_landing: Landing | None = None
         """The die may only have been moved aside or handed over. If a flick follows, it was a roll."""
-        self._waiting_flick: Move | None = None
-        """A flick made while no roll had been read."""
+        self._waiting_flicks: list[Move] = []
+        """Those made while no roll had been read, each from where the one before stopped."""
         self._disagreement: Disagreement | None = None
         self._played_t = self._handled_t = -inf
         """When the match last changed or the puck last ended a move; and when it was last handled."""
@@ -117,8 +117,8 @@ class BillonWatcher(Watcher):
 
     def _start_afresh(self, scene: Scene) -> None:
         """Someone has tapped, and so has dealt with whatever was pending."""
-        self._disagreement = self._early_landing = self._doubtful_landing = self._waiting_flick = None
-        self._played_t = scene.t
+        self._disagreement = self._early_landing = self._doubtful_landing = None
+        self._waiting_flicks, self._played_t = [], scene.t
         if scene.interrupted and self._die:
             self._die.forget()
 
@@ -127,10 +127,17 @@ class BillonWatcher(Watcher):
         move = self._tracker.follow(scene, match.state.ball, die_mm)
         if move is None or match.state.awaiting not in ("roll", "flick"):
             return None
-        self._waiting_flick, self._played_t = None, scene.t
+        earlier, self._waiting_flicks, self._played_t = self._waiting_flicks, [], scene.t
+        if self._early_landing and self._early_landing.stop_t < move.best.left_t:
+            self._early_landing = None
         from_the_spot = is_on_the_spot(move.start.at_mm, match)
         if move.is_surely_a_flick or move.rest is None:
-            return self._flicked(scene, move, match)
+            if match.state.awaiting == "flick":
+                return self._flicked(scene, move, match)
+            if from_the_spot or earlier:
+                self._disagreement = Disagreement(rulebook.ROLL_FIRST, move)
+                self._waiting_flicks = [move] if from_the_spot else [*earlier, move]
+            return None
         if not from_the_spot:
             return None
         may_be_a_flick = bool(move.flicks) or move.best.how is How.UNSEEN
@@ -148,12 +155,7 @@ class BillonWatcher(Watcher):
         return question
 
     def _flicked(self, scene: Scene, move: Move, match: Match[Any]) -> Event | None:
-        from_the_spot = is_on_the_spot(move.start.at_mm, match)
-        if match.state.awaiting == "roll":
-            if from_the_spot:
-                self._disagreement, self._waiting_flick = Disagreement(rulebook.ROLL_FIRST, move), move
-            return None
-        if from_the_spot:
+        if is_on_the_spot(move.start.at_mm, match):
             self._disagreement, self._flicks_astray, self._doubtful_landing = None, 0, None
             return judge(self._tracker.gauged(scene, move) if is_close(move, match) else move, match)
         if move.rest is None or is_on_the_spot(move.rest.at_mm, match):
@@ -166,7 +168,8 @@ class BillonWatcher(Watcher):
         if self._die is None:
             return None
         landing = self._die.watch(scene, partial(self._tracker.is_puck, scene)) or self._early_landing
-        self._early_landing = landing if match.state.awaiting == "flick" and self._tracker.in_flight else None
+        may_be_early = match.state.awaiting == "flick" and not self._tracker.lies_still
+        self._early_landing = landing if may_be_early else None
         if match.state.awaiting != "roll":
             return None
         if landing is None:
@@ -178,26 +181,25 @@ class BillonWatcher(Watcher):
         return self._settle_doubt(scene, self._die)
 
     def _settle_doubt(self, scene: Scene, die: DieReader) -> Event | None:
-        """What the players do next tells whether a die was rolled. If they wait at a new face, they are asked."""
-        landing = self._doubtful_landing = self._doubtful_landing if die.at_mm else None
-        if landing and self._waiting_flick:
+        """A flick shows that the die was rolled. Players who wait at a new face are asked."""
+        landing = self._doubtful_landing if die.at_mm else None
+        if landing and self._waiting_flicks:
             return self._rolled(landing, surely=True)
         if landing and landing.turned and self._has_rested(scene, landing.stop_t):
             return self._rolled(landing, surely=False)
         return None
 
     def _rolled(self, landing: Landing, surely: bool) -> Event:
-        flick, self._doubtful_landing = self._waiting_flick, None
-        if flick and flick.best.left_t < landing.left_t:
-            self._waiting_flick = None  # It did come before the roll.
+        self._doubtful_landing = None
+        if self._waiting_flicks and self._waiting_flicks[0].best.left_t < landing.left_t:
+            self._waiting_flicks = []  # The flick did come before the roll.
         return judge_roll(landing, self._layout.die, surely)
 
     def _catch_up(self, scene: Scene, match: Match[Any]) -> Event | None:
         """The flicking hand may hide a die that has only just stopped: the flick follows once it is read."""
-        if self._waiting_flick is None or match.state.awaiting != "flick":
+        if not self._waiting_flicks or match.state.awaiting != "flick":
             return None
-        move, self._waiting_flick = self._waiting_flick, None
-        return self._flicked(scene, move, match)
+        return self._flicked(scene, self._waiting_flicks.pop(0), match)
 
     def _reconcile(self, scene: Scene, match: Match[Any]) -> Event | None:
         """Asks, once, about a table at rest that differs from the referee's state."""
@@ -206,17 +208,17 @@ class BillonWatcher(Watcher):
             return None
         in_place = rest is not None and is_back(rest.at_mm, match)
         if in_place and tracker.lies_still:
-            self._disagreement = self._waiting_flick = None
+            self._disagreement, self._waiting_flicks = None, []
             return None
-        if not (tracker.lies_still or self._waiting_flick or (in_place and tracker.has_vanished(scene))):
+        if not (tracker.lies_still or self._waiting_flicks or (in_place and tracker.has_vanished(scene))):
             return None
         disagreement = self._disagreement = self._disagreement or Disagreement(wording.PUT_HERE)
         since_t = max(self._played_t, rest.t) if rest and in_place else self._played_t
         if disagreement.asked or not self._has_rested(scene, since_t):
             return None
         disagreement.asked = True
-        if self._waiting_flick and not (rest and self._die and self._die.lies_still(scene.t)):
-            return which_roll_was_missed(self._waiting_flick, match)
+        if self._waiting_flicks and not (rest and self._die and self._die.lies_still(scene.t)):
+            return which_roll_was_missed(self._waiting_flicks, match)
         assert rest
         return (
             where_is_it(match, rest, scene.t) if in_place else which_is_right(match, rest, disagreement.move)
@@ -225,7 +227,7 @@ class BillonWatcher(Watcher):
     def _hint(self, scene: Scene, match: Match[Any]) -> Hint | None:
         state, tracker, rest = match.state, self._tracker, self._tracker.rest
         taken_t = self._die.taken_t if self._die else None
-        die_is_awaited = self._waiting_flick and taken_t and scene.t - self._played_t < DIE_HIDDEN_S
+        die_is_awaited = self._waiting_flicks and taken_t and scene.t - self._played_t < DIE_HIDDEN_S
         if match.over or tracker.in_flight or die_is_awaited:
             return None
         if rest is None or not is_back(rest.at_mm, match):

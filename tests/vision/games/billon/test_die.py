@@ -43,6 +43,23 @@ def test_an_ordinary_die_stands_for_the_colours():
     assert game.run(0.5).actions == [roll("black")]
 
 
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_a_slanting_camera_reads_the_top_of_the_die_and_not_a_side(seed):
+    game, table = watched(seed=seed, tilt_deg=45, size_px=(1280, 720))
+    table.roll("blue")
+    assert game.run(0.6).actions == [roll("blue")]
+
+
+def test_a_die_that_fingers_turned_is_a_roll_once_the_players_flick():
+    game, table = watched()
+    table.fiddle("red" if table.die.last.sprite is not table._landed("red", (0, 0)).sprite else "blue")
+    assert not game.run(0.3).actions
+    table.match = table.match.after([roll("red")])
+    table.flick(RED_HOLE)
+    seen = game.run(0.4)
+    assert ([action["do"] for action in seen.actions], seen.questions) == (["roll", "flick"], [])
+
+
 def test_a_roll_by_button_needs_no_die():
     game, table = watched()
     game.run(0)

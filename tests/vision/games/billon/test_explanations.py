@@ -52,7 +52,8 @@ def trail_of(frames, blind_s=0):
     trail = Trail(Fix(0, START, 0.9, 5.5, True), blind_s=blind_s)
     for one in frames:
         trail.add(one)
-        trail.start_is_bare |= not one.hands[GRID.around(START, 3)].any()
+        if not (trail.start_is_bare or one.hands[GRID.around(START, 3)].any()):
+            trail.bare_t = one.t
     return trail
 
 

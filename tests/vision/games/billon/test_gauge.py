@@ -1,0 +1,35 @@
+from math import dist
+
+import numpy as np
+import pytest
+
+from tests.vision.games.billon.games import TO_FLICK, flick, watched
+from vision.games.billon.gauge import gauge
+
+
+def lying_at(at_mm, **conditions):
+    """The scene, with the puck exactly there; and the puck's radius and height."""
+    game, table = watched([*TO_FLICK, flick(at_mm)], size_px=(1280, 720), **conditions)
+    game.run(0)
+    sprite = table.ball.last.sprite
+    return game, sprite.size_mm[0] / 2, sprite.height_mm
+
+
+@pytest.mark.parametrize(
+    "conditions",
+    [{"disc": "counter"}, {"disc": "button", "tilt_deg": 30}, {"habits": {"coin", "mono"}, "seed": 2}],
+    ids=["counter", "button at a slant", "coin on grey print"],
+)
+def test_a_puck_across_a_printed_ring_is_placed_to_half_a_millimetre(conditions):
+    game, radius_mm, height_mm = lying_at((258, 50), **conditions)
+    true_mm = game.table.ball.last.at_mm
+    found = gauge(game.observer._scene, tuple(np.add(true_mm, (0.8, -0.6))), radius_mm, height_mm)
+    assert dist(found.at_mm, true_mm) < 0.5
+    assert found.error_mm < 0.8
+
+
+def test_a_thick_puck_at_a_slant_is_not_taken_for_a_wider_one():
+    game, radius_mm, height_mm = lying_at((270, 135), disc="button", tilt_deg=42)
+    learnt = game.observer._watcher._tracker.puck
+    assert learnt.radius_mm == pytest.approx(radius_mm, abs=0.5)
+    assert learnt.height_mm == pytest.approx(height_mm, abs=1.2)
