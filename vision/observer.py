@@ -104,7 +104,7 @@ class Observer:
             self._lost_t = None
         elif self._lost_t is None:
             self._lost_t = frame.t
-        found = self._search.step(frame, self._lost_t, self._scene.view if self._scene else None)
+        found = self._search.step(frame, self._lost_t, self._scene)
         if found and found.advance(frame):
             self._scene, self._lost_t = found, None
         return self._scene if self._lost_t is None else None

@@ -30,6 +30,18 @@ def test_a_moved_board_is_found_again_within_a_second(upset):
     assert_called_as_played(game, game.run(0.3))
 
 
+def test_a_board_that_slid_under_a_slanting_camera_is_measured_again():
+    game, table = watched(TO_FLICK, tilt_deg=30, fps=30, fill=0.75)
+    game.run(0)
+    scene = game.observer._scene
+    table.bump((14, 9), 4, 1)
+    game.run(1.5)
+    corners_mm = np.array([(31, 9), (361, 9), (361, 199), (31, 199)], float)
+    seen_mm = game.observer.view.to_mm(table.stage.lens.last.project(corners_mm))
+    assert game.observer._scene is scene
+    assert np.abs(seen_mm - corners_mm).max() < 0.8
+
+
 @pytest.mark.parametrize("seed", [3, 5, 14])
 def test_an_arm_that_was_there_when_the_board_was_found_leaves_no_ghost_over_the_die(seed):
     game, table = watched(seed=seed)

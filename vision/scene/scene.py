@@ -8,7 +8,7 @@ import numpy as np
 from referee.geometry import Point
 from vision.lighting.light import Light
 from vision.locating import View
-from vision.locating.view import Array
+from vision.locating.view import Array, corners_of
 from vision.reports import Frame
 from vision.scene import masks
 from vision.scene.background import Background
@@ -51,8 +51,6 @@ class Scene:
         self._piece_mm2 = piece_mm2
         self.reference = reference
         self.grid = grid = Grid(view)
-        self.view = self._found_view = view
-        """Where the board lies in this frame."""
         self.frame = frame
         self.interrupted = True
         """Frames were missed before this one, so anything may have happened."""
@@ -70,10 +68,8 @@ class Scene:
         self.hands = self._nothing
         self.moved_t = np.full(grid.shape, frame.t, float)
 
-        self._rectifier = rectifier = Rectifier(grid, view)
-        rectifier.take(frame.pixels)
-        self._in_picture = rectifier.in_picture * np.uint8(255)
-        self._motion: Array = np.eye(2, 3)
+        self._measured_as(view)
+        rectifier = self._rectifier
         light = reference.meter.measure(frame.pixels, view)
         self._evener = evener = Evener(grid, rectifier, rectifier.blocks(self._motion), light)
         self._drawn_blocks, self._tolerance = evener.blocks, evener.tolerance(grid.all)
@@ -88,6 +84,29 @@ class Scene:
         self._stirred_t = self._lit_t = self._redrawn_t = self._settled_t = -inf
         self._glance: Array | None = None
         self._is_first, self._needs_upkeep = True, False
+
+    def _measured_as(self, view: View) -> None:
+        self.view = self._measured_view = view
+        """Where the board lies in this frame."""
+        self._rectifier = Rectifier(self.grid, view)
+        self._rectifier.take(self.frame.pixels)
+        self._in_picture = self._rectifier.in_picture * np.uint8(255)
+        self._motion: Array = np.eye(2, 3)
+
+    def correct(self, followed: View, measured: View) -> None:
+        """Takes a new measure of a board that has slid, made on the frame in which it was `followed` so."""
+        since = self.view.homography @ np.linalg.inv(followed.homography)
+        self._measured_as(measured.moved(since[:2]))
+        self._landmarks = Landmarks(self._rectifier, self._motion, self.picture, self._bare())
+        self._redrawn_t = -inf
+
+    @property
+    def slid_mm(self) -> float:
+        """How far any corner of the picture has moved since the board was last measured."""
+        corners_px = np.c_[corners_of((0, 0, *self.view.size_px)), np.ones(4)]
+        return (
+            float(np.abs(corners_px @ (self._motion - np.eye(2, 3)).T).max()) / self._measured_view.px_per_mm
+        )
 
     @property
     def t(self) -> float:
@@ -184,7 +203,7 @@ class Scene:
         if motion is self._motion:
             return 0.0
         shift_px = (motion - self._motion) @ (*np.divide(self.view.size_px, 2), 1)
-        self._motion, self.view = motion, self._found_view.moved(motion)
+        self._motion, self.view = motion, self._measured_view.moved(motion)
         return float(np.hypot(*shift_px)) / self._rectifier.cell_px
 
     def _stale_blocks(self, blocks: Array, t: float) -> Array:
@@ -220,9 +239,11 @@ class Scene:
             and self._background.follow_slow_changes(self.arms, self.t)
         ):
             self._evener.expect(self.empty)
-            bare = cv2.subtract(self._background.bare.showing, cv2.dilate(self.differs, masks.SQUARE))
-            if self._landmarks.would_gain_from(bare):
+            if self._landmarks.would_gain_from(bare := self._bare()):
                 self._landmarks = Landmarks(self._rectifier, self._motion, self.picture, bare)
+
+    def _bare(self) -> Array:
+        return cv2.subtract(self._background.bare.showing, cv2.dilate(self.differs, masks.SQUARE))
 
     def _redraw(self, cells: Cells, sway_cells: float, t: float) -> None:
         picture = self._evener.evened(self._rectifier.cells(self._motion, cells), cells, self.empty)

@@ -27,6 +27,11 @@ CLEARER = 0.1
 RETRY_SHARE = 0.5
 """That is tried after this share of the scene's age, so ever more rarely on a board that stays unclear."""
 SAME_PLACE_MM = 3
+SLID_MM = 5
+"""The landmarks follow a shift, a turn and a stretch, but no perspective, which may add a fifth."""
+
+Found = Scene | tuple[View, View] | None
+"""A new scene; or for the present one, where it had the board and where that was measured."""
 
 
 class BoardSearch:
@@ -40,29 +45,34 @@ class BoardSearch:
         self._ink = InkMeter(picture, view)
         self._in_colour, self._in_grey = Reference(picture, view), Reference(in_grey(picture), view)
         self._worker = ThreadPoolExecutor(1, "search") if live else None
-        self._running: Future[Scene | None] | None = None
+        self._running: Future[Found] | None = None
         self._tries = 0
         self._tried_t = self._found_t = -LONGEST_PAUSE_S
         self._is_lost = True
 
-    def step(self, frame: Frame, lost_t: float | None, last_view: View | None) -> Scene | None:
+    def step(self, frame: Frame, lost_t: float | None, scene: Scene | None) -> Scene | None:
         """Call it for each frame. Gives a new scene if the board is found, or found more clearly.
 
-        `lost_t` is since when the board has been lost, or None while the scene of `last_view` follows it.
+        `lost_t` is since when the board has been lost, or None while `scene` follows it. Once the board
+        has slid far, that scene is corrected.
         """
         if lost_t is None and self._is_lost:
             self._call_off()
-        self._is_lost = lost_t is not None
-        if self._running is None and self._is_due(frame, lost_t, last_view):
+        self._is_lost, found = lost_t is not None, None
+        if self._running is None and self._is_due(frame, lost_t, scene):
             self._tries += 1
-            self._tried_t = frame.t
+            self._tried_t, last_view = frame.t, scene.view if scene else None
             find = partial(self._find, frame, last_view, self._is_lost, self._tries % THOROUGH_EVERY == 0)
             if self._worker is None:
-                return find()
-            self._running = self._worker.submit(find)
+                found = find()
+            else:
+                self._running = self._worker.submit(find)
         if self._running and self._running.done():
-            done, self._running = self._running, None
-            return done.result()
+            found, self._running = self._running.result(), None
+        if not isinstance(found, tuple):
+            return found
+        if scene and not self._is_lost:
+            scene.correct(*found)
         return None
 
     def close(self) -> None:
@@ -75,22 +85,28 @@ class BoardSearch:
             self._running.cancel()
         self._running, self._tries = None, 0
 
-    def _is_due(self, frame: Frame, lost_t: float | None, last_view: View | None) -> bool:
-        if lost_t is None:
-            pause_s = max(RETRY_SHARE * (self._tried_t - self._found_t), LONGEST_PAUSE_S)
-            return bool(last_view and last_view.agreement < CLEAR_SIGHT and frame.t - self._tried_t > pause_s)
-        if self._tries or last_view:
+    def _is_due(self, frame: Frame, lost_t: float | None, scene: Scene | None) -> bool:
+        if scene and lost_t is None:
+            waited_s = frame.t - self._tried_t
+            is_unclear = scene.view.agreement < CLEAR_SIGHT and waited_s > RETRY_SHARE * (
+                self._tried_t - self._found_t
+            )
+            return waited_s > LONGEST_PAUSE_S and (is_unclear or scene.slid_mm > SLID_MM)
+        if lost_t is not None and (self._tries or scene):
             pause_s = min(FIRST_PAUSE_S + PAUSE_SHARE * (frame.t - lost_t), LONGEST_PAUSE_S)
             if frame.t - max(lost_t, self._tried_t) < pause_s:
                 return False
         return not is_blank(frame.pixels)
 
-    def _find(self, frame: Frame, last_view: View | None, is_lost: bool, thorough: bool) -> Scene | None:
+    def _find(self, frame: Frame, last_view: View | None, is_lost: bool, thorough: bool) -> Found:
         view = self._locator.locate(frame.pixels, thorough) if is_lost else None
         if view is None and last_view:
             view = self._locator.refine(frame.pixels, last_view)
-        if view is None or (last_view and not _is_worth_a_new_scene(view, last_view, is_lost)):
+        if view is None:
             return None
+        if last_view and not _is_worth_a_new_scene(view, last_view, is_lost):
+            is_as_clear = view.agreement > last_view.agreement - CLEARER
+            return (last_view, over_the_table(view)) if is_as_clear and not is_lost else None
         self._found_t = frame.t
         reference = self._in_grey if self._ink.is_mono(frame.pixels, view) else self._in_colour
         return Scene(reference, over_the_table(view), frame, self._piece_mm2)

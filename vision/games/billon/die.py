@@ -63,7 +63,7 @@ class DieReader:
         self._watched_t = min(self._watched_t, scene.t)
         self._check_place(scene)
         is_hidden = self.at_mm and self._face and scene.covered(self._face.shown_mm, 0)
-        is_away = not (self.lies_still(scene.t) or is_hidden)
+        is_away = not (self.lies_still(scene.t) or (is_hidden and scene.t - self._there_t < SHORTEST_THROW_S))
         due = [
             one
             for one in self._newcomers.at_rest(scene, is_away)

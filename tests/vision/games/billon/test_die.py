@@ -60,6 +60,24 @@ def test_a_die_that_fingers_turned_is_a_roll_once_the_players_flick():
     assert ([action["do"] for action in seen.actions], seen.questions) == (["roll", "flick"], [])
 
 
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_a_die_that_is_moved_aside_has_not_been_rolled(seed):
+    game, table = watched(seed=seed, tilt_deg=35)
+    table.move(table.die, (120, 60))
+    assert not game.run().actions
+
+
+def test_both_flicks_are_kept_while_a_hand_hides_the_rolled_die():
+    game, table = watched()
+    table.roll("red", (150, 235))
+    with table.meanwhile(-0.5):
+        table.cover((150, 235), 5)
+    table.flick((230, 150))
+    table.flick(RED_HOLE)
+    table.wait(3)
+    assert [action["do"] for action in game.run().actions] == ["roll", "flick", "flick"]
+
+
 def test_a_roll_by_button_needs_no_die():
     game, table = watched()
     game.run(0)
