@@ -34,7 +34,8 @@ def test_a_board_that_slid_under_a_slanting_camera_is_measured_again():
     game, table = watched(TO_FLICK, tilt_deg=30, fps=30, fill=0.75)
     game.run(0)
     scene = game.observer._scene
-    table.bump((14, 9), 4, 1)
+    for _ in range(4):
+        table.bump((4, 3), 1, 0.5)
     game.run(1.5)
     corners_mm = np.array([(31, 9), (361, 9), (361, 199), (31, 199)], float)
     seen_mm = game.observer.view.to_mm(table.stage.lens.last.project(corners_mm))

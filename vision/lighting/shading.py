@@ -26,6 +26,8 @@ PATTERN = 0.85
 PRINT_CONTRAST = 0.04
 SHOWS_THROUGH = 0.3
 """Print of this contrast shows through where the ratio varies by less than this share of it."""
+WIPED_OUT = 0.45
+"""With less than this share of its contrast, print is covered, even by a thing of the paper's colour."""
 TINT = 0.08
 TINT_GROWTH = 0.3
 """How far the channels of local light may differ: deep shade and sun have another colour than the room."""
@@ -59,6 +61,8 @@ class Shading:
         """How much brighter each block is lit, channel by channel, than in the empty table's picture."""
         self.showing: Array = np.ones(empty.shape[:2], bool)
         """The blocks that show the table itself."""
+        self.covered: Array = np.zeros(empty.shape[:2], bool)
+        """The blocks at or beside print that has vanished, unless their own print shows."""
         self.expect(empty)
 
     def expect(self, empty: Array) -> None:
@@ -66,6 +70,7 @@ class Shading:
         self._empty = _logarithm(empty)
         contrast = _variance(self._empty[..., 1])
         self._flat_below = np.where(contrast > PRINT_CONTRAST**2, SHOWS_THROUGH**2 * contrast, -1)
+        self._wiped_below = np.where(contrast > (2 * PRINT_CONTRAST) ** 2, WIPED_OUT**2 * contrast, -1)
 
     def start_from(self, gain: Array) -> None:
         self.gain, self._local = gain, gain
@@ -93,7 +98,11 @@ class Shading:
         blue, _, red = cv2.split(local)
         tint = cv2.max(cv2.max(blue, red), brightness) - cv2.min(cv2.min(blue, red), brightness)
         could_be_light = tint < TINT + TINT_GROWTH * np.abs(brightness)
-        self.showing = (carries_on & could_be_light) | shows_through
+        wiped = (_variance(cv2.extractChannel(logarithms, 1)) < self._wiped_below) & ~burnt
+        self.covered = (
+            cv2.dilate(wiped.view(np.uint8), np.ones(NEIGHBOURS, np.uint8)).view(bool) & ~shows_through
+        )
+        self.showing = (carries_on & could_be_light & ~self.covered) | shows_through
         self._local = cv2.medianBlur(self._filled(local), 3)  # Keeps the edge of a patch of sun.
         self.gain = self._local + overall
 

@@ -60,6 +60,11 @@ class Evener:
         """How much brighter each block of the latest frame is than it is once evened."""
         return cv2.exp(self._shading.gain)
 
+    @property
+    def unclear(self) -> Array:
+        """The blocks in which a thing may be drawn as the table: burnt out, at an edge of the light, or covered."""
+        return np.asarray(self._is_uncertain | self._is_white | self._shading.covered)
+
     def expect(self, empty: Array) -> None:
         self._shading.expect(by_block(empty))
 
@@ -118,7 +123,7 @@ class Evener:
         burnt = cv2.dilate((largest_channel(blocks) > CLIPPED_LEVEL).view(np.uint8), masks.SQUARE)
         self.burnt: Array = burnt
         """A mask of the blocks that are too bright for the camera, or beside one."""
-        self._is_burnt = bool(burnt.any())
+        self._is_burnt, self._is_white = bool(burnt.any()), blocks[..., 1] > CLIPPED_LEVEL
         edges = cv2.morphologyEx(cv2.extractChannel(gain, 1), cv2.MORPH_GRADIENT, masks.SQUARE)
         self._find_uncertain_light(burnt, edges)
         share = CONTRAST_SHARE + LIGHT_EDGE_SHARE * edges + np.float32(CLIPPED_SHARE) * burnt

@@ -14,7 +14,7 @@ from vision.scene import masks
 from vision.scene.background import Background
 from vision.scene.bare import Reference
 from vision.scene.evening import Evener
-from vision.scene.grid import Cells, Grid, blocks_of, cells_of
+from vision.scene.grid import Cells, Grid, blocks_of, by_cell, cells_of
 from vision.scene.hands import find_arms, find_hands
 from vision.scene.landmarks import Landmarks
 from vision.scene.rectifier import Rectifier
@@ -135,6 +135,11 @@ class Scene:
     @property
     def in_picture(self) -> Array:
         return self._rectifier.in_picture
+
+    @property
+    def may_hide_a_hand(self) -> Array:
+        """A mask of the arms with their shadows, and of where a hand could not be told from the table."""
+        return self.arms | by_cell(self._evener.unclear.view(np.uint8))
 
     def covered(self, at_mm: Point, radius_mm: float) -> bool:
         return bool(self.hands[self.grid.around(at_mm, radius_mm)].any())

@@ -20,6 +20,7 @@ SLACK_MM = 7.0
 """How far the die may be from its glimpse, which its shadow draws aside: this for each try, and its lean."""
 LIKE_A_DIE = 0.6
 """The least confidence. A marker, a coloured button or a side of the die reaches about 0.5."""
+RIVALS_WITHIN = 0.1
 MOVED_MM = 5.0
 """Two readings of a die that has not moved agree better than this, even if the camera was knocked."""
 SHORTEST_THROW_S = 0.3
@@ -131,7 +132,9 @@ class DieReader:
         slack_mm = SLACK_MM * newcomer.tries + dist((x, y), patch.shown_mm)
         box_mm = x - slack_mm, y - slack_mm, x + slack_mm, y + slack_mm
         found = self._sighter.within(scene.frame.pixels, view, box_mm, self._kinds, scene.lighting)
-        if faces := [sighting for sighting in found if sighting.confidence >= LIKE_A_DIE]:
+        # While the die is seen in its place, a thing elsewhere has to be about as plainly a die.
+        rival = self._lying.confidence - RIVALS_WITHIN if self._lying and self.lies_still(scene.t) else 0
+        if faces := [sighting for sighting in found if sighting.confidence >= max(LIKE_A_DIE, rival)]:
             newcomer.tries = TRIES
             # A slanting camera sees a side as well as the top, which is the face farthest from it.
             return self._landed(

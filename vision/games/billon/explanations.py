@@ -26,10 +26,12 @@ CLEAR_LEAD = 2.5
 FOLLOW_THROUGH_MM = 25.0
 """A flicking finger may stay with the puck for this far."""
 
-HIDDEN_END, HIDDEN_END_S = 2.5, 0.35
+HIDDEN_END, HIDDEN_END_S = 3.5, 0.35
 """What a slide pays if the puck lay unseen this long at its start or end: a flick hides neither."""
 WRONG_HAND = 7.0
 """For no hand where a push or a carry needs one, and for a hand that goes with a slide all the way."""
+NO_HAND = np.array([1, 0.15, 0, 0])
+"""How far a place that is CLEAR, UNSURE, AT_HAND or OUT_OF_SIGHT counts as being without one."""
 BY_HAND, SHORT_PUSH = 2.0, 1.0
 """Most moves are flicks; and there is little to gain by a push of less than a finger's follow-through."""
 ANY_PATH = 2.5
@@ -127,7 +129,9 @@ class _Weigher:
         if len(free) < 2:
             return self._without_path(How.FLICKED, -inf)
         steps_mm = np.array([dist(a.at_mm, b.at_mm) for a, b in pairwise([self._start, *free])])
-        score = np.minimum(steps_mm / NEWS_MM, 1) @ [fix.odds - PLAIN_ODDS for fix in free] - 2 * paths.BOUNCE
+        score = (
+            np.minimum(steps_mm / NEWS_MM, 1) @ [fix.odds - PLAIN_ODDS for fix in free] - 1.5 * paths.BOUNCE
+        )
         speeds = steps_mm[1:] / np.diff([fix.t for fix in free])
         # Only a hand makes a puck gather speed, and a flicked one is fastest as it leaves the finger.
         is_free = speeds[:2].max() > 0.75 * speeds.max() and free[0].t - self._start.t < HIDDEN_END_S
@@ -139,7 +143,7 @@ class _Weigher:
         pushes = paths.pushes_to(self._start, rest, self._on_the_way)
         fit = self._fitter.fit(pushes)
         rarity = BY_HAND + SHORT_PUSH * (pushes.length_mm < FOLLOW_THROUGH_MM)
-        without_hand = (fit.steps_mm * (fit.states == CLEAR)).sum(0) / pushes.length_mm
+        without_hand = (fit.steps_mm * NO_HAND[fit.states]).sum(0) / pushes.length_mm
         return self._best(
             How.PUSHED, pushes, fit.scores - rarity - WRONG_HAND * np.minimum(2 * without_hand, 1)
         )
@@ -188,9 +192,10 @@ class _Weigher:
         return self._without_path(How.CARRIED, score)
 
     def stayed(self) -> Explanation:
+        """While its place is hidden, a few fixes in a row may as well be of a cuff or a thrown die."""
         rest = self._rest
         overlapped = rest and dist(rest.at_mm, self._start.at_mm) < 2 * self._frames[0].radius_mm
-        score = -inf if self._trail.start_is_bare or overlapped else -SECOND_DISC * bool(rest)
+        score = -inf if self._trail.start_is_bare or overlapped else -SECOND_DISC if rest else WELL_SEEN
         return self._without_path(How.STAYED, score)
 
     def unseen(self) -> Explanation:

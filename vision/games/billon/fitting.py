@@ -10,11 +10,11 @@ from vision.games.billon.paths import Paths
 from vision.games.billon.trail import AT_HAND, CLEAR, SLOW_MM_S, Observation, states_at
 from vision.locating.view import Array
 
-SEEN = np.array([0.9, 0.25, 0.0])
-"""The chance of a fix of a puck that is CLEAR, AT_HAND or OUT_OF_SIGHT."""
+SEEN = np.array([0.9, 0.6, 0.25, 0.0])
+"""The chance of a fix of a puck that is CLEAR, UNSURE, AT_HAND or OUT_OF_SIGHT."""
 BLURRED_MM_S = 3000.0
 """At this speed, that of a blast, the chance is halved: its smear is still glimpsed in most frames."""
-TIMING_S = (0.014, 0.005)
+TIMING_S = (0.011, 0.005)
 """How far a fix may be from its frame's time, if it is a blur and if its rim is sharp."""
 CURL = 0.03
 """How far a path may stray from its line, as a share of the way from its start."""
@@ -34,7 +34,7 @@ class PathFit:
     scores: Array
     """For each path, the logarithm of its likelihood, with its prior."""
     states: Array
-    """CLEAR, AT_HAND or OUT_OF_SIGHT, for the place that each path has reached in each frame."""
+    """From CLEAR to OUT_OF_SIGHT, for the place that each path has reached in each frame."""
     steps_mm: Array
     """The way that it has made since the frame before."""
     escorted: Array
@@ -91,6 +91,6 @@ class PathFitter:
         lost = np.maximum((missed * sliding).sum(0), -MISSED_SLIDE)
         lost += np.maximum((missed * (~sliding & (states == CLEAR))).sum(0), -MISSED_REST)
         escorted = (states == AT_HAND) & (
-            states_at(self._frames[:1], places.reshape(1, -1)).reshape(places.shape) == CLEAR
+            states_at(self._frames[:1], places.reshape(1, -1)).reshape(places.shape) < AT_HAND
         )
         return PathFit(tried.prior + gained + lost, states, steps_mm, escorted)

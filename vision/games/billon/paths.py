@@ -16,7 +16,7 @@ SPEEDS_MM_S = np.geomspace(60, 4500, 22)
 """From a puck that is about to stop to the hardest flick."""
 PUSH_S, PUSH_S_PER_MM, PUSH_SPREAD = 0.3, 0.0015, 0.45
 """How long a hand takes over a move, and the standard deviation of that time's logarithm."""
-BOUNCE = 3.0
+BOUNCE = 4.0
 """The logarithm of the odds against a path with a corner in it."""
 ANCHORS, ANCHORS_APART_MM = 5, 30.0
 """Paths are drawn through this many fixes, if possible this far apart."""

@@ -91,7 +91,8 @@ class Tracker:
             if not (trail.start_is_bare or at_start) and puck.is_bare(scene, trail.start.at_mm):
                 trail.bare_t = scene.t
             trail.blind_s += scene.t - self._t if scene.interrupted else 0
-            trail.add(Observation(scene.t, fixes, scene.hands, scene.in_picture, scene.grid, puck.radius_mm))
+            masks = scene.hands, scene.may_hide_a_hand, scene.in_picture
+            trail.add(Observation(scene.t, fixes, *masks, scene.grid, puck.radius_mm))
         if rest and (trail is None or dist(rest.at_mm, trail.start.at_mm) < SHORTEST_MM):
             self._settle(scene, rest)
             return flight

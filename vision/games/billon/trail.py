@@ -13,8 +13,8 @@ from vision.games.billon.glimpses import TOUCH_MM
 from vision.locating.view import Array
 from vision.scene.grid import Grid
 
-CLEAR, AT_HAND, OUT_OF_SIGHT = 0, 1, 2
-"""What a place may be in one frame. The edge of the picture may hide a hand, and counts as one."""
+CLEAR, UNSURE, AT_HAND, OUT_OF_SIGHT = range(4)
+"""What a place may be in one frame; UNSURE if a hand might not show there. The edge of the picture may hide a hand, and counts as one."""
 SLOW_MM_S = 330.0
 """A faster puck is blurred and cannot be about to stop, so its rim is not worth a look."""
 FOLLOWED_S = 0.15
@@ -44,6 +44,7 @@ class Observation:
     t: float
     fixes: tuple[Fix, ...]
     hands: Array
+    may_hide_a_hand: Array
     in_picture: Array
     grid: Grid
     radius_mm: float
@@ -62,12 +63,15 @@ class Observation:
         """On every other cell, inside a border for all that lies off the grid."""
         unseen = ~self.in_picture[::2, ::2] * np.uint8(OUT_OF_SIGHT)
         reach = _disc(round((self.radius_mm + TOUCH_MM) / self.grid.cell_mm))
-        states = cv2.max(cv2.dilate(self.hands[::2, ::2] | unseen, reach).clip(0, AT_HAND), unseen)
+        hands = cv2.max(
+            (self.hands[::2, ::2] | unseen).clip(0, AT_HAND), self.may_hide_a_hand[::2, ::2].clip(0, UNSURE)
+        )
+        states = cv2.max(cv2.dilate(hands, reach), unseen)
         return cv2.copyMakeBorder(states, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=(OUT_OF_SIGHT,))
 
 
 def states_at(frames: Sequence[Observation], places_mm: Array) -> Array:
-    """CLEAR, AT_HAND or OUT_OF_SIGHT for a puck at each place, given as x + iy in a row for each frame."""
+    """The state, from CLEAR to OUT_OF_SIGHT, of a puck at each place, given as x + iy in a row for each frame."""
     corners = np.array([complex(*frame.grid.to_mm((0, 0))) for frame in frames])[:, None]
     last_rows, last_columns = np.array([frame._states.shape for frame in frames]).T[..., None] - 1
     cells = (places_mm - corners) / (2 * frames[0].grid.cell_mm) + (1.5 + 1.5j)

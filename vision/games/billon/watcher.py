@@ -1,7 +1,7 @@
 """Sets what the puck and the die did against what the referee awaits."""
 
 from functools import partial
-from math import inf
+from math import dist, inf
 from typing import Any
 
 import cv2
@@ -130,20 +130,26 @@ class BillonWatcher(Watcher):
         earlier, self._waiting_flicks, self._played_t = self._waiting_flicks, [], scene.t
         if self._early_landing and self._early_landing.stop_t < move.best.left_t:
             self._early_landing = None
-        from_the_spot = is_on_the_spot(move.start.at_mm, match)
+        if match.state.awaiting == "flick":
+            return self._moved(scene, move, match)
+        from_the_spot, ball = is_on_the_spot(move.start.at_mm, match), match.state.ball
+        was_put_back = move.rest and dist(move.rest.at_mm, ball) < dist(move.start.at_mm, ball)
+        if from_the_spot and not was_put_back:
+            self._disagreement = Disagreement(
+                rulebook.ROLL_FIRST if move.best.how.is_a_flick else wording.PUT_HERE, move
+            )
+            self._waiting_flicks = [move] if move.flicks else []
+        elif earlier and move.is_surely_a_flick:
+            self._waiting_flicks = [*earlier, move]
+        return None
+
+    def _moved(self, scene: Scene, move: Move, match: Match[Any]) -> Event | None:
+        """For a match that awaits a flick."""
         if move.is_surely_a_flick or move.rest is None:
-            if match.state.awaiting == "flick":
-                return self._flicked(scene, move, match)
-            if from_the_spot or earlier:
-                self._disagreement = Disagreement(rulebook.ROLL_FIRST, move)
-                self._waiting_flicks = [move] if from_the_spot else [*earlier, move]
-            return None
-        if not from_the_spot:
+            return self._flicked(scene, move, match)
+        if not is_on_the_spot(move.start.at_mm, match):
             return None
         may_be_a_flick = bool(move.flicks) or move.best.how is How.UNSEEN
-        if match.state.awaiting == "roll":
-            self._disagreement = Disagreement(wording.PUT_HERE, move)
-            return None
         may_have_been_out = as_restart(move.rest.at_mm, move.start.at_mm, self._layout) is not None
         if is_back(move.rest.at_mm, match) and not (move.flicks or may_have_been_out):
             return None
@@ -177,7 +183,9 @@ class BillonWatcher(Watcher):
         blinked = landing.arrival is Arrival.UNWATCHED and self._blind_s < BLINK_S
         if landing.arrival is Arrival.THROWN or (landing.turned and landing.arrival is Arrival.UNWATCHED):
             return self._rolled(landing, landing.arrival is Arrival.THROWN or blinked)
-        self._doubtful_landing = landing
+        first = self._doubtful_landing
+        if not (first and first.turned and dist(first.at_mm, landing.at_mm) < ON_THE_SPOT_MM):
+            self._doubtful_landing = landing  # Else it was fiddled with, and the first face stands.
         return self._settle_doubt(scene, self._die)
 
     def _settle_doubt(self, scene: Scene, die: DieReader) -> Event | None:
@@ -199,7 +207,7 @@ class BillonWatcher(Watcher):
         """The flicking hand may hide a die that has only just stopped: the flick follows once it is read."""
         if not self._waiting_flicks or match.state.awaiting != "flick":
             return None
-        return self._flicked(scene, self._waiting_flicks.pop(0), match)
+        return self._moved(scene, self._waiting_flicks.pop(0), match)
 
     def _reconcile(self, scene: Scene, match: Match[Any]) -> Event | None:
         """Asks, once, about a table at rest that differs from the referee's state."""

@@ -71,10 +71,10 @@ def test_both_flicks_are_kept_while_a_hand_hides_the_rolled_die():
     game, table = watched()
     table.roll("red", (150, 235))
     with table.meanwhile(-0.5):
-        table.cover((150, 235), 5)
-    table.flick((230, 150))
+        hand = table.reach((150, 215), "flat", from_deg=90)
+    table.flick((225, 135))
     table.flick(RED_HOLE)
-    table.wait(3)
+    table.withdraw(hand)
     assert [action["do"] for action in game.run().actions] == ["roll", "flick", "flick"]
 
 

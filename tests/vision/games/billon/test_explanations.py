@@ -45,7 +45,7 @@ def frame(t, puck_mm=None, finger_mm=None, stray_mm=None):
     touched = bool(puck_mm and finger_mm and dist(puck_mm, finger_mm) < 22)
     fixes = [Fix(t, puck_mm, 0.9, 5.5, True, touched)] if puck_mm else []
     fixes += [Fix(t, stray_mm, 2.4, 5)] if stray_mm else []
-    return Observation(t, tuple(fixes), hands, IN_PICTURE, GRID, 11)
+    return Observation(t, tuple(fixes), hands, hands, IN_PICTURE, GRID, 11)
 
 
 def trail_of(frames, blind_s=0):
