@@ -58,7 +58,7 @@ class Observer:
 
     def observe(self, frame: Frame, match: Match[Any]) -> Report:
         """Apply the report's actions to the match before the next frame."""
-        if self._scene and not self.looks_at(frame.t):
+        if self._scene and not (self._is_due(frame.t) or self._watcher.is_urgent(frame)):
             self._scene.keep_up()
             return replace(self._last, events=())
         if not self._knows_the_edition(frame):
@@ -76,8 +76,11 @@ class Observer:
         return self._last
 
     def looks_at(self, t: float) -> bool:
-        """Whether `observe` would look at the pixels of a frame of this time, or pass it over."""
-        if self._watcher.needs_every_frame or self._scene is None or self._lost_t is not None:
+        """Whether `observe` may read the pixels of a frame of this time."""
+        return self._watcher.needs_every_frame or self._watcher.glances or self._is_due(t)
+
+    def _is_due(self, t: float) -> bool:
+        if self._scene is None or self._lost_t is not None:
             return True
         return not 0 <= t - self._scene.t < self._watcher.slow_interval_s
 

@@ -181,7 +181,7 @@ def test_the_frame_size_may_change():
 
 
 def test_a_frame_that_is_passed_over_is_not_read():
-    game, table = watched()
+    game, _ = watched()
     game.run(0)
     t = game.observer._scene.t + 0.01
     assert not game.observer.looks_at(t)

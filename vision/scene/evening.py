@@ -62,7 +62,7 @@ class Evener:
 
     @property
     def unclear(self) -> Array:
-        """The blocks in which a thing may be drawn as the table: burnt out, at an edge of the light, or covered."""
+        """Blocks where a thing may be drawn as the table: burnt out, at the light's edge, or covered."""
         return np.asarray(self._is_uncertain | self._is_white | self._shading.covered)
 
     def expect(self, empty: Array) -> None:

@@ -1,6 +1,6 @@
 """The table as the latest frame shows it: held still, in one steady light, with what has changed on it."""
 
-from math import inf
+from math import hypot, inf
 
 import cv2
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from referee.geometry import Point
 from vision.lighting.light import Light
 from vision.locating import View
-from vision.locating.view import Array, corners_of
+from vision.locating.view import Array
 from vision.reports import Frame
 from vision.scene import masks
 from vision.scene.background import Background
@@ -25,7 +25,7 @@ PRINT_EDGE_SHARE = 0.1
 BLOCK_SHARE = 0.6
 """A block is redrawn if it has changed by this share of what counts in a cell: its mean has less noise."""
 SETTLE_EVERY_S = 0.1
-CHANGING_LIGHT_EVERY_S = 0.06
+CHANGING_LIGHT_EVERY_S = 0.09
 STEADY_LIGHT_EVERY_S = 0.18
 LIGHT_SHARE = 0.1
 """The light is measured this often, and at once if more of the blocks change than an arm would change."""
@@ -103,10 +103,12 @@ class Scene:
     @property
     def slid_mm(self) -> float:
         """How far any corner of the picture has moved since the board was last measured."""
-        corners_px = np.c_[corners_of((0, 0, *self.view.size_px)), np.ones(4)]
-        return (
-            float(np.abs(corners_px @ (self._motion - np.eye(2, 3)).T).max()) / self._measured_view.px_per_mm
+        (a, b, x), (c, d, y) = self._motion.tolist()
+        width, height = self.view.size_px
+        shifts_px = (
+            hypot((a - 1) * u + b * v + x, c * u + (d - 1) * v + y) for u in (0, width) for v in (0, height)
         )
+        return max(shifts_px) / self._measured_view.px_per_mm
 
     @property
     def t(self) -> float:

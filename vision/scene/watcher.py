@@ -5,7 +5,7 @@ from typing import Any
 
 from referee.board import Board
 from referee.match import Match
-from vision.reports import Report
+from vision.reports import Frame, Report
 from vision.scene.scene import Scene
 from vision.sighting import Sighter
 
@@ -19,9 +19,16 @@ class Watcher(ABC):
     slow_interval_s = 0.06
     """The least time between frames while it does not need every one."""
 
+    glances = False
+    """True while `is_urgent` reads a frame's pixels."""
+
     def __init__(self, board: Board, sighter: Sighter) -> None:
         self.board = board
         self.sighter = sighter
+
+    def is_urgent(self, frame: Frame) -> bool:
+        """Whether it must be shown a frame that comes before `slow_interval_s` is up."""
+        return self.needs_every_frame
 
     @abstractmethod
     def watch(self, scene: Scene, match: Match[Any]) -> Report:

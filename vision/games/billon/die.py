@@ -155,9 +155,12 @@ class DieReader:
         if before is None:
             moved = newcomer.is_new or newcomer.stop_t > self._watched_t + MEMORY_S
         else:
-            moved = dist(sighting.at_mm, before.at_mm) > MOVED_MM or (
-                newcomer.is_new and self.taken_t is not None
-            )
+            on_the_board_mm = dist(sighting.at_mm, before.at_mm)
+            on_the_table_mm = dist(sighting.at_px, before.at_px) / scene.view.px_per_mm
+            if max(on_the_board_mm, on_the_table_mm) > MOVED_MM:
+                moved = min(on_the_board_mm, on_the_table_mm) > MOVED_MM  # Else the board or the camera did.
+            else:
+                moved = newcomer.is_new and self.taken_t is not None
         knocked = arrival is Arrival.THROWN and newcomer.stop_t - left_t < SHORTEST_THROW_S
         self._side_mm = self._newcomers.side_mm = max(sighting.size_mm)
         self._lying, self.taken_t, self._there_t = sighting, None, scene.t

@@ -32,8 +32,8 @@ WRONG_HAND = 7.0
 """For no hand where a push or a carry needs one, and for a hand that goes with a slide all the way."""
 NO_HAND = np.array([1, 0.15, 0, 0])
 """How far a place that is CLEAR, UNSURE, AT_HAND or OUT_OF_SIGHT counts as being without one."""
-BY_HAND, SHORT_PUSH = 2.0, 1.0
-"""Most moves are flicks; and there is little to gain by a push of less than a finger's follow-through."""
+BY_HAND, SHORT_MOVE = 2.0, 1.0
+"""Most moves are flicks; and there is little to gain by a move of less than a finger's follow-through."""
 ANY_PATH = 2.5
 """What a carry pays for each fix, since it did not foretell the place."""
 UNSEEN_STOP = 1.5
@@ -142,7 +142,7 @@ class _Weigher:
     def pushed(self, rest: Fix) -> Explanation:
         pushes = paths.pushes_to(self._start, rest, self._on_the_way)
         fit = self._fitter.fit(pushes)
-        rarity = BY_HAND + SHORT_PUSH * (pushes.length_mm < FOLLOW_THROUGH_MM)
+        rarity = BY_HAND + SHORT_MOVE * (pushes.length_mm < FOLLOW_THROUGH_MM)
         without_hand = (fit.steps_mm * NO_HAND[fit.states]).sum(0) / pushes.length_mm
         return self._best(
             How.PUSHED, pushes, fit.scores - rarity - WRONG_HAND * np.minimum(2 * without_hand, 1)
@@ -188,6 +188,7 @@ class _Weigher:
         score -= paths.haste(2 * (self._trail.bare_t - start.t), 4 * self._frames[0].radius_mm)
         if rest := self._rest:
             score -= WRONG_HAND * (not self._had_a_hand(rest.at_mm))
+            score -= SHORT_MOVE * (dist(start.at_mm, rest.at_mm) < FOLLOW_THROUGH_MM)
             score -= paths.haste(rest.t - start.t, dist(start.at_mm, rest.at_mm))
         return self._without_path(How.CARRIED, score)
 

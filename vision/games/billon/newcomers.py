@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from math import dist, inf, radians, tan
 
+import cv2
 import numpy as np
 
 from referee.geometry import Point, inside
@@ -114,7 +115,12 @@ class Newcomers:
         self._scanned_t = scene.t
         cells = stirred_cells(scene, things, since_t)
         radius_mm = self.side_mm * (GLIMPSE_RADIUS + tan(radians(scene.view.tilt_deg)) / 2)
-        for glimpse in find_glimpses(scene, scene.empty, cells, radius_mm):
+        if cells[0].start == cells[0].stop:
+            return
+        # A hand or the puck that has lain beside it all along must not keep the die from standing out.
+        is_old = (scene.moved_t < since_t - SCAN_EVERY_S[False]).view(np.uint8)
+        backdrop = cv2.copyTo(scene.picture, is_old, scene.empty.copy())
+        for glimpse in find_glimpses(scene, backdrop, cells, radius_mm):
             at_mm = glimpse.shown_mm
             is_known = any(dist(at_mm, one.patch.shown_mm) < self.side_mm for one in self._known)
             in_view = scene.in_picture[scene.grid.around(at_mm, self.side_mm / 2)].all()

@@ -9,8 +9,10 @@ import numpy as np
 from referee.geometry import Point
 from vision.games.billon.gauge import gauge
 from vision.games.billon.glimpses import Glimpse, find_glimpses, is_touched
+from vision.games.billon.patches import Patch
 from vision.games.billon.rim import SAME_COLOUR, Disc, colour_distance, fit_disc, shown_at, standing_at
 from vision.games.billon.trail import Fix
+from vision.lighting.shading import WIPED_OUT
 from vision.locating.view import Array
 from vision.scene import Scene
 
@@ -108,7 +110,12 @@ class Puck:
         return is_touched(scene, self.shown_at(scene, at_mm), self.radius_mm)
 
     def is_bare(self, scene: Scene, at_mm: Point) -> bool:
-        return scene.occupied(self.shown_at(scene, at_mm), self.radius_mm / 2) < BARE
+        """A hand may have the colour of the paper, but not its print."""
+        shown_mm = self.shown_at(scene, at_mm)
+        if scene.occupied(shown_mm, self.radius_mm / 2) >= BARE:
+            return False
+        printed = Patch.cut(scene.empty, scene, shown_mm, 2 * self.radius_mm)
+        return printed.again_in(scene.picture, scene).contrast > WIPED_OUT * printed.contrast
 
     def has_stirred(self, scene: Scene, at_mm: Point, since_t: float) -> bool:
         """Whether anything has moved where a puck at that place would show."""

@@ -12,6 +12,7 @@ from vision.games.billon.pitch import ON_THE_SPOT_MM, OUT_MM, beyond_mm
 from vision.games.billon.puck import PARTLY_ROUND, PLAIN_ODDS, WHOLLY_ROUND, Puck
 from vision.games.billon.search import RECHECK_S, REST_MM, PuckSearch
 from vision.games.billon.trail import FOLLOWED_S, Fix, Observation, Trail
+from vision.games.billon.tripwire import Tripwire
 from vision.scene import Scene
 
 WEIGH_EVERY_S = 0.1
@@ -56,6 +57,16 @@ class Tracker:
             self._examine_spot(scene, spot_mm)
         self._t = scene.t
         return move
+
+    def tripwire(self, scene: Scene) -> Tripwire | None:
+        """On the puck, if it can be seen at rest."""
+        if not (self.puck and self.rest and self.lies_still):
+            return None
+        return Tripwire(scene, self.puck.shown_at(scene, self.rest.at_mm), self.puck.radius_mm)
+
+    def still_rests(self, t: float) -> None:
+        """A glance at the frame of this time has shown that."""
+        self.rest = self.rest and replace(self.rest, t=t)
 
     def is_puck(self, scene: Scene, shown_mm: Point) -> bool:
         """Whether the thing that shows there is the puck."""

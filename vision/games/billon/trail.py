@@ -14,7 +14,8 @@ from vision.locating.view import Array
 from vision.scene.grid import Grid
 
 CLEAR, UNSURE, AT_HAND, OUT_OF_SIGHT = range(4)
-"""What a place may be in one frame; UNSURE if a hand might not show there. The edge of the picture may hide a hand, and counts as one."""
+"""What a place may be in one frame; UNSURE if a hand might not show there. The edge of the picture
+may hide a hand, and counts as one."""
 SLOW_MM_S = 330.0
 """A faster puck is blurred and cannot be about to stop, so its rim is not worth a look."""
 FOLLOWED_S = 0.15
@@ -71,7 +72,7 @@ class Observation:
 
 
 def states_at(frames: Sequence[Observation], places_mm: Array) -> Array:
-    """The state, from CLEAR to OUT_OF_SIGHT, of a puck at each place, given as x + iy in a row for each frame."""
+    """The state of a puck at each place, given as x + iy in a row for each frame."""
     corners = np.array([complex(*frame.grid.to_mm((0, 0))) for frame in frames])[:, None]
     last_rows, last_columns = np.array([frame._states.shape for frame in frames]).T[..., None] - 1
     cells = (places_mm - corners) / (2 * frames[0].grid.cell_mm) + (1.5 + 1.5j)

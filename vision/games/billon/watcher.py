@@ -29,7 +29,8 @@ from vision.games.billon.pitch import ON_THE_SPOT_MM
 from vision.games.billon.readings import is_close, judge
 from vision.games.billon.rolls import judge_roll, which_roll_was_missed
 from vision.games.billon.tracker import Tracker
-from vision.reports import Hint, Proposal, Question, Report
+from vision.games.billon.tripwire import Tripwire
+from vision.reports import Frame, Hint, Proposal, Question, Report
 from vision.scene import Scene, Watcher
 from vision.sighting import Sighter
 
@@ -39,8 +40,8 @@ ASK_AFTER_S = 2.4
 """For how long a table at rest may differ from the referee's state before a hint becomes a question."""
 DIE_HIDDEN_S = 1.5
 """How long a flicking hand may hide a rolled die before anyone is told to roll first."""
-IDLE_INTERVAL_S = 0.095
-"""Ten frames a second are enough while neither the puck nor the die is about to stop."""
+ROLLING_INTERVAL_S, IDLE_INTERVAL_S = 0.095, 0.115
+"""Unless the puck slides, ten frames a second are enough while the die is away, and otherwise eight."""
 REACH_MM = 30.0
 """A finger this near the middle of the puck can flick it before the next frame."""
 
@@ -69,6 +70,7 @@ class BillonWatcher(Watcher):
         """When the match last changed or the puck last ended a move; and when it was last handled."""
         self._placed_mm: Point | None = None
         """The latest of the referee's spots on which the puck has been seen."""
+        self._tripwire: Tripwire | None = None
         self._flicks_astray = 0
         self._state: Any = None
         self._t = self._blind_s = 0.0
@@ -86,13 +88,11 @@ class BillonWatcher(Watcher):
                 match = match.after(Report((event,)).actions)
                 self._played_t = scene.t
         self._state, self._t = match.state, scene.t
-        self.needs_every_frame = self._may_be_flicked(scene, match)
-        is_rolling = match.state.awaiting == "roll" and self._die is not None and self._die.at_mm is None
-        self.slow_interval_s = Watcher.slow_interval_s if is_rolling else IDLE_INTERVAL_S
+        self._set_the_pace(scene, match)
         return Report(tuple(events), self._hint(scene, match), pieces_mm=self._pieces_mm(match))
 
     def _note_handling(self, scene: Scene, match: Match[Any]) -> None:
-        """Only a hand at the puck puts a question off; or any hand, while a restart has yet to be set up."""
+        """Any hand may be about to set up a restart. After that, only one at the puck is about to play."""
         seen = self._tracker.seen
         if seen and self._tracker.lies_still and is_on_the_spot(seen.at_mm, match):
             self._placed_mm = match.state.ball
@@ -107,13 +107,25 @@ class BillonWatcher(Watcher):
         die_mm = self._die.at_mm if self._die and match.state.awaiting == "start" else None
         return {name: at_mm for name, at_mm in (("puck", seen and seen.at_mm), ("die", die_mm)) if at_mm}
 
-    def _may_be_flicked(self, scene: Scene, match: Match[Any]) -> bool:
-        """Whether the puck may be sliding in the next frame. Nothing else is too quick for a slower pace."""
-        seen = self._tracker.seen
-        if seen is None or not (match.state.awaiting == "flick" or self._doubtful_landing):
-            return False
-        is_sliding = not self._tracker.lies_still and scene.t - seen.t < GONE_S
-        return is_sliding or (is_on_the_spot(seen.at_mm, match) and scene.covered(seen.at_mm, REACH_MM))
+    def is_urgent(self, frame: Frame) -> bool:
+        if self._tripwire is None:
+            return self.needs_every_frame
+        if not (is_tripped := self._tripwire.is_tripped_by(frame.pixels)):
+            self._tracker.still_rests(frame.t)
+        return is_tripped
+
+    def _set_the_pace(self, scene: Scene, match: Match[Any]) -> None:
+        """Only a sliding puck is too quick for a slower pace. One that rests needs just a glance."""
+        tracker, awaiting = self._tracker, match.state.awaiting
+        seen = tracker.seen if awaiting == "flick" or self._doubtful_landing else None
+        self._tripwire = tracker.tripwire(scene) if seen else None
+        self.glances = self._tripwire is not None
+        self.needs_every_frame = seen is not None and (
+            (not tracker.lies_still and scene.t - seen.t < GONE_S)
+            or (is_on_the_spot(seen.at_mm, match) and scene.covered(seen.at_mm, REACH_MM))
+        )
+        is_rolling = awaiting == "roll" and self._die is not None and self._die.at_mm is None
+        self.slow_interval_s = ROLLING_INTERVAL_S if is_rolling else IDLE_INTERVAL_S
 
     def _start_afresh(self, scene: Scene) -> None:
         """Someone has tapped, and so has dealt with whatever was pending."""
@@ -222,7 +234,9 @@ class BillonWatcher(Watcher):
             return None
         disagreement = self._disagreement = self._disagreement or Disagreement(wording.PUT_HERE)
         since_t = max(self._played_t, rest.t) if rest and in_place else self._played_t
-        if disagreement.asked or not self._has_rested(scene, since_t):
+        if self._placed_mm != match.state.ball:
+            since_t = max(since_t, self._handled_t)
+        if disagreement.asked or scene.t - since_t <= ASK_AFTER_S:
             return None
         disagreement.asked = True
         if self._waiting_flicks and not (rest and self._die and self._die.lies_still(scene.t)):
