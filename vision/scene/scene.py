@@ -25,7 +25,7 @@ PRINT_EDGE_SHARE = 0.1
 BLOCK_SHARE = 0.6
 """A block is redrawn if it has changed by this share of what counts in a cell: its mean has less noise."""
 SETTLE_EVERY_S = 0.1
-CHANGING_LIGHT_EVERY_S = 0.09
+CHANGING_LIGHT_EVERY_S = 0.06
 STEADY_LIGHT_EVERY_S = 0.18
 LIGHT_SHARE = 0.1
 """The light is measured this often, and at once if more of the blocks change than an arm would change."""

@@ -17,7 +17,7 @@ from vision.games.billon.fitting import NEWS_MM, PathFit, PathFitter
 from vision.games.billon.paths import Friction, Paths
 from vision.games.billon.pitch import beyond_mm
 from vision.games.billon.puck import PLAIN_ODDS
-from vision.games.billon.trail import CLEAR, Fix, Trail, states_at
+from vision.games.billon.trail import AT_HAND, CLEAR, Fix, Trail, states_at
 from vision.locating.view import Array
 
 CLEAR_LEAD = 2.5
@@ -114,7 +114,9 @@ class _Weigher:
         slides = paths.slides_to(self._start, rest, self._on_the_way, self._friction)
         fit = self._fitter.fit(slides)
         hidden_s = np.maximum(slides.left_t - self._start.t, 0) + np.maximum(rest.t - slides.stop_t, 0)
-        return self._best(How.FLICKED, slides, _as_slides(fit) - self._hiding(hidden_s))
+        return self._best(
+            How.FLICKED, slides, _as_slides(fit) - self._hiding(hidden_s) - self._fingerless(slides)
+        )
 
     def rolled(self, rest: Fix) -> Explanation:
         """Flicked along no straight line: a puck may curl, roll on its edge, or bounce more than once."""
@@ -160,11 +162,12 @@ class _Weigher:
             slides = paths.slides_like(slides, int(fit.scores.argmax()), self._friction)
             fit = self._fitter.fit(slides, pitch_mm)
         scores = _as_slides(fit) - self._hiding(np.maximum(slides.left_t - self._start.t, 0))
-        scores -= self._choice(slides) + NO_FINGER_BEHIND * self._lacks_a_finger(slides)
+        scores -= self._choice(slides) + self._fingerless(slides)
         if self._rest:
             handled = ((fit.states != CLEAR) & (t >= slides.stop_t) & (t < self._rest.t)).any(0)
-            elsewhere = np.abs(slides.end - complex(*self._rest.at_mm)) > 2 * self._frames[0].radius_mm
-            scores = np.where(handled & elsewhere, scores - SECOND_MOVE, -inf)
+            brought_mm = np.abs(slides.end - complex(*self._rest.at_mm))
+            scores -= SECOND_MOVE + paths.haste(self._rest.t - slides.stop_t, brought_mm)
+            scores[~handled | (brought_mm < 2 * self._frames[0].radius_mm)] = -inf
         found, asides_mm = [], self._aims(slides) * slides.length_mm
         for n in np.flatnonzero(scores > scores.max() - CLEAR_LEAD).tolist():
             path_mm = slides.corners_mm(n)
@@ -182,14 +185,14 @@ class _Weigher:
             if fix.round and fix.touched and fix.t < self._until_t:
                 news = min(dist(fix.at_mm, last_mm) / NEWS_MM, 1)
                 # An arm needs half its time for the first half of a move.
-                haste = paths.haste(2 * (fix.t - start.t), 2 * dist(start.at_mm, fix.at_mm))
+                haste = float(paths.haste(2 * (fix.t - start.t), 2 * dist(start.at_mm, fix.at_mm)))
                 score, last_mm = score + news * max(fix.odds - ANY_PATH - haste, 0), fix.at_mm
         score -= WRONG_HAND * (not self._had_a_hand(start.at_mm))
-        score -= paths.haste(2 * (self._trail.bare_t - start.t), 4 * self._frames[0].radius_mm)
+        score -= float(paths.haste(2 * (self._trail.bare_t - start.t), 4 * self._frames[0].radius_mm))
         if rest := self._rest:
             score -= WRONG_HAND * (not self._had_a_hand(rest.at_mm))
             score -= SHORT_MOVE * (dist(start.at_mm, rest.at_mm) < FOLLOW_THROUGH_MM)
-            score -= paths.haste(rest.t - start.t, dist(start.at_mm, rest.at_mm))
+            score -= float(paths.haste(rest.t - start.t, dist(start.at_mm, rest.at_mm)))
         return self._without_path(How.CARRIED, score)
 
     def stayed(self) -> Explanation:
@@ -225,11 +228,13 @@ class _Weigher:
         is_on_it = np.abs(np.angle(offsets * (slides.end - slides.start).conj())) <= errors
         return np.asarray(np.where(is_on_it, errors, ASTRAY).min(0))
 
-    def _lacks_a_finger(self, slides: Paths) -> Array:
-        """Whether a hand was at the puck, but not on the side that each slide would be flicked from."""
-        first, way = self._frames[0], slides.end - slides.start
-        behind = states_at([first], slides.start - FOLLOW_THROUGH_MM * way[None] / np.abs(way))[0]
-        return np.asarray((behind == CLEAR) & (first.state_at(self._start.at_mm) != CLEAR))
+    def _fingerless(self, slides: Paths) -> Array:
+        """What slides pay if a hand was at the puck, but not on the side that they would be flicked from."""
+        first, way = self._frames[0], slides.corner - slides.start
+        behind = states_at([first], slides.start - FOLLOW_THROUGH_MM * way[None] / (np.abs(way) + 1e-9))[0]
+        return np.asarray(
+            NO_FINGER_BEHIND * (behind == CLEAR) * (first.state_at(self._start.at_mm) == AT_HAND)
+        )
 
     def _had_a_hand(self, at_mm: Point) -> bool:
         """Whether a hand may have been there before the puck came to rest."""

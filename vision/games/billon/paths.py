@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from math import dist, log, sqrt
+from math import dist, sqrt
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from referee.geometry import Point
 from vision.games.billon.trail import Fix
@@ -123,10 +124,11 @@ def slides_like(slides: Paths, n: int, friction: Friction) -> Paths:
     return Paths(SLIDING, slides.start, (slides.start + end) / 2, end, left_t, left_t + lasts_s, prior)
 
 
-def haste(seconds: float, way_mm: float) -> float:
+def haste(seconds: ArrayLike, way_mm: ArrayLike) -> Array:
     """The logarithm of the odds against a hand being this quick; 0 if it had time enough."""
-    quicker = min(log((max(seconds, 0) + SLACK_S) / (PUSH_S + PUSH_S_PER_MM * way_mm)), 0)
-    return (quicker / PUSH_SPREAD) ** 2 / 2
+    usual_s = PUSH_S + PUSH_S_PER_MM * np.asarray(way_mm)
+    quicker = np.minimum(np.log((np.maximum(seconds, 0) + SLACK_S) / usual_s), 0)
+    return np.asarray((quicker / PUSH_SPREAD) ** 2 / 2)
 
 
 def _between(

@@ -40,8 +40,8 @@ ASK_AFTER_S = 2.4
 """For how long a table at rest may differ from the referee's state before a hint becomes a question."""
 DIE_HIDDEN_S = 1.5
 """How long a flicking hand may hide a rolled die before anyone is told to roll first."""
-ROLLING_INTERVAL_S, IDLE_INTERVAL_S = 0.095, 0.115
-"""Unless the puck slides, ten frames a second are enough while the die is away, and otherwise eight."""
+IDLE_INTERVAL_S = 0.115
+"""Eight frames a second are enough while neither the puck nor the die is about to stop."""
 REACH_MM = 30.0
 """A finger this near the middle of the puck can flick it before the next frame."""
 
@@ -125,7 +125,7 @@ class BillonWatcher(Watcher):
             or (is_on_the_spot(seen.at_mm, match) and scene.covered(seen.at_mm, REACH_MM))
         )
         is_rolling = awaiting == "roll" and self._die is not None and self._die.at_mm is None
-        self.slow_interval_s = ROLLING_INTERVAL_S if is_rolling else IDLE_INTERVAL_S
+        self.slow_interval_s = Watcher.slow_interval_s if is_rolling else IDLE_INTERVAL_S
 
     def _start_afresh(self, scene: Scene) -> None:
         """Someone has tapped, and so has dealt with whatever was pending."""

@@ -118,7 +118,7 @@ def test_a_puck_that_turns_up_where_a_hand_went_was_carried():
 
 
 def test_a_puck_that_turns_up_at_once_where_no_hand_went_was_flicked():
-    frames = [frame(t, None, along(0, -3)) for t in times(0.2, 15)]
+    frames = [frame(t, None, along(0, -8)) for t in times(0.2, 15)]
     assert hows([*frames, frame(0.33, along(0, 120), along(0, -40))]) == {How.FLICKED}
 
 

@@ -2,6 +2,7 @@ from math import dist
 
 import pytest
 
+from tests.touchline.simulator.watched import Watched
 from tests.vision.games.billon.games import (
     CENTRE,
     GOAL,
@@ -14,6 +15,8 @@ from tests.vision.games.billon.games import (
     watched,
 )
 from tests.vision.seen import asked, hinted, labels
+from touchline.simulator.conditions import Conditions
+from touchline.simulator.tracks import sliding
 
 
 @pytest.mark.parametrize(
@@ -110,6 +113,29 @@ def test_a_push_as_brisk_as_a_short_flick_is_no_flick(seed, fps):
     seen = game.run(0.5)
     assert not seen.actions
     assert seen.hint.to_mm == CENTRE
+
+
+@pytest.mark.parametrize("seed", [509, 510, 524])
+def test_a_hand_that_sun_or_pale_print_hides_does_not_make_a_carry_a_flick(seed):
+    game = Watched("billon", Conditions.mixed(seed), TO_FLICK)
+    game.table.carry((205, 190))
+    seen = game.run(0.5)
+    assert seen.questions or (seen.hint and not seen.actions)
+
+
+@pytest.mark.parametrize("habits", [set(), {"tremble"}])
+def test_a_glance_passes_over_a_resting_puck_and_catches_its_first_move(habits):
+    game, table = watched(TO_FLICK, fps=60, habits=habits)
+    game.run(0)
+    leaves_t = table.t + 0.5
+    table.ball.glide(leaves_t, 0.3, sliding, at_mm=(290, 140))
+    table.wait(0.6)
+    examined_t = set()
+    for frame in table.frames():
+        game.observe(frame)
+        examined_t.add(game.observer._scene.t)
+    assert len([t for t in examined_t if t < leaves_t]) <= 6
+    assert min(t for t in examined_t if t > leaves_t) < leaves_t + 0.025
 
 
 def test_a_puck_lifted_from_beside_the_goal_into_it_has_to_go_back():
