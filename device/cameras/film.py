@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import av
 from av.container import InputContainer
@@ -184,6 +184,6 @@ def _open(path: Path) -> InputContainer:
         raise InputError(Message("no_film", "is not a file that can be opened"), path)
     try:
         # An absolute path cannot be taken for an address.
-        return av.open(str(path.absolute()), "r", **ANY_TITLE)
+        return cast(InputContainer, av.open(str(path.absolute()), "r", **ANY_TITLE))
     except av.FFmpegError:
         raise InputError(NOT_A_FILM, path) from None

@@ -184,7 +184,7 @@ def database(script):
         ),
         ({FILE_NAME: database("PRAGMA user_version = 99")}, "^journal.sqlite: was made by a newer"),
         ({"settings.toml": "mains_hz = 3"}, "^settings.toml: mains_hz"),
-        ({"boards/old/board.toml": "format = 2"}, "^boards/old/board.toml: was made by a newer"),
+        ({"boards/old/board.toml": "format = 2"}, "^boards.old.board.toml: was made by a newer"),
         ({f"{n}": "" for n in range(backup.LIMIT_FILES)}, "at most"),
         ({f"{n}": "" for n in range(2 * backup.LIMIT_FILES)}, "at most"),
     ],
