@@ -9,48 +9,53 @@ import numpy as np
 
 from vision.locating.view import Array, sample
 
-DIRECTIONS = 24
-"""Slopes vote for lines in this many directions. The winner is then fitted to its voters."""
-EDGE_PX = 7
-"""How far to either side the light of an edge goes on changing."""
-PLACES_ALONG = 25
+DIRECTIONS, LANE_PX = 24, 7
+"""Slopes vote for lines in so many directions and this far apart. The winner is then fitted to its voters."""
+LEAST_STEP = 0.35
+"""The logarithm of the light changes by more within a lane at a sunbeam's edge, and by less in soft shade."""
 
 
-def light_across_edge(log_ratio: Array) -> Array:
-    """The logarithm of the light at each pixel, from that of a picture's ratio to the empty board."""
-    height, width = log_ratio.shape[:2]
+def light_across_edge(log_ratio: Array) -> Array | None:
+    """The logarithm of the light at each pixel, from that of a picture's ratio to the empty board.
+
+    None if no edge runs through it. Edges that are parallel, as those of a window bar's shadow, all count.
+    """
+    size = np.array(log_ratio.shape[1::-1])
     middle, normal = _strongest_line(log_ratio[..., 1])
-    along = middle + np.arange(-(reach := max(height, width)), reach)[:, None] * (normal[1], -normal[0])
-    along = along[((along >= 0) & (along < (width, height))).all(1)]
-    offsets = np.arange(-EDGE_PX, EDGE_PX + 1)
-    across = sample(log_ratio, along[:: len(along) // PLACES_ALONG + 1, None] + offsets[:, None] * normal)
+    along = middle + np.arange(-size.max(), size.max())[:, None] * (normal[1], -normal[0])
+    along = along[((along >= 0) & (along < size)).all(1)]
+    if len(along) < size.min() / 2:
+        return None
+    offsets = np.arange(-(reach := max(size.min() // 4, LANE_PX)), reach + 1)
+    across = sample(log_ratio, along[:: len(along) // DIRECTIONS + 1, None] + offsets[:, None] * normal)
     # Taken step by step, so that it does not matter what lies under each part of the edge.
-    profile = np.cumsum(np.median(np.diff(across, axis=1, prepend=across[:, :1]), axis=0), axis=0)
-    profile += np.median(across[:, 0], axis=0)
-    distances = np.add.outer(
-        *((np.arange(log_ratio.shape[n]) - middle[1 - n]) * normal[1 - n] for n in (0, 1))
-    )
-    return np.dstack([np.interp(distances, offsets, channel) for channel in profile.T]).astype(np.float32)
+    steps = np.sort(np.diff(across, axis=1, prepend=0), axis=0)[len(across) // 2]
+    profile = np.cumsum(steps, axis=0, dtype=np.float32)
+    if np.abs(profile[LANE_PX:] - profile[:-LANE_PX]).max() < LEAST_STEP:
+        return None
+    to_profile = np.array([[*normal, reach - middle @ normal], [0, 0, 0]])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(profile[None], to_profile, size.tolist(), None, flags, cv2.BORDER_REPLICATE)
 
 
 def _strongest_line(picture: Array) -> tuple[Array, Array]:
     """A point on the line across which the picture brightens most, and the direction in which it does."""
-    slopes = np.dstack([cv2.Sobel(picture, -1, *order, ksize=5) for order in ((1, 0), (0, 1))])[::2, ::2]
-    points = np.dstack(np.meshgrid(*(2 * np.arange(n) for n in slopes.shape[1::-1]))).reshape(-1, 2)
-    slopes = slopes.reshape(-1, 2)
-    strengths, step = np.hypot(*slopes.T) + 1e-6, 2 * np.pi / DIRECTIONS
-    directions = np.rint(np.arctan2(slopes[:, 1], slopes[:, 0]) / step).astype(int) % DIRECTIONS
-    normals = np.c_[np.cos(directions * step), np.sin(directions * step)]
-    lanes = (((points * normals).sum(1) + sum(picture.shape)) / EDGE_PX).astype(int)
+    across, down = (cv2.Sobel(picture[::2, ::2], -1, *order) for order in ((1, 0), (0, 1)))
+    strengths, angles = cv2.cartToPolar(across, down)
+    is_steep = strengths >= strengths.max() / 4
+    points, slopes = 2.0 * np.argwhere(is_steep)[:, ::-1], np.c_[across[is_steep], down[is_steep]]
+    strengths, step = strengths[is_steep] + 1e-6, 2 * np.pi / DIRECTIONS
+    directions = np.rint(angles[is_steep] / step).astype(int) % DIRECTIONS
+    reaches = points[:, 0] * np.cos(directions * step) + points[:, 1] * np.sin(directions * step)
+    lanes = ((reaches + sum(picture.shape)) / LANE_PX).astype(int)
     votes = np.bincount(lanes * DIRECTIONS + directions, strengths, (lanes.max() + 1) * DIRECTIONS)
     pooled = cv2.blur(votes.reshape(-1, DIRECTIONS), (1, 3))
     lane, direction = np.unravel_index(pooled.argmax(), pooled.shape)
     weights = strengths**2 * ((directions == direction) & (np.abs(lanes - lane) <= 1))
     for _ in range(3):
-        middle, normal = weights @ points / weights.sum(), weights @ slopes
-        spread = (points - middle).T * weights @ (points - middle)
-        thinnest = np.linalg.eigh(spread)[1][:, 0]
-        normal = thinnest * np.copysign(1, thinnest @ normal)
-        is_near = np.abs((points - middle) @ normal) < EDGE_PX / 2
+        middle = weights @ points / weights.sum()
+        normal = np.linalg.eigh((points - middle).T * weights @ (points - middle))[1][:, 0]
+        normal *= np.copysign(1, weights @ slopes @ normal)
+        is_near = np.abs((points - middle) @ normal) < LANE_PX / 2
         weights = np.maximum(slopes @ normal, 0) ** 2 * is_near + 1e-12
     return middle, normal

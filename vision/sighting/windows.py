@@ -7,7 +7,6 @@ import cv2
 import numpy as np
 
 from referee.geometry import Box, Point
-from vision.lighting.glare import WHITE
 from vision.lighting.light import Light, LightMeter, crop
 from vision.locating import View
 from vision.locating.view import Array
@@ -22,8 +21,6 @@ SOFTEN_PX = 0.8
 """Blur that hides the difference between a sharp reference and a soft camera."""
 BLACK_LEVEL = 12.0
 """Added before taking logarithms, so that noise in dark print does not pass for a pattern."""
-UNEVEN = 0.35
-"""The logarithm of the light varies by more across the edge of a sunbeam, and by less in a soft shadow."""
 BEYOND_MM = 60
 """How far the empty board's picture runs past its edge."""
 
@@ -56,14 +53,10 @@ class Window:
         return _soften(self.picture.light.even(self.raw, tuple(self._behind_mm.ravel())))
 
     def across_a_sunbeam(self) -> "Window | None":
-        """With a sharp edge of light taken out. None if the light is too even to have one."""
-        raw, seen = (
-            np.maximum(each[::4, ::4, 1], 0) + np.float32(WHITE / 4) for each in (self.raw, self.seen)
-        )
-        if np.ptp(np.log(raw / seen)) < UNEVEN:
-            return None
-        ratio = (_soften(self.raw.astype(np.float32)) + BLACK_LEVEL) / (self.empty + BLACK_LEVEL)
-        return replace(self, own_light=light_across_edge(cv2.log(ratio)))
+        """With a sharp edge of light taken out, if one runs through it."""
+        raw, empty = (each + np.float32(BLACK_LEVEL) for each in (_soften(self.raw), self.empty))
+        light = light_across_edge(cv2.log(raw / empty))
+        return None if light is None else replace(self, own_light=light)
 
     @cached_property
     def empty(self) -> Array:

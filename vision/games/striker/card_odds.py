@@ -4,6 +4,7 @@ Each sign adds a cost: the logarithm of how much rarer it is if the explanation 
 """
 
 from collections import deque
+from functools import lru_cache
 from math import dist
 
 import numpy as np
@@ -75,9 +76,10 @@ class CardOdds:
         return lifted + float(np.minimum(signs, MOST_FOR_ONE_SIGN).sum())
 
 
+@lru_cache(maxsize=8)
 def _surround_mm(card: Sighting) -> Array:
     """Points in a band round the card, clear of its own edge."""
     inner_mm = np.multiply(card.size_mm, card.scale) + 2 * RIM_MM
-    width, height = inner_mm + 2 * SURROUND_MM
+    width, height = (inner_mm + 2 * SURROUND_MM).tolist()
     in_band = (np.abs(spread_over((0, 0), (width, height))) > inner_mm / 2).any(1)
     return np.asarray(spread_over(card.at_mm, (width, height), card.angle_deg)[in_band])

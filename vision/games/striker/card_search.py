@@ -33,7 +33,8 @@ FULL_BLOCK = 0.35
 WORTH_A_LOOK = 0.45
 """The share of a card-sized patch that must be new print at rest. Most cards fill more, a chip about 0.4.
 
-Where cards are usually laid, print counts up to three times: a pale card in dim light may fill only 0.2."""
+Where cards are usually laid, print counts up to three times: a pale card in dim light may fill only 0.2.
+What is attached to an arm counts once less, so a fan that is held away from those places costs no look."""
 NEAR_MM = 100.0
 """Children lay cards up to 7 cm from the frame. A card farther off than this may not be in play."""
 CARD_LIKE = 0.8
@@ -94,7 +95,7 @@ class CardSearch:
         """A mask of all the print that the empty table does not have."""
         blank: Array = np.zeros((1, 1))
         self._empty = self._familiar = self._in_picture = blank
-        self._stirred_t = self._busy_t = self._unrest = self._expected = blank
+        self._stirred_t = self._busy_t = self._unrest = self._expected = self._in_an_arm = blank
         self._usual_mm = usual_mm
         self._known: tuple[Sighting, ...] = ()
         self._is_sifted = False
@@ -121,7 +122,7 @@ class CardSearch:
         self._known = (*lying, *held)
         for card in self._known:
             self._explain(view, card)
-        unsettled = _fullness(view.unsettled)
+        unsettled, self._in_an_arm = _fullness(view.unsettled), _fullness(scene.arms)
         in_hand = _fullness(view.hands) >= 1
         self._stirred_t[unsettled >= 1] = view.t
         self._busy_t[in_hand | (unsettled >= 1)] = view.t
@@ -226,7 +227,7 @@ class CardSearch:
         side, length = (self._blocks(view, mm) for mm in sorted(self._size_mm))
         promise = _fullness(self.unexplained) - self._unrest
         shares = cv2.blur(promise, (side, side), borderType=cv2.BORDER_CONSTANT)
-        worth = shares * self._expected
+        worth = shares * (expected := self._expected - self._in_an_arm)
         if worth.max() < WORTH_A_LOOK:
             return (0, 0), 0
         tried = np.ones_like(shares)
@@ -237,7 +238,7 @@ class CardSearch:
                 cv2.circle(worth, (column, row), side // 2, (0,), cv2.FILLED)
         centred = cv2.blur(promise, (length, length), borderType=cv2.BORDER_CONSTANT) + shares
         _, best, _, (column, row) = cv2.minMaxLoc(
-            (centred * self._expected - tried + 2 * MOST_PATCHES) * (worth >= WORTH_A_LOOK)
+            (centred * expected - tried + 2 * MOST_PATCHES) * (worth >= WORTH_A_LOOK)
         )
         cell = ((column + 0.5) * BLOCK_CELLS - 0.5, (row + 0.5) * BLOCK_CELLS - 0.5)
         return view.grid.to_mm(cell), float(shares[row, column]) if best > 0 else 0

@@ -1,6 +1,6 @@
 """Follows one chip from space to space. Only where the hand leaves it counts."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from math import dist, inf
 from typing import Generic, TypeVar
 
@@ -45,13 +45,11 @@ class Chip(Generic[K]):
     def in_sight(self) -> bool:
         return self.on is not None and self.missing_t is None and self.spaces[self.on].clear
 
-    @property
-    def worth_reading(self) -> Iterable[Space]:
-        """Its own space first. While it lies there, it cannot be on another."""
-        own = () if self.on is None else (self.spaces[self.on],)
-        return (
-            own if self.in_sight else (*own, *(space for space in self.spaces.values() if space not in own))
-        )
+    def worth_reading(self, t: float, is_sought: bool = True) -> list[Space]:
+        """Its own space first. While it lies there, or a hand is only passing, it cannot be on another."""
+        own = [] if self.on is None else [self.spaces[self.on]]
+        lies_there = any(space.reading.found and space.hidden_s(t) < HIDDEN_S for space in own)
+        return [*own, *self.spaces.values()] if is_sought and not lies_there else own
 
     @property
     def maybe_on(self) -> tuple[K, ...]:

@@ -77,7 +77,7 @@ class TablePosition:
     def goal(self, side: Side, long: bool) -> dict[str, Space]:
         return {zone: space for (*goal, zone), space in self.zones.items() if goal == [side, long]}
 
-    def wanted(self, state: StrikerState) -> list[Space]:
+    def wanted(self, t: float, state: StrikerState, is_last_turn: bool) -> list[Space]:
         """The spaces worth reading now, the most urgent first."""
         role = self._layout.square(state.ball).role(state.attacker)
         card_laid = any(card.age == Age.NEW and not card.is_play_card for card in self.cards.lying)
@@ -92,12 +92,13 @@ class TablePosition:
             for name, s in squares
             if not (self.ball.in_sight and name != self.ball.on and self._is_under_card(s))
         )
-        optional = chain(*(chip.worth_reading for chip in self._optional_chips))
+        scores = (chip.worth_reading(t) for chip in self.scores.values())
+        optional = chain(self.star.worth_reading(t, is_sought=is_last_turn), *scores)
         return [
-            *(self.star.worth_reading if state.awaiting in ("start", "bonus") else ()),
+            *(self.star.worth_reading(t) if state.awaiting in ("start", "bonus") else ()),
             *ball,
             *goal.values(),
-            *self.time.worth_reading,
+            *self.time.worth_reading(t),
             *(s for s in optional if not self._is_under_card(s)),
         ]
 

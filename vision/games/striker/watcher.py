@@ -7,6 +7,7 @@ from referee.geometry import Point
 from referee.inputs import Json
 from referee.match import Match
 from referee.striker.layout import StrikerLayout
+from referee.striker.rules import Striker
 from referee.striker.state import StrikerState
 from vision.games.striker.cards import PlayCards
 from vision.games.striker.comparing import compare
@@ -44,7 +45,7 @@ class StrikerWatcher(Watcher):
         """Cards that were tapped in before they were seen. When they are laid, they are not a new turn."""
 
     def watch(self, scene: Scene, match: Match[Any]) -> Report:
-        self._look(scene, match.state)
+        self._look(scene, match)
         self._table.follow(scene, match.state)
         judge = self._lone_player.judge if match.rules.computer_side else self._judge
         event, hint = judge(scene.t, match)
@@ -67,12 +68,13 @@ class StrikerWatcher(Watcher):
             differences = compare(now, self._cards.difference(now))
         return event, most_pressing(differences)
 
-    def _look(self, scene: Scene, state: StrikerState) -> bool:
+    def _look(self, scene: Scene, match: Match[StrikerState]) -> bool:
         """Brings the table up to date with one close look at most, and tells whether it took one.
 
         Cards come first, unless the last look for one was in vain: a fan must not keep the chips waiting.
         """
-        cards, wanted = self._table.cards, self._table.wanted(state)
+        is_last_turn = match.state.turn >= cast(Striker, match.rules).turns
+        cards, wanted = self._table.cards, self._table.wanted(scene.t, match.state, is_last_turn)
         chips = (chip for group in self._table.groups for s in group if s.clear for chip in s.reading.found)
         if cards.looked_in_vain:
             has_looked = self._spaces.update(scene, wanted, may_look_closely=True)
