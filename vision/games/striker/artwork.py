@@ -55,6 +55,14 @@ def unlike(detail: Array, other: Array) -> Array:
     return cv2.threshold(cv2.absdiff(detail, other), INKED, 255, cv2.THRESH_BINARY)[1]
 
 
+def unlike_anywhere_near(detail: Array, other: Array) -> Array:
+    """Like `unlike`, but it forgives the bold edges of `other` for trembling by half a cell."""
+    tremor = cv2.morphologyEx(other, cv2.MORPH_GRADIENT, masks.SQUARE)
+    return cv2.compare(
+        cv2.absdiff(detail, other), cv2.convertScaleAbs(tremor, None, 1 / 4, INKED), cv2.CMP_GT
+    )
+
+
 def inked(detail: Array) -> Array:
     """A mask of the cells that show print."""
     return cv2.bitwise_not(cv2.inRange(detail, np.array(PLAIN - INKED), np.array(PLAIN + INKED)))

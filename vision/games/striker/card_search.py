@@ -21,6 +21,7 @@ from vision.games.striker.artwork import (
     spread_over,
     to_cells,
     unlike,
+    unlike_anywhere_near,
 )
 from vision.games.striker.timing import TOGETHER_S
 from vision.locating.view import Array
@@ -97,7 +98,8 @@ class CardSearch:
         self._empty = self._familiar = self._in_picture = blank
         self._stirred_t = self._busy_t = self._unrest = self._expected = self._in_an_arm = blank
         self._usual_mm = usual_mm
-        self._known: tuple[Sighting, ...] = ()
+        self._known: Collection[Sighting] = ()
+        self._held: Collection[Sighting] = ()
         self._is_sifted = False
         self._began_t = self._refreshed_t = self._failed_t = -inf
 
@@ -117,12 +119,13 @@ class CardSearch:
         if view.grid is not self._grid or view.t - self._refreshed_t > REFRESH_S:
             self._refresh(scene, view)
         self.added = inked(view.detail) & unlike(view.detail, self._empty) & self._in_picture
-        self.unexplained = self.added & unlike(view.detail, self._familiar)
+        self.unexplained = self.added & unlike_anywhere_near(view.detail, self._familiar)
         self._is_sifted = not cv2.countNonZero(view.hands)
-        self._known = (*lying, *held)
+        self._known, self._held = (*lying, *held), held
         for card in self._known:
             self._explain(view, card)
-        unsettled, self._in_an_arm = _fullness(view.unsettled), _fullness(scene.arms)
+        self._in_an_arm = cv2.dilate(_fullness(scene.arms), masks.SQUARE)
+        unsettled = _fullness(view.unsettled)
         in_hand = _fullness(view.hands) >= 1
         self._stirred_t[unsettled >= 1] = view.t
         self._busy_t[in_hand | (unsettled >= 1)] = view.t
@@ -188,6 +191,11 @@ class CardSearch:
         since_t = min((patch.since_t for patch in retried if patch.unchanged), default=view.t)
         failures = min(1 + max((patch.failures for patch in retried), default=0), MOST_PATCHES)
         imprint = Imprint(view, spread_over(at_mm, (width_mm, width_mm)))
+        cells = view.grid.around(at_mm, width_mm / 2)
+        in_a_fan = any(dist(at_mm, held.at_mm) < 2 * width_mm for held in self._held)
+        is_alone = not (in_a_fan or self._in_an_arm[blocks_of(cells)].any())
+        if since_t < view.t and is_alone and share < CARD_LIKE and not card:
+            self._familiar[cells] = view.detail[cells]
         is_card_like = share >= CARD_LIKE and since_t - self._began_t > TOGETHER_S
         self.unread = [patch for patch in self.unread if patch not in retried]
         likeliest = card.kind.removeprefix("card:") if card else None

@@ -32,13 +32,14 @@ def keepers_when_turned(goal: dict[str, Space], card: LaidCard) -> dict[str, Kee
 def _keepers_in(space: Space, card: LaidCard) -> KeepersInZone:
     """A change that ended before the card was turned counts, and one that began after that does not.
 
-    A change that went on during the turn counts if it began first. It is sure only if it put a keeper down.
+    A change that went on during the turn counts if it began first, or was over when the card showed. It is
+    sure only if it began first and put a keeper down.
     """
     begun = [reading for reading in space.readings if reading.from_t < card.shown_t] or [space.readings[0]]
     last = begun[-1]
     before = next((reading for reading in reversed(begun) if reading.to_t <= card.unshown_t), begun[0])
     began_first = last.from_t <= card.unshown_t
-    likelier = last if began_first else before
+    likelier = last if began_first or last.to_t < card.shown_t else before
     put_down = began_first and bool(last.found) and last.to_t <= card.shown_t
     sure = put_down or bool(before.found) == bool(last.found)
     return KeepersInZone(

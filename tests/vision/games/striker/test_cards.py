@@ -3,8 +3,18 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from tests.vision.games.striker.games import ball, board_with_slots_side_by_side, cards, lay, time, watched
+from tests.touchline.simulator.watched import Watched
+from tests.vision.games.striker.games import (
+    ball,
+    board_with_slots_side_by_side,
+    cards,
+    lay,
+    lay_both,
+    time,
+    watched,
+)
 from tests.vision.seen import asked, hinted, labels
+from touchline.simulator.conditions import Conditions
 from touchline.simulator.picture.pieces import Placement
 
 
@@ -165,3 +175,30 @@ def test_a_card_that_glare_may_have_hidden_is_asked_about_and_not_called_late():
     seen = game.run()
     assert asked(seen) == ["was_it_late"]
     assert seen.calls == ["turnover"]
+
+
+def test_a_card_that_shows_again_exactly_where_it_was_is_no_new_card():
+    """As when an arm of the paper's own colour has hidden it."""
+    game, table = watched([time(1)])
+    card, _ = lay_both(table, *(("pass", table.layout.card_slots_mm[side]) for side in ("home", "away")))
+    table.wait(0.5)
+    table.take(card)
+    table.wait(2)
+    lay(table, "pass", "home", table.layout.card_slots_mm.home)
+    seen = game.run(3.5)
+    assert seen.actions == [cards("pass", "pass")]
+    assert not seen.questions
+
+
+def test_cards_with_little_ink_are_read_and_do_not_make_those_under_them_new():
+    conditions = Conditions(fps=15, size_px=(854, 480), edition="low", faded=0.6, brightness=0.6)
+    game = Watched("striker", conditions, [time(1)])
+    table = game.table
+    table.show("dribble", "dribble")
+    table.move_time()
+    table.show("pass", "pass")
+    table.wait(1)
+    table.clear_cards()
+    seen = game.run()
+    assert seen.actions == [cards("dribble", "dribble"), time(2), cards("pass", "pass")]
+    assert not seen.questions
