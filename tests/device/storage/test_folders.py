@@ -4,7 +4,8 @@ from device.storage.folders import default_data_folder
 
 
 def test_the_default_folder_is_where_the_first_release_put_it(tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path))
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
     monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
     assert str(default_data_folder("touchline")) == click.get_app_dir("touchline")
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "elsewhere"))

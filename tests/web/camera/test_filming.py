@@ -133,9 +133,9 @@ def test_a_phone_pairs_and_films_on_through_a_reload_a_turn_lost_wifi_a_lock_and
 
 def test_a_box_without_a_camera_offers_a_phone_and_suspects_a_firewall_if_none_comes(screen, tmp_path):
     with run_box(tmp_path, "--camera", "none") as box:
-        page = screen(address(box.port, "/unlock"))
-        unlock(page, box.pin)
+        page = screen(address(box.port, "/"))
         page.get_by_role("link", name="Use a phone as the camera").click()
+        unlock(page, box.pin)
         page.wait_for_url("**/camera/pair")
         press(page, "Use a phone as the camera")
         expect(page.locator("#advice")).to_contain_text(re.compile("Waiting for the phone|No phone has got"))
