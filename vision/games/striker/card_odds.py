@@ -7,10 +7,11 @@ from collections import deque
 from functools import lru_cache
 from math import dist
 
+import cv2
 import numpy as np
 
 from referee.geometry import SIDES, Point, Side, Sides
-from vision.games.striker.artwork import DetailView, Imprint, spread_over
+from vision.games.striker.artwork import DETAIL_CELLS, DetailView, Imprint, spread_over
 from vision.games.striker.card_search import NEAR_MM, RIM_MM
 from vision.locating.view import Array
 from vision.sighting import Sighting
@@ -67,8 +68,9 @@ class CardOdds:
 
     def held_cost(self, card: Sighting, view: DetailView, unexplained: Array) -> float:
         surround = Imprint(view, _surround_mm(card))
+        printed = cv2.morphologyEx(unexplained, cv2.MORPH_CLOSE, np.ones((DETAIL_CELLS,) * 2, np.uint8))
         signs = (
-            surround.share_of(view, unexplained) / CROWDING_STEP,
+            surround.share_of(view, printed) / CROWDING_STEP,
             surround.share_of(view, view.hands) * IN_HAND_COST,
             min(self.distance_mm(card.at_mm) / NEAR_MM, 1) ** 2 * STRAY_COST,
         )

@@ -46,10 +46,12 @@ class Chip(Generic[K]):
         return self.on is not None and self.missing_t is None and self.spaces[self.on].clear
 
     def worth_reading(self, t: float, is_sought: bool = True) -> list[Space]:
-        """Its own space first. While it lies there, or a hand is only passing, it cannot be on another."""
+        """The nearest first. While it lies on its own space, or a hand only passes, it is on no other."""
         own = [] if self.on is None else [self.spaces[self.on]]
         lies_there = any(space.reading.found and space.hidden_s(t) < HIDDEN_S for space in own)
-        return [*own, *self.spaces.values()] if is_sought and not lies_there else own
+        if lies_there or not is_sought:
+            return own
+        return sorted(self.spaces.values(), key=lambda space: dist(space.at_mm, self.at_mm or space.at_mm))
 
     @property
     def maybe_on(self) -> tuple[K, ...]:

@@ -53,8 +53,8 @@ class LaidCards:
         """When no hand was last over either frame."""
         self.lost_t = -inf
         """When a card may last have come and gone without being counted."""
-        self.looked_in_vain = False
-        """The last chance of a close look was taken, and found no card."""
+        self.in_vain_t = -inf
+        """When a close look last found no card."""
         self.changed_t = -inf
         """When a card last came or went."""
 
@@ -82,7 +82,7 @@ class LaidCards:
             if is_bare and not card.hidden and not self._is_under_another(card):
                 self._remove(card, view.t)
         found = self._search.look(scene, view) if may_look_closely else None
-        self.looked_in_vain = found == [] if may_look_closely else self.looked_in_vain
+        self.in_vain_t = view.t if found == [] else self.in_vain_t
         self._held += [self._new_card(sighting, view) for sighting in found or ()]
         for card in list(self._held):
             self._search.ignore_hand_outlines(scene, view)

@@ -98,6 +98,7 @@ class TablePosition:
             *(self.star.worth_reading(t) if state.awaiting in ("start", "bonus") else ()),
             *ball,
             *goal.values(),
+            *(self.scores[state.attacker].worth_reading(t) if goal and self.ball.moved else ()),
             *self.time.worth_reading(t),
             *(s for s in optional if not self._is_under_card(s)),
         ]

@@ -1,5 +1,6 @@
 """Turns what lies on a Card Striker board into the play that the referee awaits."""
 
+from math import inf
 from typing import Any, cast
 
 from referee.board import Board
@@ -21,10 +22,13 @@ from vision.games.striker.position import TablePosition
 from vision.games.striker.shots import Shots
 from vision.games.striker.space_reader import SpaceReader
 from vision.games.striker.star import read_bonus, read_toss
-from vision.games.striker.timing import SETTLE_S
+from vision.games.striker.timing import SETTLE_S, TOGETHER_S
 from vision.reports import Hint, Report
 from vision.scene import Scene, Watcher
 from vision.sighting import Sighter
+
+CHIPS_FIRST_S = 0.3
+"""After a look for a card in vain. Longer, and a shadow along a track of spaces would keep cards waiting."""
 
 
 class StrikerWatcher(Watcher):
@@ -40,6 +44,7 @@ class StrikerWatcher(Watcher):
         self._spaces = SpaceReader(self._table, sighter)
         self._cards, self._shots, self._reconciler = PlayCards(), Shots(), Reconciler()
         self._lone_player = LonePlayer(self._table)
+        self._began_t = inf
         self._expected: Match[StrikerState] | None = None
         self._tapped: Json | None = None
         """Cards that were tapped in before they were seen. When they are laid, they are not a new turn."""
@@ -71,12 +76,13 @@ class StrikerWatcher(Watcher):
     def _look(self, scene: Scene, match: Match[StrikerState]) -> bool:
         """Brings the table up to date with one close look at most, and tells whether it took one.
 
-        Cards come first, unless the last look for one was in vain: a fan must not keep the chips waiting.
+        Cards come first, but not at the start or after a look in vain: a fan must not keep the chips waiting.
         """
         is_last_turn = match.state.turn >= cast(Striker, match.rules).turns
         cards, wanted = self._table.cards, self._table.wanted(scene.t, match.state, is_last_turn)
         chips = (chip for group in self._table.groups for s in group if s.clear for chip in s.reading.found)
-        if cards.looked_in_vain:
+        self._began_t = min(self._began_t, scene.t)
+        if scene.t < max(cards.in_vain_t + CHIPS_FIRST_S, self._began_t + TOGETHER_S):
             has_looked = self._spaces.update(scene, wanted, may_look_closely=True)
             return cards.update(scene, chips, not has_looked) or has_looked
         has_looked = cards.update(scene, chips, may_look_closely=True)
