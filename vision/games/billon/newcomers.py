@@ -35,6 +35,8 @@ BUMP_MM = 40.0
 """How far a bumped board may slide."""
 GLIMPSE_RADIUS = 0.7
 """As a share of the die's side: its top with a little of its shadow. A slanting camera sees its walls too."""
+_FLAT_FACE = np.ones((7, 7), np.uint8)
+"""In cells. The middle of a white die on white paper does not seem to move."""
 
 
 class Arrival(Enum):
@@ -118,7 +120,7 @@ class Newcomers:
         if cells[0].start == cells[0].stop:
             return
         # A hand or the puck that has lain beside it all along must not keep the die from standing out.
-        is_old = (scene.moved_t < since_t - SCAN_EVERY_S[False]).view(np.uint8)
+        is_old = cv2.erode((scene.moved_t < since_t - SCAN_EVERY_S[False]).view(np.uint8), _FLAT_FACE)
         backdrop = cv2.copyTo(scene.picture, is_old, scene.empty.copy())
         for glimpse in find_glimpses(scene, backdrop, cells, radius_mm):
             at_mm = glimpse.shown_mm
