@@ -125,19 +125,21 @@ class Evener:
         """A mask of the blocks that are too bright for the camera, or beside one."""
         self._is_burnt, self._is_white = bool(burnt.any()), blocks[..., 1] > CLIPPED_LEVEL
         edges = cv2.morphologyEx(cv2.extractChannel(gain, 1), cv2.MORPH_GRADIENT, masks.SQUARE)
-        self._find_uncertain_light(burnt, edges)
+        self._find_uncertain_light(blocks, edges)
         share = CONTRAST_SHARE + LIGHT_EDGE_SHARE * edges + np.float32(CLIPPED_SHARE) * burnt
         noise = np.float32(NOISE_MULTIPLE * self.noise_levels / _UNIT) * largest_channel(self._dimming)
         grey = cv2.cvtColor(self.blocks, cv2.COLOR_BGR2GRAY)
         self.block_tolerance: Array = cv2.convertScaleAbs(share * grey + noise, beta=CONTRAST_LEVELS)
 
-    def _find_uncertain_light(self, burnt: Array, edges: Array) -> None:
+    def _find_uncertain_light(self, blocks: Array, edges: Array) -> None:
         """At a sharp edge of the light, and where the sun burns the picture out."""
         gain = self._shading.gain
-        burnt_by_sun: Array = burnt & (cv2.extractChannel(gain, 1) > SHARP_EDGE)
+        burnt_by_sun: Array = self.burnt & (cv2.extractChannel(gain, 1) > SHARP_EDGE)
         is_edge = (edges > SHARP_EDGE).view(np.uint8)
         self._is_uncertain = cv2.dilate(is_edge | burnt_by_sun, masks.SQUARE) > 0
         if self._is_uncertain.any():
             most, least = (bound(gain, masks.SQUARE, iterations=3) for bound in (cv2.dilate, cv2.erode))
-            beyond = np.float32(BURNT_GAIN) * cv2.dilate(burnt_by_sun, masks.SQUARE)[..., None]
+            # A channel that is not burnt out tells its own light, and still shows a white puck on wood.
+            channels = cv2.dilate((blocks > CLIPPED_LEVEL).view(np.uint8), masks.SQUARE, iterations=2)
+            beyond = np.float32(BURNT_GAIN) * channels * cv2.dilate(burnt_by_sun, masks.SQUARE)[..., None]
             self._gain_range = most + beyond, least

@@ -59,10 +59,12 @@ class DieReader:
         self.taken_t: float | None = None
         """When its place was first seen bare."""
 
-    def watch(self, scene: Scene, is_puck: Callable[[Point], bool]) -> Landing | None:
-        """The landing that is read in this frame, if any."""
+    def watch(self, scene: Scene, is_puck: Callable[[Point], bool], in_a_hurry: bool) -> Landing | None:
+        """The landing that is read in this frame, if any. `in_a_hurry` puts the costly part off."""
         self._watched_t = min(self._watched_t, scene.t)
         self._check_place(scene)
+        if in_a_hurry and not scene.interrupted:
+            return None
         is_hidden = self.at_mm and self._face and scene.covered(self._face.shown_mm, 0)
         is_away = not (self.lies_still(scene.t) or (is_hidden and scene.t - self._there_t < SHORTEST_THROW_S))
         due = [

@@ -39,7 +39,7 @@ class Glimpse:
     shown_mm: Point
     """Where it shows on the board's plane, before allowing for its height."""
     contrast: float
-    """As a multiple of the faintest that counts."""
+    """As a multiple of `FAINTEST`."""
     alone: float
     """Near 1 where nothing round it has changed; under a half for a fingertip or a part of a hand."""
     touched: bool
@@ -50,8 +50,10 @@ class Glimpse:
         return self.alone * min(self.contrast / 2, 1) * (0.6 if self.touched else 1)
 
 
-def find_glimpses(scene: Scene, backdrop: Array, among: Cells, radius_mm: float) -> list[Glimpse]:
-    """What `backdrop` lacks, with its middle in or beside these cells. The best come first."""
+def find_glimpses(
+    scene: Scene, backdrop: Array, among: Cells, radius_mm: float, least: float = 1
+) -> list[Glimpse]:
+    """What `backdrop` lacks, with its middle in or beside these cells and the `least` contrast. Best first."""
     if among[0].start == among[0].stop:
         return []
     grid = scene.grid
@@ -65,7 +67,9 @@ def find_glimpses(scene: Scene, backdrop: Array, among: Cells, radius_mm: float)
     ratios = cv2.transform(cv2.addWeighted(seen, 1, behind, -1, 128), _TO_OPPONENTS)
     inside, around, most_around = _inside_and_around(cv2.transform(cv2.LUT(ratios, _SIZES), _SUM))
     contrast = cv2.GaussianBlur(cv2.subtract(inside, around, dtype=cv2.CV_32F), (3, 3), 0.6)
-    peaks = cv2.findNonZero((contrast >= np.maximum(cv2.dilate(contrast, _PEAK), FAINTEST)).view(np.uint8))
+    peaks = cv2.findNonZero(
+        (contrast >= np.maximum(cv2.dilate(contrast, _PEAK), least * FAINTEST)).view(np.uint8)
+    )
     found = []
     for column, row in [] if peaks is None else peaks.reshape(-1, 2).astype(int).tolist():
         across = column + summit(contrast[row], column) + 0.5

@@ -27,8 +27,9 @@ AROUND = (1.6, 3.0)
 """In sides of the die, from its axis: past its own last tumble, and where a hand that lets go is seen."""
 BESIDE_A_HAND, ALONE = 0.3, 0.6
 """The least `Glimpse.alone` of a die that lies against a hand, and of one that does not."""
-STANDS_OUT = (3.0, 1.0)
-"""The least `alone` times `contrast` while the die is thought to lie elsewhere, and while it is away."""
+STANDS_OUT = (3.0, 0.6)
+"""The least `alone` times `contrast` while the die is thought to lie elsewhere, and while it is away. A
+white die on a white table has about 0.8."""
 SAME_THING, UNMOVED = 0.85, 0.95
 """The least `Patch.likeness` of a thing that nobody has touched, and of one that has not moved at all."""
 BUMP_MM = 40.0
@@ -111,7 +112,7 @@ class Newcomers:
         return patch.stirred_t(scene) <= self._t or patch.likeness(scene.picture, scene) > UNMOVED
 
     def _scan(self, scene: Scene, die_is_away: bool) -> None:
-        things, since_t = scene.changed & ~scene.hands, self._scanned_t
+        things, since_t = (scene.differs if die_is_away else scene.changed) & ~scene.hands, self._scanned_t
         if die_is_away and scene.t - self._surveyed_t >= SURVEY_EVERY_S:
             things, since_t, self._surveyed_t = scene.differs, self._surveyed_t, scene.t
         self._scanned_t = scene.t
@@ -122,7 +123,7 @@ class Newcomers:
         # A hand or the puck that has lain beside it all along must not keep the die from standing out.
         is_old = cv2.erode((scene.moved_t < since_t - SCAN_EVERY_S[False]).view(np.uint8), _FLAT_FACE)
         backdrop = cv2.copyTo(scene.picture, is_old, scene.empty.copy())
-        for glimpse in find_glimpses(scene, backdrop, cells, radius_mm):
+        for glimpse in find_glimpses(scene, backdrop, cells, radius_mm, STANDS_OUT[die_is_away]):
             at_mm = glimpse.shown_mm
             is_known = any(dist(at_mm, one.patch.shown_mm) < self.side_mm for one in self._known)
             in_view = scene.in_picture[scene.grid.around(at_mm, self.side_mm / 2)].all()

@@ -99,7 +99,7 @@ def flick_to(end_mm: Point, start_mm: Point, layout: BillonLayout) -> Json:
 
 
 def rounded(at_mm: Point) -> list[float]:
-    return [round(at_mm[0], 1), round(at_mm[1], 1)]
+    return [round(float(mm), 1) for mm in at_mm]
 
 
 def _about(at_mm: Point, error_mm: float) -> Iterator[Point]:

@@ -117,15 +117,19 @@ class BillonWatcher(Watcher):
     def _set_the_pace(self, scene: Scene, match: Match[Any]) -> None:
         """Only a sliding puck is too quick for a slower pace. One that rests needs just a glance."""
         tracker, awaiting = self._tracker, match.state.awaiting
-        seen = tracker.seen if awaiting == "flick" or self._doubtful_landing else None
-        self._tripwire = tracker.tripwire(scene) if seen else None
+        is_due = awaiting == "flick" or self._doubtful_landing is not None
+        self._tripwire = tracker.tripwire(scene) if is_due else None
         self.glances = self._tripwire is not None
-        self.needs_every_frame = seen is not None and (
-            (not tracker.lies_still and scene.t - seen.t < GONE_S)
-            or (is_on_the_spot(seen.at_mm, match) and scene.covered(seen.at_mm, REACH_MM))
-        )
+        self.needs_every_frame = is_due and self._may_be_sliding(scene, match)
         is_rolling = awaiting == "roll" and self._die is not None and self._die.at_mm is None
         self.slow_interval_s = Watcher.slow_interval_s if is_rolling else IDLE_INTERVAL_S
+
+    def _may_be_sliding(self, scene: Scene, match: Match[Any]) -> bool:
+        """Now or in the next frame."""
+        if (seen := self._tracker.seen) is None:
+            return False
+        is_sliding = not self._tracker.lies_still and scene.t - seen.t < GONE_S
+        return is_sliding or (is_on_the_spot(seen.at_mm, match) and scene.covered(seen.at_mm, REACH_MM))
 
     def _start_afresh(self, scene: Scene) -> None:
         """Someone has tapped, and so has dealt with whatever was pending."""
@@ -185,7 +189,9 @@ class BillonWatcher(Watcher):
     def _read_die(self, scene: Scene, match: Match[Any]) -> Event | None:
         if self._die is None:
             return None
-        landing = self._die.watch(scene, partial(self._tracker.is_puck, scene)) or self._early_landing
+        in_a_hurry = match.state.awaiting == "flick" and self._may_be_sliding(scene, match)
+        landing = self._die.watch(scene, partial(self._tracker.is_puck, scene), in_a_hurry)
+        landing = landing or self._early_landing
         may_be_early = match.state.awaiting == "flick" and not self._tracker.lies_still
         self._early_landing = landing if may_be_early else None
         if match.state.awaiting != "roll":
