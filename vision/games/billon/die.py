@@ -145,7 +145,7 @@ class DieReader:
         if newcomer.tries < TRIES or self.taken_t is None or newcomer.stop_t < self.taken_t:
             return None
         # The place that something has left is new too, but plainer than it was.
-        is_a_thing = patch.contrast > patch.again_in(scene.empty, scene).contrast / 2
+        is_a_thing = newcomer.is_bold and patch.contrast > patch.again_in(scene.empty, scene).contrast / 2
         if newcomer.arrival is Arrival.THROWN and is_a_thing and not self._is_at_its_place(newcomer):
             return Landing(None, (x, y), Arrival.THROWN, True, self.taken_t, newcomer.stop_t)
         return None

@@ -52,6 +52,8 @@ class Arrival(Enum):
 class Newcomer:
     patch: Patch
     alone: float
+    is_bold: bool
+    """No flaw of the light stands out so."""
     stop_t: float
     is_new: bool
     """False if it lay there a second ago."""
@@ -127,10 +129,10 @@ class Newcomers:
             at_mm = glimpse.shown_mm
             is_known = any(dist(at_mm, one.patch.shown_mm) < self.side_mm for one in self._known)
             in_view = scene.in_picture[scene.grid.around(at_mm, self.side_mm / 2)].all()
-            stands_out = glimpse.alone * glimpse.contrast > STANDS_OUT[die_is_away]
+            stands_out = glimpse.alone * glimpse.contrast
             if (
                 is_known
-                or not (in_view and stands_out)
+                or not (in_view and stands_out > STANDS_OUT[die_is_away])
                 or glimpse.alone < (BESIDE_A_HAND if die_is_away else ALONE)
             ):
                 continue
@@ -144,7 +146,11 @@ class Newcomers:
                 is_new = scene.t - stop_t < MEMORY_S and patch.likeness(before, scene, slack) < SAME_THING
                 arrival = self._arrival(scene, at_mm, stop_t, is_new)
                 tries = (glimpse.alone < ALONE) + (not is_new and arrival is not Arrival.UNWATCHED)
-                self._known.append(Newcomer(patch, glimpse.alone, stop_t, is_new, arrival, tries))
+                self._known.append(
+                    Newcomer(
+                        patch, glimpse.alone, stands_out > STANDS_OUT[False], stop_t, is_new, arrival, tries
+                    )
+                )
 
     def _was_let_go(self, scene: Scene, at_mm: Point, stop_t: float) -> bool:
         """A thrown die is the last thing to move there. A hand moves on, which shows whatever its colour."""
