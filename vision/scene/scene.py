@@ -37,6 +37,8 @@ GLANCE_CELLS = 3
 GLANCE_LEVELS = 5
 GLANCE_NOISE = 3.0
 """On a quiet table, a frame is passed over if samples this far apart differ by less than these levels."""
+TINT_CELLS = 20
+"""Between the hundred places at which the tint is measured."""
 GAP_S = 0.35
 """A whole flick fits into a longer gap between frames."""
 REPEAT_S = 0.075
@@ -133,6 +135,13 @@ class Scene:
     def lighting(self) -> Light:
         """The light of the frame itself, for a close look at the camera's own pixels."""
         return self._background.bare.light.shaded_by(self._evener.factors, self.grid.box_mm)
+
+    @property
+    def tint(self) -> Array:
+        """The board's usual colour in the camera's own pixels, in steps of `masks.logarithm`."""
+        some_px = self._rectifier.cells_px[self.grid.board][::TINT_CELLS, ::TINT_CELLS]
+        colours = masks.logarithm(self._rectifier.at(self._motion, some_px, coarse=True))
+        return np.asarray(np.median(colours.reshape(-1, 3), axis=0))
 
     @property
     def in_picture(self) -> Array:

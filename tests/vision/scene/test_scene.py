@@ -15,6 +15,9 @@ from vision.locating import Locator
 from vision.observer import Observer
 from vision.reports import Frame
 from vision.scene.bare import Reference
+from vision.scene.evening import Evener
+from vision.scene.grid import Grid, by_block
+from vision.scene.rectifier import Rectifier
 from vision.scene.scene import Scene
 
 BOARD = load_board("billon")
@@ -113,6 +116,23 @@ def test_an_arm_that_was_there_from_the_start_leaves_no_ghost_beside_the_board()
     *_, scene = scenes(table.frames(lambda t: t > 0.7))
     assert not scene.arms.any()
     assert scene.differs.mean() / 255 < 0.01
+
+
+def test_a_white_piece_shows_on_sunlit_wood_of_which_only_the_red_is_burnt_out():
+    table = table_with()
+    frame = next(table.frames())
+    view = learnt()[0].locate(frame.pixels)
+    grid = Grid(view)
+    rectifier, light = Rectifier(grid, view), learnt()[1].meter.measure(frame.pixels, view)
+    wood = np.full((*grid.shape, 3), (50, 80, 110), np.uint8)
+    evener = Evener(grid, rectifier, by_block(wood), light)
+    evener._shading.start_from(np.full(by_block(wood).shape, np.log(2.5), np.float32))
+    sunlit = np.full_like(wood, (125, 200, 255))
+    sunlit[grid.around(CENTRE, 10)] = 215, 255, 255
+    evener.follow(by_block(sunlit))
+    picture = evener.evened(sunlit, grid.all, wood)
+    assert picture[grid.around(CENTRE, 5)][..., 0].min() > 70
+    assert np.abs(picture[grid.around((300, 150), 10)] - np.float32((50, 80, 110))).max() < 8
 
 
 def test_a_frame_that_comes_twice_is_no_rest():

@@ -6,7 +6,7 @@ from math import dist, inf
 
 from referee.board import Piece
 from referee.geometry import Point
-from vision.games.billon.newcomers import MEMORY_S, SAME_THING, Arrival, Newcomer, Newcomers
+from vision.games.billon.newcomers import MEMORY_S, SAME_THING, STANDS_OUT, Arrival, Newcomer, Newcomers
 from vision.games.billon.patches import Patch
 from vision.scene import Scene
 from vision.sighting import Sighter, Sighting
@@ -63,7 +63,8 @@ class DieReader:
         """The landing that is read in this frame, if any. `in_a_hurry` puts the costly part off."""
         self._watched_t = min(self._watched_t, scene.t)
         self._check_place(scene)
-        if in_a_hurry and not scene.interrupted:
+        self._newcomers.remember(scene)
+        if in_a_hurry:
             return None
         is_hidden = self.at_mm and self._face and scene.covered(self._face.shown_mm, 0)
         is_away = not (self.lies_still(scene.t) or (is_hidden and scene.t - self._there_t < SHORTEST_THROW_S))
@@ -76,7 +77,7 @@ class DieReader:
         ]
         if not due:
             return None
-        newcomer = max(due, key=lambda one: one.alone + self._is_at_its_place(one))
+        newcomer = max(due, key=lambda one: (self._is_at_its_place(one), one.stands_out))
         if is_puck(newcomer.patch.shown_mm):
             newcomer.tries = TRIES
             return None
@@ -145,7 +146,10 @@ class DieReader:
         if newcomer.tries < TRIES or self.taken_t is None or newcomer.stop_t < self.taken_t:
             return None
         # The place that something has left is new too, but plainer than it was.
-        is_a_thing = newcomer.is_bold and patch.contrast > patch.again_in(scene.empty, scene).contrast / 2
+        is_a_thing = (
+            newcomer.stands_out > STANDS_OUT[False]
+            and patch.contrast > patch.again_in(scene.empty, scene).contrast / 2
+        )
         if newcomer.arrival is Arrival.THROWN and is_a_thing and not self._is_at_its_place(newcomer):
             return Landing(None, (x, y), Arrival.THROWN, True, self.taken_t, newcomer.stop_t)
         return None
@@ -162,7 +166,8 @@ class DieReader:
             if max(on_the_board_mm, on_the_table_mm) > MOVED_MM:
                 moved = min(on_the_board_mm, on_the_table_mm) > MOVED_MM  # Else the board or the camera did.
             else:
-                moved = newcomer.is_new and self.taken_t is not None
+                is_as_it_lay = self._face and self._face.likeness(scene.picture, scene, 1) > SAME_THING
+                moved = newcomer.is_new and self.taken_t is not None and not is_as_it_lay
         knocked = arrival is Arrival.THROWN and newcomer.stop_t - left_t < SHORTEST_THROW_S
         self._side_mm = self._newcomers.side_mm = max(sighting.size_mm)
         self._lying, self.taken_t, self._there_t = sighting, None, scene.t

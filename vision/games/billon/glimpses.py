@@ -53,7 +53,7 @@ class Glimpse:
 def find_glimpses(
     scene: Scene, backdrop: Array, among: Cells, radius_mm: float, least: float = 1
 ) -> list[Glimpse]:
-    """What `backdrop` lacks, with its middle in or beside these cells and the `least` contrast. Best first."""
+    """What `backdrop` lacks, in or beside these cells and with the `least` contrast. The best come first."""
     if among[0].start == among[0].stop:
         return []
     grid = scene.grid

@@ -51,9 +51,8 @@ class Arrival(Enum):
 @dataclass(eq=False)
 class Newcomer:
     patch: Patch
-    alone: float
-    is_bold: bool
-    """No flaw of the light stands out so."""
+    stands_out: float
+    """Its glimpse's `alone` times its `contrast`."""
     stop_t: float
     is_new: bool
     """False if it lay there a second ago."""
@@ -72,8 +71,8 @@ class Newcomers:
         """The last moments' pictures of the settled table."""
         self._t = self._woke_t = self._scanned_t = self._surveyed_t = -inf
 
-    def at_rest(self, scene: Scene, die_is_away: bool) -> list[Newcomer]:
-        """Call it for every frame. A thing stays the same Newcomer until it moves."""
+    def remember(self, scene: Scene) -> None:
+        """Call it for every frame."""
         if scene.interrupted:
             self._known, self._woke_t, self._scanned_t, self._surveyed_t = [], scene.t, -inf, -inf
             self._tables.clear()
@@ -81,6 +80,9 @@ class Newcomers:
             self._tables.append((scene.t, scene.settled.copy()))
             while self._tables[0][0] < scene.t - MEMORY_S:
                 self._tables.popleft()
+
+    def at_rest(self, scene: Scene, die_is_away: bool) -> list[Newcomer]:
+        """A thing stays the same Newcomer until it moves."""
         self._known = [one for one in self._known if self._is_unmoved(scene, one)]
         if scene.t - self._scanned_t >= SCAN_EVERY_S[die_is_away]:
             self._scan(scene, die_is_away)
@@ -101,7 +103,7 @@ class Newcomers:
         lay_there = (
             one.patch
             for one in self._thrown
-            if one.stop_t < stop_t and dist(one.patch.shown_mm, at_mm) < self.side_mm / 2
+            if 0 < stop_t - one.stop_t < MEMORY_S and dist(one.patch.shown_mm, at_mm) < self.side_mm / 2
         )
         is_thrown = not self._was_let_go(scene, at_mm, stop_t) or any(
             patch.likeness(scene.picture, scene, 1) > SAME_THING for patch in lay_there
@@ -146,11 +148,7 @@ class Newcomers:
                 is_new = scene.t - stop_t < MEMORY_S and patch.likeness(before, scene, slack) < SAME_THING
                 arrival = self._arrival(scene, at_mm, stop_t, is_new)
                 tries = (glimpse.alone < ALONE) + (not is_new and arrival is not Arrival.UNWATCHED)
-                self._known.append(
-                    Newcomer(
-                        patch, glimpse.alone, stands_out > STANDS_OUT[False], stop_t, is_new, arrival, tries
-                    )
-                )
+                self._known.append(Newcomer(patch, stands_out, stop_t, is_new, arrival, tries))
 
     def _was_let_go(self, scene: Scene, at_mm: Point, stop_t: float) -> bool:
         """A thrown die is the last thing to move there. A hand moves on, which shows whatever its colour."""

@@ -40,7 +40,13 @@ class Puck:
     radius_mm: float
     height_mm: float
     colour: Array | None = None
-    """As it last showed at rest. It is only a help, since a coin has another colour wherever it lies."""
+    """As it last showed at rest, less `Scene.tint`. It is only a help: a coin's changes wherever it lies."""
+
+    def remember(self, scene: Scene, disc: Disc) -> None:
+        self.colour = disc.colour - scene.tint
+
+    def _colour_in(self, scene: Scene) -> Array | None:
+        return None if self.colour is None else np.asarray(self.colour + scene.tint)
 
     def resized_to(self, scene: Scene, near_mm: Point, reach_mm: float) -> tuple[Self, Fix] | None:
         """The disc of about this size that lies within reach, if any, and its place."""
@@ -66,7 +72,7 @@ class Puck:
             return None
         # The inner ring of a button or of a two-metal coin is as round as its rim.
         disc = max((d for d in discs if d.outlined > max(ROUND, 0.85 * best)), key=lambda d: d.radius_mm)
-        puck = replace(self, radius_mm=float(disc.radius_mm), colour=disc.colour)
+        puck = replace(self, radius_mm=float(disc.radius_mm), colour=disc.colour - scene.tint)
         # Seen at a slant, a thick puck's wall passes for more radius.
         shape = gauge(scene, disc.at_mm, puck.radius_mm, puck.height_mm)
         shaped = replace(puck, radius_mm=shape.radius_mm, height_mm=shape.height_mm)
@@ -85,16 +91,18 @@ class Puck:
     def fix_where_expected(self, scene: Scene, at_mm: Point) -> Fix:
         """Under a hand, its colour tells the part that shows from a fingertip."""
         touched = self.is_touched(scene, at_mm)
-        disc = fit_disc(scene, at_mm, self.radius_mm, self.height_mm, self.colour if touched else None)
+        disc = fit_disc(
+            scene, at_mm, self.radius_mm, self.height_mm, self._colour_in(scene) if touched else None
+        )
         return self.fix_of(scene, disc, expected=True)
 
     def fix_of(self, scene: Scene, disc: Disc, expected: bool = False) -> Fix:
         """Where the puck is `expected`, and no fingertip could be taken for it, a part of its rim will do."""
         touched = self.is_touched(scene, disc.at_mm)
-        alike = self.colour is None or colour_distance(disc.colour, self.colour) < 2 * SAME_COLOUR
-        is_round = disc.outlined >= (
-            PARTLY_ROUND if expected and not touched else ROUND if alike else WHOLLY_ROUND
-        )
+        is_round = disc.outlined >= (PARTLY_ROUND if expected and not touched else WHOLLY_ROUND)
+        if not is_round and disc.outlined >= ROUND:
+            colour = self._colour_in(scene)
+            is_round = colour is None or bool(colour_distance(disc.colour, colour) < 2 * SAME_COLOUR)
         odds = ROUND_ODDS if is_round else ROUND_ODDS * max(disc.outlined / ROUND - 0.5, 0)
         return Fix(scene.t, disc.at_mm, disc.error_mm, odds, bool(is_round), touched)
 

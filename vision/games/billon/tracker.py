@@ -134,7 +134,8 @@ class Tracker:
         partly = disc.outlined > PARTLY_ROUND and not self._search
         undisturbed = not (stirred or self._search or puck.is_bare(scene, rest.at_mm))
         if undisturbed or (in_place and (fix.round or partly)):
-            puck.colour = disc.colour if fix.round and not fix.touched else puck.colour
+            if fix.round and not fix.touched:
+                puck.remember(scene, disc)
             self._settle(scene, rest)
             return None
         return [fix] if disc.outlined > PARTLY_ROUND else []

@@ -12,7 +12,7 @@ from referee.board import Board, Piece
 from referee.geometry import Point
 from referee.match import Match
 from vision.games.billon import wording
-from vision.games.billon.die import PREFIX, DieReader, Landing
+from vision.games.billon.die import PREFIX, DieReader
 from vision.games.billon.disagreement import (
     Disagreement,
     as_restart,
@@ -22,9 +22,9 @@ from vision.games.billon.disagreement import (
     where_is_it,
     which_is_right,
 )
-from vision.games.billon.explanations import BLINK_S, How
+from vision.games.billon.explanations import How
+from vision.games.billon.landings import Landings
 from vision.games.billon.moves import GONE_S, Move
-from vision.games.billon.newcomers import Arrival
 from vision.games.billon.pitch import ON_THE_SPOT_MM
 from vision.games.billon.readings import is_close, judge
 from vision.games.billon.rolls import judge_roll, which_roll_was_missed
@@ -59,10 +59,7 @@ class BillonWatcher(Watcher):
         colours = {face.kind.removeprefix(PREFIX) for face in faces} | set(layout.pips or ())
         colours &= set(layout.die)
         self._die = DieReader(sighter, faces, colours) if colours else None
-        self._early_landing: Landing | None = None
-        """The next player may roll before an arm has let the last flick be seen."""
-        self._doubtful_landing: Landing | None = None
-        """The die may only have been moved aside or handed over. If a flick follows, it was a roll."""
+        self._landings = Landings()
         self._waiting_flicks: list[Move] = []
         """Those made while no roll had been read, each from where the one before stopped."""
         self._disagreement: Disagreement | None = None
@@ -117,7 +114,7 @@ class BillonWatcher(Watcher):
     def _set_the_pace(self, scene: Scene, match: Match[Any]) -> None:
         """Only a sliding puck is too quick for a slower pace. One that rests needs just a glance."""
         tracker, awaiting = self._tracker, match.state.awaiting
-        is_due = awaiting == "flick" or self._doubtful_landing is not None
+        is_due = awaiting == "flick" or self._landings.doubtful is not None
         self._tripwire = tracker.tripwire(scene) if is_due else None
         self.glances = self._tripwire is not None
         self.needs_every_frame = is_due and self._may_be_sliding(scene, match)
@@ -133,7 +130,7 @@ class BillonWatcher(Watcher):
 
     def _start_afresh(self, scene: Scene) -> None:
         """Someone has tapped, and so has dealt with whatever was pending."""
-        self._disagreement = self._early_landing = self._doubtful_landing = None
+        self._disagreement, self._landings = None, Landings()
         self._waiting_flicks, self._played_t = [], scene.t
         if scene.interrupted and self._die:
             self._die.forget()
@@ -144,10 +141,13 @@ class BillonWatcher(Watcher):
         if move is None or match.state.awaiting not in ("roll", "flick"):
             return None
         earlier, self._waiting_flicks, self._played_t = self._waiting_flicks, [], scene.t
-        if self._early_landing and self._early_landing.stop_t < move.best.left_t:
-            self._early_landing = None
+        self._landings.forget_before(move.best.left_t)
         if match.state.awaiting == "flick":
             return self._moved(scene, move, match)
+        self._wait_for_the_roll(move, earlier, match)
+        return None
+
+    def _wait_for_the_roll(self, move: Move, earlier: list[Move], match: Match[Any]) -> None:
         from_the_spot, ball = is_on_the_spot(move.start.at_mm, match), match.state.ball
         was_put_back = move.rest and dist(move.rest.at_mm, ball) < dist(move.start.at_mm, ball)
         if from_the_spot and not was_put_back:
@@ -157,7 +157,6 @@ class BillonWatcher(Watcher):
             self._waiting_flicks = [move] if move.flicks else []
         elif earlier and move.is_surely_a_flick:
             self._waiting_flicks = [*earlier, move]
-        return None
 
     def _moved(self, scene: Scene, move: Move, match: Match[Any]) -> Event | None:
         """For a match that awaits a flick."""
@@ -178,7 +177,7 @@ class BillonWatcher(Watcher):
 
     def _flicked(self, scene: Scene, move: Move, match: Match[Any]) -> Event | None:
         if is_on_the_spot(move.start.at_mm, match):
-            self._disagreement, self._flicks_astray, self._doubtful_landing = None, 0, None
+            self._disagreement, self._flicks_astray = None, 0
             return judge(self._tracker.gauged(scene, move) if is_close(move, match) else move, match)
         if move.rest is None or is_on_the_spot(move.rest.at_mm, match):
             return None  # Slid back to its place, or to the player whose turn it is.
@@ -191,35 +190,15 @@ class BillonWatcher(Watcher):
             return None
         in_a_hurry = match.state.awaiting == "flick" and self._may_be_sliding(scene, match)
         landing = self._die.watch(scene, partial(self._tracker.is_puck, scene), in_a_hurry)
-        landing = landing or self._early_landing
-        may_be_early = match.state.awaiting == "flick" and not self._tracker.lies_still
-        self._early_landing = landing if may_be_early else None
         if match.state.awaiting != "roll":
+            self._landings.keep_for_later(landing, puck_is_away=not self._tracker.lies_still)
             return None
-        if landing is None:
-            return self._settle_doubt(scene, self._die)
-        blinked = landing.arrival is Arrival.UNWATCHED and self._blind_s < BLINK_S
-        if landing.arrival is Arrival.THROWN or (landing.turned and landing.arrival is Arrival.UNWATCHED):
-            return self._rolled(landing, landing.arrival is Arrival.THROWN or blinked)
-        first = self._doubtful_landing
-        if not (first and first.turned and dist(first.at_mm, landing.at_mm) < ON_THE_SPOT_MM):
-            self._doubtful_landing = landing  # Else it was fiddled with, and the first face stands.
-        return self._settle_doubt(scene, self._die)
-
-    def _settle_doubt(self, scene: Scene, die: DieReader) -> Event | None:
-        """A flick shows that the die was rolled. Players who wait at a new face are asked."""
-        landing = self._doubtful_landing if die.at_mm else None
-        if landing and self._waiting_flicks:
-            return self._rolled(landing, surely=True)
-        if landing and landing.turned and self._has_rested(scene, landing.stop_t):
-            return self._rolled(landing, surely=False)
-        return None
-
-    def _rolled(self, landing: Landing, surely: bool) -> Event:
-        self._doubtful_landing = None
-        if self._waiting_flicks and self._waiting_flicks[0].best.left_t < landing.left_t:
+        flicks, roll = self._waiting_flicks, self._landings.roll(landing, self._blind_s)
+        if not roll and self._die.at_mm:
+            roll = self._landings.settle(bool(flicks), partial(self._has_rested, scene))
+        if roll and flicks and flicks[0].best.left_t < roll.landing.left_t:
             self._waiting_flicks = []  # The flick did come before the roll.
-        return judge_roll(landing, self._layout.die, surely)
+        return judge_roll(roll.landing, self._layout.die, roll.is_sure) if roll else None
 
     def _catch_up(self, scene: Scene, match: Match[Any]) -> Event | None:
         """The flicking hand may hide a die that has only just stopped: the flick follows once it is read."""

@@ -17,6 +17,7 @@ from tests.vision.games.billon.games import (
 from tests.vision.seen import asked, hinted, labels
 from touchline.simulator.conditions import Conditions
 from touchline.simulator.tracks import sliding
+from vision.games.billon.rim import SAME_COLOUR, colour_distance
 
 
 @pytest.mark.parametrize(
@@ -136,6 +137,16 @@ def test_a_glance_passes_over_a_resting_puck_and_catches_its_first_move(habits):
         examined_t.add(game.observer._scene.t)
     assert len([t for t in examined_t if t < leaves_t]) <= 6
     assert min(t for t in examined_t if t > leaves_t) < leaves_t + 0.025
+
+
+def test_a_dull_coin_is_still_the_puck_under_a_lamp_of_another_colour():
+    game = Watched("billon", Conditions.random(831, {"mono"}), TO_FLICK)
+    game.run(0)
+    before = game.observer._watcher._tracker.puck.colour
+    game.table.lamp(0.55, 1)
+    game.table.flick(OPEN_PITCH)
+    assert_called_as_played(game, game.run(0.8))
+    assert colour_distance(game.observer._watcher._tracker.puck.colour, before) < SAME_COLOUR
 
 
 def test_a_puck_lifted_from_beside_the_goal_into_it_has_to_go_back():

@@ -1,0 +1,56 @@
+"""Which of the die's landings are rolls."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import dist
+
+from vision.games.billon.die import USUAL_SIDE_MM, Landing
+from vision.games.billon.explanations import BLINK_S
+from vision.games.billon.newcomers import Arrival
+
+
+@dataclass(frozen=True)
+class RolledDie:
+    landing: Landing
+    is_sure: bool
+
+
+class Landings:
+    """Holds those that cannot be judged yet."""
+
+    def __init__(self) -> None:
+        self.doubtful: Landing | None = None
+        """The die may only have been moved aside or handed over."""
+        self._early: Landing | None = None
+        """The next player may roll before an arm has let the last flick be seen."""
+
+    def keep_for_later(self, landing: Landing | None, puck_is_away: bool) -> None:
+        """Call it in each frame in which no roll is awaited."""
+        self._early, self.doubtful = (landing or self._early) if puck_is_away else None, None
+
+    def forget_before(self, t: float) -> None:
+        """The puck left then, so an earlier landing was not the next player's roll."""
+        if self._early and self._early.stop_t < t:
+            self._early = None
+
+    def roll(self, landing: Landing | None, blind_s: float) -> RolledDie | None:
+        """Call it in each frame in which a roll is awaited. `blind_s` is the latest gap between frames."""
+        landing, self._early = landing or self._early, None
+        if landing is None:
+            return None
+        is_thrown = landing.arrival is Arrival.THROWN
+        if is_thrown or (landing.turned and landing.arrival is Arrival.UNWATCHED):
+            self.doubtful = None
+            return RolledDie(landing, is_thrown or blind_s < BLINK_S)
+        first = self.doubtful
+        was_fiddled_with = first and first.turned and dist(first.at_mm, landing.at_mm) < USUAL_SIDE_MM
+        self.doubtful = first if was_fiddled_with else landing
+        return None
+
+    def settle(self, flicked: bool, has_rested_since: Callable[[float], bool]) -> RolledDie | None:
+        """A flick shows that a doubtful landing was a roll. Players who wait at a new face are asked."""
+        landing = self.doubtful
+        if not (landing and (flicked or (landing.turned and has_rested_since(landing.stop_t)))):
+            return None
+        self.doubtful = None
+        return RolledDie(landing, flicked)
