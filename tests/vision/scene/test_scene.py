@@ -120,6 +120,7 @@ def test_an_arm_that_was_there_from_the_start_leaves_no_ghost_beside_the_board()
 
 def test_a_white_piece_shows_on_sunlit_wood_of_which_only_the_red_is_burnt_out():
     table = table_with()
+    table.wait(0.1)
     frame = next(table.frames())
     view = learnt()[0].locate(frame.pixels)
     grid = Grid(view)

@@ -163,11 +163,11 @@ class DieReader:
         else:
             on_the_board_mm = dist(sighting.at_mm, before.at_mm)
             on_the_table_mm = dist(sighting.at_px, before.at_px) / scene.view.px_per_mm
-            if max(on_the_board_mm, on_the_table_mm) > MOVED_MM:
-                moved = min(on_the_board_mm, on_the_table_mm) > MOVED_MM  # Else the board or the camera did.
-            else:
-                is_as_it_lay = self._face and self._face.likeness(scene.picture, scene, 1) > SAME_THING
-                moved = newcomer.is_new and self.taken_t is not None and not is_as_it_lay
+            # Where only one of the two has changed, it is the board or the camera that has moved.
+            came_back = newcomer.is_new and self.taken_t is not None
+            moved = min(on_the_board_mm, on_the_table_mm) > MOVED_MM or (
+                came_back and abs(on_the_board_mm - on_the_table_mm) < MOVED_MM
+            )
         knocked = arrival is Arrival.THROWN and newcomer.stop_t - left_t < SHORTEST_THROW_S
         self._side_mm = self._newcomers.side_mm = max(sighting.size_mm)
         self._lying, self.taken_t, self._there_t = sighting, None, scene.t

@@ -26,6 +26,23 @@ def test_the_same_colour_twice_running_is_two_rolls():
     assert_called_as_played(game, game.run(0.4))
 
 
+@pytest.mark.parametrize("beside_mm", [2, 5])
+def test_the_same_face_may_land_where_it_lay(beside_mm):
+    game, table = watched()
+    table.roll("red", (150, 235))
+    table.flick(RED_HOLE)
+    table.roll("red", (150 + beside_mm, 235))
+    assert_called_as_played(game, game.run(0.4))
+
+
+def test_a_board_that_is_bumped_beside_the_die_does_not_roll_it():
+    game, table = watched(fill=0.7)
+    table.roll("red", (150, 300))
+    table.flick(RED_HOLE)
+    table.bump((9, 6), 0, 0.6)
+    assert_called_as_played(game, game.run(1.5))
+
+
 def test_the_first_settled_face_stands():
     game, table = watched()
     table.roll("red")
