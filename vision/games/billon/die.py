@@ -137,12 +137,13 @@ class DieReader:
         found = self._sighter.within(scene.frame.pixels, view, box_mm, self._kinds, scene.lighting)
         # While the die is seen in its place, a thing elsewhere has to be about as plainly a die.
         rival = self._lying.confidence - RIVALS_WITHIN if self._lying and self.lies_still(scene.t) else 0
-        if faces := [sighting for sighting in found if sighting.confidence >= max(LIKE_A_DIE, rival)]:
+        faces = [sighting for sighting in found if sighting.confidence >= max(LIKE_A_DIE, rival)]
+        # A slanting camera sees a side as well as the top, which is farther from it than the die's middle.
+        foot_mm = view.camera_mm[:2]
+        top = max(faces, key=lambda face: dist(face.at_mm, foot_mm), default=None)
+        if top and dist(top.at_mm, foot_mm) > dist((x, y), foot_mm) - 2 * SLACK_MM:
             newcomer.tries = TRIES
-            # A slanting camera sees a side as well as the top, which is the face farthest from it.
-            return self._landed(
-                scene, max(faces, key=lambda face: dist(face.at_mm, view.camera_mm[:2])), newcomer
-            )
+            return self._landed(scene, top, newcomer)
         if newcomer.tries < TRIES or self.taken_t is None or newcomer.stop_t < self.taken_t:
             return None
         # The place that something has left is new too, but plainer than it was.

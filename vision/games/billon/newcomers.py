@@ -116,9 +116,9 @@ class Newcomers:
         return patch.stirred_t(scene) <= self._t or patch.likeness(scene.picture, scene) > UNMOVED
 
     def _scan(self, scene: Scene, die_is_away: bool) -> None:
-        things, since_t = (scene.differs if die_is_away else scene.changed) & ~scene.hands, self._scanned_t
+        things, behind, since_t = scene.changed & ~scene.hands, scene.settled, self._scanned_t
         if die_is_away and scene.t - self._surveyed_t >= SURVEY_EVERY_S:
-            things, since_t, self._surveyed_t = scene.differs, self._surveyed_t, scene.t
+            things, behind, since_t, self._surveyed_t = scene.differs, scene.empty, self._surveyed_t, scene.t
         self._scanned_t = scene.t
         cells = stirred_cells(scene, things, since_t)
         radius_mm = self.side_mm * (GLIMPSE_RADIUS + tan(radians(scene.view.tilt_deg)) / 2)
@@ -126,7 +126,7 @@ class Newcomers:
             return
         # A hand or the puck that has lain beside it all along must not keep the die from standing out.
         is_old = cv2.erode((scene.moved_t < since_t - SCAN_EVERY_S[False]).view(np.uint8), _FLAT_FACE)
-        backdrop = cv2.copyTo(scene.picture, is_old, scene.empty.copy())
+        backdrop = cv2.copyTo(scene.picture, is_old, behind.copy())
         for glimpse in find_glimpses(scene, backdrop, cells, radius_mm, STANDS_OUT[die_is_away]):
             at_mm = glimpse.shown_mm
             is_known = any(dist(at_mm, one.patch.shown_mm) < self.side_mm for one in self._known)
@@ -147,7 +147,9 @@ class Newcomers:
                 stop_t, before = patch.stirred_t(scene), self._tables[0][1]
                 is_new = scene.t - stop_t < MEMORY_S and patch.likeness(before, scene, slack) < SAME_THING
                 arrival = self._arrival(scene, at_mm, stop_t, is_new)
-                tries = (glimpse.alone < ALONE) + (not is_new and arrival is not Arrival.UNWATCHED)
+                tries = (glimpse.alone < ALONE or arrival is Arrival.BY_HAND) + (
+                    not is_new and arrival is not Arrival.UNWATCHED
+                )
                 self._known.append(Newcomer(patch, stands_out, stop_t, is_new, arrival, tries))
 
     def _was_let_go(self, scene: Scene, at_mm: Point, stop_t: float) -> bool:

@@ -219,7 +219,7 @@ class BillonWatcher(Watcher):
             return None
         disagreement = self._disagreement = self._disagreement or Disagreement(wording.PUT_HERE)
         since_t = max(self._played_t, rest.t) if rest and in_place else self._played_t
-        if self._placed_mm != match.state.ball:
+        if self._placed_mm != match.state.ball or not tracker.lies_still:
             since_t = max(since_t, self._handled_t)
         if disagreement.asked or scene.t - since_t <= ASK_AFTER_S:
             return None
