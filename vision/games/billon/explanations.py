@@ -36,8 +36,9 @@ BY_HAND, SHORT_MOVE = 2.0, 1.0
 """Most moves are flicks; and there is little to gain by a move of less than a finger's follow-through."""
 ANY_PATH = 2.5
 """What a carry pays for each fix, since it did not foretell the place."""
-UNSEEN_STOP = 1.5
-"""What a slide pays for being free to choose its direction and length, if no fix is of anything else."""
+UNSEEN_STOP, FREE_LENGTH = 1.5, 0.8
+"""What a slide pays for being free to choose its direction and length, if no fix is of anything else; and
+the length's part of that, which one that goes out is spared."""
 ASTRAY = 0.2
 """In radians. A fix that is further than this from a slide's heading is of something else."""
 NO_FINGER_BEHIND = 3.0
@@ -162,7 +163,8 @@ class _Weigher:
             slides = paths.slides_like(slides, int(fit.scores.argmax()), self._friction)
             fit = self._fitter.fit(slides, pitch_mm)
         scores = _as_slides(fit) - self._hiding(np.maximum(slides.left_t - self._start.t, 0))
-        scores -= self._choice(slides) + self._fingerless(slides)
+        is_out = np.array([beyond_mm((end.real, end.imag), pitch_mm) > 0 for end in slides.end.tolist()])
+        scores -= self._choice(slides) - FREE_LENGTH * is_out + self._fingerless(slides)
         if self._rest:
             handled = ((fit.states != CLEAR) & (t >= slides.stop_t) & (t < self._rest.t)).any(0)
             brought_mm = np.abs(slides.end - complex(*self._rest.at_mm))
@@ -171,7 +173,7 @@ class _Weigher:
         found, asides_mm = [], self._aims(slides) * slides.length_mm
         for n in np.flatnonzero(scores > scores.max() - CLEAR_LEAD).tolist():
             path_mm = slides.corners_mm(n)
-            how = How.FLICKED_OUT if beyond_mm(path_mm[-1], pitch_mm) > 0 else How.FLICKED_OUT_OF_SIGHT
+            how = How.FLICKED_OUT if is_out[n] else How.FLICKED_OUT_OF_SIGHT
             found.append(
                 Explanation(how, scores[n], path_mm, slides.left_t[n], slides.stop_t[n], asides_mm[n])
             )
