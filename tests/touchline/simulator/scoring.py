@@ -36,6 +36,7 @@ class Note:
 class Scorecard:
     counts: Counter = field(default_factory=Counter)
     delays_s: list = field(default_factory=list)
+    flick_delays_s: list = field(default_factory=list)
     notes: list = field(default_factory=list)
 
     @property
@@ -45,6 +46,7 @@ class Scorecard:
     def add(self, other):
         self.counts.update(other.counts)
         self.delays_s += other.delays_s
+        self.flick_delays_s += other.flick_delays_s
 
 
 def is_scored(ruling):
@@ -231,6 +233,7 @@ class Scorer:
             self.card.counts["right"] += 1
             if not play.implied:
                 self.card.delays_s.append(delay_s := max(t - play.t - play.hidden_s, 0))
+                self.card.flick_delays_s += [delay_s] * (truth.action["do"] == "flick")
                 if delay_s > LATE_S:
                     self._note(t, "slow", f"{brief(ruling)} of {play.t:.2f}")
 
