@@ -29,8 +29,11 @@ def read_move(now: Moment) -> Event | None:
     if squares in ([], [now.state.ball]):
         ball.moved = False
         return None if ball.on == now.state.ball else Proposal(_move(ball.on), ball.evidence(now.t))
-    if now.state.clock_is_behind and not _clock_is_plainly_short(now):
-        return _doubt_clock(now, squares[0])
+    if now.state.clock_is_behind:
+        if not _clock_is_plainly_short(now):
+            return _doubt_clock(now, squares[0])
+        if _wants_a_last_look(now):
+            return None
     ball.moved = False
     if len(squares) > 1 or squares[0] != ball.on:
         return _ask_which_square(now, squares)
@@ -91,6 +94,15 @@ def _clock_is_plainly_short(now: Moment) -> bool:
         return False
     out_of_step = (clock.came_from or 0) - clock.on > 1 and now.state.turn - clock.on > 2
     return max(clock.maybe_on) < now.state.turn and not out_of_step
+
+
+def _wants_a_last_look(now: Moment) -> bool:
+    """Asks for one before a foul: across a hard shadow, a space looks much the same without its chip."""
+    clock = now.table.time
+    assert clock.on is not None
+    space = clock.spaces[clock.on]
+    space.recheck |= space.examined_t < now.table.ball.arrival.from_t
+    return space.recheck
 
 
 def _doubt_clock(now: Moment, square: str | None) -> Event | None:

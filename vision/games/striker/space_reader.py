@@ -136,6 +136,7 @@ class SpaceActivity:
         box_mm = (x - reach_mm, y - reach_mm, x + reach_mm, y + reach_mm)
         sightings = sighter.within(scene.frame.pixels, scene.view, box_mm, [str(space.kind)], scene.lighting)
         found = tuple(sighting for sighting in sightings if self._is_here(sighting))
+        space.examined_t = scene.t
         self.last_look = scene.picture[scene.grid.around(space.at_mm, reach_mm)].copy(), found
         return found
 

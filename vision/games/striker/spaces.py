@@ -54,6 +54,8 @@ class Space:
     """When the last reading stopped holding, because of a hand or a movement. None while it holds."""
     recheck: bool = False
     """Asks for another reading, though nothing has moved."""
+    examined_t: float = -inf
+    """When it last had a close look. Other readings go by its being much as it was."""
     changed_t: float = -inf
     """When a chip last came or went."""
 

@@ -2,6 +2,7 @@ from math import dist
 
 from tests.vision.games.striker.games import TO_DRIBBLE, ball, cards, time, watched
 from tests.vision.seen import asked, labels
+from vision.games.striker.space_reader import SpaceActivity
 
 FORGETFUL = [cards("dribble", "pass")]
 
@@ -34,6 +35,24 @@ def test_moving_the_clock_after_the_cards_saves_the_foul_and_nothing_warns_of_it
     seen = game.run()
     assert seen.actions == [time(1), ball("b1")]
     assert not seen.calls and not seen.hints
+
+
+def test_a_clock_foul_rests_on_a_close_look_and_not_on_a_space_that_seems_as_it_was(monkeypatch):
+    game, table = watched(FORGETFUL)
+    game.run(0.5)
+    glance, track_mm = SpaceActivity.at_a_glance, table.layout.time_track_mm
+
+    def misled(activity, scene):
+        """As by a window bar's shadow across the chip's old space."""
+        is_old = activity.space.at_mm in track_mm and activity.last_look and activity.last_look[1]
+        return activity.last_look[1] if is_old else glance(activity, scene)
+
+    monkeypatch.setattr(SpaceActivity, "at_a_glance", misled)
+    monkeypatch.setattr(SpaceActivity, "notice_if_vacated", lambda *_: None)
+    table.move_time()
+    table.move_ball("b1")
+    seen = game.run()
+    assert (seen.actions, seen.calls) == ([time(1), ball("b1")], [])
 
 
 def test_a_time_chip_that_cannot_be_seen_is_a_question_and_no_foul():
