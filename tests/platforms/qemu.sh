@@ -14,7 +14,7 @@ shift
 (($#)) || set -- install play recover
 
 # What the console shows when a stage is over. The power is then cut.
-declare -A ENDINGS=([install]="reboot: Power down" [play]="^Cut the power" [recover]="reboot: Restarting system")
+declare -A ENDINGS=([install]="reboot: Power down" [play]="^Cut the power" [recover]="sysrq: Resetting")
 # Without the first the kernel may not boot under emulation. The other two let qemu reuse what it has translated.
 FOR_EMULATION="no_timer_check mitigations=off norandmaps"
 
