@@ -169,6 +169,9 @@ class DieReader:
             moved = min(on_the_board_mm, on_the_table_mm) > MOVED_MM or (
                 came_back and abs(on_the_board_mm - on_the_table_mm) < MOVED_MM
             )
+        if arrival is Arrival.AMID_MOVEMENT:
+            # A die that is only moved aside mostly keeps its face.
+            arrival = Arrival.THROWN if turned or before is None else Arrival.BY_HAND
         knocked = arrival is Arrival.THROWN and newcomer.stop_t - left_t < SHORTEST_THROW_S
         self._side_mm = self._newcomers.side_mm = max(sighting.size_mm)
         self._lying, self.taken_t, self._there_t = sighting, None, scene.t

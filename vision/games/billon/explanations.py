@@ -29,7 +29,7 @@ FOLLOW_THROUGH_MM = 25.0
 HIDDEN_END, HIDDEN_END_S = 3.5, 0.35
 """What a slide pays if the puck lay unseen this long at its start or end: a flick hides neither."""
 WRONG_HAND = 7.0
-"""For no hand where a push or a carry needs one, and for a hand that goes with a slide all the way."""
+"""For no hand where a move needs one, and for a hand that goes with a slide all the way."""
 NO_HAND = np.array([1, 0.15, 0, 0])
 """How far a place that is CLEAR, UNSURE, AT_HAND or OUT_OF_SIGHT counts as being without one."""
 BY_HAND, SHORT_MOVE = 2.0, 1.0
@@ -165,6 +165,8 @@ class _Weigher:
         scores = _as_slides(fit) - self._hiding(np.maximum(slides.left_t - self._start.t, 0))
         is_out = np.array([beyond_mm((end.real, end.imag), pitch_mm) > 0 for end in slides.end.tolist()])
         scores -= self._choice(slides) - FREE_LENGTH * is_out + self._fingerless(slides)
+        # A coin of the board's colour may seem gone, and a thrown die be taken for it.
+        scores -= WRONG_HAND * (not self._had_a_hand(self._start.at_mm))
         if self._rest:
             handled = ((fit.states != CLEAR) & (t >= slides.stop_t) & (t < self._rest.t)).any(0)
             brought_mm = np.abs(slides.end - complex(*self._rest.at_mm))

@@ -25,6 +25,8 @@ MEMORY_S = 1.0
 """Longer than a throw."""
 AROUND = (1.6, 3.0)
 """In sides of the die, from its axis: past its own last tumble, and where a hand that lets go is seen."""
+ARMS_KEPT = 16
+"""Frames: those since a newcomer stopped, and a few before."""
 BESIDE_A_HAND, ALONE = 0.3, 0.6
 """The least `Glimpse.alone` of a die that lies against a hand, and of one that does not."""
 STANDS_OUT = (3.0, 0.6)
@@ -43,7 +45,9 @@ _FLAT_FACE = np.ones((7, 7), np.uint8)
 class Arrival(Enum):
     THROWN = auto()
     BY_HAND = auto()
-    """Something left it as it came to rest: it was put down, or it rolled under a hand."""
+    """A hand left it as it came to rest: it was put down, or it rolled under that hand."""
+    AMID_MOVEMENT = auto()
+    """Something moved beside it then: a hand that does not show, one that passed by, or the light."""
     UNWATCHED = auto()
     """It lay there when the camera found the board."""
 
@@ -67,15 +71,18 @@ class Newcomers:
         self._known: list[Newcomer] = []
         self._thrown: list[Newcomer] = []
         """Those lately seen clear of any hand. One may be hidden again before it can be read."""
+        self._arms: deque[tuple[float, Array]] = deque(maxlen=ARMS_KEPT)
         self._tables: deque[tuple[float, Array]] = deque()
-        """The last moments' pictures of the settled table."""
+        """The last moments' masks of arms, and pictures of the settled table."""
         self._t = self._woke_t = self._scanned_t = self._surveyed_t = -inf
 
     def remember(self, scene: Scene) -> None:
         """Call it for every frame."""
         if scene.interrupted:
             self._known, self._woke_t, self._scanned_t, self._surveyed_t = [], scene.t, -inf, -inf
+            self._arms.clear()
             self._tables.clear()
+        self._arms.append((scene.t, scene.arms))
         if not self._tables or scene.t - self._tables[-1][0] > MEMORY_S / 4:
             self._tables.append((scene.t, scene.settled.copy()))
             while self._tables[0][0] < scene.t - MEMORY_S:
@@ -87,7 +94,7 @@ class Newcomers:
         if scene.t - self._scanned_t >= SCAN_EVERY_S[die_is_away]:
             self._scan(scene, die_is_away)
         for one in self._known:
-            if one.arrival is Arrival.THROWN and self._t < one.stop_t + SETTLE_S:
+            if one.is_new and self._t < one.stop_t + SETTLE_S:
                 one.arrival = self._arrival(scene, one.patch.shown_mm, one.stop_t, one.is_new)
         self._thrown = [
             one
@@ -105,10 +112,9 @@ class Newcomers:
             for one in self._thrown
             if 0 < stop_t - one.stop_t < MEMORY_S and dist(one.patch.shown_mm, at_mm) < self.side_mm / 2
         )
-        is_thrown = not self._was_let_go(scene, at_mm, stop_t) or any(
-            patch.likeness(scene.picture, scene, 1) > SAME_THING for patch in lay_there
-        )
-        return Arrival.THROWN if is_thrown else Arrival.BY_HAND
+        if any(patch.likeness(scene.picture, scene, 1) > SAME_THING for patch in lay_there):
+            return Arrival.THROWN
+        return self._by_what_moved(scene, at_mm, stop_t)
 
     def _is_unmoved(self, scene: Scene, newcomer: Newcomer) -> bool:
         """A flickering lamp or a trembling stand makes a still thing's edges seem to move."""
@@ -152,7 +158,7 @@ class Newcomers:
                 )
                 self._known.append(Newcomer(patch, stands_out, stop_t, is_new, arrival, tries))
 
-    def _was_let_go(self, scene: Scene, at_mm: Point, stop_t: float) -> bool:
+    def _by_what_moved(self, scene: Scene, at_mm: Point, stop_t: float) -> Arrival:
         """A thrown die is the last thing to move there. A hand moves on, which shows whatever its colour."""
         grid, side_mm = scene.grid, self.side_mm
         lean_mm = scene.view.behind(np.array(at_mm), side_mm / 2) - at_mm
@@ -160,4 +166,7 @@ class Newcomers:
         axis_mm = (at_mm + share * lean_mm for share in (-1, 0, 1))
         apart = np.min([grid.distances_mm(cells, tuple(place)) for place in axis_mm], axis=0) / side_mm
         stirred = (apart > AROUND[0]) & (apart < AROUND[1]) & (scene.moved_t[cells] >= stop_t)
-        return bool(np.count_nonzero(stirred) * grid.cell_mm**2 > FINGERTIP_MM2 / 4)
+        if np.count_nonzero(stirred) * grid.cell_mm**2 < FINGERTIP_MM2 / 4:
+            return Arrival.THROWN
+        is_touched = any(arms[cells][apart < 1].any() for t, arms in self._arms if t > stop_t - 2 * SETTLE_S)
+        return Arrival.BY_HAND if is_touched else Arrival.AMID_MOVEMENT

@@ -99,6 +99,7 @@ def test_a_slide_off_the_pitch_is_out_on_its_line_despite_a_stray_fix(heading, w
     lasts_s, way = sliding(way_mm, braking)
     places = [(t, along(heading, way(t))) for t in times(lasts_s, fps)]
     frames = [frame(t, at if beyond_mm(at, PITCH) < 20 else None) for t, at in places]
+    frames[0] = frame(*places[0], finger_mm=along(heading, -12))
     frames[1] = frame(*places[1], stray_mm=along(heading + 2, 90))
     found = verdicts(frames[:MOST_OBSERVATIONS], at_rest=False)
     assert {one.how for one in found} == {How.FLICKED_OUT}
@@ -125,6 +126,11 @@ def test_a_puck_that_turns_up_at_once_where_no_hand_went_was_flicked():
 def test_another_disc_is_not_the_puck_while_a_hand_covers_its_place():
     frames = [frame(t, None, START) for t in times(1, 15)]
     assert How.STAYED in hows([*frames, frame(1.1, along(1, 150), START)])
+
+
+def test_a_thrown_die_is_not_a_blast_of_a_faint_puck_that_no_hand_was_near():
+    frames = [frame(0.07, stray_mm=along(2.2, 190)), *(frame(t) for t in (0.13, 0.2, 0.27))]
+    assert verdicts(frames, at_rest=False)[0].how is How.UNSEEN
 
 
 def test_a_move_while_the_camera_was_blind_is_in_doubt():
