@@ -39,4 +39,4 @@ echo "ok: the command to run serves the first page"
 wineserver --kill
 wait
 
-in_cmd "$(from_the_readme 2)" "$@"
+in_cmd "$(from_the_readme 2)$(printf ' "%s"' "$@")"
