@@ -43,7 +43,7 @@ class Landings:
             self.doubtful = None
             return RolledDie(landing, is_thrown or blind_s < BLINK_S)
         first = self.doubtful
-        was_fiddled_with = first and first.turned and dist(first.at_mm, landing.at_mm) < USUAL_SIDE_MM
+        was_fiddled_with = first and dist(first.at_mm, landing.at_mm) < USUAL_SIDE_MM
         self.doubtful = first if was_fiddled_with else landing
         return None
 
