@@ -198,31 +198,18 @@ def test_any_edition_is_known_in_grey_print(edition):
     assert np.ptp(game.observer._scene.reference.printed(0.2, (0, 0, 300, 200)), axis=2).max() == 0
 
 
-def test_live_frames_go_by_while_another_edition_is_learnt(monkeypatch):
-    game, table = watched(edition="first")
+@pytest.mark.parametrize(
+    ("edition", "owner", "slow_step"),
+    [("", Locator, "locate"), ("first", Observer, "_learn")],
+    ids=["the board is searched for", "another edition is learnt"],
+)
+def test_live_frames_go_by_meanwhile(monkeypatch, edition, owner, slow_step):
+    game, table = watched(edition=edition)
     pixels = next(table.frames()).pixels
-    may_finish, learn = threading.Event(), Observer._learn
+    may_finish, step = threading.Event(), getattr(owner, slow_step)
     with Observer(game.board, live=True) as observer:
-        monkeypatch.setattr(Observer, "_learn", lambda *given: may_finish.wait(60) and learn(*given))
+        monkeypatch.setattr(owner, slow_step, lambda *given: may_finish.wait(60) and step(*given))
         for t in range(30):
-            observer.observe(Frame(pixels, t / 30), game.match)
-        assert observer.view is None
-        may_finish.set()
-        give_up = time.monotonic() + 60
-        while observer.view is None and time.monotonic() < give_up:
-            t += 1
-            observer.observe(Frame(pixels, t / 30), game.match)
-            time.sleep(0.01)
-        assert observer.view
-
-
-def test_live_frames_go_by_while_the_board_is_searched_for(monkeypatch):
-    game, table = watched()
-    pixels = next(table.frames()).pixels
-    may_finish, locate = threading.Event(), Locator.locate
-    with Observer(game.board, live=True) as observer:
-        monkeypatch.setattr(Locator, "locate", lambda *given: may_finish.wait(60) and locate(*given))
-        for t in range(5):
             observer.observe(Frame(pixels, t / 30), game.match)
         assert observer.view is None
         may_finish.set()
