@@ -30,7 +30,7 @@ def test_a_worker_reports_what_an_observer_does_through_undos_new_matches_and_ne
     board = load_board("billon")
     match = Match.on(board, {"flicks": 3}).after([START, UNDO, {"do": "start", "team": "away"}])
     frames = roll_and_flick()
-    larger = Frame(frames[-1].pixels.repeat(2, axis=0).repeat(2, axis=1)[::-1, ::-1], frames[-1].t + 0.1)
+    larger = Frame(frames[-1].pixels.repeat(2, axis=0).repeat(2, axis=1)[::-1, ::-1], frames[-1].t + 0.2)
     with Observer(board) as here, closing(WorkerObserver(board, live=False)) as there:
         for number, frame in enumerate([*frames, larger]):
             if number == 2:
