@@ -52,7 +52,12 @@ class PatternSearch:
     def __init__(self, templates: Sequence[Template]) -> None:
         self._grid = grid = CoarseGrid(templates[0].shape)
         around = partial(_blurred, blur=SURROUND_CELLS * grid.factor)
-        reliefs = (_relief(grid.softened(template.alone(template.levels)), around) for template in templates)
+        self._count = len(templates)
+        pictures = [template.alone(template.levels) for template in templates]
+        if templates[0].shape.is_disc:
+            # Much of a chip is near its edge, where the relief depends on what it lies on.
+            pictures += [template.levels for template in templates]
+        reliefs = (_relief(grid.softened(picture), around) for picture in pictures)
         faces = np.array([grid.turned(relief) for relief in reliefs])
         patterns = faces - (faces * grid.weights).sum(2, keepdims=True)
         weighted = (
@@ -73,7 +78,8 @@ class PatternSearch:
             fits = self._correlations(seen, np.array([row * seen.shape[1] + column]))[..., 0]
             number = int(fits.max(1).argmax())
             is_peak = (fits[number] >= np.roll(fits[number], 1)) & (fits[number] >= np.roll(fits[number], -1))
-            yield [grid.pose(row, column, n) for n in _close_to_the_best(fits[number] * is_peak)], number
+            poses = [grid.pose(row, column, n) for n in _close_to_the_best(fits[number] * is_peak)]
+            yield poses, number % self._count
 
     def _correlations(self, seen: Array, cells: Array, best_only: bool = False) -> Array:
         """By template, unless only the best is wanted; then by angle and by cell."""

@@ -83,12 +83,12 @@ def test_a_striker_board_is_taught_and_refereed(screen, site, tmp_path):
     names = [*(card for card in CARDS for _ in SIDES), "left", "centre", "right", "back"]
     cards = [(f"card:{card}", (32 + 54 * (n % 7), 95 + 75 * (n // 7))) for n, card in enumerate(names)]
     places_px = teacher.show(chips + cards).pieces_px
-    del places_px[3]  # The kit's second keeper is blue's flipped one, and the third yellow's.
+    del places_px[3]  # Blue's flipped keeper, which is not taught and so not seen. The third is yellow's.
     for at in places_px:
         teacher.tap(at)
     teacher.type("Width, in mm", 44)
     teacher.type("Length, in mm", 62)
-    board_id = teacher.check_and_save(pieces=19)
+    board_id = teacher.check_and_save(pieces=18)
     taught = site.box.shelf.get(board_id).layout
     for square in real.squares:
         (found,) = (other for other in taught.squares if dist(other.at_mm, square.at_mm) < 3)
