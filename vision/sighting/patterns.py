@@ -27,6 +27,9 @@ SETTLE_STEPS, SETTLED_PX = 5, 0.15
 """A pattern is fitted in at most so many steps, until one is this short."""
 SCALES = (0.9, 1.2)
 """From a print that was shrunk to fit its page, to a piece that is held a sixth of the way to the camera."""
+ALL_EDGE_MM = 35
+"""Near an edge, relief depends on the ground. So a smaller face, a chip's or a die's, is sought both on its
+own mean grey and as it lay in its sample."""
 CLOSE, RIVALS = 0.85, 4
 """Angles and templates that correlate this share as well as the best are tried too: at most so many."""
 
@@ -54,8 +57,7 @@ class PatternSearch:
         around = partial(_blurred, blur=SURROUND_CELLS * grid.factor)
         self._count = len(templates)
         pictures = [template.alone(template.levels) for template in templates]
-        if templates[0].shape.is_disc:
-            # Much of a chip is near its edge, where the relief depends on what it lies on.
+        if min(templates[0].shape.size_mm) < ALL_EDGE_MM:
             pictures += [template.levels for template in templates]
         reliefs = (_relief(grid.softened(picture), around) for picture in pictures)
         faces = np.array([grid.turned(relief) for relief in reliefs])

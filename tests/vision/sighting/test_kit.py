@@ -75,3 +75,17 @@ def test_any_disc_is_a_puck_but_no_finger_or_eraser():
     pixels, view = billon_picture([*pucks, Laid("", plain((170, 150, 240)), (26, 18), False, 8, (100, 140))])
     seen = eyes("billon")[1].see(with_hand(pixels, (700, 420), (150, 175, 225), 36), view)
     assert score([(puck.kind, puck.at_mm) for puck in pucks], seen, within_mm=1.5) == ([], [])
+
+
+def test_a_dark_face_on_white_paper_is_found_at_any_angle():
+    board = BILLON.editions()["mono"]
+    locator = Locator(board)
+    pieces = lay_out("billon", "a3", np.random.default_rng(0), ink="mono")
+    purple = next(piece for piece in pieces if piece.kind == "die:purple")
+    dice = [
+        replace(purple, at_mm=(55 + 40.3 * (n % 8), 35 + 46.7 * (n // 8)), angle_deg=11 * n)
+        for n in range(32)
+    ]
+    pixels = replace(CAMERA, tilt_deg=0, gains=(1, 1, 1)).shoot(locator.reference, dice)
+    seen = sighter_for(board, locator).see(pixels, locator.locate(pixels))
+    assert score([(die.kind, die.at_mm) for die in dice], seen) == ([], [])
