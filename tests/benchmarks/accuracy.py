@@ -163,9 +163,10 @@ def print_summary(total, first_seed):
 {counts["slow"]} right calls took over {LATE_S} s.
 {counts["unasked but hinted"]} of the disagreements without a question had a hint.
 {counts["frames"]} frames were seen, and {counts["frames lost"]} lost to a busy box.
-95% of the flicks that were right took under {np.percentile(total.flick_delays_s or [np.nan], 95):.2f} s.
 CPU: {counts["cpu_s"]:.0f} s, or {counts["cpu_s"] / plays:.2f} s a play, \
 of which vision took {counts["vision_cpu_s"] / plays:.2f} s.""")
+    if total.flick_delays_s:
+        click.echo(f"95% of right flicks came within {np.percentile(total.flick_delays_s, 95):.2f} s.")
 
 
 def picture_a_fault(trial, seed, t, path):

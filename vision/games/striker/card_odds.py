@@ -28,7 +28,7 @@ EITHER_SIDE = 3.0
 HELD = 5.0
 """A card whose signs of being held cost this much is not taken for played. Only its size is enough alone."""
 MOST_FOR_ONE_SIGN = 4.0
-PRINTED_SCALE, SCALE_STEP = 1.03, 0.02
+PRINTED_SCALE, SCALE_STEP = 1.03, 0.012
 """A card held 5 cm up shows a tenth larger. Each step beyond what printing and measuring explain costs 1."""
 CROWDING_STEP = 0.04
 """The share of a card's surroundings that costs 1 if it is unexplained print, as the rest of a fan is."""

@@ -13,7 +13,7 @@ from vision.games.striker.differences import Difference
 from vision.games.striker.laid_card import BACK, Age, LaidCard
 from vision.games.striker.laid_cards import Pair
 from vision.games.striker.moment import Event, Moment
-from vision.games.striker.timing import IDLE_S, SETTLE_S, TOGETHER_S
+from vision.games.striker.timing import IDLE_S, TOGETHER_S
 from vision.reports import Answer, Evidence, Hint, Proposal, Question
 
 AT_ONCE_S = 0.75
@@ -85,7 +85,7 @@ class PlayCards:
         behind_s = 0.0 if any(card in self._set_aside for card in pair.values()) else _behind_s(now, pair)
         all_seen = _is_new(now, attacking) and self._unread_t[now.state.defender] < attacking.shown_t
         defending = pair[now.state.defender]
-        all_seen &= defending.burnt_out_t < defending.arrival.absent_t - SETTLE_S
+        all_seen &= not (defending.may_have_lain_unseen or defending.strayed or attacking.strayed)
         late = {"late": True} if LATE_S < behind_s < IDLE_S and all_seen else {}
         readings = [{**action, **late} for action in _readings(now, pair)]
         legal = [action for action in readings if now.allows(action)]

@@ -86,8 +86,8 @@ class LaidCard:
     """If it lay face down first: when its back was last seen."""
     put_away: bool = False
     """It seems to have been laid aside, not played."""
-    burnt_out_t: float = -inf
-    """When its place was last too bright for the camera before it was read, so that it could hide there."""
+    may_have_lain_unseen: bool = False
+    """When it seemed absent, its place was too bright for the camera or held something that was not read."""
 
     @property
     def face(self) -> str:

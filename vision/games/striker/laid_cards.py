@@ -8,11 +8,19 @@ from math import dist, inf
 from referee.board import Board
 from referee.geometry import SIDES, Point, Side, inside
 from referee.striker.layout import StrikerLayout
-from vision.games.striker.artwork import DetailHistory, DetailView, Imprint, share_a_place, spread_over
+from vision.games.striker.artwork import (
+    DetailHistory,
+    DetailView,
+    Imprint,
+    detail_of,
+    share_a_place,
+    spread_over,
+    unlike_anywhere_near,
+)
 from vision.games.striker.card_odds import EITHER_SIDE, HELD, CardOdds
 from vision.games.striker.card_search import NEAR_MM, CardSearch, UnreadPatch
 from vision.games.striker.laid_card import AIMS, BACK, Age, CardTiming, LaidCard, is_in_plain_sight
-from vision.games.striker.timing import TOGETHER_S
+from vision.games.striker.timing import SETTLE_S, TOGETHER_S
 from vision.scene import Scene
 from vision.sighting import Sighter, Sighting
 
@@ -91,7 +99,7 @@ class LaidCards:
             is_fresh = is_on_board or not self._search.is_familiar(view, card.imprint)
             if is_fresh and self._odds.held_cost(card.sighting, view, self._search.unexplained) < HELD:
                 self._held.remove(card)
-                card.burnt_out_t = scene.burnt_out_t(card.sighting.at_mm, min(card.sighting.size_mm) / 2)
+                card.may_have_lain_unseen = self._may_have_lain_unseen(scene, card)
                 self._take_in(card)
         if self.unreadable:
             self.lost_t = view.t
@@ -185,6 +193,18 @@ class LaidCards:
         costs = self._odds.side_costs(sighting, sighting.kind in self._with_decks)
         strayed = self._odds.distance_mm(sighting.at_mm) > NEAR_MM
         return LaidCard(sighting, imprint, CardTiming.of(imprint, self._history), view.t, costs, strayed)
+
+    def _may_have_lain_unseen(self, scene: Scene, card: LaidCard) -> bool:
+        """As under a pale arm in glare, or face down across the edge of the sun."""
+        since_t = card.arrival.absent_t - SETTLE_S
+        if scene.burnt_out_t(card.sighting.at_mm, min(card.sighting.size_mm) / 2) >= since_t:
+            return True
+        then = next((view for view in self._history.views if view.t == card.arrival.absent_t), None)
+        if then is None or then.grid is not scene.grid:
+            return True
+        if any(old.seen_t >= since_t and old.overlaps(card) for old in (*self.lying, *self._removed)):
+            return False
+        return card.imprint.share_of(then, unlike_anywhere_near(then.detail, detail_of(scene.empty))) > BARE
 
     def _take_in(self, card: LaidCard) -> None:
         """Works out whether it is a card that was known before."""

@@ -3,6 +3,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from referee.board import load_board
 from tests.touchline.simulator.watched import Watched
 from tests.vision.games.striker.games import (
     ball,
@@ -16,6 +17,12 @@ from tests.vision.games.striker.games import (
 from tests.vision.seen import asked, hinted, labels
 from touchline.simulator.conditions import Conditions
 from touchline.simulator.picture.pieces import Placement
+from vision.games.striker.artwork import DetailView
+from vision.games.striker.card_odds import HELD, CardOdds
+from vision.games.striker.card_search import CardSearch
+from vision.locating import View
+from vision.scene.grid import Grid
+from vision.sighting import Sighting
 
 
 def test_a_turn_is_called_from_clock_to_ball_and_no_card_is_reported():
@@ -202,3 +209,26 @@ def test_cards_with_little_ink_are_read_and_do_not_make_those_under_them_new():
     seen = game.run()
     assert seen.actions == [cards("dribble", "dribble"), time(2), cards("pass", "pass")]
     assert not seen.questions
+
+
+def test_a_face_down_card_that_could_not_be_read_is_not_called_late(monkeypatch):
+    look = CardSearch.look
+
+    def without_backs(search, *given):
+        found = look(search, *given)
+        return found and [card for card in found if card.kind != "card:back"]
+
+    monkeypatch.setattr(CardSearch, "look", without_backs)
+    game, table = watched([time(1)])
+    table.show("dribble", "dribble", face_down=True)
+    seen = game.run()
+    assert seen.actions and "late" not in seen.calls
+
+
+def test_the_top_card_of_a_fan_that_has_become_part_of_the_table_is_still_held():
+    grid = Grid(View.from_corners([(40, 40), (640, 40), (640, 450), (40, 450)], (420, 297), (680, 490)))
+    nothing = np.zeros(grid.shape, np.uint8)
+    view = DetailView(0, grid, nothing, nothing, nothing)
+    odds = CardOdds(load_board("striker").layout.card_slots_mm)
+    top = Sighting("card:pass", (210, 330), (0, 0), 1, 0.95, size_mm=(44, 62), is_disc=False, scale=1.08)
+    assert odds.held_cost(top, view, nothing) > HELD > odds.held_cost(replace(top, scale=1), view, nothing)
