@@ -20,6 +20,7 @@ from touchline.simulator.picture.pieces import Placement
 from vision.games.striker.artwork import DetailView
 from vision.games.striker.card_odds import HELD, CardOdds
 from vision.games.striker.card_search import CardSearch
+from vision.games.striker.laid_cards import LaidCards
 from vision.locating import View
 from vision.scene.grid import Grid
 from vision.sighting import Sighting
@@ -219,6 +220,7 @@ def test_a_face_down_card_that_could_not_be_read_is_not_called_late(monkeypatch)
         return found and [card for card in found if card.kind != "card:back"]
 
     monkeypatch.setattr(CardSearch, "look", without_backs)
+    monkeypatch.setattr(LaidCards, "unreadable", [])
     game, table = watched([time(1)])
     table.show("dribble", "dribble", face_down=True)
     seen = game.run()
