@@ -222,9 +222,11 @@ def test_a_face_down_card_that_could_not_be_read_is_not_called_late(monkeypatch)
     monkeypatch.setattr(CardSearch, "look", without_backs)
     monkeypatch.setattr(LaidCards, "unreadable", [])
     game, table = watched([time(1)])
+    turn_over = table.turn_over
+    table.turn_over = lambda *given: table.wait(1.2) or turn_over(*given)
     table.show("dribble", "dribble", face_down=True)
     seen = game.run()
-    assert seen.actions and "late" not in seen.calls
+    assert (asked(seen), seen.actions) == (["was_it_late"], [cards("dribble", "dribble")])
 
 
 def test_the_top_card_of_a_fan_that_has_become_part_of_the_table_is_still_held():
