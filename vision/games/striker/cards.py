@@ -84,6 +84,7 @@ class PlayCards:
         seen, attacking = _evidence(now, pair), pair[now.state.attacker]
         behind_s = 0.0 if any(card in self._set_aside for card in pair.values()) else _behind_s(now, pair)
         all_seen = _is_new(now, attacking) and self._unread_t[now.state.defender] < attacking.shown_t
+        all_seen &= attacking.shown_t > now.table.ruled_t - AT_ONCE_S
         defending = pair[now.state.defender]
         all_seen &= not (defending.may_have_lain_unseen or defending.strayed or attacking.strayed)
         late = {"late": True} if LATE_S < behind_s < IDLE_S and all_seen else {}

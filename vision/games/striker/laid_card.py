@@ -87,7 +87,7 @@ class LaidCard:
     put_away: bool = False
     """It seems to have been laid aside, not played."""
     may_have_lain_unseen: bool = False
-    """When it seemed absent, its place was too bright for the camera or held something that was not read."""
+    """When it seemed absent, it had just shown, or its place was burnt out or held something unread."""
 
     @property
     def face(self) -> str:

@@ -195,12 +195,18 @@ class LaidCards:
         return LaidCard(sighting, imprint, CardTiming.of(imprint, self._history), view.t, costs, strayed)
 
     def _may_have_lain_unseen(self, scene: Scene, card: LaidCard) -> bool:
-        """As under a pale arm in glare, or face down across the edge of the sun."""
+        """As under an arm of the paper's colour, in glare, or face down across the edge of the sun."""
         since_t = card.arrival.absent_t - SETTLE_S
         if scene.burnt_out_t(card.sighting.at_mm, min(card.sighting.size_mm) / 2) >= since_t:
             return True
         then = next((view for view in self._history.views if view.t == card.arrival.absent_t), None)
         if then is None or then.grid is not scene.grid:
+            return True
+        if any(
+            card.imprint.shows_in(view)
+            for view in self._history.views
+            if then.t - TOGETHER_S < view.t < then.t
+        ):
             return True
         if any(old.seen_t >= since_t and old.overlaps(card) for old in (*self.lying, *self._removed)):
             return False
