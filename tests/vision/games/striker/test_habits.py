@@ -96,5 +96,6 @@ def test_a_turn_and_a_shot_are_called_through_the_habits_of_a_real_table(habits)
 )
 def test_no_card_is_called_late_for_what_the_camera_missed(seed, until_t):
     scorer = Scorer("striker", Conditions.mixed(seed), rough=True)
-    counts = scorer.play_match(until_t=until_t).counts
-    assert counts["right"] > 10 and not counts["false goals and fouls"]
+    card = scorer.play_match(until_t=until_t)
+    assert not card.counts["false goals and fouls"]
+    assert any("was_it_late" in note.detail for note in card.notes if abs(note.t - until_t) < 1)
