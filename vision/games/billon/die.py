@@ -21,6 +21,7 @@ SLACK_MM = 7.0
 LIKE_A_DIE = 0.6
 """The least confidence. A marker, a coloured button or a side of the die reaches about 0.5."""
 RIVALS_WITHIN = 0.1
+"""While the die is seen in its place, a thing elsewhere may be this much less like a die and still count."""
 MOVED_MM = 5.0
 """Two readings of a die that has not moved agree better than this, even if the camera was knocked."""
 SHORTEST_THROW_S = 0.3
@@ -135,7 +136,6 @@ class DieReader:
         slack_mm = SLACK_MM * newcomer.tries + dist((x, y), patch.shown_mm)
         box_mm = x - slack_mm, y - slack_mm, x + slack_mm, y + slack_mm
         found = self._sighter.within(scene.frame.pixels, view, box_mm, self._kinds, scene.lighting)
-        # While the die is seen in its place, a thing elsewhere has to be about as plainly a die.
         rival = self._lying.confidence - RIVALS_WITHIN if self._lying and self.lies_still(scene.t) else 0
         faces = [sighting for sighting in found if sighting.confidence >= max(LIKE_A_DIE, rival)]
         # A slanting camera sees a side as well as the top, which is farther from it than the die's middle.
@@ -164,8 +164,8 @@ class DieReader:
         else:
             on_the_board_mm = dist(sighting.at_mm, before.at_mm)
             on_the_table_mm = dist(sighting.at_px, before.at_px) / scene.view.px_per_mm
-            # Where only one of the two has changed, it is the board or the camera that has moved.
             came_back = newcomer.is_new and self.taken_t is not None
+            # Where only one of the two distances has grown, it is the board or the camera that has moved.
             moved = min(on_the_board_mm, on_the_table_mm) > MOVED_MM or (
                 came_back and abs(on_the_board_mm - on_the_table_mm) < MOVED_MM
             )

@@ -217,20 +217,16 @@ class _Weigher:
 
     def _choice(self, slides: Paths) -> Array:
         """What slides pay for choosing their way: among many false fixes, one is likely met by chance."""
-        clear = [
-            complex(*fix.at_mm) for fix in self._on_the_way if not fix.touched and fix.odds > PLAIN_ODDS / 2
-        ]
-        headings = np.angle((np.array(clear)[:, None] - slides.start) * (slides.end - slides.start).conj())
-        return np.asarray(UNSEEN_STOP + np.log1p((np.abs(headings) > ASTRAY).sum(0)))
+        clear = [fix for fix in self._on_the_way if not fix.touched and fix.odds > PLAIN_ODDS / 2]
+        _, astray = _bearings(clear, slides)
+        return np.asarray(UNSEEN_STOP + np.log1p((astray > ASTRAY).sum(0)))
 
     def _aims(self, slides: Paths) -> Array:
         """In radians, how well each slide's heading is known: from the farthest fix that lies on it."""
-        offsets = np.array([complex(*fix.at_mm) for fix in self._on_the_way])[:, None] - slides.start
-        errors = np.array([max(fix.error_mm, self._start.error_mm) for fix in self._on_the_way])[
-            :, None
-        ] / np.abs(offsets)
-        is_on_it = np.abs(np.angle(offsets * (slides.end - slides.start).conj())) <= errors
-        return np.asarray(np.where(is_on_it, errors, ASTRAY).min(0))
+        away_mm, astray = _bearings(self._on_the_way, slides)
+        errors_mm = np.array([max(fix.error_mm, self._start.error_mm) for fix in self._on_the_way])
+        errors = errors_mm[:, None] / away_mm
+        return np.asarray(np.where(astray <= errors, errors, ASTRAY).min(0))
 
     def _fingerless(self, slides: Paths) -> Array:
         """What slides pay if a hand was at the puck, but not on the side that they would be flicked from."""
@@ -252,6 +248,12 @@ class _Weigher:
     def _without_path(self, how: How, score: float) -> Explanation:
         path_mm = tuple(end.at_mm for end in (self._start, self._rest) if end)
         return Explanation(how, score, path_mm, self._start.t, min(self._until_t, self._frames[-1].t))
+
+
+def _bearings(fixes: list[Fix], slides: Paths) -> tuple[Array, Array]:
+    """For each fix and each slide: mm from the slide's start, and radians to either side of its heading."""
+    offsets = np.array([complex(*fix.at_mm) for fix in fixes])[:, None] - slides.start
+    return np.abs(offsets), np.abs(np.angle(offsets * (slides.end - slides.start).conj()))
 
 
 def _as_slides(fit: PathFit) -> Array:

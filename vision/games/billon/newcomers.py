@@ -127,9 +127,9 @@ class Newcomers:
             things, behind, since_t, self._surveyed_t = scene.differs, scene.empty, self._surveyed_t, scene.t
         self._scanned_t = scene.t
         cells = stirred_cells(scene, things, since_t)
-        radius_mm = self.side_mm * (GLIMPSE_RADIUS + tan(radians(scene.view.tilt_deg)) / 2)
         if cells[0].start == cells[0].stop:
             return
+        radius_mm = self.side_mm * (GLIMPSE_RADIUS + tan(radians(scene.view.tilt_deg)) / 2)
         # A hand or the puck that has lain beside it all along must not keep the die from standing out.
         is_old = cv2.erode((scene.moved_t < since_t - SCAN_EVERY_S[False]).view(np.uint8), _FLAT_FACE)
         backdrop = cv2.copyTo(scene.picture, is_old, behind.copy())
