@@ -155,6 +155,11 @@ class Scene:
     def covered(self, at_mm: Point, radius_mm: float) -> bool:
         return bool(self.hands[self.grid.around(at_mm, radius_mm)].any())
 
+    def is_unclear(self, at_mm: Point) -> bool:
+        """Whether a place is in `may_hide_a_hand`."""
+        cells = self.grid.around(at_mm, 0)
+        return bool(self.arms[cells].any() or self._evener.unclear[blocks_of(cells)].any())
+
     def still_s(self, at_mm: Point, radius_mm: float) -> float:
         return self.t - float(self.moved_t[self.grid.around(at_mm, radius_mm)].max())
 

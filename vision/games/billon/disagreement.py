@@ -5,7 +5,7 @@ from math import dist
 from typing import Any
 
 from referee.billon.layout import BillonLayout
-from referee.geometry import Point, inside
+from referee.geometry import Point, inside, other
 from referee.inputs import Json
 from referee.match import Match
 from referee.messages import Message
@@ -50,6 +50,9 @@ def which_is_right(match: Match[Any], rest: Fix, move: Move | None) -> Question:
         answers.insert(0 if move and move.best.how.is_a_flick else 1, flick)
         if out := as_restart(rest.at_mm, match.state.ball, layout):
             answers.append(out)
+        elif dist(rest.at_mm, layout.centre_mm) < SHORTEST_MM:
+            goal_mm = layout.ends[other(match.state.attacker)].goal_mm
+            answers.append(Answer(wording.IN_GOAL, (flick_to(goal_mm, match.state.ball, layout),)))
     if (
         match.state.period == "play"
         and inside(rest.at_mm, layout.pitch_mm)

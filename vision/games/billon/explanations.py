@@ -4,7 +4,8 @@ A score is a logarithm of likelihood: what such a move costs for being rare, plu
 takes away. A difference of 1 is odds of e to one. See "Flick or hand" in docs/watching.md.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import pairwise
 from math import dist, inf
@@ -14,42 +15,46 @@ import numpy as np
 from referee.geometry import Box, Point
 from vision.games.billon import paths
 from vision.games.billon.fitting import NEWS_MM, PathFit, PathFitter
+from vision.games.billon.hindsight import Hindsight
 from vision.games.billon.paths import Friction, Paths
 from vision.games.billon.pitch import beyond_mm
 from vision.games.billon.puck import PLAIN_ODDS
-from vision.games.billon.trail import AT_HAND, CLEAR, Fix, Trail, states_at
+from vision.games.billon.trail import AT_HAND, CLEAR, UNSURE, Fix, Trail
 from vision.locating.view import Array
 
 CLEAR_LEAD = 2.5
 """A lead of this much, twelve to one, is a call. Less is a question."""
 
-FOLLOW_THROUGH_MM = 25.0
-"""A flicking finger may stay with the puck for this far."""
-
-HIDDEN_END, HIDDEN_END_S = 3.5, 0.35
-"""What a slide pays if the puck lay unseen this long at its start or end: a flick hides neither."""
-WRONG_HAND = 7.0
+GRIPPED, GRIPPED_S = 2.8, 0.15
+"""What a slide pays if fingertips hid the puck this long at its start or end: a flick hides neither."""
+HIDDEN_START, HIDDEN_START_S = 3.5, 0.35
+"""What a slide with no known end pays if the puck had not been seen for this long when it left."""
+WRONG_HAND = 6.0
 """For no hand where a move needs one, and for a hand that goes with a slide all the way."""
 NO_HAND = np.array([1, 0.15, 0, 0])
 """How far a place that is CLEAR, UNSURE, AT_HAND or OUT_OF_SIGHT counts as being without one."""
-BY_HAND, SHORT_MOVE = 2.0, 1.0
-"""Most moves are flicks; and there is little to gain by a move of less than a finger's follow-through."""
-ANY_PATH = 2.5
+BY_HAND, CROOKED = 2.0, 0.4
+"""Most moves are flicks, and most of the others are straight."""
+ANY_PATH = 3.5
 """What a carry pays for each fix, since it did not foretell the place."""
 UNSEEN_STOP, FREE_LENGTH = 1.5, 0.8
 """What a slide pays for being free to choose its direction and length, if no fix is of anything else; and
 the length's part of that, which one that goes out is spared."""
 ASTRAY = 0.2
 """In radians. A fix that is further than this from a slide's heading is of something else."""
-NO_FINGER_BEHIND = 3.0
-"""A flick sends the puck away from the hand."""
 WELL_SEEN = 10.0
 """A slide with this score has three fixes or more, which are enough to measure it by."""
 SECOND_MOVE = 3.0
 SECOND_DISC = 3.0
 """For a puck that was moved again before it was seen at rest, and for a disc that is not the puck."""
+KNUCKLE = 3.0
+"""For a disc being a part of the hand that it shows at, while the puck's place is hidden."""
+LONGEST_SLIDE_S = 0.6
+"""Nearly every slide that ends on the pitch is over in this time."""
 NO_TRACE = 9.0
 """For a move that a working camera missed altogether."""
+MOST_PATHS = 50
+"""Of those between two ends, this many are fitted to the fixes."""
 BLINK_S = 1.5
 """A puck that moved while the camera was blind for less than this was more likely flicked than not."""
 
@@ -64,7 +69,7 @@ class How(Enum):
     CARRIED = auto()
     UNSEEN = auto()
     STAYED = auto()
-    """It lies where it did, hidden, and whatever was seen is something else."""
+    """It lies hidden, most likely where it did, and whatever was seen is something else."""
 
     @property
     def is_a_flick(self) -> bool:
@@ -83,13 +88,23 @@ class Explanation:
     """How far to one side its end may be, if that was only foretold."""
 
 
-def explain(trail: Trail, rest: Fix | None, pitch_mm: Box, friction: Friction) -> list[Explanation]:
+def explain(
+    trail: Trail,
+    rest: Fix | None,
+    pitch_mm: Box,
+    friction: Friction,
+    shown_at: Callable[[Point], Point] = lambda at: at,
+) -> list[Explanation]:
     """The best explanations of each kind, best first. `rest.t` is when the puck was first seen there."""
-    weigher = _Weigher(trail, rest, friction)
-    found = [weigher.stayed(), weigher.carried(), weigher.unseen()]
+    weigher = _Weigher(trail, rest, pitch_mm, friction)
+    found = [weigher.stayed(), weigher.unseen()]
     if rest:
-        found += [weigher.flicked(rest), weigher.rolled(rest), weigher.pushed(rest)]
-    found += weigher.slides_to_anywhere(pitch_mm)
+        hindsight = Hindsight(trail.observations, shown_at(trail.start.at_mm), shown_at(rest.at_mm))
+        found += [how(rest, hindsight) for how in (weigher.flicked, weigher.pushed, weigher.carried)]
+        found.append(weigher.rolled(rest))
+    else:
+        found.append(weigher.carried_off())
+    found += weigher.slides_to_anywhere()
     return sorted(found, key=lambda explanation: -explanation.score)
 
 
@@ -99,8 +114,8 @@ def contenders(explanations: list[Explanation]) -> list[Explanation]:
 
 
 class _Weigher:
-    def __init__(self, trail: Trail, rest: Fix | None, friction: Friction) -> None:
-        self._trail, self._rest, self._friction = trail, rest, friction
+    def __init__(self, trail: Trail, rest: Fix | None, pitch_mm: Box, friction: Friction) -> None:
+        self._trail, self._rest, self._pitch_mm, self._friction = trail, rest, pitch_mm, friction
         self._start, self._frames = trail.start, trail.observations
         self._until_t = rest.t if rest else inf
         self._fitter = PathFitter(self._frames, self._until_t)
@@ -111,13 +126,10 @@ class _Weigher:
             if fix.t < self._until_t and all(dist(fix.at_mm, end) > NEWS_MM for end in ends_mm)
         ]
 
-    def flicked(self, rest: Fix) -> Explanation:
-        slides = paths.slides_to(self._start, rest, self._on_the_way, self._friction)
-        fit = self._fitter.fit(slides)
-        hidden_s = np.maximum(slides.left_t - self._start.t, 0) + np.maximum(rest.t - slides.stop_t, 0)
-        return self._best(
-            How.FLICKED, slides, _as_slides(fit) - self._hiding(hidden_s) - self._fingerless(slides)
-        )
+    def flicked(self, rest: Fix, hindsight: Hindsight) -> Explanation:
+        slides = _likeliest(paths.slides_to(self._start, rest, self._on_the_way, self._friction), hindsight)
+        gripped = GRIPPED * np.minimum(hindsight.gripped_s(slides) / GRIPPED_S, 1)
+        return self._best(How.FLICKED, slides, _as_slides(self._fitter.fit(slides)) - gripped)
 
     def rolled(self, rest: Fix) -> Explanation:
         """Flicked along no straight line: a puck may curl, roll on its edge, or bounce more than once."""
@@ -132,39 +144,37 @@ class _Weigher:
         if len(free) < 2:
             return self._without_path(How.FLICKED, -inf)
         steps_mm = np.array([dist(a.at_mm, b.at_mm) for a, b in pairwise([self._start, *free])])
-        score = (
-            np.minimum(steps_mm / NEWS_MM, 1) @ [fix.odds - PLAIN_ODDS for fix in free] - 1.5 * paths.BOUNCE
-        )
+        score = np.minimum(steps_mm / NEWS_MM, 1) @ [fix.odds - PLAIN_ODDS for fix in free] - paths.BOUNCE
         speeds = steps_mm[1:] / np.diff([fix.t for fix in free])
         # Only a hand makes a puck gather speed, and a flicked one is fastest as it leaves the finger.
-        is_free = speeds[:2].max() > 0.75 * speeds.max() and free[0].t - self._start.t < HIDDEN_END_S
+        is_free = speeds[:2].max() > 0.75 * speeds.max() and free[0].t - self._start.t < HIDDEN_START_S
         corner = max(free, key=lambda fix: dist(fix.at_mm, self._start.at_mm) + dist(fix.at_mm, rest.at_mm))
         path_mm = self._start.at_mm, corner.at_mm, rest.at_mm
         return Explanation(How.FLICKED, score if is_free else -inf, path_mm, self._start.t, rest.t)
 
-    def pushed(self, rest: Fix) -> Explanation:
-        pushes = paths.pushes_to(self._start, rest, self._on_the_way)
+    def pushed(self, rest: Fix, hindsight: Hindsight) -> Explanation:
+        pushes = _likeliest(paths.pushes_to(self._start, rest, self._on_the_way), hindsight)
         fit = self._fitter.fit(pushes)
-        rarity = BY_HAND + SHORT_MOVE * (pushes.length_mm < FOLLOW_THROUGH_MM)
-        without_hand = (fit.steps_mm * NO_HAND[fit.states]).sum(0) / pushes.length_mm
-        return self._best(
-            How.PUSHED, pushes, fit.scores - rarity - WRONG_HAND * np.minimum(2 * without_hand, 1)
-        )
+        # Where a hand might not show, a puck that does not show either may well be under one.
+        no_hand = NO_HAND[fit.states] * ~((fit.states == UNSURE) & hindsight.hidden(pushes))
+        without_hand = (fit.steps_mm * no_hand).sum(0) / (pushes.length_mm / 2)
+        return self._best(How.PUSHED, pushes, fit.scores - BY_HAND - WRONG_HAND * np.minimum(without_hand, 1))
 
-    def slides_to_anywhere(self, pitch_mm: Box) -> list[Explanation]:
+    def slides_to_anywhere(self) -> list[Explanation]:
         """With a `rest`, a hand has since brought the puck there."""
         if self._rest and not self._had_a_hand(self._rest.at_mm):
             return []
         slides = paths.slides_through(self._start, self._on_the_way, self._friction)
         if slides is None:
             return []
-        fit, t = self._fitter.fit(slides, pitch_mm), self._fitter.t
+        pitch_mm, t = self._pitch_mm, self._fitter.t
+        fit = self._fitter.fit(slides, pitch_mm)
         if fit.scores.max() > WELL_SEEN:
             slides = paths.slides_like(slides, int(fit.scores.argmax()), self._friction)
             fit = self._fitter.fit(slides, pitch_mm)
         scores = _as_slides(fit) - self._hiding(np.maximum(slides.left_t - self._start.t, 0))
         is_out = np.array([beyond_mm((end.real, end.imag), pitch_mm) > 0 for end in slides.end.tolist()])
-        scores -= self._choice(slides) - FREE_LENGTH * is_out + self._fingerless(slides)
+        scores -= self._choice(slides) - FREE_LENGTH * is_out
         # A coin of the board's colour may seem gone, and a thrown die be taken for it.
         scores -= WRONG_HAND * (not self._had_a_hand(self._start.at_mm))
         if self._rest:
@@ -181,39 +191,64 @@ class _Weigher:
             )
         return found
 
-    def carried(self) -> Explanation:
-        """By any path, in or out of sight: it needs a hand at the start, and later at the end."""
-        start = self._start
-        score, last_mm = -BY_HAND, start.at_mm
-        for fix in self._trail.fixes:
-            if fix.round and fix.touched and fix.t < self._until_t:
-                news = min(dist(fix.at_mm, last_mm) / NEWS_MM, 1)
-                # An arm needs half its time for the first half of a move.
-                haste = float(paths.haste(2 * (fix.t - start.t), 2 * dist(start.at_mm, fix.at_mm)))
-                score, last_mm = score + news * max(fix.odds - ANY_PATH - haste, 0), fix.at_mm
-        score -= WRONG_HAND * (not self._had_a_hand(start.at_mm))
-        score -= float(paths.haste(2 * (self._trail.bare_t - start.t), 4 * self._frames[0].radius_mm))
-        if rest := self._rest:
-            score -= WRONG_HAND * (not self._had_a_hand(rest.at_mm))
-            score -= SHORT_MOVE * (dist(start.at_mm, rest.at_mm) < FOLLOW_THROUGH_MM)
-            score -= float(paths.haste(rest.t - start.t, dist(start.at_mm, rest.at_mm)))
-        return self._without_path(How.CARRIED, score)
+    def carried(self, rest: Fix, hindsight: Hindsight) -> Explanation:
+        """By any path, in or out of sight. Fixes on the straight line are left to `pushed`."""
+        start, way_mm = self._start, dist(self._start.at_mm, rest.at_mm)
+        aside = (
+            fix
+            for fix in self._on_the_way
+            if dist(start.at_mm, fix.at_mm) + dist(fix.at_mm, rest.at_mm) > way_mm + 2 * fix.error_mm
+        )
+        score = self._in_hand(aside, hindsight.bare_t) + hindsight.of_a_carry(start.t, way_mm) - CROOKED
+        return self._without_path(How.CARRIED, score - WRONG_HAND * (not self._had_a_hand(rest.at_mm)))
+
+    def carried_off(self) -> Explanation:
+        """To where it has not been seen yet."""
+        return self._without_path(How.CARRIED, self._in_hand(self._trail.fixes, self._trail.bare_t))
 
     def stayed(self) -> Explanation:
         """While its place is hidden, a few fixes in a row may as well be of a cuff or a thrown die."""
-        rest = self._rest
-        overlapped = rest and dist(rest.at_mm, self._start.at_mm) < 2 * self._frames[0].radius_mm
-        score = -inf if self._trail.start_is_bare or overlapped else -SECOND_DISC if rest else WELL_SEEN
+        trail, rest = self._trail, self._rest
+        if rest and dist(rest.at_mm, self._start.at_mm) < 2 * self._frames[0].radius_mm:
+            score = -inf
+        elif trail.is_plainly_gone:
+            score = -2 * SECOND_DISC if rest and self._may_lie_hidden() else -inf
+        elif rest:
+            score = KNUCKLE if rest.touched and not trail.start_is_bare else -SECOND_DISC
+        else:
+            score = 0 if trail.start_is_bare else WELL_SEEN
         return self._without_path(How.STAYED, score)
 
     def unseen(self) -> Explanation:
         """Until the puck is found, it costs little to say that every fix was of something else."""
         if blind_s := self._trail.blind_s:
             return self._without_path(How.UNSEEN, 1 if blind_s > BLINK_S else -1)
-        return self._without_path(How.UNSEEN, -NO_TRACE if self._rest else -CLEAR_LEAD)
+        score = -NO_TRACE if self._rest else 0 if self._may_lie_hidden() else -CLEAR_LEAD
+        return self._without_path(How.UNSEEN, score)
+
+    def _may_lie_hidden(self) -> bool:
+        """Whether some part of the pitch has been at a hand ever since a slide would have ended."""
+        t, step_mm = self._fitter.t, 2 * self._frames[0].radius_mm
+        left, top, right, bottom = self._pitch_mm
+        places = np.arange(left, right, step_mm) + 1j * np.arange(top, bottom, step_mm)[:, None]
+        since = np.flatnonzero(t >= min(self._trail.bare_t + LONGEST_SLIDE_S, t.max()))
+        return bool((self._fitter.states.at(since[:, None], places.ravel()) == AT_HAND).all(0).any())
+
+    def _in_hand(self, fixes: Iterable[Fix], bare_t: float) -> float:
+        """The score of a puck that a hand had taken away by `bare_t`, and was seen in at these fixes."""
+        start = self._start
+        score, last_mm = -BY_HAND - WRONG_HAND * (not self._had_a_hand(start.at_mm)), start.at_mm
+        score -= float(paths.haste(2 * (bare_t - start.t), 4 * self._frames[0].radius_mm))
+        for fix in fixes:
+            if fix.round and fix.touched:
+                news = min(dist(fix.at_mm, last_mm) / NEWS_MM, 1)
+                # An arm needs half its time for the first half of a move.
+                haste = float(paths.haste(2 * (fix.t - start.t), 2 * dist(start.at_mm, fix.at_mm)))
+                score, last_mm = score + news * max(fix.odds - ANY_PATH - haste, 0), fix.at_mm
+        return score
 
     def _hiding(self, hidden_s: Array) -> Array:
-        return np.asarray(HIDDEN_END * np.minimum(hidden_s / HIDDEN_END_S, 1) * (not self._trail.blind_s))
+        return np.asarray(HIDDEN_START * np.minimum(hidden_s / HIDDEN_START_S, 1) * (not self._trail.blind_s))
 
     def _choice(self, slides: Paths) -> Array:
         """What slides pay for choosing their way: among many false fixes, one is likely met by chance."""
@@ -227,14 +262,6 @@ class _Weigher:
         errors_mm = np.array([max(fix.error_mm, self._start.error_mm) for fix in self._on_the_way])
         errors = errors_mm[:, None] / away_mm
         return np.asarray(np.where(astray <= errors, errors, ASTRAY).min(0))
-
-    def _fingerless(self, slides: Paths) -> Array:
-        """What slides pay if a hand was at the puck, but not on the side that they would be flicked from."""
-        first, way = self._frames[0], slides.corner - slides.start
-        behind = states_at([first], slides.start - FOLLOW_THROUGH_MM * way[None] / (np.abs(way) + 1e-9))[0]
-        return np.asarray(
-            NO_FINGER_BEHIND * (behind == CLEAR) * (first.state_at(self._start.at_mm) == AT_HAND)
-        )
 
     def _had_a_hand(self, at_mm: Point) -> bool:
         """Whether a hand may have been there before the puck came to rest."""
@@ -256,8 +283,12 @@ def _bearings(fixes: list[Fix], slides: Paths) -> tuple[Array, Array]:
     return np.abs(offsets), np.abs(np.angle(offsets * (slides.end - slides.start).conj()))
 
 
+def _likeliest(tried: Paths, hindsight: Hindsight) -> Paths:
+    """The best of some paths between the two ends, with what hindsight says of each added to its prior."""
+    tried = replace(tried, prior=tried.prior + hindsight.of_paths(tried))
+    return tried.only(np.argsort(-tried.prior)[:MOST_PATHS])
+
+
 def _as_slides(fit: PathFit) -> Array:
-    """A sliding puck leaves the hand behind, though it may pass another that was there already."""
-    past_mm = fit.steps_mm.cumsum(0) - FOLLOW_THROUGH_MM
-    escorted_mm = (np.clip(past_mm, 0, fit.steps_mm) * fit.escorted).sum(0)
-    return np.asarray(fit.scores - WRONG_HAND * escorted_mm / np.maximum(past_mm[-1], FOLLOW_THROUGH_MM))
+    """A flick sends the puck away from a finger, and leaves that finger behind."""
+    return np.asarray(fit.scores - WRONG_HAND * (fit.escorted + fit.fingerless))

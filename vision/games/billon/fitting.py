@@ -7,7 +7,7 @@ import numpy as np
 
 from referee.geometry import Box
 from vision.games.billon.paths import Paths
-from vision.games.billon.trail import AT_HAND, CLEAR, SLOW_MM_S, Observation, states_at
+from vision.games.billon.trail import AT_HAND, CLEAR, SLOW_MM_S, Observation, States
 from vision.locating.view import Array
 
 SEEN = np.array([0.9, 0.6, 0.25, 0.0])
@@ -25,6 +25,8 @@ MISSED_REST = 7.0
 """The most that it costs to have no fix: a puck that is faint in one frame is faint in the next."""
 AS_STEADY = 0.6
 """The share of a fix's error that changes from frame to frame. The rest is common to all fixes."""
+FOLLOW_THROUGH_MM = 25.0
+"""A flicking finger comes from this far behind the puck, and may stay with it for as far."""
 FINGERTIP_ODDS = 0.8
 """The most that a fix counts for if it is at a hand and shows no rim."""
 
@@ -38,14 +40,16 @@ class PathFit:
     steps_mm: Array
     """The way that it has made since the frame before."""
     escorted: Array
-    """A hand is at that place, where there was none in the first frame."""
+    """For each path, the share of its way past the follow-through on which a hand has come along."""
+    fingerless: Array
+    """For each path, whether a hand was at the puck as it left, but none behind it."""
 
 
 class PathFitter:
     def __init__(self, frames: Sequence[Observation], until_t: float) -> None:
         """Fixes from `until_t` on are of the puck at rest, which every explanation has to accept."""
         self.t = np.array([frame.t for frame in frames])[:, None]
-        self._frames, self._until_t = frames, until_t
+        self.states, self._until_t = States(frames), until_t
         found = [(row, fix) for row, frame in enumerate(frames) for fix in frame.fixes]
         found = [(row, fix) for row, fix in found if fix.round or fix.odds > FINGERTIP_ODDS]
         self._rows = np.array([row for row, _ in found], int)
@@ -64,7 +68,7 @@ class PathFitter:
     def fit(self, tried: Paths, pitch_mm: Box | None = None) -> PathFit:
         """Given the pitch, the paths' ends were not seen: the puck may have bounced, fallen or been taken."""
         places, ways_mm, speeds, headings = tried.at(self.t)
-        states = states_at(self._frames, places)
+        states = self.states.at(np.arange(len(self.t))[:, None], places)
         chance = SEEN[states] / (1 + (speeds / BLURRED_MM_S) ** 2)
         stopped = self.t >= tried.stop_t
         if pitch_mm:
@@ -90,7 +94,13 @@ class PathFitter:
         missed, sliding = np.minimum(terms, 0), (self.t > tried.left_t) & ~stopped
         lost = np.maximum((missed * sliding).sum(0), -MISSED_SLIDE)
         lost += np.maximum((missed * (~sliding & (states == CLEAR))).sum(0), -MISSED_REST)
-        escorted = (states == AT_HAND) & (
-            states_at(self._frames[:1], places.reshape(1, -1)).reshape(places.shape) < AT_HAND
-        )
-        return PathFit(tried.prior + gained + lost, states, steps_mm, escorted)
+        departure = np.searchsorted(self.t.ravel(), tried.left_t).clip(1, len(self.t)) - 1
+        # A puck that passes a hand which was there already has not been brought by it.
+        came_along = (states == AT_HAND) & (self.states.at(departure, places) < AT_HAND)
+        escorted_mm = (np.clip(ways_mm - FOLLOW_THROUGH_MM, 0, steps_mm) * came_along).sum(0)
+        escorted = escorted_mm / np.maximum(ways_mm[-1] - FOLLOW_THROUGH_MM, FOLLOW_THROUGH_MM)
+        way = tried.corner - tried.start
+        backwards = np.array([[0], [FOLLOW_THROUGH_MM]]) * way / (np.abs(way) + 1e-9)
+        at_the_puck, behind = self.states.at(departure, tried.start - backwards)
+        fingerless = (at_the_puck == AT_HAND) & (behind == CLEAR)
+        return PathFit(tried.prior + gained + lost, states, steps_mm, escorted, fingerless)

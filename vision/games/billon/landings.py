@@ -1,6 +1,5 @@
 """Which of the die's landings are rolls."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from math import dist
 
@@ -47,10 +46,10 @@ class Landings:
         self.doubtful = first if was_fiddled_with else landing
         return None
 
-    def settle(self, flicked: bool, has_rested_since: Callable[[float], bool]) -> RolledDie | None:
-        """A flick shows that a doubtful landing was a roll. Players who wait at a new face are asked."""
+    def settle(self, flicked: bool, overdue_t: float) -> RolledDie | None:
+        """A flick shows that a doubtful landing was a roll. One from before `overdue_t` is asked about."""
         landing = self.doubtful
-        if not (landing and (flicked or (landing.turned and has_rested_since(landing.stop_t)))):
+        if not (landing and (flicked or landing.stop_t < overdue_t)):
             return None
         self.doubtful = None
         return RolledDie(landing, flicked)

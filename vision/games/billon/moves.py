@@ -1,12 +1,13 @@
 """What became of the puck between one rest and the next."""
 
 from dataclasses import dataclass
-from math import dist
+from math import dist, inf
+from typing import Self
 
 import numpy as np
 
 from referee.geometry import Box, Point
-from vision.games.billon.explanations import WELL_SEEN, Explanation, How
+from vision.games.billon.explanations import LONGEST_SLIDE_S, WELL_SEEN, Explanation, How, contenders
 from vision.games.billon.pitch import OUT_MM, beyond_mm, onto
 from vision.games.billon.puck import Puck
 from vision.games.billon.trail import FOLLOWED_S, Fix
@@ -16,8 +17,6 @@ SHORTEST_MM = 8.0
 """A puck that moves less was nudged by the finger that was taking aim."""
 GONE_S = 0.3
 """A slide is given up this long after it should have stopped in plain view."""
-LONGEST_SLIDE_S = 0.6
-"""Nearly every slide that ends on the pitch is over in this time."""
 MISSING_S = 1.5
 """A puck that has not been seen for this long, with no hand in the way, is missing."""
 
@@ -30,6 +29,16 @@ class Move:
     explanations: tuple[Explanation, ...]
     """The best, and those that it does not clearly beat."""
     t: float
+    lead: float
+    """Of the best flick over every other kind of explanation."""
+
+    @classmethod
+    def weighed(cls, start: Fix, rest: Fix | None, explanations: list[Explanation], t: float) -> Self:
+        flick, other = (
+            max((one.score for one in explanations if one.how.is_a_flick is kind), default=-inf)
+            for kind in (True, False)
+        )
+        return cls(start, rest, tuple(contenders(explanations)), t, flick - other)
 
     @property
     def best(self) -> Explanation:
@@ -42,6 +51,10 @@ class Move:
     @property
     def is_surely_a_flick(self) -> bool:
         return len(self.flicks) == len(self.explanations)
+
+    @property
+    def may_be_a_flick(self) -> bool:
+        return bool(self.flicks) or self.best.how is How.UNSEEN
 
     def may_be(self, how: How) -> bool:
         return any(one.how is how for one in self.explanations)

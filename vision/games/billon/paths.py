@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from math import dist, sqrt
+from math import ceil, dist, sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,12 +15,17 @@ BRAKINGS_MM_S2 = np.geomspace(500, 9000, 14)
 """From a counter on a powdered board to a coin on cloth."""
 SPEEDS_MM_S = np.geomspace(60, 4500, 22)
 """From a puck that is about to stop to the hardest flick."""
-PUSH_S, PUSH_S_PER_MM, PUSH_SPREAD = 0.3, 0.0015, 0.45
+PUSH_S, PUSH_S_PER_MM, PUSH_SPREAD = 0.35, 0.0012, 0.38
 """How long a hand takes over a move, and the standard deviation of that time's logarithm."""
-BOUNCE = 4.0
-"""The logarithm of the odds against a path with a corner in it."""
+STEADY_SPREAD = 0.12
+"""How far the logarithm of the braking differs between flicks of one puck on one board."""
+BOUNCE = 6.0
+"""The logarithm of the odds against a path with a corner in it. A corner can be put on any one fix, so this
+is more than a fix is worth."""
 ANCHORS, ANCHORS_APART_MM = 5, 30.0
 """Paths are drawn through this many fixes, if possible this far apart."""
+STOPS_APART_S, MOST_STOPS = 0.015, 100
+"""Paths that pass no fix are timed to stop this far apart, or further if there would be more than so many."""
 SLACK_S, SLACK_MM = 0.03, 1.5
 """How far out a path's timing may be, and how near its start or end a puck seems to be there."""
 
@@ -38,15 +43,16 @@ class Friction:
     """How hard this board brakes this puck. Long flicks measure it, which helps to judge short ones."""
 
     braking_mm_s2: float = 2600.0
-    spread: float = 0.55
+    spread: float = 0.36
     """The standard deviation of its logarithm."""
 
     def prior(self, braking_mm_s2: Array) -> Array:
         """With long tails, since the puck may have been swapped."""
-        return np.asarray(-3 * np.log1p((np.log(braking_mm_s2 / self.braking_mm_s2) / self.spread) ** 2 / 5))
+        deviations = np.log(braking_mm_s2 / self.braking_mm_s2) / self.spread
+        return np.asarray(-7 * np.log1p(deviations**2 / 13))
 
     def having_seen(self, way_mm: float, lasted_s: float) -> "Friction":
-        return Friction(sqrt(self.braking_mm_s2 * 2 * way_mm) / lasted_s, (self.spread + 0.2) / 2)
+        return Friction(sqrt(self.braking_mm_s2 * 2 * way_mm) / lasted_s, (self.spread + STEADY_SPREAD) / 2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,11 +72,18 @@ class Paths:
     def length_mm(self) -> Array:
         return np.asarray(np.abs(self.corner - self.start) + np.abs(self.end - self.corner))
 
+    def shares_of_the_way(self, shares_of_the_time: Array) -> Array:
+        return np.interp(shares_of_the_time, _SHARES, self.profile)
+
+    def only(self, numbers: Array) -> "Paths":
+        each = self.corner, self.end, self.left_t, self.stop_t, self.prior
+        return Paths(self.profile, self.start, *(values[numbers] for values in each))
+
     def at(self, t: Array) -> tuple[Array, Array, Array, Array]:
         """For a column of times: the place, the way made, the speed and the heading on each path."""
         lasts_s, length_mm = self.stop_t - self.left_t, self.length_mm
         gone = (t - self.left_t) / lasts_s
-        ways_mm = np.interp(gone, _SHARES, self.profile) * length_mm
+        ways_mm = self.shares_of_the_way(gone) * length_mm
         speeds = np.interp(gone, _SHARES, np.gradient(self.profile, _SHARES[1]), 0, 0) * length_mm / lasts_s
         first, second = self.corner - self.start, self.end - self.corner
         past_mm = ways_mm - np.abs(first)
@@ -82,8 +95,10 @@ class Paths:
 
 
 def slides_to(start: Fix, rest: Fix, fixes: Sequence[Fix], friction: Friction) -> Paths:
-    prior = friction.prior(BRAKINGS_MM_S2)
-    return _between(start, rest, fixes, SLIDING, lambda way_mm: np.sqrt(2 * way_mm / BRAKINGS_MM_S2), prior)
+    def lasting_s(way_mm: Array) -> Array:
+        return np.sqrt(2 * way_mm / BRAKINGS_MM_S2)
+
+    return _between(start, rest, fixes, SLIDING, lasting_s, friction.prior(BRAKINGS_MM_S2))
 
 
 def pushes_to(start: Fix, rest: Fix, fixes: Sequence[Fix]) -> Paths:
@@ -102,7 +117,7 @@ def slides_through(start: Fix, fixes: Sequence[Fix], friction: Friction) -> Path
     origin = complex(*start.at_mm)
     offsets = np.array([complex(*fix.at_mm) - origin for fix in anchors])[:, None, None]
     times = np.array([fix.t for fix in anchors])[:, None, None]
-    braking = friction.braking_mm_s2 * np.exp(max(friction.spread, 0.35) * _DEVIATIONS[1::3, None])
+    braking = friction.braking_mm_s2 * np.exp(max(1.5 * friction.spread, 0.35) * _DEVIATIONS[1::3, None])
     length_mm = np.abs(offsets) + SPEEDS_MM_S**2 / (2 * braking)
     stop_t = times + SPEEDS_MM_S / braking
     left_t = stop_t - np.sqrt(2 * length_mm / braking)
@@ -140,10 +155,13 @@ def _between(
     prior: Array,
 ) -> Paths:
     """Of every duration: timed to pass one of the best fixes, or else spread over the time there was."""
+    stops = min(ceil((rest.t - start.t) / STOPS_APART_S), MOST_STOPS) + 1
     origin, end = complex(*start.at_mm), complex(*rest.at_mm)
     straight = (origin + end) / 2
     timings = [(straight, start.t + late_s, 0.0, 0.0) for late_s in (0, SLACK_S)]
-    timings += [(straight, t, 1, 0) for t in (*np.linspace(rest.t, start.t, 5)[:-1], rest.t + SLACK_S)]
+    timings += [
+        (straight, t, 1, 0) for t in (*np.linspace(rest.t, start.t, stops, endpoint=False), rest.t + SLACK_S)
+    ]
     for fix in _anchors(fixes):
         before_mm, after_mm = dist(start.at_mm, fix.at_mm), dist(fix.at_mm, rest.at_mm)
         share = float(np.interp(before_mm / (before_mm + after_mm), profile, _SHARES))

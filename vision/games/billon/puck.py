@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from referee.geometry import Point
+from referee.geometry import Point, inside
 from vision.games.billon.gauge import gauge
 from vision.games.billon.glimpses import Glimpse, find_glimpses, is_touched
 from vision.games.billon.patches import Patch
@@ -31,6 +31,9 @@ PLAIN_ODDS = 3.5
 """A fix this good is followed, and nothing else is looked at meanwhile."""
 BARE = 0.4
 """A place is bare if less than this share of it is unlike the empty board."""
+UNCLEAR, UNLIKELY = 1.0, 2.5
+"""What a glimpse loses in a place where the light or a hand's shadow may have made it; and off the board,
+with no rim, or where there was one before. Of those last three kinds, 1 in 30 is the puck."""
 GLIMPSE_ERROR = 0.22
 """As a share of the radius."""
 
@@ -49,7 +52,10 @@ class Puck:
         return None if self.colour is None else np.asarray(self.colour + scene.tint)
 
     def resized_to(self, scene: Scene, near_mm: Point, reach_mm: float) -> tuple[Self, Fix] | None:
-        """The disc of about this size that lies within reach, if any, and its place."""
+        """The disc of about this size that lies within reach, if any, and its place.
+
+        It has to be clear of hands: a fingertip is round too, and one on the puck alters its outline.
+        """
         if scene.occupied(near_mm, reach_mm) == 0:
             return None
         cells = scene.grid.around(near_mm, reach_mm)
@@ -65,7 +71,9 @@ class Puck:
             for size in SIZES
         ]
         discs = [
-            fit_disc(scene, d.at_mm, d.radius_mm, self.height_mm) for d in discs if d.outlined > PARTLY_ROUND
+            fit_disc(scene, d.at_mm, d.radius_mm, self.height_mm)
+            for d in discs
+            if d.outlined > PARTLY_ROUND and not self.is_touched(scene, d.at_mm)
         ]
         best = max((disc.outlined for disc in discs), default=0)
         if best < ROUND:
@@ -109,6 +117,10 @@ class Puck:
     def rough_fix_of(self, scene: Scene, glimpse: Glimpse) -> Fix:
         at_mm = standing_at(scene, glimpse.shown_mm, self.height_mm)
         odds = GLIMPSE_ODDS * min(glimpse.quality / 0.8, 1)
+        if not inside(at_mm, (0, 0, *scene.view.size_mm)):
+            odds -= UNLIKELY if scene.is_unclear(glimpse.shown_mm) else UNCLEAR
+        elif not glimpse.touched:
+            odds -= UNCLEAR * scene.is_unclear(glimpse.shown_mm)
         return Fix(scene.t, at_mm, GLIMPSE_ERROR * self.radius_mm, odds, touched=glimpse.touched)
 
     def shown_at(self, scene: Scene, at_mm: Point) -> Point:

@@ -21,8 +21,9 @@ LEAD_IN_S = 0.7
 MOST_READINGS = 3
 SAME_PLACE_MM = 4.0
 """Readings this close together are one place to the players."""
-GOAL_DOUBT = 3.0
-"""A goal is called only if it would be one at this many times the measuring error."""
+GOAL_DOUBT, GOAL_LEAD = 3.0, 4.0
+"""A goal is called only if it would be one at this many times the measuring error, and the flick leads every
+other explanation by this much."""
 
 
 def is_close(move: Move, match: Match[Any]) -> bool:
@@ -41,7 +42,8 @@ def judge(move: Move, match: Match[Any]) -> Proposal | Question:
     layout: BillonLayout = match.rules.layout
     best = move.flicks[0]
     if move.rest and best.how is How.FLICKED:
-        ask, error_mm, is_sure = wording.CLOSE_CALL, _doubt_mm(move.rest, layout), True
+        ask, error_mm = wording.CLOSE_CALL, _doubt_mm(move.rest, layout)
+        is_sure = move.lead > GOAL_LEAD or not layout.goal_at(move.rest.at_mm)
         readings = [_flick_along(best, at_mm, layout) for at_mm in _about(move.rest.at_mm, error_mm)]
     else:
         ends = [

@@ -27,7 +27,9 @@ def judge_roll(landing: Landing, faces: Sequence[str], surely_thrown: bool) -> P
     readings = [_shows(kind.removeprefix(PREFIX)) for kind in kinds]
     if len(readings) == 1 and surely_thrown:
         return Proposal(readings[0].actions[0], evidence)
-    return Question(wording.WHICH_COLOUR, (*readings, Answer(wording.NO_ROLL)), evidence)
+    # A die that is only moved aside mostly keeps its face.
+    readings.insert(len(readings) if surely_thrown or landing.turned else 0, Answer(wording.NO_ROLL))
+    return Question(wording.WHICH_COLOUR, tuple(readings), evidence)
 
 
 def which_roll_was_missed(flicks: Sequence[Move], match: Match[Any]) -> Question:

@@ -1,5 +1,6 @@
 """Looks for a puck that has left its place, and tells when it has come to rest."""
 
+from collections import deque
 from dataclasses import replace
 from math import dist
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from referee.geometry import Point
 from vision.games.billon.glimpses import find_glimpses, stirred_cells
-from vision.games.billon.puck import PARTLY_ROUND, PLAIN_ODDS, Puck
+from vision.games.billon.puck import PARTLY_ROUND, PLAIN_ODDS, UNLIKELY, Puck
 from vision.games.billon.trail import FOLLOWED_S, SLOW_MM_S, Fix
 from vision.locating.view import Array
 from vision.scene import Scene
@@ -24,6 +25,7 @@ CLOSE_LOOKS = 2
 WORTH_A_LOOK = 1.0
 """The odds that a glimpse needs for one. Being near the last fix adds up to `NEARNESS`."""
 NEARNESS = 2.0
+GLIMPSES_KEPT = 32
 
 
 class PuckSearch:
@@ -33,13 +35,15 @@ class PuckSearch:
         """Where the puck has come to rest, with the time from which it was seen there."""
         self.round_t = start.t
         """When its rim was last seen."""
-        self._puck, self._backdrop = puck, backdrop
+        self._puck, self._backdrop, self._start = puck, backdrop, start
         self._left_t = self._searched_t = self._rechecked_t = start.t
         self._track = [start]
         """The latest plain fixes."""
         self._stay: list[Fix] = []
         """The latest round fixes, for as long as they have kept to one place."""
         self._not_round: list[Fix] = []
+        self._glimpsed: deque[Fix] = deque(maxlen=GLIMPSES_KEPT)
+        """The latest fixes that showed no whole rim."""
         self._expected_mm: Point | None = None
         self._looks_along = 0
 
@@ -63,6 +67,12 @@ class PuckSearch:
             self._stay = fixes[:1]
         self.rest, self.round_t = (self._rest(scene), scene.t) if self._stay else (None, self.round_t)
         return fixes[:3]
+
+    def pass_over(self, disc: Fix) -> None:
+        """Looks elsewhere until the next recheck: this disc may not be the puck."""
+        self._not_round.append(replace(disc, t=self._stay[-1].t))
+        self._track, self._stay, self.rest = [self._start], [], None
+        self._rechecked_t = self._searched_t = self._not_round[-1].t
 
     def look_along(self, scene: Scene, ends_mm: list[Point]) -> bool:
         """Looks where a slide may have ended, which finds a puck that is faint or half under a hand."""
@@ -142,7 +152,17 @@ class PuckSearch:
             if fix.rimless and not puck.has_stirred(scene, fix.at_mm, scene.t - 1e-3):
                 fixes[n] = close  # It is still, so blur is no excuse.
             self._not_round.append(fix)
-        return sorted(fixes, key=lambda fix: -fix.odds)
+        fixes = sorted((self._discounted(fix) for fix in fixes), key=lambda fix: -fix.odds)
+        self._glimpsed.extend(fix for fix in fixes[:3] if not fix.round)
+        return fixes
+
+    def _discounted(self, fix: Fix) -> Fix:
+        """A puck that is slow enough to show twice in one place would show its rim, unless a hand hid it."""
+        if fix.round or fix.touched:
+            return fix
+        earlier = (one for one in self._glimpsed if fix.t - one.t > REST_S)
+        is_unlikely = fix.rimless or any(dist(one.at_mm, fix.at_mm) < 2 * fix.error_mm for one in earlier)
+        return replace(fix, odds=fix.odds - UNLIKELY) if is_unlikely else fix
 
     def _is_flying(self, fix: Fix) -> bool:
         is_plain = fix.odds >= PLAIN_ODDS and not fix.touched

@@ -1,11 +1,12 @@
 """Follows the puck from one rest to the next, and says how it got there."""
 
 from dataclasses import replace
+from functools import partial
 from math import dist, inf
 
 from referee.board import Piece
 from referee.geometry import Box, Point
-from vision.games.billon.explanations import WELL_SEEN, How, contenders, explain
+from vision.games.billon.explanations import WELL_SEEN, How, explain
 from vision.games.billon.moves import GONE_S, MISSING_S, SHORTEST_MM, Move
 from vision.games.billon.paths import Friction
 from vision.games.billon.pitch import ON_THE_SPOT_MM, OUT_MM, beyond_mm
@@ -89,9 +90,9 @@ class Tracker:
         return scene.t - self._search.round_t > MISSING_S and self.puck.is_bare(scene, self.rest.at_mm)
 
     def _track(self, scene: Scene, puck: Puck, spot_mm: Point, die_mm: Point | None) -> Move | None:
-        # A clear flick stands should the puck now turn up where it began: it was put back.
-        has_left = self._trail is not None and self._trail.start_is_bare
-        flight = self._flight if has_left and self._flight and self._flight.is_surely_a_flick else None
+        # A slide that was well seen stands should the puck now turn up where it began: it was put back.
+        flight = self._flight if self._flight and self._flight.best.score > WELL_SEEN else None
+        flight = flight if self._trail and self._trail.is_plainly_gone else None
         at_start = self._look_at_rest(scene, puck, self.rest) if self.rest else []
         if at_start is None:
             return flight
@@ -99,18 +100,22 @@ class Tracker:
         fixes = (*search.fixes(scene, die_mm), *at_start)
         rest, trail = search.rest, self._trail
         if trail:
-            if not (trail.start_is_bare or at_start) and puck.is_bare(scene, trail.start.at_mm):
-                trail.bare_t = scene.t
+            if not (trail.is_plainly_gone or at_start) and puck.is_bare(scene, trail.start.at_mm):
+                trail.bare_t = min(trail.bare_t, scene.t)
+                trail.is_plainly_gone = not scene.is_unclear(puck.shown_at(scene, trail.start.at_mm))
             trail.blind_s += scene.t - self._t if scene.interrupted else 0
             masks = scene.hands, scene.may_hide_a_hand, scene.in_picture
-            trail.add(Observation(scene.t, fixes, *masks, scene.grid, puck.radius_mm))
+            board = (whole[scene.grid.board].copy() for whole in (scene.picture, scene.differs))
+            trail.add(Observation(scene.t, fixes, *masks, scene.grid, puck.radius_mm, *board))
         if rest and (trail is None or dist(rest.at_mm, trail.start.at_mm) < SHORTEST_MM):
             self._settle(scene, rest)
             return flight
         if trail and self._is_worth_weighing(scene, search, trail):
             self._weighed_t = scene.t
-            explanations = contenders(explain(trail, rest, self._pitch_mm, self._friction))
-            move = Move(trail.start, rest, tuple(explanations), scene.t)
+            explanations = explain(trail, rest, self._pitch_mm, self._friction, partial(puck.shown_at, scene))
+            move = Move.weighed(trail.start, rest, explanations, scene.t)
+            if rest and move.best.how is How.STAYED:
+                search.pass_over(rest)
             return (
                 self._arrived(scene, move, trail, spot_mm)
                 if rest
@@ -121,7 +126,7 @@ class Tracker:
     def _look_at_rest(self, scene: Scene, puck: Puck, rest: Fix) -> list[Fix] | None:
         """None if the puck lies where it did. Otherwise what is like it there."""
         stirred = scene.interrupted or puck.has_stirred(scene, rest.at_mm, self._looked_t)
-        was_bare = self._trail is not None and self._trail.start_is_bare
+        was_bare = self._trail is not None and self._trail.is_plainly_gone
         if (was_bare or not stirred) and scene.t - self._looked_t < RECHECK_S:
             if self._search:
                 return []
@@ -175,7 +180,9 @@ class Tracker:
             self._lose()
             if best.how is How.FLICKED_OUT_OF_SIGHT:
                 stop = Fix(best.stop_t, best.path_mm[-1], SHORTEST_MM, 0)
-                self._trail = Trail(stop, [one for one in trail.observations if one.t > stop.t], scene.t)
+                self._trail = Trail(
+                    stop, [one for one in trail.observations if one.t > stop.t], scene.t, True
+                )
             return replace(move, rest=None)
         if best.how is How.FLICKED and move.way_mm > MEASURES_FRICTION_MM and best.score > WELL_SEEN:
             self._friction = self._friction.having_seen(move.way_mm, best.stop_t - best.left_t)
@@ -212,9 +219,11 @@ class Tracker:
             return
         if seen and self.lies_still and dist(seen.at_mm, spot_mm) < ON_THE_SPOT_MM:
             return
+        if self.puck and self.puck.is_touched(scene, spot_mm):
+            return
         still_s = scene.still_s(spot_mm, self._stated.radius_mm)
         has_settled_anew = RECHECK_S / 2 < still_s < since_s + RECHECK_S
-        if self.puck and not has_settled_anew and spot_mm == self._spot_mm:
+        if self.puck and not has_settled_anew and spot_mm == self._spot_mm and since_s < MISSING_S:
             return
         self._spot_t, self._spot_mm = scene.t, spot_mm
         found = self._stated.resized_to(scene, spot_mm, ON_THE_SPOT_MM)

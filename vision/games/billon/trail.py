@@ -10,7 +10,7 @@ import numpy as np
 
 from referee.geometry import Point
 from vision.games.billon.glimpses import TOUCH_MM
-from vision.locating.view import Array
+from vision.locating.view import Array, sample
 from vision.scene.grid import Grid
 
 CLEAR, UNSURE, AT_HAND, OUT_OF_SIGHT = range(4)
@@ -49,6 +49,28 @@ class Observation:
     in_picture: Array
     grid: Grid
     radius_mm: float
+    picture: Array
+    differs: Array
+    """These two are the scene's, of the board alone."""
+
+    def looks_at(self, places_mm: Array) -> tuple[Array, Array, Array]:
+        """At places x + iy: the colour, whether it is unlike the empty board, and whether that is unsure."""
+        cells = places_mm / self.grid.cell_mm - (0.5 + 0.5j)
+        x, y = cells.real.astype(np.float32), cells.imag.astype(np.float32)
+        colours, differs, unclear = (
+            cv2.remap(whole, x, y, cv2.INTER_LINEAR, borderValue=(beyond,))
+            for whole, beyond in (
+                (self.picture, 0),
+                (self.differs, 0),
+                (self.may_hide_a_hand[self.grid.board], 255),
+            )
+        )
+        return colours, differs > 127, unclear > 0
+
+    def share_in_hand(self, places_mm: Array) -> float:
+        """Of places given as x + iy."""
+        cells = places_mm / self.grid.cell_mm + complex(*self.grid.to_cell((0, 0)))
+        return float(sample(self.hands, np.c_[cells.real, cells.imag]).mean()) / 255
 
     def state_at(self, at_mm: Point) -> int:
         column, row = self.grid.to_cell(at_mm)
@@ -71,14 +93,22 @@ class Observation:
         return cv2.copyMakeBorder(states, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=(OUT_OF_SIGHT,))
 
 
-def states_at(frames: Sequence[Observation], places_mm: Array) -> Array:
-    """The state of a puck at each place, given as x + iy in a row for each frame."""
-    corners = np.array([complex(*frame.grid.to_mm((0, 0))) for frame in frames])[:, None]
-    last_rows, last_columns = np.array([frame._states.shape for frame in frames]).T[..., None] - 1
-    cells = (places_mm - corners) / (2 * frames[0].grid.cell_mm) + (1.5 + 1.5j)
-    rows, columns = cells.imag.clip(0, last_rows).astype(int), cells.real.clip(0, last_columns).astype(int)
-    numbers = rows * (last_columns + 1) + columns
-    return np.array([frame._states.take(row) for frame, row in zip(frames, numbers, strict=True)])
+class States:
+    """What any place was in any of some frames, from CLEAR to OUT_OF_SIGHT."""
+
+    def __init__(self, frames: Sequence[Observation]) -> None:
+        self._step_mm = 2 * frames[0].grid.cell_mm
+        self._corners = np.array([complex(*frame.grid.to_mm((0, 0))) for frame in frames])
+        self._heights, self._widths = np.array([frame._states.shape for frame in frames]).T
+        self._firsts = np.cumsum(self._heights * self._widths) - self._heights * self._widths
+        self._all = np.concatenate([frame._states.ravel() for frame in frames])
+
+    def at(self, frames: Array, places_mm: Array) -> Array:
+        """For the frames of these numbers, and places given as x + iy. The two are broadcast together."""
+        cells = (places_mm - self._corners[frames]) / self._step_mm + (1.5 + 1.5j)
+        rows = cells.imag.clip(0, self._heights[frames] - 1).astype(int)
+        columns = cells.real.clip(0, self._widths[frames] - 1).astype(int)
+        return np.asarray(self._all.take(self._firsts[frames] + rows * self._widths[frames] + columns))
 
 
 @cache
@@ -93,6 +123,8 @@ class Trail:
     observations: list[Observation] = field(default_factory=list)
     bare_t: float = inf
     """When the board was first seen where the puck lay."""
+    is_plainly_gone: bool = False
+    """That has been seen where no pale hand or patch of sun could pass for the board."""
     blind_s: float = 0.0
     """For how long the camera gave no picture of the board meanwhile."""
 

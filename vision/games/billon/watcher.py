@@ -9,7 +9,7 @@ import cv2
 from referee.billon import rulebook
 from referee.billon.layout import BillonLayout
 from referee.board import Board, Piece
-from referee.geometry import Point
+from referee.geometry import Point, inside
 from referee.match import Match
 from vision.games.billon import wording
 from vision.games.billon.die import PREFIX, DieReader
@@ -22,7 +22,6 @@ from vision.games.billon.disagreement import (
     where_is_it,
     which_is_right,
 )
-from vision.games.billon.explanations import How
 from vision.games.billon.landings import Landings
 from vision.games.billon.moves import GONE_S, Move
 from vision.games.billon.pitch import ON_THE_SPOT_MM
@@ -65,8 +64,8 @@ class BillonWatcher(Watcher):
         self._disagreement: Disagreement | None = None
         self._played_t = self._handled_t = -inf
         """When the match last changed or the puck last ended a move; and when it was last handled."""
-        self._placed_mm: Point | None = None
-        """The latest of the referee's spots on which the puck has been seen."""
+        self._flicked_to_mm: Point | None = None
+        """Where the last flick that was ruled on came to rest."""
         self._tripwire: Tripwire | None = None
         self._flicks_astray = 0
         self._state: Any = None
@@ -89,14 +88,17 @@ class BillonWatcher(Watcher):
         return Report(tuple(events), self._hint(scene, match), pieces_mm=self._pieces_mm(match))
 
     def _note_handling(self, scene: Scene, match: Match[Any]) -> None:
-        """Any hand may be about to set up a restart. After that, only one at the puck is about to play."""
+        """Any hand may be about to fetch a puck that is out of play. Else only one at the puck counts."""
         seen = self._tracker.seen
-        if seen and self._tracker.lies_still and is_on_the_spot(seen.at_mm, match):
-            self._placed_mm = match.state.ball
-        is_placed = seen is not None and self._placed_mm == match.state.ball
-        cells = scene.grid.around(seen.at_mm, REACH_MM) if seen and is_placed else scene.grid.all
+        is_to_fetch = seen is None or self._is_to_be_fetched(seen.at_mm, match)
+        cells = scene.grid.around(seen.at_mm, REACH_MM) if seen and not is_to_fetch else scene.grid.all
         if cv2.countNonZero(scene.hands[cells] & scene.moving[cells]):
             self._handled_t = scene.t
+
+    def _is_to_be_fetched(self, at_mm: Point, match: Match[Any]) -> bool:
+        """Whether a puck there lies where a goal or an out has left it."""
+        is_as_left = at_mm == self._flicked_to_mm or not inside(at_mm, self._layout.pitch_mm)
+        return is_as_left and not is_on_the_spot(at_mm, match)
 
     def _pieces_mm(self, match: Match[Any]) -> dict[str, Point]:
         """The die is of interest only while the table is being laid."""
@@ -164,11 +166,10 @@ class BillonWatcher(Watcher):
             return self._flicked(scene, move, match)
         if not is_on_the_spot(move.start.at_mm, match):
             return None
-        may_be_a_flick = bool(move.flicks) or move.best.how is How.UNSEEN
         may_have_been_out = as_restart(move.rest.at_mm, move.start.at_mm, self._layout) is not None
         if is_back(move.rest.at_mm, match) and not (move.flicks or may_have_been_out):
             return None
-        if not (may_be_a_flick or may_have_been_out):
+        if not (move.may_be_a_flick or may_have_been_out):
             self._disagreement = Disagreement(wording.NOT_A_FLICK, move)
             return None
         question = which_is_right(match, move.rest, move)
@@ -178,6 +179,7 @@ class BillonWatcher(Watcher):
     def _flicked(self, scene: Scene, move: Move, match: Match[Any]) -> Event | None:
         if is_on_the_spot(move.start.at_mm, match):
             self._disagreement, self._flicks_astray = None, 0
+            self._flicked_to_mm = move.rest.at_mm if move.rest else None
             return judge(self._tracker.gauged(scene, move) if is_close(move, match) else move, match)
         if move.rest is None or is_on_the_spot(move.rest.at_mm, match):
             return None  # Slid back to its place, or to the player whose turn it is.
@@ -195,7 +197,8 @@ class BillonWatcher(Watcher):
             return None
         flicks, roll = self._waiting_flicks, self._landings.roll(landing, self._blind_s)
         if not roll and self._die.at_mm:
-            roll = self._landings.settle(bool(flicks), partial(self._has_rested, scene))
+            overdue_t = scene.t - ASK_AFTER_S if self._tracker.lies_still else -inf
+            roll = self._landings.settle(bool(flicks), overdue_t)
         if roll and flicks and flicks[0].best.left_t < roll.landing.left_t:
             self._waiting_flicks = []  # The flick did come before the roll.
         return judge_roll(roll.landing, self._layout.die, roll.is_sure) if roll else None
@@ -219,7 +222,7 @@ class BillonWatcher(Watcher):
             return None
         disagreement = self._disagreement = self._disagreement or Disagreement(wording.PUT_HERE)
         since_t = max(self._played_t, rest.t) if rest and in_place else self._played_t
-        if self._placed_mm != match.state.ball or not tracker.lies_still:
+        if not (rest and tracker.lies_still) or self._is_to_be_fetched(rest.at_mm, match):
             since_t = max(since_t, self._handled_t)
         if disagreement.asked or scene.t - since_t <= ASK_AFTER_S:
             return None

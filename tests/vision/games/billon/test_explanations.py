@@ -1,9 +1,11 @@
-"""Trails made up from the laws of motion, with no pictures."""
+"""Trails made up from the laws of motion, on a board of one colour."""
 
+from dataclasses import replace
 from math import cos, dist, sin, sqrt, tau
 
 import cv2
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -18,6 +20,7 @@ PITCH = (30, 20, 570, 390)
 START = (300, 205)
 GRID = Grid(View.from_corners([(40, 40), (640, 40), (640, 450), (40, 450)], (600, 410), (680, 490)))
 IN_PICTURE = np.ones(GRID.shape, bool)
+BOARD, PUCK, SKIN = (170, 210, 170), (160, 60, 40), (120, 150, 200)
 
 headings = st.floats(0, tau)
 frame_rates = st.sampled_from([15, 30, 60])
@@ -38,14 +41,24 @@ def pushing(way_mm, lasts_s):
     return lambda t: way_mm * (1 - cos(min(t / lasts_s, 1) * tau / 2)) / 2
 
 
-def frame(t, puck_mm=None, finger_mm=None, stray_mm=None):
+def frame(t, puck_mm=None, finger_mm=None, stray_mm=None, glimpsed_mm=None, arm_mm=None):
+    """The search finds a puck at `puck_mm`, not at `glimpsed_mm`. An arm covers the box `arm_mm`."""
     hands = np.zeros(GRID.shape, np.uint8)
     if finger_mm:
         cv2.circle(hands, [round(cell) for cell in GRID.to_cell(finger_mm)], 3, 255, cv2.FILLED)
+    if arm_mm:
+        hands[GRID.within(arm_mm)] = 255
     touched = bool(puck_mm and finger_mm and dist(puck_mm, finger_mm) < 22)
     fixes = [Fix(t, puck_mm, 0.9, 5.5, True, touched)] if puck_mm else []
     fixes += [Fix(t, stray_mm, 2.4, 5)] if stray_mm else []
-    return Observation(t, tuple(fixes), hands, hands, IN_PICTURE, GRID, 11)
+    picture, differs = np.full((*GRID.shape, 3), BOARD, np.uint8), hands.copy()
+    for whole, colour in ((picture, PUCK), (differs, 255)) if puck_mm or glimpsed_mm else ():
+        middle = [round(16 * cell) for cell in GRID.to_cell(puck_mm or glimpsed_mm)]
+        cv2.circle(whole, middle, round(16 * 11 / GRID.cell_mm), colour, cv2.FILLED, shift=4)
+    picture[hands > 0] = SKIN
+    return Observation(
+        t, tuple(fixes), hands, hands, IN_PICTURE, GRID, 11, picture[GRID.board], differs[GRID.board]
+    )
 
 
 def trail_of(frames, blind_s=0):
@@ -53,7 +66,7 @@ def trail_of(frames, blind_s=0):
     for one in frames:
         trail.add(one)
         if not (trail.start_is_bare or one.hands[GRID.around(START, 3)].any()):
-            trail.bare_t = one.t
+            trail.bare_t, trail.is_plainly_gone = one.t, True
     return trail
 
 
@@ -119,8 +132,61 @@ def test_a_puck_that_turns_up_where_a_hand_went_was_carried():
 
 
 def test_a_puck_that_turns_up_at_once_where_no_hand_went_was_flicked():
-    frames = [frame(t, None, along(0, -8)) for t in times(0.2, 15)]
+    _, way = sliding(120, 2500)
+    frames = [frame(t, None, along(0, -8), glimpsed_mm=along(0, way(t))) for t in times(0.2, 15)]
     assert hows([*frames, frame(0.33, along(0, 120), along(0, -40))]) == {How.FLICKED}
+
+
+def across(left_mm, right_mm):
+    return left_mm, -99, right_mm, 999
+
+
+def under_an_arm(way, arm_mm, hidden_s=0.6, lasts_s=1.2):
+    """An arm lies over the line, and is lifted at the end. Only then does the search find the puck."""
+    frames = [
+        frame(t, glimpsed_mm=along(0, way(max(t - hidden_s, 0))), arm_mm=arm_mm) for t in times(lasts_s, 30)
+    ]
+    return [*frames, frame(lasts_s + 0.1, along(0, way(9)))]
+
+
+def test_a_puck_that_is_never_more_than_half_in_view_shows_how_it_moved():
+    lengthwise = (-99, START[1], 999, START[1] + 70)
+    assert hows(under_an_arm(sliding(90, 2600)[1], lengthwise)) == {How.FLICKED}
+    assert hows(under_an_arm(pushing(90, 0.5), lengthwise)) == {How.PUSHED}
+
+
+def test_a_flick_that_comes_out_from_under_an_arm_is_a_flick():
+    assert hows(under_an_arm(sliding(130, 2600)[1], across(270, 345))) == {How.FLICKED}
+
+
+@pytest.mark.parametrize("way", [sliding(40, 2600)[1], pushing(40, 0.5)], ids=["flick", "push"])
+def test_a_move_that_an_arm_wholly_hides_is_in_doubt(way):
+    assert {one.is_a_flick for one in hows(under_an_arm(way, across(260, 380)))} == {True, False}
+
+
+def test_a_disc_that_lay_there_all_along_is_not_the_puck_that_went_under_an_arm():
+    frames = [frame(t, along(0, 150), arm_mm=across(200, 270)) for t in times(0.3, 30)]
+    found = contenders(explain(trail_of(frames), frames[0].fixes[0], PITCH, Friction()))
+    assert found[0].how is How.STAYED
+
+
+def test_one_stray_fix_beyond_the_line_is_no_bounce():
+    lasts_s, way = sliding(60, 2600)
+    frames = [frame(t, None, along(0, -3), glimpsed_mm=along(0, way(t))) for t in times(lasts_s, 15)]
+    frames[1] = frame(frames[1].t, None, along(0, -3), (330, 400), along(0, way(frames[1].t)))
+    _, corner_mm, _ = verdicts([*frames, frame(0.4, along(0, 60))])[0].path_mm
+    assert beyond_mm(corner_mm, PITCH) <= 0
+
+
+def test_one_faint_fix_is_not_enough_for_an_out_while_an_arm_may_hide_the_puck():
+    def blast(arm_mm):
+        first = frame(0.04, None, along(1.5, -15), stray_mm=along(1.5, 110), arm_mm=arm_mm)
+        first = replace(first, fixes=(replace(first.fixes[0], odds=3),))
+        later = (frame(t + 0.04, arm_mm=arm_mm) for t in times(0.8, 15))
+        return hows([first, *later], at_rest=False)
+
+    assert blast(None) == {How.FLICKED_OUT}
+    assert How.UNSEEN in blast(across(400, 470))
 
 
 def test_another_disc_is_not_the_puck_while_a_hand_covers_its_place():
