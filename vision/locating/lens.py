@@ -19,6 +19,8 @@ CLEARLY_STRAIGHTER = 1.04
 """Below this gain the board has no straight lines to go by, and the lens is taken as perfect."""
 BOWS = np.linspace(-0.1, 0.6, 29)
 """The lenses tried for a camera: a point r half-diagonals from the middle belongs at r / (1 - bow r²)."""
+AGREED = 0.017
+"""In half-diagonals: a point this near to where a view puts it agrees with that view."""
 PX_A_BOW = 2.0
 """A lens with more bow has to fit the board this much better, since a creased sheet can feign a little."""
 
@@ -43,6 +45,30 @@ def view_of_photo(pixels: Image, corners_px: ArrayLike, size_mm: Point) -> View:
     return _through_lens(best, corners, size_mm, size_px)
 
 
+def view_of_points(
+    places_mm: Array, points_px: Array, size_mm: Point, size_px: tuple[int, int]
+) -> tuple[View, Array] | None:
+    """The view that shows most of the places at these points, and which those are. Some may be false."""
+    centre = (np.array(size_px) - 1) / 2
+    reach_px = float(np.hypot(*centre))
+    shown = (points_px - centre) / reach_px
+    fits = []
+    for bow in sorted(BOWS[::2], key=abs):
+        straight = _straightened(shown, bow)
+        homography, agreed = cv2.findHomography(places_mm, straight, cv2.RANSAC, AGREED)
+        if homography is not None:
+            misses = np.minimum(np.hypot(*(project(homography, places_mm) - straight).T), AGREED)
+            fits.append((float(misses.mean()) * reach_px + abs(bow) * PX_A_BOW, bow, homography, agreed))
+            if agreed.all() and len(fits) == 1:
+                break
+    if not fits:
+        return None
+    _, bow, homography, agreed = min(fits, key=lambda fit: fit[0])
+    nodes = _bowed(project(homography, bend_nodes_mm(size_mm)), bow)
+    view = View.from_nodes(nodes * reach_px + centre, size_mm, size_px)
+    return (view, agreed.ravel() > 0) if view else None
+
+
 def over_the_table(view: View) -> View:
     """The view with its lens's bow carried on for half the board's length, where dice and cards land too."""
     nodes_mm, margin = bend_nodes_mm(view.size_mm), BEND_CELLS // 2
@@ -52,14 +78,10 @@ def over_the_table(view: View) -> View:
 
     def perfect(bow: float) -> Array:
         """The homography to half-diagonals from the middle, with that bow taken out."""
-        straight = shown / (1 - bow * np.minimum((shown**2).sum(-1, keepdims=True), 1))
-        return cv2.findHomography(nodes_mm.reshape(-1, 2), straight.reshape(-1, 2))[0]
+        return cv2.findHomography(nodes_mm.reshape(-1, 2), _straightened(shown, bow).reshape(-1, 2))[0]
 
     def through(bow: float, places_mm: Array) -> Array:
-        ideal = project(perfect(bow), places_mm)
-        return np.asarray(
-            2 * ideal / (1 + np.sqrt(np.maximum(1 + 4 * bow * (ideal**2).sum(-1)[..., None], 0)))
-        )
+        return _bowed(project(perfect(bow), places_mm), bow)
 
     bow = min(
         BOWS, key=lambda bow: np.hypot((through(bow, nodes_mm) - shown).std() * reach_px, bow * PX_A_BOW)
@@ -71,6 +93,17 @@ def over_the_table(view: View) -> View:
     to_px = np.array([[reach_px, 0, centre[0]], [0, reach_px, centre[1]], [0, 0, 1]]) @ perfect(bow)
     camera_mm = View.from_homography(to_px, view.size_mm, view.size_px).camera_mm
     return view.seen_from(camera_mm, table_bend_mm=bend_mm.clip(-max(view.size_mm), max(view.size_mm)))
+
+
+def _straightened(shown: Array, bow: float) -> Array:
+    """Where a perfect lens would show these points, in half-diagonals from the middle."""
+    return np.asarray(shown / (1 - bow * np.minimum((shown**2).sum(-1, keepdims=True), 1)))
+
+
+def _bowed(straight: Array, bow: float) -> Array:
+    """The reverse of `_straightened`."""
+    squares = (straight**2).sum(-1, keepdims=True)
+    return np.asarray(2 * straight / (1 + np.sqrt(np.maximum(1 + 4 * bow * squares, 0))))
 
 
 def _through_lens(barrel: float, corners_px: Array, size_mm: Point, size_px: tuple[int, int]) -> View:

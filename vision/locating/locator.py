@@ -68,7 +68,9 @@ class Locator:
         if self.featureless:
             return self._by_markers(grey, thorough) or self._sheets.moved(pixels) or self.unmoved(grey)
         if view := self._by_markers(grey, False) or self._in_mirror(self._by_markers, grey, False):
-            return view if view.agreement >= ALIGNED else self._right_way_round(grey, view)
+            # A board's own markers tell which way round it is, however badly the rest of it fits.
+            is_settled = view.agreement >= ALIGNED or (self._markers.listed and view.agreement < FOUND)
+            return view if is_settled else self._right_way_round(grey, view)
         view = self._by_looks(pixels, thorough)
         if not view or view.agreement < DOUBTFUL:
             mirrored = self._in_mirror(self._by_looks, pixels, thorough)

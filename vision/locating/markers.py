@@ -8,6 +8,7 @@ import numpy as np
 from referee.board import Board
 from referee.inputs import InputError
 from referee.messages import Message
+from vision.locating.lens import view_of_points
 from vision.locating.view import Array, View, corners_of
 
 COMMON_DICTIONARIES = ("DICT_4X4_250", "DICT_5X5_250", "DICT_6X6_250", "DICT_APRILTAG_36h11")
@@ -62,9 +63,8 @@ class MarkerFinder:
             return
         on_board = np.vstack([self._corners_mm[number] for number in known])
         in_picture = np.vstack([found[number] for number in known])
-        homography, agreed = cv2.findHomography(on_board, in_picture, cv2.RANSAC, 0.01 * max(grey.shape))
-        if homography is not None:
-            view = View.from_homography(homography, self._size_mm, (grey.shape[1], grey.shape[0]))
+        if fit := view_of_points(on_board, in_picture, self._size_mm, (grey.shape[1], grey.shape[0])):
+            view, agreed = fit
             yield view, int(agreed.reshape(-1, 4).all(1).sum())
 
 

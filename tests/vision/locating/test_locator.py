@@ -7,6 +7,8 @@ import pytest
 from referee.board import load_board
 from referee.inputs import InputError
 from tests.vision.snapshots import Camera, disc, doodles, go_board, plain, teach, with_hand
+from touchline.simulator.conditions import Conditions
+from touchline.simulator.stage import Stage
 from vision.locating import Locator
 from vision.locating.markers import find_markers
 
@@ -89,6 +91,16 @@ def test_the_kit_is_found_with_markers_covered(covered):
     pixels = camera.shoot(locator.reference, lids)
     assert len(find_markers(pixels[..., 1], board.marker_dictionary)) == len(board.markers) - covered
     assert worst_mm(locator.locate(pixels), camera) < 1
+
+
+@pytest.mark.parametrize(("seed", "spin_deg"), [(2076, 172), (1, 10), (2, 200)])
+def test_the_kit_is_the_right_way_round_through_a_wide_lens_at_a_slant(seed, spin_deg):
+    board = load_board("billon")
+    room = replace(Conditions.random(seed, {"wide", "oblique"}), tilt_deg=45, spin_deg=spin_deg, edition="")
+    stage = Stage(board, room)
+    places_mm = np.array([(40, 20), (350, 20), (350, 190), (40, 190), (196, 104)])
+    view = Locator(board).locate(stage.picture(0))
+    assert np.abs(view.to_mm(stage.lens.last.project(places_mm)) - places_mm).max() < 1.5
 
 
 @pytest.mark.parametrize(
