@@ -61,9 +61,14 @@ class Evener:
         return cv2.exp(self._shading.gain)
 
     @property
+    def dazzled(self) -> Array:
+        """Blocks that are burnt out, or at a sharp edge of the light."""
+        return np.asarray(self._is_uncertain | self._is_white)
+
+    @property
     def unclear(self) -> Array:
-        """Blocks where a thing may be drawn as the table: burnt out, at the light's edge, or covered."""
-        return np.asarray(self._is_uncertain | self._is_white | self._shading.covered)
+        """Blocks where a thing may be drawn as the table: dazzled, or beside print that has vanished."""
+        return np.asarray(self.dazzled | self._shading.covered)
 
     def expect(self, empty: Array) -> None:
         self._shading.expect(by_block(empty))

@@ -5,7 +5,7 @@ import numpy as np
 
 from vision.locating.view import Array
 from vision.scene import masks
-from vision.scene.grid import Cells, Grid
+from vision.scene.grid import Cells, Grid, blocks_of
 
 FINGERTIP_MM2 = 150
 """Less than this at the edge of the picture is no hand."""
@@ -23,11 +23,11 @@ REST_S = 8.0
 
 
 def find_arms(
-    changed: Array, in_picture: Array, moved_t: Array, t: float, grid: Grid, piece_mm2: float
+    changed: Array, in_picture: Array, dazzled: Array, moved_t: Array, t: float, grid: Grid, piece_mm2: float
 ) -> Array:
     """A mask of the changes that reach in from outside: arms, their shadows, and whatever these touch.
 
-    `piece_mm2` is the area of the game's largest piece.
+    An arm may vanish in the `dazzled` blocks, so a hand may reach in from those too. `piece_mm2` is the area of the game's largest piece.
     """
     arms, grown = np.zeros_like(changed), cv2.dilate(changed, masks.SQUARE)
     for outline, cells, area_mm2 in masks.blobs(grown, grid, FINGERTIP_MM2):
@@ -36,6 +36,8 @@ def find_arms(
             patience_s = REST_S if is_large else ALIVE_S
         elif is_large and not _is_inside(cells, grid.board):
             patience_s = REST_S if area_mm2 > HEAP * piece_mm2 else ALIVE_S
+        elif is_large and area_mm2 > HEAP / 2 * piece_mm2 and dazzled[blocks_of(cells)].any():
+            patience_s = ALIVE_S
         else:
             continue
         if t - moved_t[cells].max() < patience_s:

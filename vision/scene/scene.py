@@ -284,5 +284,6 @@ class Scene:
         self.changed = self._background.unsettled & self.differs
         self.arms = self.hands = self._nothing
         if cv2.countNonZero(self.changed):
-            self.arms = find_arms(self.changed, self._in_picture, self.moved_t, t, self.grid, self._piece_mm2)
+            seen = self.changed, self._in_picture, self._evener.dazzled, self.moved_t
+            self.arms = find_arms(*seen, t, self.grid, self._piece_mm2)
             self.hands = find_hands(self.arms, self._background.solid, self.grid)
