@@ -59,6 +59,8 @@ class Question:
     ask: Message
     answers: tuple[Answer, ...]
     evidence: Evidence | None = None
+    about_the_table: bool = False
+    """Its best guess is that a piece be put back, so the players can answer it by doing that."""
 
     @property
     def guess(self) -> tuple[Json, ...]:
@@ -88,6 +90,8 @@ class Report:
     """Why no call can be made: the board is not in view, it is too dark, the lens is covered."""
     pieces_mm: dict[str, Point] = field(default_factory=dict)
     """The last known places of the pieces that anyone may see, by kind. Never a card."""
+    in_order: bool = False
+    """The pieces have been seen where the referee has them, and none has since been found out of place."""
 
     @property
     def actions(self) -> list[Json]:

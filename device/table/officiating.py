@@ -121,6 +121,11 @@ class Officiating:
             self.submit(Submission(action, "answer", doubt.id))
         self._submit_those_allowed([*(Submission(action, "replayed") for action in later), *deferred])
 
+    def see_in_order(self) -> None:
+        """Players who put the piece back have answered, with no need to touch a screen."""
+        if (doubt := self.waiting.unguessed) and doubt.question.about_the_table:
+            self.answer(doubt, 0)
+
     def play_on(self) -> None:
         """The players have gone on without answering, so the best guess is played."""
         if doubt := self.waiting.unguessed:

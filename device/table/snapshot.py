@@ -29,6 +29,7 @@ class Sight:
     trouble: Message | None = None
     hint: Hint | None = None
     pieces_mm: dict[str, Point] = field(default_factory=dict)
+    in_order: bool = False
 
 
 @dataclass(frozen=True)

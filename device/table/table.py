@@ -211,6 +211,8 @@ class Table:
     def see(self, sight: Sight) -> None:
         with self._changing():
             self._sight = sight
+            if sight.in_order and not (self._paused or self._held):
+                self._live.see_in_order()
 
     def propose(self, events: Iterable[Proposal | Question], basis: Match[Any]) -> None:
         """Takes what the camera saw, unless the match is paused or is no longer `basis`."""

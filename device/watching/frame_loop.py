@@ -140,7 +140,8 @@ class FrameLoop:
             for kind, (x, y) in report.pieces_mm.items()
         }
         trouble = report.trouble or (self.phone.warning if self.phone else None)
-        self._show(Sight("trouble" if report.trouble else "watching", trouble, report.hint, dict(pieces_mm)))
+        sight = Sight("watching", trouble, report.hint, dict(pieces_mm), report.in_order)
+        self._show(replace(sight, camera="trouble") if report.trouble else sight)
 
     def _miss_the_picture(self) -> None:
         self.latest = None

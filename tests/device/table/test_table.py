@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from device.storage.match_setup import MatchSetup
+from device.table.snapshot import Sight
 from device.table.table import Stale
 from referee.inputs import InputError
 from referee.messages import Message
@@ -135,6 +136,17 @@ def test_an_unanswered_guess_is_played_in_the_end_unless_it_is_a_goal(order, att
     table.wait(60)
     assert (table.state.attacker, table.state.score.home) == (attacker, 0)
     assert table.snapshot.question
+
+
+@pytest.mark.parametrize("about_the_table", [True, False])
+def test_putting_the_piece_back_answers_a_question_about_the_table_and_no_other(about_the_table):
+    table = SmallTable().taps(START, ROLL, FORWARD)
+    answers = Answer(Message("back", "Put it back")), *IN_OR_WIDE.answers
+    table.camera_sees(Question(IN_OR_WIDE.ask, answers, about_the_table=about_the_table))
+    table.see(Sight("watching"))
+    assert table.snapshot.question
+    table.see(Sight("watching", in_order=True))
+    assert (table.snapshot.question is None, table.snapshot.match.depth) == (about_the_table, 3)
 
 
 def test_a_tap_takes_the_place_of_a_question():

@@ -24,6 +24,7 @@ class Refereed:
     troubles: list = field(default_factory=list)
     hint: object = None
     trouble: object = None
+    in_order: bool = False
 
     @property
     def actions(self):
@@ -40,7 +41,7 @@ class Refereed:
         ):
             if now and now != before:
                 log.append(now)
-        self.hint, self.trouble = report.hint, report.trouble
+        self.hint, self.trouble, self.in_order = report.hint, report.trouble, report.in_order
 
 
 class Watched:

@@ -6,7 +6,15 @@ from math import dist, inf
 
 from referee.board import Piece
 from referee.geometry import Point
-from vision.games.billon.newcomers import MEMORY_S, SAME_THING, STANDS_OUT, Arrival, Newcomer, Newcomers
+from vision.games.billon.newcomers import (
+    MEMORY_S,
+    SAME_THING,
+    STANDS_OUT,
+    UNMOVED,
+    Arrival,
+    Newcomer,
+    Newcomers,
+)
 from vision.games.billon.patches import Patch
 from vision.scene import Scene
 from vision.sighting import Sighter, Sighting
@@ -118,9 +126,13 @@ class DieReader:
 
     def _check_place(self, scene: Scene) -> None:
         face = self._face
-        if face is None or self.taken_t is not None:
+        if face is None:
             return
-        if face.stirred_t(scene) <= self._there_t or face.likeness(scene.picture, scene, 1) > SAME_THING:
+        if self.taken_t is not None:
+            # No throw ends in the very same pose: a pale hand or new light passed for the bare table.
+            if face.likeness(scene.picture, scene, 1) > UNMOVED:
+                self.taken_t, self._there_t = None, scene.t
+        elif face.stirred_t(scene) <= self._there_t or face.likeness(scene.picture, scene, 1) > SAME_THING:
             self._there_t = scene.t
         else:
             now, bare = face.again_in(scene.picture, scene), face.again_in(scene.empty, scene)

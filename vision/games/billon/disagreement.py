@@ -41,18 +41,20 @@ def is_back(at_mm: Point, match: Match[Any]) -> bool:
     return is_on_the_spot(at_mm, match) and (hole is None or hole.holds(ball))
 
 
-def which_is_right(match: Match[Any], rest: Fix, move: Move | None) -> Question:
-    """Offers to put the puck back, to count the move as a flick, or to accept the table."""
+def which_is_right(match: Match[Any], rest: Fix, move: Move | None, has_rolled: bool = False) -> Question:
+    """Offers to put the puck back, to count the move as flicks, or to accept the table.
+
+    If a player `has_rolled` since, the best guess is what would have made that the thing to do.
+    """
     layout: BillonLayout = match.rules.layout
     answers = [Answer(wording.PUT_BACK)]
     if match.state.awaiting == "flick":
-        flick = Answer(wording.WAS_A_FLICK, (flick_to(rest.at_mm, match.state.ball, layout),))
-        answers.insert(0 if move and move.best.how.is_a_flick else 1, flick)
-        if out := as_restart(rest.at_mm, match.state.ball, layout):
-            answers.append(out)
-        elif dist(rest.at_mm, layout.centre_mm) < SHORTEST_MM:
-            goal_mm = layout.ends[other(match.state.attacker)].goal_mm
-            answers.append(Answer(wording.IN_GOAL, (flick_to(goal_mm, match.state.ball, layout),)))
+        flicks = _as_flicks(rest.at_mm, match)
+        answers += flicks
+        if move and move.best.how.is_a_flick:
+            answers.insert(0, answers.pop(1))
+        if has_rolled:
+            answers.sort(key=lambda answer: not _is_ready_to_roll(rest.at_mm, match.after(answer.actions)))
     if (
         match.state.period == "play"
         and inside(rest.at_mm, layout.pitch_mm)
@@ -61,7 +63,30 @@ def which_is_right(match: Match[Any], rest: Fix, move: Move | None) -> Question:
         answers.append(Answer(wording.ACCEPT_TABLE, (_accept(rest.at_mm),)))
     path_mm = (match.state.ball, rest.at_mm)
     evidence = evidence_of(move, rest.at_mm) if move else Evidence(rest.t - 1, rest.t, rest.at_mm, path_mm)
-    return Question(wording.DISAGREE, tuple(answers), evidence)
+    is_to_put_back = not (answers[0].actions or is_back(rest.at_mm, match))
+    return Question(wording.DISAGREE, tuple(answers), evidence, is_to_put_back)
+
+
+def _as_flicks(at_mm: Point, match: Match[Any]) -> list[Answer]:
+    """The unseen flicks after which the puck would lie here, the simplest first."""
+    layout: BillonLayout = match.rules.layout
+    ball = match.state.ball
+    flick = flick_to(at_mm, ball, layout)
+    answers = [Answer(wording.WAS_A_FLICK, (flick,))]
+    if out := as_restart(at_mm, ball, layout):
+        answers.append(out)
+    elif dist(at_mm, layout.centre_mm) < SHORTEST_MM:
+        goal_mm = layout.ends[other(match.state.attacker)].goal_mm
+        answers.append(Answer(wording.IN_GOAL, (flick_to(goal_mm, ball, layout),)))
+    # Where the first of two flicks stopped is not known, and matters only in that it was in no hole.
+    spent = flick_to(ball, ball, layout)
+    if all(match.after((first,)).state.awaiting == "flick" for first in (spent, flick)):
+        answers.append(Answer(wording.TWO_FLICKS, (spent, flick)))
+    return answers
+
+
+def _is_ready_to_roll(at_mm: Point, match: Match[Any]) -> bool:
+    return bool(match.state.awaiting == "roll") and is_back(at_mm, match)
 
 
 def where_is_it(match: Match[Any], rest: Fix, t: float) -> Question:
@@ -74,7 +99,8 @@ def where_is_it(match: Match[Any], rest: Fix, t: float) -> Question:
         goal_line = [right if match.state.attacker == "home" else left, (top + bottom) / 2]
         answers.append(Answer(wording.OVER_TOUCHLINE, ({"do": "flick", "out_mm": touchline},)))
         answers.append(Answer(wording.OVER_GOAL_LINE, ({"do": "flick", "out_mm": goal_line},)))
-    return Question(wording.DISAGREE, tuple(answers), Evidence(rest.t - 1, min(t, rest.t + 2), rest.at_mm))
+    evidence = Evidence(rest.t - 1, min(t, rest.t + 2), rest.at_mm)
+    return Question(wording.DISAGREE, tuple(answers), evidence, about_the_table=True)
 
 
 def does_it_count(match: Match[Any], move: Move, playing_on: bool) -> Question:
@@ -84,7 +110,8 @@ def does_it_count(match: Match[Any], move: Move, playing_on: bool) -> Question:
     reading = judge(move, match.after(before))
     flicks = reading.guess
     answers = Answer(wording.PUT_BACK), Answer(wording.COUNT_IT, (*before, *flicks))
-    return Question(wording.WRONG_PLACE, answers[::-1] if playing_on else answers, reading.evidence)
+    answers = answers[::-1] if playing_on else answers
+    return Question(wording.WRONG_PLACE, answers, reading.evidence, about_the_table=not playing_on)
 
 
 def as_restart(at_mm: Point, from_mm: Point, layout: BillonLayout) -> Answer | None:

@@ -212,7 +212,7 @@ class _Weigher:
         if rest and dist(rest.at_mm, self._start.at_mm) < 2 * self._frames[0].radius_mm:
             score = -inf
         elif trail.is_plainly_gone:
-            score = -2 * SECOND_DISC if rest and self._may_lie_hidden() else -inf
+            score = 1 - NO_TRACE if rest and self._may_lie_hidden() else -inf
         elif rest:
             score = KNUCKLE if rest.touched and not trail.start_is_bare else -SECOND_DISC
         else:

@@ -21,7 +21,11 @@ class Landings:
         self.doubtful: Landing | None = None
         """The die may only have been moved aside or handed over."""
         self._early: Landing | None = None
-        """The next player may roll before an arm has let the last flick be seen."""
+        """The next player may roll before the referee knows what became of the last flick."""
+
+    @property
+    def was_thrown_early(self) -> bool:
+        return self._early is not None and self._early.arrival is Arrival.THROWN
 
     def keep_for_later(self, landing: Landing | None, puck_is_away: bool) -> None:
         """Call it in each frame in which no roll is awaited."""

@@ -96,7 +96,7 @@ class Paths:
 
 def slides_to(start: Fix, rest: Fix, fixes: Sequence[Fix], friction: Friction) -> Paths:
     def lasting_s(way_mm: Array) -> Array:
-        return np.sqrt(2 * way_mm / BRAKINGS_MM_S2)
+        return np.asarray(np.sqrt(2 * way_mm / BRAKINGS_MM_S2))
 
     return _between(start, rest, fixes, SLIDING, lasting_s, friction.prior(BRAKINGS_MM_S2))
 

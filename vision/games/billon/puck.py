@@ -51,6 +51,10 @@ class Puck:
     def _colour_in(self, scene: Scene) -> Array | None:
         return None if self.colour is None else np.asarray(self.colour + scene.tint)
 
+    def has_the_colour_of(self, scene: Scene, disc: Disc) -> bool:
+        colour = self._colour_in(scene)
+        return colour is None or bool(colour_distance(disc.colour, colour) < 2 * SAME_COLOUR)
+
     def resized_to(self, scene: Scene, near_mm: Point, reach_mm: float) -> tuple[Self, Fix] | None:
         """The disc of about this size that lies within reach, if any, and its place.
 
@@ -109,8 +113,7 @@ class Puck:
         touched = self.is_touched(scene, disc.at_mm)
         is_round = disc.outlined >= (PARTLY_ROUND if expected and not touched else WHOLLY_ROUND)
         if not is_round and disc.outlined >= ROUND:
-            colour = self._colour_in(scene)
-            is_round = colour is None or bool(colour_distance(disc.colour, colour) < 2 * SAME_COLOUR)
+            is_round = self.has_the_colour_of(scene, disc)
         odds = ROUND_ODDS if is_round else ROUND_ODDS * max(disc.outlined / ROUND - 0.5, 0)
         return Fix(scene.t, disc.at_mm, disc.error_mm, odds, bool(is_round), touched)
 

@@ -33,7 +33,7 @@ def is_close(move: Move, match: Match[Any]) -> bool:
     layout = match.rules.layout
     places = _about(move.rest.at_mm, move.rest.error_mm + _doubt_mm(move.rest, layout))
     flicks = [_flick_along(move.flicks[0], at_mm, layout) for at_mm in places]
-    grazed_a_line = any(dist(_place(flick), _place(flicks[0])) > 2 * SAME_PLACE_MM for flick in flicks)
+    grazed_a_line = any(dist(_place(flick), _place(flicks[0])) > SAME_PLACE_MM for flick in flicks)
     return grazed_a_line or len(_ruled_differently(flicks, match)) > 1
 
 

@@ -43,7 +43,7 @@ def which_roll_was_missed(flicks: Sequence[Move], match: Match[Any]) -> Question
                 reading = judge(flick, so_far)
                 actions += reading.guess
         answers.append(Answer(shown.label, actions))
-    return Question(wording.ROLL_MISSED, tuple(answers), reading.evidence)
+    return Question(wording.ROLL_MISSED, tuple(answers), reading.evidence, about_the_table=True)
 
 
 def _shows(colour: str) -> Answer:

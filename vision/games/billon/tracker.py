@@ -136,7 +136,8 @@ class Tracker:
         disc = puck.disc_near(scene, rest.at_mm)
         fix = puck.fix_of(scene, disc, expected=not was_bare)
         in_place = dist(disc.at_mm, rest.at_mm) < REST_MM + disc.error_mm / 2
-        partly = disc.outlined > PARTLY_ROUND and not self._search
+        # A finger that has just flicked the puck away lies where it did, and is half round too.
+        partly = disc.outlined > PARTLY_ROUND and not self._search and puck.has_the_colour_of(scene, disc)
         undisturbed = not (stirred or self._search or puck.is_bare(scene, rest.at_mm))
         if undisturbed or (in_place and (fix.round or partly)):
             if fix.round and not fix.touched:

@@ -68,6 +68,7 @@ class BillonWatcher(Watcher):
         """Where the last flick that was ruled on came to rest."""
         self._tripwire: Tripwire | None = None
         self._flicks_astray = 0
+        self._in_order = False
         self._state: Any = None
         self._t = self._blind_s = 0.0
 
@@ -85,7 +86,9 @@ class BillonWatcher(Watcher):
                 self._played_t = scene.t
         self._state, self._t = match.state, scene.t
         self._set_the_pace(scene, match)
-        return Report(tuple(events), self._hint(scene, match), pieces_mm=self._pieces_mm(match))
+        self._in_order = self._disagreement is None and (self._in_order or self._lies_in_place(match))
+        hint, pieces_mm = self._hint(scene, match), self._pieces_mm(match)
+        return Report(tuple(events), hint, pieces_mm=pieces_mm, in_order=self._in_order)
 
     def _note_handling(self, scene: Scene, match: Match[Any]) -> None:
         """Any hand may be about to fetch a puck that is out of play. Else only one at the puck counts."""
@@ -99,6 +102,10 @@ class BillonWatcher(Watcher):
         """Whether a puck there lies where a goal or an out has left it."""
         is_as_left = at_mm == self._flicked_to_mm or not inside(at_mm, self._layout.pitch_mm)
         return is_as_left and not is_on_the_spot(at_mm, match)
+
+    def _lies_in_place(self, match: Match[Any]) -> bool:
+        rest = self._tracker.rest
+        return rest is not None and self._tracker.lies_still and is_back(rest.at_mm, match)
 
     def _pieces_mm(self, match: Match[Any]) -> dict[str, Point]:
         """The die is of interest only while the table is being laid."""
@@ -193,7 +200,7 @@ class BillonWatcher(Watcher):
         in_a_hurry = match.state.awaiting == "flick" and self._may_be_sliding(scene, match)
         landing = self._die.watch(scene, partial(self._tracker.is_puck, scene), in_a_hurry)
         if match.state.awaiting != "roll":
-            self._landings.keep_for_later(landing, puck_is_away=not self._tracker.lies_still)
+            self._landings.keep_for_later(landing, puck_is_away=not self._lies_in_place(match))
             return None
         flicks, roll = self._waiting_flicks, self._landings.roll(landing, self._blind_s)
         if not roll and self._die.at_mm:
@@ -215,7 +222,7 @@ class BillonWatcher(Watcher):
         if match.state.awaiting not in ("roll", "flick"):
             return None
         in_place = rest is not None and is_back(rest.at_mm, match)
-        if in_place and tracker.lies_still:
+        if self._lies_in_place(match):
             self._disagreement, self._waiting_flicks = None, []
             return None
         if not (tracker.lies_still or self._waiting_flicks or (in_place and tracker.has_vanished(scene))):
@@ -224,14 +231,19 @@ class BillonWatcher(Watcher):
         since_t = max(self._played_t, rest.t) if rest and in_place else self._played_t
         if not (rest and tracker.lies_still) or self._is_to_be_fetched(rest.at_mm, match):
             since_t = max(since_t, self._handled_t)
-        if disagreement.asked or scene.t - since_t <= ASK_AFTER_S:
+        has_rolled = (
+            tracker.lies_still and match.state.awaiting == "flick" and self._landings.was_thrown_early
+        )
+        if disagreement.asked or not (has_rolled or scene.t - since_t > ASK_AFTER_S):
             return None
         disagreement.asked = True
         if self._waiting_flicks and not (rest and self._die and self._die.lies_still(scene.t)):
             return which_roll_was_missed(self._waiting_flicks, match)
         assert rest
         return (
-            where_is_it(match, rest, scene.t) if in_place else which_is_right(match, rest, disagreement.move)
+            where_is_it(match, rest, scene.t)
+            if in_place
+            else which_is_right(match, rest, disagreement.move, has_rolled)
         )
 
     def _hint(self, scene: Scene, match: Match[Any]) -> Hint | None:

@@ -6,6 +6,7 @@ from tests.vision.games.billon.games import (
     OPEN_PITCH,
     RED_HOLE,
     TO_FLICK,
+    flick,
     watched,
 )
 from tests.vision.seen import asked, labels
@@ -18,11 +19,13 @@ def test_a_missed_move_shows_both_places_and_the_table_can_be_accepted():
     table.carry(OPEN_PITCH)
     seen = game.run(3.5)
     (question,) = seen.questions
-    assert labels(question) == ["puck_put_back", "was_a_flick", "puck_accept"]
+    assert labels(question) == ["puck_put_back", "was_a_flick", "two_flicks", "puck_accept"]
     assert not seen.actions
     assert seen.hint.to_mm == CENTRE
     assert dist(seen.hint.from_mm, OPEN_PITCH) < 3
-    game.tap(*question.answers[2].actions)
+    twice = game.match.after(question.answers[2].actions).state
+    assert (twice.attacker, dist(twice.ball, OPEN_PITCH) < 3) == ("away", True)
+    game.tap(*question.answers[-1].actions)
     table.flick(GOAL)
     assert game.run(0.3).calls == ["goal"]
 
@@ -34,6 +37,31 @@ def test_an_unheeded_hint_becomes_a_question_within_3_s():
     assert asked(seen) == ["puck_elsewhere"]
     assert labels(seen.questions[0]) == ["puck_put_back", "puck_accept"]
     assert not game.run(3).questions
+
+
+def test_the_question_comes_in_time_although_hands_keep_moving():
+    game, table = watched(TO_FLICK, habits={"hover"}, seed=3)
+    table.carry((130, 60))
+    assert asked(game.run(3)) == ["puck_elsewhere"]
+
+
+def test_a_question_about_the_table_is_answered_by_putting_the_puck_back():
+    game, table = watched(TO_FLICK)
+    table.carry(OPEN_PITCH)
+    seen = game.run(3)
+    assert (seen.questions[0].about_the_table, seen.in_order) == (True, False)
+    table.put_back()
+    assert game.run(0.3).in_order
+
+
+def test_a_roll_shows_that_the_players_took_the_move_for_a_flick():
+    game, table = watched(TO_FLICK)
+    table.push(RED_HOLE)
+    table.match = table.match.after([flick(RED_HOLE)])
+    table.roll("blue")
+    seen = game.run(0.5)
+    assert labels(seen.questions[0])[0] == "was_a_flick"
+    assert [action["do"] for action in seen.actions] == ["flick", "roll"]
 
 
 def test_players_who_play_on_from_the_wrong_place_are_not_left_behind():

@@ -149,6 +149,19 @@ def test_a_dull_coin_is_still_the_puck_under_a_lamp_of_another_colour():
     assert colour_distance(game.observer._watcher._tracker.puck.colour, before) < SAME_COLOUR
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_fingertip_on_the_restart_spot_is_not_learnt_as_the_puck(seed):
+    game, table = watched([*TO_SHOOT, flick(GOAL)], seed=seed, size_px=(1280, 720))
+    table.take(table.ball)
+    hand = table.reach(CENTRE, "point")
+    table.wait(2)
+    table.withdraw(hand)
+    table.put_back()
+    table.roll("red")
+    table.flick(RED_HOLE)
+    assert dist(game.run(0.4).actions[-1]["rest_mm"], RED_HOLE) < 1
+
+
 def test_a_puck_lifted_from_beside_the_goal_into_it_has_to_go_back():
     game, table = watched([*TO_FLICK, flick((328, 130))])
     table.carry((331, 112))
