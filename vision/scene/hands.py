@@ -27,7 +27,8 @@ def find_arms(
 ) -> Array:
     """A mask of the changes that reach in from outside: arms, their shadows, and whatever these touch.
 
-    An arm may vanish in the `dazzled` blocks, so a hand may reach in from those too. `piece_mm2` is the area of the game's largest piece.
+    An arm may vanish in the `dazzled` blocks, so a hand may reach in from those too.
+    `piece_mm2` is the area of the game's largest piece.
     """
     arms, grown = np.zeros_like(changed), cv2.dilate(changed, masks.SQUARE)
     for outline, cells, area_mm2 in masks.blobs(grown, grid, FINGERTIP_MM2):
