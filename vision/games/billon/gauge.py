@@ -22,13 +22,14 @@ SURROUND_MM = 14
 """The print within this of the outline gives the board's colours and its exact place."""
 PX_PER_MM = 2.5
 LENS_BLUR_PX = 0.85
-MISFIT = 0.04
+MISFIT = 0.08
 """The share of the board's brightness by which a sample may miss the drawing. A finger misses by more."""
 ALIKE_SAMPLES = 20
 """So many samples count as one, since a flaw of the drawing spoils its neighbours too."""
 LEAST_ERROR_MM = 0.12
-"""Added to twice the fit's own deviation. Together they hold four errors in five on simulated stops."""
-ROUNDS = 4
+"""Added to twice the fit's own deviation. Together they hold two errors in three on simulated stops."""
+ROUNDS, STRIDE = 5, 1.6
+"""Each round goes further than it works out, since weighing misfits down makes its steps too short."""
 
 
 class _Drawing(NamedTuple):
@@ -84,7 +85,8 @@ def gauge(scene: Scene, near_mm: Point, radius_mm: float, height_mm: float) -> G
         slopes = ((misses[1:] - misses[0]) / _NUDGE).reshape(len(usual), -1)
         noise = ALIKE_SAMPLES * float(np.square(misses[0]).mean()) + 1e-3
         doubts = np.linalg.inv(slopes @ slopes.T / noise + np.eye(len(usual)))
-        drawing -= doubts @ (slopes @ misses[0].ravel() / noise + (drawing - usual) / _DOUBTS) * _DOUBTS
+        pull = slopes @ misses[0].ravel() / noise + (drawing - usual) / _DOUBTS
+        drawing -= STRIDE * doubts @ pull * _DOUBTS
     found = _Drawing(*drawing.tolist())
     at = complex(*near_mm) + complex(found.x, found.y) - misplaced
     deviation_mm = float(_DOUBTS[0] * np.sqrt(np.linalg.eigvalsh(doubts[:2, :2])[-1]))
