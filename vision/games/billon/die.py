@@ -185,10 +185,11 @@ class DieReader:
             # A die that is only moved aside mostly keeps its face.
             arrival = Arrival.THROWN if turned or before is None else Arrival.BY_HAND
         knocked = arrival is Arrival.THROWN and newcomer.stop_t - left_t < SHORTEST_THROW_S
-        self._side_mm = self._newcomers.side_mm = max(sighting.size_mm)
+        self._side_mm = max(sighting.size_mm)
         self._lying, self.taken_t, self._there_t = sighting, None, scene.t
         x, y = scene.view.to_mm(sighting.at_px).tolist()
         self._face = Patch.cut(scene.picture, scene, (x, y), self._side_mm)
+        self._newcomers.learn(self._face)
         if not (turned or (moved and not knocked)):
             return None
         if arrival is Arrival.THROWN and not moved:

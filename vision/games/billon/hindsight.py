@@ -29,8 +29,8 @@ FRESH_S = 0.04
 GRIP_MM, GRIP_SHARES = 35.0, (0.3, 0.5)
 """Fingers that hold the puck cover less than the first share of a circle this far out. A palm or a forearm,
 which may hide it by chance, covers more than the second."""
-COLOUR_BINS = (16, 42, 42)
-"""Of brightness and two hues, each of 256 steps of `masks.logarithm`."""
+COLOUR_BINS = (42, 42, 16)
+"""Of two hues and brightness, each of 256 steps of `masks.logarithm`."""
 RARE_COLOUR = 0.002
 """A colour that covers less of a puck than this is not known to be its own."""
 
@@ -40,7 +40,9 @@ _INSIDE, _AROUND = (
     (part / part.sum()).astype(np.float32) for part in (_RADII < 0.85, (_RADII > 1.2) & (_RADII < 1.8))
 )
 _CIRCLE = np.exp(2j * np.pi * np.arange(24) / 24)
-_TO_OPPONENTS = np.array([[1 / 3, 1 / 3, 1 / 3, 0], [1, 0, -1, 128], [-0.5, 1, -0.5, 128]])
+_TO_OPPONENTS = np.array([[1, 0, -1, 128], [-0.5, 1, -0.5, 128], [1 / 3, 1 / 3, 1 / 3, 0]])
+_BINS = (np.arange(256)[:, None, None] * COLOUR_BINS // 256).astype(np.float32)
+_TO_NUMBER = np.array([[COLOUR_BINS[1] * COLOUR_BINS[2], COLOUR_BINS[2], 1]])
 
 
 class Hindsight:
@@ -114,7 +116,7 @@ def _gripped(frames: Sequence[Observation], at: complex, is_hidden: Array) -> Ar
 def _strips(frames: Sequence[Observation], start: complex, rest: complex) -> tuple[Array, Array, Array]:
     """Round the line in each frame: the colours, what is unlike the empty board, and where that is unsure."""
     step_mm, way = frames[0].radius_mm / STEPS, rest - start
-    count = round(abs(way) / step_mm)
+    count = max(round(abs(way) / step_mm), 1)
     along, across = np.arange(-_REACH, count + _REACH + 1) / count, np.arange(-_REACH, _REACH + 1)[:, None]
     places = start + way * (along + 1j * across * step_mm / abs(way))
     colours, differs, unclear = zip(*(frame.looks_at(places) for frame in frames), strict=True)
@@ -124,8 +126,7 @@ def _strips(frames: Sequence[Observation], start: complex, rest: complex) -> tup
 def _like_the_puck(colours: Array, differs: Array) -> Array:
     """For each sample, how much of all that has its colour the puck can account for. A hand is far larger."""
     opponents = cv2.transform(masks.logarithm(colours.reshape(-1, colours.shape[2], 3)), _TO_OPPONENTS)
-    bins = opponents.reshape(colours.shape).astype(np.int32) * COLOUR_BINS >> 8
-    numbers = np.ravel_multi_index(tuple(np.moveaxis(bins, -1, 0)), COLOUR_BINS)
+    numbers = cv2.transform(cv2.LUT(opponents, _BINS), _TO_NUMBER).astype(int).reshape(differs.shape)
     own = _histogram(numbers[-1, :, -len(_INSIDE) :][_INSIDE > 0]) / np.count_nonzero(_INSIDE)
     every = _histogram(numbers[differs]) / (len(colours) * np.pi * STEPS**2)
     return np.asarray(np.minimum(own / (every + RARE_COLOUR), 1).take(numbers))
@@ -133,12 +134,8 @@ def _like_the_puck(colours: Array, differs: Array) -> Array:
 
 def _histogram(numbers: Array) -> Array:
     """Each colour is shared with the bins beside its own."""
-    counts: Array = (
-        np.bincount(numbers, minlength=np.prod(COLOUR_BINS)).reshape(COLOUR_BINS).astype(np.float32)
-    )
-    for axis in range(3):
-        counts = (counts + np.roll(counts, 1, axis) + np.roll(counts, -1, axis)) / 3
-    return counts
+    counts = np.bincount(numbers, minlength=np.prod(COLOUR_BINS)).astype(np.float32).reshape(COLOUR_BINS)
+    return cv2.blur(cv2.blur(counts, (3, 3)).reshape(-1, COLOUR_BINS[2]), (3, 1))
 
 
 def _along(strips: Array, weights: Array) -> Array:

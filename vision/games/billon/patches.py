@@ -40,6 +40,12 @@ class Patch:
     def contrast(self) -> float:
         return float(cv2.meanStdDev(self.pixels)[1].sum())
 
+    @property
+    def texture(self) -> float:
+        """Its mean curvature, in steps of `masks.logarithm`: pips and symbols have much, and skin little."""
+        soft = cv2.GaussianBlur(masks.logarithm(self.pixels).astype(np.float32), (5, 5), 0.7)
+        return float(np.abs(cv2.Laplacian(soft, -1)).max(2).mean())
+
     def stirred_t(self, scene: Scene) -> float:
         """When anything in it last seemed to move."""
         return scene.t - scene.still_s(self.shown_mm, self.side_mm / 2)

@@ -140,6 +140,10 @@ class Puck:
         printed = Patch.cut(scene.empty, scene, shown_mm, 2 * self.radius_mm)
         return printed.again_in(scene.picture, scene).contrast > WIPED_OUT * printed.contrast
 
+    def is_plainly_bare(self, scene: Scene, at_mm: Point) -> bool:
+        """Bare, and not where a pale hand, or a grey coin at the edge of the sun, is drawn as the board."""
+        return not scene.is_unclear(self.shown_at(scene, at_mm)) and self.is_bare(scene, at_mm)
+
     def has_stirred(self, scene: Scene, at_mm: Point, since_t: float) -> bool:
         """Whether anything has moved where a puck at that place would show."""
         return scene.t - scene.still_s(self.shown_at(scene, at_mm), self.radius_mm) > since_t + 1e-6

@@ -14,7 +14,7 @@ from vision.locating.view import Array
 from vision.scene import Scene
 from vision.scene.grid import Cells
 
-REST_S, REST_MM = 0.07, 1.0
+REST_S, REST_MM = 0.065, 1.0
 """A puck that stays within this distance for this long is at rest: friction stops a slower one in 0.1 mm."""
 RECHECK_S = 0.5
 """How often a place is looked at again although nothing seems to have moved there."""
@@ -59,13 +59,10 @@ class PuckSearch:
         fixes = [fix for fix in fixes if not (die_mm and dist(fix.at_mm, die_mm) < BESIDE_THE_DIE_MM)]
         if fixes and fixes[0].odds >= PLAIN_ODDS:
             self._track = [self.last, fixes[0]]
-        if not (fixes and fixes[0].round):
-            self._stay = []
-        elif self._stay and dist(fixes[0].at_mm, self._stay[0].at_mm) < REST_MM:
-            self._stay = [self._stay[0], *self._stay[1:][-3:], fixes[0]]
-        else:
-            self._stay = fixes[:1]
-        self.rest, self.round_t = (self._rest(scene), scene.t) if self._stay else (None, self.round_t)
+        self.rest = None
+        if fixes and fixes[0].round:
+            self._note_round(fixes[0])
+            self.rest = self._rest(scene)
         return fixes[:3]
 
     def pass_over(self, disc: Fix) -> None:
@@ -80,15 +77,22 @@ class PuckSearch:
         farthest_mm = max(ends_mm, key=lambda end: dist(end, last.at_mm))
         count = int(dist(farthest_mm, last.at_mm) / (puck.radius_mm / 2)) + 2
         places = [(x, y) for x, y in np.linspace(last.at_mm, farthest_mm, count).tolist()]
-        places = [at_mm for at_mm in places if not puck.is_bare(scene, at_mm)] or ends_mm[:1]
+        places = [at_mm for at_mm in places if not puck.is_plainly_bare(scene, at_mm)] or ends_mm[:1]
         places.sort(key=lambda at_mm: dist(at_mm, ends_mm[0]))
         for _ in range(min(2 * CLOSE_LOOKS, len(places))):
             fix = puck.fix_where_expected(scene, places[self._looks_along % len(places)])
             self._looks_along += 1
             if fix.round:
-                self._track, self._stay, self._expected_mm = [fix, fix], [fix], fix.at_mm
+                self._track, self._expected_mm = [fix, fix], fix.at_mm
+                self._note_round(fix)
                 return True
         return False
+
+    def _note_round(self, fix: Fix) -> None:
+        """A hand that passes over a resting puck hides its rim in some frames, and a part of it in others."""
+        stay, within_mm = self._stay, REST_MM + fix.touched * fix.error_mm / 2
+        goes_on = stay and dist(fix.at_mm, stay[0].at_mm) < within_mm and fix.t - self.round_t < RECHECK_S
+        self._stay, self.round_t = [stay[0], *stay[1:][-3:], fix] if goes_on else [fix], fix.t
 
     def _rest(self, scene: Scene) -> Fix | None:
         """The observer passes over the first frames in which nothing moves, so one fix may be enough."""
@@ -102,9 +106,11 @@ class PuckSearch:
 
     def _followed(self, scene: Scene, die_mm: Point | None) -> list[Fix]:
         """The puck where it was heading: by its rim if it is slow, else by a glimpse."""
-        if len(self._track) < 2 or scene.t - self._track[0].t > 2 * FOLLOWED_S:
+        if len(self._track) < 2 or scene.t - self.last.t > 2 * FOLLOWED_S:
             return []
         puck, (before, last) = self._puck, self._track
+        if scene.t - before.t > 2 * FOLLOWED_S:
+            before = last  # It has just been found again, and its heading is not known.
         ahead = 0.8 * (scene.t - last.t) / max(last.t - before.t, 1e-3)
         x, y = (now + ahead * (now - then) for then, now in zip(before.at_mm, last.at_mm, strict=True))
         if _speed_mm_s(before, last) < SLOW_MM_S:

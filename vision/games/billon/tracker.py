@@ -34,7 +34,7 @@ class Tracker:
         """A flick whose end is yet to be seen."""
         self._search: PuckSearch | None = None
         self._trail: Trail | None = None
-        self._t = self._looked_t = self._weighed_t = self._spot_t = -inf
+        self._t = self._looked_t = self._weighed_t = self._weighed_rest_t = self._spot_t = -inf
         self._spot_mm: Point | None = None
 
     @property
@@ -102,7 +102,7 @@ class Tracker:
         if trail:
             if not (trail.is_plainly_gone or at_start) and puck.is_bare(scene, trail.start.at_mm):
                 trail.bare_t = min(trail.bare_t, scene.t)
-                trail.is_plainly_gone = not scene.is_unclear(puck.shown_at(scene, trail.start.at_mm))
+                trail.is_plainly_gone = puck.is_plainly_bare(scene, trail.start.at_mm)
             trail.blind_s += scene.t - self._t if scene.interrupted else 0
             masks = scene.hands, scene.may_hide_a_hand, scene.in_picture
             board = (whole[scene.grid.board].copy() for whole in (scene.picture, scene.differs))
@@ -111,7 +111,7 @@ class Tracker:
             self._settle(scene, rest)
             return flight
         if trail and self._is_worth_weighing(scene, search, trail):
-            self._weighed_t = scene.t
+            self._weighed_t, self._weighed_rest_t = scene.t, rest.t if rest else self._weighed_rest_t
             explanations = explain(trail, rest, self._pitch_mm, self._friction, partial(puck.shown_at, scene))
             move = Move.weighed(trail.start, rest, explanations, scene.t)
             if rest and move.best.how is How.STAYED:
@@ -158,7 +158,7 @@ class Tracker:
     def _is_worth_weighing(self, scene: Scene, search: PuckSearch, trail: Trail) -> bool:
         """Not while the puck is plainly on its way over the pitch, nor before anything like it was seen."""
         last, rest = search.last, search.rest
-        if rest and self._weighed_t <= rest.t:
+        if rest and rest.t != self._weighed_rest_t:
             return True
         if scene.t - self._weighed_t < (
             WEIGH_EVERY_S if scene.t - last.t < MISSING_S / 2 and not rest else GONE_S

@@ -84,11 +84,13 @@ class Observation:
     @cached_property
     def _states(self) -> Array:
         """On every other cell, inside a border for all that lies off the grid."""
-        unseen = ~self.in_picture[::2, ::2] * np.uint8(OUT_OF_SIGHT)
-        reach = _disc(round((self.radius_mm + TOUCH_MM) / self.grid.cell_mm))
-        hands = cv2.max(
-            (self.hands[::2, ::2] | unseen).clip(0, AT_HAND), self.may_hide_a_hand[::2, ::2].clip(0, UNSURE)
+        hands, unsure, in_picture = (
+            cv2.resize(mask.view(np.uint8), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_NEAREST)
+            for mask in (self.hands, self.may_hide_a_hand, self.in_picture)
         )
+        unseen = cv2.threshold(in_picture, 0, OUT_OF_SIGHT, cv2.THRESH_BINARY_INV)[1]
+        hands = cv2.max(_marked(cv2.max(hands, unseen), AT_HAND), _marked(unsure, UNSURE))
+        reach = _disc(round((self.radius_mm + TOUCH_MM) / self.grid.cell_mm))
         states = cv2.max(cv2.dilate(hands, reach), unseen)
         return cv2.copyMakeBorder(states, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=(OUT_OF_SIGHT,))
 
@@ -109,6 +111,10 @@ class States:
         rows = cells.imag.clip(0, self._heights[frames] - 1).astype(int)
         columns = cells.real.clip(0, self._widths[frames] - 1).astype(int)
         return np.asarray(self._all.take(self._firsts[frames] + rows * self._widths[frames] + columns))
+
+
+def _marked(mask: Array, state: int) -> Array:
+    return cv2.threshold(mask, 0, state, cv2.THRESH_BINARY)[1]
 
 
 @cache
