@@ -6,6 +6,7 @@ column for each place on the line.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -33,6 +34,8 @@ COLOUR_BINS = (42, 42, 16)
 """Of two hues and brightness, each of 256 steps of `masks.logarithm`."""
 RARE_COLOUR = 0.002
 """A colour that covers less of a puck than this is not known to be its own."""
+MOST_PATHS = 50
+"""So many are worth fitting to the fixes."""
 
 _REACH = 9
 _RADII = np.hypot(*np.mgrid[-_REACH : _REACH + 1, -_REACH : _REACH + 1]) / STEPS
@@ -67,12 +70,13 @@ class Hindsight:
             for end, at_mm in ((0, start_mm), (-1, rest_mm))
         ]
 
-    def of_paths(self, tried: Paths) -> Array:
-        """For paths from the one end to the other. Of one that bounces, only the ends are on the line."""
+    def likeliest(self, tried: Paths) -> Paths:
+        """The best of some paths from the one end to the other, with their scores added to their priors."""
         odds = np.take_along_axis(self._odds, self._columns(tried), axis=1)
         is_straight = tried.length_mm < 1.001 * np.abs(tried.end - tried.start)
         is_on_the_line = is_straight | (self._t <= tried.left_t) | (self._t >= tried.stop_t)
-        return np.asarray((odds * is_on_the_line).sum(0) - self._by_ends.max())
+        prior = tried.prior + (odds * is_on_the_line).sum(0) - self._by_ends.max()
+        return replace(tried, prior=prior).only(np.argsort(-prior)[:MOST_PATHS])
 
     def hidden(self, tried: Paths) -> Array:
         """For each frame and each path, whether neither the puck nor the board shows where it has got to."""

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from math import dist
 
 from vision.games.billon.die import USUAL_SIDE_MM, Landing
-from vision.games.billon.explanations import BLINK_S
 from vision.games.billon.newcomers import Arrival
+from vision.games.billon.weighing import BLINK_S
 
 
 @dataclass(frozen=True)

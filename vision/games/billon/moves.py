@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 
 from referee.geometry import Box, Point
-from vision.games.billon.explanations import LONGEST_SLIDE_S, WELL_SEEN, Explanation, How, contenders
+from vision.games.billon.explanations import WELL_SEEN, Explanation, How, contenders
+from vision.games.billon.paths import LONGEST_SLIDE_S
 from vision.games.billon.pitch import OUT_MM, beyond_mm, onto
 from vision.games.billon.puck import Puck
 from vision.games.billon.trail import FOLLOWED_S, Fix

@@ -17,6 +17,8 @@ SPEEDS_MM_S = np.geomspace(60, 4500, 22)
 """From a puck that is about to stop to the hardest flick."""
 PUSH_S, PUSH_S_PER_MM, PUSH_SPREAD = 0.35, 0.0012, 0.38
 """How long a hand takes over a move, and the standard deviation of that time's logarithm."""
+LONGEST_SLIDE_S = 0.6
+"""Nearly every slide that ends on the pitch is over in this time."""
 STEADY_SPREAD = 0.12
 """How far the logarithm of the braking differs between flicks of one puck on one board."""
 BOUNCE = 6.0

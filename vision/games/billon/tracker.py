@@ -6,7 +6,7 @@ from math import dist, inf
 
 from referee.board import Piece
 from referee.geometry import Box, Point
-from vision.games.billon.explanations import WELL_SEEN, How, explain
+from vision.games.billon.explanations import WELL_SEEN, How
 from vision.games.billon.moves import GONE_S, MISSING_S, SHORTEST_MM, Move
 from vision.games.billon.paths import Friction
 from vision.games.billon.pitch import ON_THE_SPOT_MM, OUT_MM, beyond_mm
@@ -14,6 +14,7 @@ from vision.games.billon.puck import PARTLY_ROUND, PLAIN_ODDS, WHOLLY_ROUND, Puc
 from vision.games.billon.search import RECHECK_S, REST_MM, PuckSearch
 from vision.games.billon.trail import FOLLOWED_S, Fix, Observation, Trail
 from vision.games.billon.tripwire import Tripwire
+from vision.games.billon.weighing import explain
 from vision.scene import Scene
 
 WEIGH_EVERY_S = 0.1

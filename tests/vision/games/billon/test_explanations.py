@@ -9,10 +9,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from vision.games.billon.explanations import How, contenders, explain
+from vision.games.billon.explanations import How, contenders
 from vision.games.billon.paths import Friction
 from vision.games.billon.pitch import beyond_mm, crossing
 from vision.games.billon.trail import MOST_OBSERVATIONS, Fix, Observation, Trail
+from vision.games.billon.weighing import explain
 from vision.locating import View
 from vision.scene.grid import Grid
 
@@ -25,6 +26,10 @@ BOARD, PUCK, SKIN = (170, 210, 170), (160, 60, 40), (120, 150, 200)
 headings = st.floats(0, tau)
 frame_rates = st.sampled_from([15, 30, 60])
 few = settings(max_examples=30, deadline=None, derandomize=True)
+
+
+def from_above(at_mm):
+    return at_mm
 
 
 def along(heading, way_mm):
@@ -72,7 +77,7 @@ def trail_of(frames, blind_s=0):
 
 def verdicts(frames, at_rest=True, blind_s=0):
     rest = frames[-1].fixes[0] if at_rest else None
-    return contenders(explain(trail_of(frames, blind_s), rest, PITCH, Friction()))
+    return contenders(explain(trail_of(frames, blind_s), rest, PITCH, Friction(), from_above))
 
 
 def hows(*args, **kwargs):
@@ -166,7 +171,7 @@ def test_a_move_that_an_arm_wholly_hides_is_in_doubt(way):
 
 def test_a_disc_that_lay_there_all_along_is_not_the_puck_that_went_under_an_arm():
     frames = [frame(t, along(0, 150), arm_mm=across(200, 270)) for t in times(0.3, 30)]
-    found = contenders(explain(trail_of(frames), frames[0].fixes[0], PITCH, Friction()))
+    found = contenders(explain(trail_of(frames), frames[0].fixes[0], PITCH, Friction(), from_above))
     assert found[0].how is How.STAYED
 
 

@@ -1,0 +1,69 @@
+"""Sets flicks and a hand's moves against each other, and against nothing having been seen of the puck."""
+
+from collections.abc import Callable
+from math import dist, inf
+
+import numpy as np
+
+from referee.geometry import Box, Point
+from vision.games.billon import by_flick, by_hand
+from vision.games.billon.explanations import CLEAR_LEAD, WELL_SEEN, Explanation, How
+from vision.games.billon.facts import Facts
+from vision.games.billon.hindsight import Hindsight
+from vision.games.billon.paths import LONGEST_SLIDE_S, Friction
+from vision.games.billon.trail import AT_HAND, Fix, Trail
+
+SECOND_DISC = 3.0
+"""While the puck's place is hidden, a disc elsewhere is this much likelier the puck than something else.
+If a hand touches the disc, it is by as much likelier a knuckle."""
+NO_TRACE = 9.0
+"""For a move that a working camera missed altogether."""
+BLINK_S = 1.5
+"""A puck that moved while the camera was blind for less than this was more likely flicked than not."""
+
+
+def explain(
+    trail: Trail, rest: Fix | None, pitch_mm: Box, friction: Friction, shown_at: Callable[[Point], Point]
+) -> list[Explanation]:
+    """The best explanations of each kind, best first. `shown_at` allows for the puck's height."""
+    facts = Facts(trail, rest, pitch_mm)
+    found = [_stayed(facts), _unseen(facts), *by_flick.flicked_anywhere(facts, friction)]
+    if rest:
+        hindsight = Hindsight(trail.observations, shown_at(trail.start.at_mm), shown_at(rest.at_mm))
+        found += [by_flick.flicked(facts, rest, hindsight, friction), by_flick.rolled(facts, rest)]
+        found += [by_hand.pushed(facts, rest, hindsight), by_hand.carried(facts, rest, hindsight)]
+    else:
+        found.append(by_hand.carried_off(facts))
+    return sorted(found, key=lambda explanation: -explanation.score)
+
+
+def _stayed(facts: Facts) -> Explanation:
+    """While its place is hidden, a few fixes in a row may as well be of a cuff or a thrown die."""
+    trail, rest = facts.trail, facts.rest
+    if rest and dist(rest.at_mm, facts.start.at_mm) < 2 * facts.radius_mm:
+        score = -inf
+    elif trail.is_plainly_gone:
+        # A disc that the puck cannot have reached is another, if the puck may be anywhere else.
+        score = 1 - NO_TRACE if rest and _may_lie_hidden(facts) else -inf
+    elif rest:
+        score = SECOND_DISC if rest.touched and not trail.start_is_bare else -SECOND_DISC
+    else:
+        score = 0 if trail.start_is_bare else WELL_SEEN
+    return facts.without_path(How.STAYED, score)
+
+
+def _unseen(facts: Facts) -> Explanation:
+    """Until the puck is found, it costs little to say that every fix was of something else."""
+    if blind_s := facts.trail.blind_s:
+        return facts.without_path(How.UNSEEN, 1 if blind_s > BLINK_S else -1)
+    score = -NO_TRACE if facts.rest else 0 if _may_lie_hidden(facts) else -CLEAR_LEAD
+    return facts.without_path(How.UNSEEN, score)
+
+
+def _may_lie_hidden(facts: Facts) -> bool:
+    """Whether some part of the pitch has been at a hand ever since a slide would have ended."""
+    t, step_mm = facts.fitter.t, 2 * facts.radius_mm
+    left, top, right, bottom = facts.pitch_mm
+    places = np.arange(left, right, step_mm) + 1j * np.arange(top, bottom, step_mm)[:, None]
+    since = np.flatnonzero(t >= min(facts.trail.bare_t + LONGEST_SLIDE_S, t.max()))
+    return bool((facts.fitter.states.at(since[:, None], places.ravel()) == AT_HAND).all(0).any())
