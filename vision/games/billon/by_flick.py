@@ -52,7 +52,7 @@ def rolled(facts: Facts, rest: Fix) -> Explanation:
     return Explanation(How.FLICKED, score if is_free else -inf, path_mm, start.t, rest.t)
 
 
-def flicked_anywhere(facts: Facts, friction: Friction) -> list[Explanation]:
+def flicked_anywhere(facts: Facts, hindsight: Hindsight | None, friction: Friction) -> list[Explanation]:
     """The likely slides whose end was not seen. If the puck has a rest, a hand has since brought it there."""
     start, rest, fitter, pitch_mm = facts.start, facts.rest, facts.fitter, facts.pitch_mm
     if rest and not facts.had_a_hand(rest.at_mm):
@@ -70,7 +70,8 @@ def flicked_anywhere(facts: Facts, friction: Friction) -> list[Explanation]:
         scores -= HIDDEN_START * np.clip((slides.left_t - start.t) / HIDDEN_START_S, 0, 1)
     # A coin of the board's colour may seem gone, and a thrown die be taken for it.
     scores -= WRONG_HAND * (not facts.had_a_hand(start.at_mm))
-    if rest:
+    if rest and hindsight:
+        scores += is_out * hindsight.of_slides_out(slides)
         handled = ((fit.states != CLEAR) & (fitter.t >= slides.stop_t) & (fitter.t < rest.t)).any(0)
         brought_mm = np.abs(slides.end - complex(*rest.at_mm))
         scores -= SECOND_MOVE + paths.haste(rest.t - slides.stop_t, brought_mm)

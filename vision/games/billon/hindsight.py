@@ -53,6 +53,7 @@ class Hindsight:
 
     def __init__(self, frames: Sequence[Observation], start_mm: Point, rest_mm: Point) -> None:
         """The ends are where the puck shows. In the last frame it lies at `rest_mm`."""
+        self._way = complex(*rest_mm) - complex(*start_mm)
         self._t = t = np.array([frame.t for frame in frames], float)[:, None]
         colours, differs, unclear = _strips(frames, complex(*start_mm), complex(*rest_mm))
         likeness = _like_the_puck(colours, differs)
@@ -77,6 +78,18 @@ class Hindsight:
         is_on_the_line = is_straight | (self._t <= tried.left_t) | (self._t >= tried.stop_t)
         prior = tried.prior + (odds * is_on_the_line).sum(0) - self._by_ends.max()
         return replace(tried, prior=prior).only(np.argsort(-prior)[:MOST_PATHS])
+
+    def of_slides_out(self, tried: Paths) -> Array:
+        """For slides off the pitch, from which a hand brought the puck back to where it had crossed."""
+        gone = (self._t - tried.left_t) / (tried.stop_t - tried.left_t)
+        last = self._odds.shape[1] - 1
+        steps = tried.shares_of_the_way(gone) * (tried.end - tried.start) / self._way * last
+        columns = np.rint(steps.real).astype(int)
+        is_on_the_line = (np.abs(steps - columns.clip(0, last)) < STEPS / 2) & (gone < 1)
+        odds = np.take_along_axis(self._odds, columns.clip(0, last), axis=1) * is_on_the_line
+        # The first row is for a puck that was never seen at its start.
+        at_rest = np.maximum.accumulate(self._by_ends[0, ::-1])[::-1].take((gone < 1).sum(0))
+        return np.asarray(odds.sum(0) + at_rest - self._by_ends.max())
 
     def hidden(self, tried: Paths) -> Array:
         """For each frame and each path, whether neither the puck nor the board shows where it has got to."""

@@ -33,7 +33,7 @@ def judge_roll(landing: Landing, faces: Sequence[str], surely_thrown: bool) -> P
 
 
 def which_roll_was_missed(flicks: Sequence[Move], match: Match[Any]) -> Question:
-    """For flicks made while a roll is awaited, and the camera does not know what the die has been doing."""
+    """For flicks made while a roll is awaited. The players may have rolled where the camera could not see."""
     answers = [Answer(wording.PUT_BACK)]
     for colour in dict.fromkeys(match.rules.layout.die):
         shown = _shows(colour)

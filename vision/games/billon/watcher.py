@@ -237,7 +237,7 @@ class BillonWatcher(Watcher):
         if disagreement.asked or not (has_rolled or scene.t - since_t > ASK_AFTER_S):
             return None
         disagreement.asked = True
-        if self._waiting_flicks and not (rest and self._die and self._die.lies_still(scene.t)):
+        if self._waiting_flicks:
             return which_roll_was_missed(self._waiting_flicks, match)
         assert rest
         return (

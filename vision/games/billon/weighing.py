@@ -27,13 +27,14 @@ def explain(
 ) -> list[Explanation]:
     """The best explanations of each kind, best first. `shown_at` allows for the puck's height."""
     facts = Facts(trail, rest, pitch_mm)
-    found = [_stayed(facts), _unseen(facts), *by_flick.flicked_anywhere(facts, friction)]
+    found, hindsight = [_stayed(facts), _unseen(facts)], None
     if rest:
         hindsight = Hindsight(trail.observations, shown_at(trail.start.at_mm), shown_at(rest.at_mm))
         found += [by_flick.flicked(facts, rest, hindsight, friction), by_flick.rolled(facts, rest)]
         found += [by_hand.pushed(facts, rest, hindsight), by_hand.carried(facts, rest, hindsight)]
     else:
         found.append(by_hand.carried_off(facts))
+    found += by_flick.flicked_anywhere(facts, hindsight, friction)
     return sorted(found, key=lambda explanation: -explanation.score)
 
 
