@@ -199,6 +199,8 @@ class Scorer:
                 self.game.match = ruling.match
                 if self._in_step and is_scored(ruling):
                     self._judge_call(ruling, t)
+                elif not self._in_step:
+                    self._judge_call_after_an_error(ruling, t)
         said = report.trouble or (report.hint and report.hint.say)
         self._saying, self._hinted_t = said and said.code, t if said else self._hinted_t
         if self._in_step and report.hint:
@@ -236,6 +238,13 @@ class Scorer:
                 self.card.flick_delays_s += [delay_s] * (truth.action["do"] == "flick")
                 if delay_s > LATE_S:
                     self._note(t, "slow", f"{brief(ruling)} of {play.t:.2f}")
+
+    def _judge_call_after_an_error(self, ruling, t):
+        """Until the referee is set right its calls are not scored, but a false goal or foul still counts."""
+        lately = (play for play in self.table.plays if -EARLY_S <= t - play.t <= LATE_S + ASK_WITHIN_S)
+        true_calls = {call for play in lately for call, _ in calls(play.ruling)}
+        if {call for call, _ in calls(ruling)} & GRAVE - true_calls:
+            self._note(t, "false goals and fouls", f"{brief(ruling)}, after an error")
 
     def _judge_question(self, question, asked_in, t):
         """It is about as many of the plays that are due as one of its answers accounts for, or none."""

@@ -26,6 +26,9 @@ TRIES = len(TRY_AFTER_S)
 """Reading is costly: a thing is tried this long after it stops, and then left until it moves."""
 SLACK_MM = 7.0
 """How far the die may be from its glimpse, which its shadow draws aside: this for each try, and its lean."""
+SMOOTH, PLAINER_FACE = 7.0, 0.8
+"""Three in four of the things that are no die have less `Patch.texture` than this, and are not worth reading.
+A die with faces of one plain colour lowers it, to this share of the texture of any face that was read."""
 LIKE_A_DIE = 0.6
 """The least confidence. A marker, a coloured button or a side of the die reaches about 0.5."""
 RIVALS_WITHIN = 0.1
@@ -58,6 +61,7 @@ class DieReader:
         sides_mm = (face.diameter_mm or max(face.size_mm or ()) for face in faces)
         self._side_mm = max(sides_mm, default=USUAL_SIDE_MM)
         self._newcomers = Newcomers(self._side_mm)
+        self._smooth = SMOOTH
         self._lying: Sighting | None = None
         """The die as it was last read."""
         self._face: Patch | None = None
@@ -144,6 +148,9 @@ class DieReader:
     def _read(self, scene: Scene, newcomer: Newcomer) -> Landing | None:
         newcomer.tries += 1
         view, patch = scene.view, newcomer.patch
+        may_be_a_plain_die = self._face is None and newcomer.tries == TRIES
+        if patch.again_in(scene.picture, scene).texture < self._smooth and not may_be_a_plain_die:
+            return None
         x, y = view.to_mm(view.to_px(patch.shown_mm), self._side_mm / 2).tolist()
         slack_mm = SLACK_MM * newcomer.tries + dist((x, y), patch.shown_mm)
         box_mm = x - slack_mm, y - slack_mm, x + slack_mm, y + slack_mm
@@ -185,11 +192,11 @@ class DieReader:
             # A die that is only moved aside mostly keeps its face.
             arrival = Arrival.THROWN if turned or before is None else Arrival.BY_HAND
         knocked = arrival is Arrival.THROWN and newcomer.stop_t - left_t < SHORTEST_THROW_S
-        self._side_mm = max(sighting.size_mm)
+        self._side_mm = self._newcomers.side_mm = max(sighting.size_mm)
         self._lying, self.taken_t, self._there_t = sighting, None, scene.t
         x, y = scene.view.to_mm(sighting.at_px).tolist()
         self._face = Patch.cut(scene.picture, scene, (x, y), self._side_mm)
-        self._newcomers.learn(self._face)
+        self._smooth = min(self._smooth, PLAINER_FACE * self._face.texture)
         if not (turned or (moved and not knocked)):
             return None
         if arrival is Arrival.THROWN and not moved:

@@ -34,8 +34,6 @@ STANDS_OUT = (3.0, 0.6)
 white die on a white table has about 0.8."""
 SAME_THING, UNMOVED = 0.85, 0.95
 """The least `Patch.likeness` of a thing that nobody has touched, and of one that has not moved at all."""
-SMOOTH = 7.0
-"""Three in four of the things that are no die have less `Patch.texture`; pips and symbols have more."""
 BUMP_MM = 40.0
 """How far a bumped board may slide."""
 GLIMPSE_RADIUS = 0.7
@@ -64,13 +62,12 @@ class Newcomer:
     """False if it lay there a second ago."""
     arrival: Arrival
     tries: int
-    """At reading it. What is unlikely to be a thrown die starts as if some had failed."""
+    """At reading it. What is unlikely to be a thrown die starts as if the first had failed, or two."""
 
 
 class Newcomers:
     def __init__(self, side_mm: float) -> None:
         self.side_mm = side_mm
-        self._smooth = SMOOTH
         self._known: list[Newcomer] = []
         self._thrown: list[Newcomer] = []
         """Those lately seen clear of any hand. One may be hidden again before it can be read."""
@@ -90,10 +87,6 @@ class Newcomers:
             self._tables.append((scene.t, scene.settled.copy()))
             while self._tables[0][0] < scene.t - MEMORY_S:
                 self._tables.popleft()
-
-    def learn(self, face: Patch) -> None:
-        """Takes the top of a die that has been read. Its faces may be of one plain colour."""
-        self.side_mm, self._smooth = face.side_mm, min(self._smooth, 0.8 * face.texture)
 
     def at_rest(self, scene: Scene, die_is_away: bool) -> list[Newcomer]:
         """A thing stays the same Newcomer until it moves."""
@@ -163,8 +156,6 @@ class Newcomers:
                 tries = (glimpse.alone < ALONE or arrival is Arrival.BY_HAND) + (
                     not is_new and arrival is not Arrival.UNWATCHED
                 )
-                if patch.texture < self._smooth:
-                    tries = 2 if die_is_away else 3
                 self._known.append(Newcomer(patch, stands_out, stop_t, is_new, arrival, tries))
 
     def _by_what_moved(self, scene: Scene, at_mm: Point, stop_t: float) -> Arrival:

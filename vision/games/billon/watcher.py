@@ -122,13 +122,15 @@ class BillonWatcher(Watcher):
 
     def _set_the_pace(self, scene: Scene, match: Match[Any]) -> None:
         """Only a sliding puck is too quick for a slower pace. One that rests needs just a glance."""
-        tracker, awaiting = self._tracker, match.state.awaiting
-        is_due = awaiting == "flick" or self._landings.doubtful is not None
+        tracker, awaiting, is_due = self._tracker, match.state.awaiting, self._flick_is_due(match)
         self._tripwire = tracker.tripwire(scene) if is_due else None
         self.glances = self._tripwire is not None
         self.needs_every_frame = is_due and self._may_be_sliding(scene, match)
         is_rolling = awaiting == "roll" and self._die is not None and self._die.at_mm is None
         self.slow_interval_s = Watcher.slow_interval_s if is_rolling else IDLE_INTERVAL_S
+
+    def _flick_is_due(self, match: Match[Any]) -> bool:
+        return match.state.awaiting == "flick" or self._landings.doubtful is not None
 
     def _may_be_sliding(self, scene: Scene, match: Match[Any]) -> bool:
         """Now or in the next frame."""
@@ -164,7 +166,7 @@ class BillonWatcher(Watcher):
                 rulebook.ROLL_FIRST if move.best.how.is_a_flick else wording.PUT_HERE, move
             )
             self._waiting_flicks = [move] if move.flicks else []
-        elif earlier and move.is_surely_a_flick:
+        elif earlier and move.flicks:
             self._waiting_flicks = [*earlier, move]
 
     def _moved(self, scene: Scene, move: Move, match: Match[Any]) -> Event | None:
@@ -197,7 +199,10 @@ class BillonWatcher(Watcher):
     def _read_die(self, scene: Scene, match: Match[Any]) -> Event | None:
         if self._die is None:
             return None
-        in_a_hurry = match.state.awaiting == "flick" and self._may_be_sliding(scene, match)
+        # A reading takes as long as several frames, and would lose a slide or hold up a call.
+        in_a_hurry = self._played_t == scene.t or (
+            self._flick_is_due(match) and self._may_be_sliding(scene, match)
+        )
         landing = self._die.watch(scene, partial(self._tracker.is_puck, scene), in_a_hurry)
         if match.state.awaiting != "roll":
             self._landings.keep_for_later(landing, puck_is_away=not self._lies_in_place(match))

@@ -152,3 +152,17 @@ def test_a_flick_after_a_throw_that_was_not_seen_asks_for_the_colour():
     assert asked(seen) == ["roll_missed"]
     answers = {answer.actions[0]["colour"]: answer.actions for answer in seen.questions[0].answers[1:]}
     assert game.match.after(answers["blue"]).state.flicks_left == 1
+
+
+def test_fingers_that_lie_still_beside_the_board_are_seldom_read_as_a_die(monkeypatch):
+    game, table = watched()
+    table.roll("red")
+    game.run(0.4)
+    sighter, searches = game.observer._watcher.sighter, []
+    monkeypatch.setattr(sighter, "within", lambda *given: searches.append(given) or [])
+    for x in (80, 160, 240, 320):
+        hand = table.reach((x, 150), "point", from_deg=90)
+        table.wait(1.5)
+        table.withdraw(hand)
+    game.run(0.3)
+    assert len(searches) <= 1

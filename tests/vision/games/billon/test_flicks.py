@@ -86,7 +86,7 @@ def test_a_puck_seen_at_rest_in_the_goal_may_be_snatched():
 
 def test_a_puck_snatched_before_it_is_seen_at_rest_is_a_question():
     game, table = watched(TO_SHOOT)
-    table.flick(GOAL, snatch_after_s=0)
+    table.flick(GOAL, snatch_after_s=-0.1)
     seen = game.run()
     assert asked(seen) == ["where_stopped"]
     assert {"in_goal", "no_flick"} <= set(labels(seen.questions[0]))
