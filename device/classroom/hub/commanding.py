@@ -59,7 +59,9 @@ class Commander:
         self, verb: Verb, table: Presence, state: TableState, sheet: Sheet | None, to_all: bool
     ) -> Command:
         if verb != "start":
-            match = state.match if verb == "finish" else None
+            # The table's state arrives with a lag. A finish for a match in play must not end the next one;
+            # where none is known to be in play, it is for any that has just begun.
+            match = state.match if verb == "finish" and state.in_play else None
             return Command(do=verb, session=state.session, match=match, hold=verb == "pause")
         # "Start all" must not tie up a table that has no tablet, or that awaits its next fixture.
         unbooked = sheet is not None and not sheet.finished and table.name not in sheet.at_tables

@@ -9,6 +9,7 @@ from device.classroom.hub.hub import Hub
 from device.classroom.hub.records import SchoolClass
 from device.classroom.hub.roster import SILENCE_S
 from device.classroom.hub.store import Store
+from device.classroom.member.member import Member
 from device.classroom.protocol.messages import MatchRules, ResultNote
 from device.storage.match_setup import Team
 from referee.inputs import InputError
@@ -261,6 +262,24 @@ def test_finish_waits_for_the_answer_to_an_open_question():
         assert not table.snapshot.match.over
         table.answer(table.snapshot.question.id, 1)
         assert until(lambda: scores(hub)) == [(1, 0)]
+
+
+@pytest.mark.parametrize("was_in_play", [False, True])
+def test_finish_ends_a_match_that_the_hub_has_yet_to_hear_of_unless_it_was_meant_for_the_last(
+    monkeypatch, was_in_play
+):
+    with Hub(None) as hub:
+        (table,) = seat_tablets(hub, 1)
+        if was_in_play:
+            table.kick_off()
+            until(lambda: hub.overview.tables[0].state.in_play)
+        monkeypatch.setattr(Member, "_report", lambda _: None)
+        table.new_match(table.snapshot.setup)
+        table.kick_off()
+        hub.command("finish")
+        hub.command("mute")
+        until(lambda: table.snapshot.muted)
+        assert table.snapshot.running == was_in_play
 
 
 def test_start_all_plays_fixtures_with_the_newest_rules_and_deleting_the_class_keeps_them():
