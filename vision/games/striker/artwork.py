@@ -32,6 +32,12 @@ PROBE_MM = 2.5
 """The spacing at which a card's detail is compared: about a cell."""
 SAME_DETAIL = 0.65
 """Two views of one card correlate better, even with a finger on it. Two cards in one place seldom do."""
+IN_PLAIN_SIGHT = 0.35
+"""A place is in plain sight while hands and movement cover less than this share of it."""
+BARE = 0.15
+"""No card lies on a place if less than this share of it could be one. A card's print takes about 0.6."""
+RIM_MM = 4.0
+"""How far beyond a card its edge and shadow show as detail."""
 
 
 def detail_of(picture: Array) -> Array:
@@ -89,6 +95,11 @@ def outline_mm(card: Sighting, margin_mm: float = 0) -> Array:
     return np.asarray(corners @ turning(radians(card.angle_deg)) + card.at_mm)
 
 
+def paint(mask: Array, grid: Grid, card: Sighting, value: int) -> Array:
+    corners = np.rint(to_cells(grid, outline_mm(card, RIM_MM))).astype(np.int32)
+    return cv2.fillConvexPoly(mask, corners, (value,))
+
+
 def share_a_place(card: Sighting, other: Sighting) -> bool:
     """Whether the upper of two cards hides most of the other."""
     return dist(card.at_mm, other.at_mm) < min(card.size_mm) / 2
@@ -104,6 +115,10 @@ class DetailView:
     hands: Array
     unsettled: Array
     """A mask of the cells whose detail has changed within `SETTLE_S`."""
+    things: Array
+    """A mask of all that is neither the bare table nor a counted card."""
+    unclear: Array
+    """A mask of where the table may only seem bare."""
 
 
 class Imprint:
@@ -125,6 +140,15 @@ class Imprint:
         if view.grid is not self._grid:
             self._grid, self._cells = view.grid, to_cells(view.grid, self.points_mm)
         return sample(picture, self._cells)
+
+
+def is_in_plain_sight(imprint: Imprint, view: DetailView) -> bool:
+    return imprint.share_of(view, view.hands) + imprint.share_of(view, view.unsettled) < IN_PLAIN_SIGHT
+
+
+def is_seen_bare(imprint: Imprint, view: DetailView) -> bool:
+    """Whether most of the place is in clear view, and nothing but counted cards shows on any of it."""
+    return imprint.share_of(view, view.things) < BARE and imprint.share_of(view, view.unclear) < 0.5
 
 
 class DetailHistory:
@@ -149,7 +173,8 @@ class DetailHistory:
             unsettled = np.full_like(detail, 255)
         else:
             unsettled = unlike(detail, before.detail)
-        views.append(DetailView(t, scene.grid, detail, scene.hands.copy(), unsettled))
+        things, unclear = scene.differs | unsettled, cv2.compare(scene.may_hide_a_hand, 0, cv2.CMP_GT)
+        views.append(DetailView(t, scene.grid, detail, scene.hands.copy(), unsettled, things, unclear))
         while t - views[0].t > KEPT_S and len(views) > 2:
             views.popleft()
         return views[-1]

@@ -11,8 +11,8 @@ import cv2
 import numpy as np
 
 from referee.geometry import SIDES, Point, Side, Sides
-from vision.games.striker.artwork import DETAIL_CELLS, DetailView, Imprint, spread_over
-from vision.games.striker.card_search import NEAR_MM, RIM_MM
+from vision.games.striker.artwork import DETAIL_CELLS, RIM_MM, DetailView, Imprint, spread_over
+from vision.games.striker.card_search import NEAR_MM
 from vision.locating.view import Array
 from vision.sighting import Sighting
 
@@ -22,8 +22,6 @@ REMEMBERED = 3
 """Each side's last cards show where it lays them, which a taught board's file does not."""
 DECK_COST, MOST_DECK_COST = 15.0, 4.0
 """For each unit of margin by which a card is like the other side's sample. Decks are sometimes swapped."""
-EITHER_SIDE = 3.0
-"""A card may be the less likely side's, if that costs no more than this."""
 
 HELD = 5.0
 """A card whose signs of being held cost this much is not taken for played. Only its size is enough alone."""

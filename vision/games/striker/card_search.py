@@ -16,10 +16,9 @@ from vision.games.striker.artwork import (
     detail_of,
     fine_lines,
     inked,
-    outline_mm,
+    paint,
     share_a_place,
     spread_over,
-    to_cells,
     unlike,
     unlike_anywhere_near,
 )
@@ -57,8 +56,6 @@ LEAST_CONFIDENCE = 0.5
 CLEAR_MARGIN, PATIENT_TRIES = 0.5, 2
 """A hand can pass for the mark that tells two cards apart. Under this margin it gets two tries to go,
 and then only half of the margin counts."""
-RIM_MM = 4.0
-"""How far beyond a card its edge and shadow show as detail."""
 
 
 @dataclass(eq=False)
@@ -99,7 +96,6 @@ class CardSearch:
         self._stirred_t = self._busy_t = self._unrest = self._expected = self._in_an_arm = blank
         self._usual_mm = usual_mm
         self._known: Collection[Sighting] = ()
-        self._held: Collection[Sighting] = ()
         self._is_sifted = False
         self._began_t = self._refreshed_t = self._failed_t = -inf
 
@@ -121,7 +117,7 @@ class CardSearch:
         self.added = inked(view.detail) & unlike(view.detail, self._empty) & self._in_picture
         self.unexplained = self.added & unlike_anywhere_near(view.detail, self._familiar)
         self._is_sifted = not cv2.countNonZero(view.hands)
-        self._known, self._held = (*lying, *held), held
+        self._known = (*lying, *held)
         for card in self._known:
             self._explain(view, card)
         self._in_an_arm = cv2.dilate(_fullness(scene.arms), masks.SQUARE)
@@ -153,7 +149,7 @@ class CardSearch:
     def forget(self, view: DetailView, card: Sighting) -> None:
         """Whatever lies where this card did is new, however like the card it is."""
         if view.grid is self._grid:
-            cv2.copyTo(self._empty, _paint(np.zeros_like(self._empty), view, card, 255), self._familiar)
+            cv2.copyTo(self._empty, paint(np.zeros_like(self._empty), view.grid, card, 255), self._familiar)
 
     def is_familiar(self, view: DetailView, imprint: Imprint) -> bool:
         return imprint.shows_in(replace(view, detail=self._familiar))
@@ -191,11 +187,6 @@ class CardSearch:
         since_t = min((patch.since_t for patch in retried if patch.unchanged), default=view.t)
         failures = min(1 + max((patch.failures for patch in retried), default=0), MOST_PATCHES)
         imprint = Imprint(view, spread_over(at_mm, (width_mm, width_mm)))
-        cells = view.grid.around(at_mm, width_mm / 2)
-        in_a_fan = any(dist(at_mm, held.at_mm) < 2 * width_mm for held in self._held)
-        is_alone = not (in_a_fan or self._in_an_arm[blocks_of(cells)].any())
-        if since_t < view.t and is_alone and share < CARD_LIKE and not card:
-            self._familiar[cells] = view.detail[cells]
         is_card_like = share >= CARD_LIKE and since_t - self._began_t > TOGETHER_S
         self.unread = [patch for patch in self.unread if patch not in retried]
         likeliest = card.kind.removeprefix("card:") if card else None
@@ -228,7 +219,7 @@ class CardSearch:
         self.unexplained[cells] &= fine_lines(scene.picture[cells]) | cv2.bitwise_not(near_hand[cells])
 
     def _explain(self, view: DetailView, card: Sighting) -> None:
-        _paint(self.unexplained, view, card, 0)
+        paint(self.unexplained, view.grid, card, 0)
 
     def _most_promising(self, view: DetailView) -> tuple[Point, float]:
         """The middle of the least tried new print at rest, and the share of a card that it fills, or 0."""
@@ -264,8 +255,3 @@ def _is_touched(view: DetailView, card: Sighting) -> bool:
 
 def _fullness(mask: Array) -> Array:
     return np.minimum(by_block(mask) * np.float32(1 / (255 * FULL_BLOCK)), 1)
-
-
-def _paint(mask: Array, view: DetailView, card: Sighting, value: int) -> Array:
-    corners = np.rint(to_cells(view.grid, outline_mm(card, RIM_MM))).astype(np.int32)
-    return cv2.fillConvexPoly(mask, corners, (value,))

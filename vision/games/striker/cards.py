@@ -9,17 +9,17 @@ from referee.inputs import Json
 from referee.striker import rulebook as book
 from referee.striker.layout import kind_of
 from vision.games.striker import wording as say
+from vision.games.striker.card_timing import Lag
 from vision.games.striker.differences import Difference
 from vision.games.striker.laid_card import BACK, Age, LaidCard
 from vision.games.striker.laid_cards import Pair
 from vision.games.striker.moment import Event, Moment
-from vision.games.striker.timing import IDLE_S, TOGETHER_S
+from vision.games.striker.timing import AT_ONCE_S, IDLE_S
+from vision.games.striker.turns import BEYOND_DOUBT, WORTH_ASKING, doubt_of, is_complete
 from vision.reports import Answer, Evidence, Hint, Proposal, Question
 
-AT_ONCE_S = 0.75
-"""From the attacker's card showing to the defender's hand coming. The cards land 0.15 s further apart."""
 LATE_S = 1.05
-"""Long enough to see the attacker's card and choose another. Between the two, the players are asked."""
+"""Long enough to see the attacker's card and choose another."""
 TOSS_UP = 1.0
 """If it costs less than this to take each card for the other side's, the players are asked."""
 
@@ -30,8 +30,8 @@ class PlayCards:
     def __init__(self) -> None:
         self._set_aside: dict[LaidCard, str] = {}
         """A pair that was refused or taken back, with its faces. It waits for one card to be changed."""
-        self._unread_t = dict.fromkeys(SIDES, -inf)
-        """When each side last had a card on the table that could not be read."""
+        self._asked_t = -inf
+        """When cards that were left uncounted were last asked about."""
 
     def set_aside(self, pair: Pair) -> None:
         self._set_aside = {card: card.face for card in pair.values()}
@@ -39,55 +39,82 @@ class PlayCards:
             card.age = Age.NEW
 
     def read(self, now: Moment) -> Event | None:
-        cards = now.table.cards
-        for patch in cards.unreadable:
-            self._unread_t[cards.side_at(patch.at_mm)] = now.t
         pair = now.play_cards(Age.TOUCHED)
         if not pair:
             return None
         if self._is_set_aside(pair):
             return self._insisted_on(now, pair)
-        if not _is_a_turn(now, pair):
+        is_possible = now.allows(_action(pair))
+        if doubt_of(now, pair) > BEYOND_DOUBT or not (is_possible or _are_new(pair)):
             newest = max(pair.values(), key=lambda card: (card.age, card.shown_t))
             likely = newest.age > Age.TOUCHED or now.clock_went_on or newest.arrival.from_the_start
-            played = likely and _played_out(now, _shown_t(pair)) and now.allows(_action(pair))
+            played = likely and is_possible and _played_out(now, _shown_t(pair))
             return _ask_if_they_count(now, pair) if played else None
+        if not is_complete(now, pair):
+            return None
+        if (earlier := self._uncounted(now, before=pair)) and (question := earlier.explain()):
+            return question
         event = self._rule(now, pair)
         if isinstance(event, Proposal) and not now.allows(event.action):
             self.set_aside(pair)
         else:
-            cards.spend(pair)
+            now.table.cards.spend(pair)
         return event
 
     def difference(self, now: Moment) -> Difference | None:
-        """Cards that lie there uncounted: they were refused, may be no turn, or lack their partner."""
-        fresh = [card for card in now.table.cards.in_play if card.age == Age.NEW and card.is_play_card]
-        if now.state.awaiting != "cards" or not fresh:
+        """Cards that are uncounted: they were refused, may be no turn, or lack their partner."""
+        if now.state.awaiting != "cards":
             return None
-        pair, since_t = now.play_cards(Age.TOUCHED), max(card.shown_t for card in fresh)
-        if self._is_set_aside(pair):
-            if now.allows(_action(pair)):
-                return None
-            return Difference("cards", since_t, Hint(book.NOT_IN_HAND), partial(_ask_if_refilled, now, pair))
-        if pair and _may_be_a_turn(pair) and now.allows(_action(pair)):
-            return Difference("cards", since_t, explain=partial(_ask_if_they_count, now, pair))
-        if not now.uncounted_cards or now.new_cards(BACK):
+        pair = now.play_cards(Age.TOUCHED)
+        if not self._is_set_aside(pair):
+            return self._uncounted(now, before={})
+        if now.allows(_action(pair)):
             return None
-        may_be_coming = now.table.cards.frames_seen_t < now.t
-        explain = partial(_ask_for_other_card, now, now.uncounted_cards[-1])
-        return Difference("cards", since_t, explain=explain, is_sure=not may_be_coming)
+        since_t = max(card.shown_t for card in pair.values())
+        return Difference("cards", since_t, Hint(book.NOT_IN_HAND), partial(_ask_if_refilled, now, pair))
+
+    def _uncounted(self, now: Moment, before: Pair) -> Difference | None:
+        """What lay as if played, ahead of that pair, and got no ruling. Clearing it away settles nothing."""
+        laid, until_t = now.table.cards, _shown_t(before) - AT_ONCE_S if before else inf
+        cards = [
+            card
+            for card in laid.uncounted
+            if card.shown_t < until_t and card not in self._set_aside
+            if card.shown or card.seen_t - card.shown_t > AT_ONCE_S
+        ]
+        if not cards or (since_t := cards[-1].shown_t) < max(self._asked_t, now.table.doubted_t):
+            return None
+        touched = [card for card in laid.in_play if card.is_play_card and card.age == Age.TOUCHED]
+        for _, pair in laid.pairs(cards + ([] if before else touched))[:1]:
+            if doubt_of(now, pair) < WORTH_ASKING and now.allows(_action(pair)):
+                return Difference("cards", since_t, explain=partial(self._ask_about_pair, now, pair, before))
+        card = next((card for card in reversed(cards) if card.age == Age.NEW and not card.strayed), None)
+        if card is None or now.new_cards(BACK):
+            return None
+        is_over = bool(before) or not card.in_play
+        is_sure = is_over or laid.frames_seen_t == now.t
+        return Difference(
+            "cards", since_t, None, partial(self._ask_about_one, now, card, is_over), None, is_sure
+        )
+
+    def _ask_about_pair(self, now: Moment, pair: Pair, next_pair: Pair) -> Question | None:
+        self._asked_t, ages = now.t, {card: card.age for card in next_pair.values()}
+        question = _ask_if_they_count(now, pair)
+        for card, age in ages.items():
+            card.age = age
+        return question
+
+    def _ask_about_one(self, now: Moment, card: LaidCard, is_over: bool) -> Question:
+        self._asked_t = now.t
+        return _ask_if_it_was_a_turn(now, card) if is_over else _ask_for_other_card(now, card)
 
     def _is_set_aside(self, pair: Pair) -> bool:
         return bool(pair) and all(self._set_aside.get(card) == card.face for card in pair.values())
 
     def _rule(self, now: Moment, pair: Pair) -> Event:
-        seen, attacking = _evidence(now, pair), pair[now.state.attacker]
-        behind_s = 0.0 if any(card in self._set_aside for card in pair.values()) else _behind_s(now, pair)
-        all_seen = _is_new(now, attacking) and self._unread_t[now.state.defender] < attacking.shown_t
-        all_seen &= attacking.shown_t > now.table.ruled_t - AT_ONCE_S
-        defending = pair[now.state.defender]
-        all_seen &= not (defending.may_have_lain_unseen or defending.strayed or attacking.strayed)
-        late = {"late": True} if LATE_S < behind_s < IDLE_S and all_seen else {}
+        seen, lag = _evidence(now, pair), self._lag(now, pair)
+        # A card that looks like last turn's may only have been pushed, and then its timing proves nothing.
+        late = {"late": True} if _are_new(pair) and LATE_S < lag.proven_s < IDLE_S else {}
         readings = [{**action, **late} for action in _readings(now, pair)]
         legal = [action for action in readings if now.allows(action)]
         if not legal:
@@ -99,11 +126,18 @@ class PlayCards:
         best = legal[0]
         if len(legal) > 1:
             return Question(say.WHICH_CARDS, tuple(Answer(say.cards(a), (a,)) for a in legal), seen)
-        matters = behind_s > LATE_S or kind_of(best["home"]) == kind_of(best["away"])
-        if behind_s > AT_ONCE_S and matters and not late:
+        decides_the_turn = kind_of(best["home"]) == kind_of(best["away"])
+        if not late and (lag.seeming_s > AT_ONCE_S or (decides_the_turn and lag.longest_s > LATE_S)):
             answers = (Answer(say.AT_ONCE, (best,)), Answer(say.LATE, ({**best, "late": True},)))
             return Question(say.WAS_IT_LATE, answers, seen)
         return Proposal(best, seen)
+
+    def _lag(self, now: Moment, pair: Pair) -> Lag:
+        """Of the defender's card. Changing a refused card takes as long as it takes."""
+        if any(card in self._set_aside for card in pair.values()):
+            return Lag(0, 0, 0)
+        attacking, defending = (pair[side].arrival for side in (now.state.attacker, now.state.defender))
+        return Lag.of(attacking, defending, not_before_t=now.table.ruled_t)
 
     def _insisted_on(self, now: Moment, pair: Pair) -> Question | None:
         """The players go on with cards that the referee has not accepted."""
@@ -125,6 +159,13 @@ def _ask_for_other_card(now: Moment, card: LaidCard) -> Question:
         seen = Evidence(card.evidence(now.t).from_t, now.t, patch.at_mm)
         return Question(say.which_card(side), (*answers, Answer(say.LAY_IT_AGAIN)), seen)
     return Question(say.which_card(side), (Answer(say.NOT_LAID_YET), *answers), card.evidence(now.t))
+
+
+def _ask_if_it_was_a_turn(now: Moment, card: LaidCard) -> Question:
+    """One card came and went. Its partner may have been hidden all the while."""
+    actions = (action for action in now.likely_cards() if action[card.side] == card.face)
+    answers = (Answer(say.NO_TURN), *(Answer(say.cards(action), (action,)) for action in actions))
+    return Question(say.TURN_UNSEEN, answers, card.evidence(now.t))
 
 
 def _ask_if_refilled(now: Moment, pair: Pair) -> Question | None:
@@ -154,46 +195,8 @@ def _shown_t(pair: Pair) -> float:
     return min(card.shown_t for card in pair.values())
 
 
-def _behind_s(now: Moment, pair: Pair) -> float:
-    """For how long the attacker's card was seen face up while the defender's was seen to be missing."""
-    return pair[now.state.defender].arrival.absent_t - pair[now.state.attacker].shown_t
-
-
-def _together(pair: Pair) -> bool:
-    first, second = sorted(pair.values(), key=lambda card: card.shown_t)
-    return (
-        second.arrival.absent_t if second.unshown_t > -inf else second.shown_t
-    ) - first.shown_t < TOGETHER_S
-
-
-def _is_new(now: Moment, card: LaidCard) -> bool:
-    """Last turn's face in another position is its twin, if it came after the clock was moved on."""
-    after_clock = now.clock_went_on and now.table.time.arrival.to_t < card.shown_t
-    return card.age == Age.NEW or (card.age == Age.SHIFTED and after_clock and not card.put_away)
-
-
-def _are_new(now: Moment, pair: Pair) -> bool:
-    older, newer = sorted(pair.values(), key=lambda card: card.age)
-    if older.age == Age.NEW:
-        return True
-    if older.age < Age.SHIFTED or not now.allows(_action(pair)):
-        return False
-    if newer.age == Age.NEW:
-        lag_s = newer.shown_t - older.shown_t
-        in_step = abs(lag_s) < AT_ONCE_S if older.put_away else lag_s < 0 or _together(pair)
-        # The older card's player may yet lay another, at once with the new one.
-        return _is_new(now, older) or (in_step and (lag_s < 0 or now.t - newer.shown_t > AT_ONCE_S))
-    return _is_new(now, older) and _is_new(now, newer)
-
-
-def _is_a_turn(now: Moment, pair: Pair) -> bool:
-    """Beyond doubt. A card that came by itself, far from where cards are played, may only be laid aside."""
-    return _are_new(now, pair) and (_together(pair) or not any(card.strayed for card in pair.values()))
-
-
-def _may_be_a_turn(pair: Pair) -> bool:
-    """A card that looks like last turn's may be a second one of its kind, if a hand has been there."""
-    return _together(pair) or all(card.age >= Age.SHIFTED and not card.put_away for card in pair.values())
+def _are_new(pair: Pair) -> bool:
+    return all(card.age == Age.NEW for card in pair.values())
 
 
 def _played_out(now: Moment, shown_t: float) -> bool:

@@ -25,8 +25,13 @@ def hidden_since_before(space: Space, card: LaidCard) -> bool:
     return space.hidden_t is not None and space.hidden_t < card.shown_t
 
 
-def keepers_when_turned(goal: dict[str, Space], card: LaidCard) -> dict[str, KeepersInZone]:
-    return {zone: _keepers_in(space, card) for zone, space in goal.items()}
+def keepers_when_turned(goal: dict[str, Space], card: LaidCard, allowed: int) -> dict[str, KeepersInZone]:
+    """If that makes more than are `allowed`, one was slid across and counted twice: the doubtful ones go."""
+    zones = {zone: _keepers_in(space, card) for zone, space in goal.items()}
+    for name, zone in sorted(zones.items(), key=lambda entry: -goal[entry[0]].changed_t):
+        if len(keepers(zones)) > allowed and not zone.sure:
+            zones[name] = KeepersInZone(max(zone.count - 1, 0), sure=False)
+    return zones
 
 
 def _keepers_in(space: Space, card: LaidCard) -> KeepersInZone:
@@ -36,12 +41,12 @@ def _keepers_in(space: Space, card: LaidCard) -> KeepersInZone:
     sure only if it began first and put a keeper down.
     """
     begun = [reading for reading in space.readings if reading.from_t < card.shown_t] or [space.readings[0]]
-    last = begun[-1]
     before = next((reading for reading in reversed(begun) if reading.to_t <= card.unshown_t), begun[0])
-    began_first = last.from_t <= card.unshown_t
-    likelier = last if began_first or last.to_t < card.shown_t else before
-    put_down = began_first and bool(last.found) and last.to_t <= card.shown_t
-    sure = put_down or bool(before.found) == bool(last.found)
+    counting = (one for one in reversed(begun) if one.from_t <= card.unshown_t or one.to_t < card.shown_t)
+    likelier = next(counting, before)
+    put_down = bool(likelier.found) and likelier.from_t <= card.unshown_t and likelier.to_t <= card.shown_t
+    agreeing = (likelier, begun[-1]) if put_down else (before, likelier, begun[-1])
+    sure = len({bool(reading.found) for reading in agreeing}) == 1
     return KeepersInZone(
         len(likelier.found), sure and not likelier.unknown and not hidden_since_before(space, card)
     )

@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
-from math import inf
+from math import dist, hypot, inf
 
 import cv2
 import numpy as np
 
 from referee.geometry import Side
-from vision.games.striker.artwork import DetailHistory, DetailView, Imprint, outline_mm
-from vision.games.striker.timing import UNSEEN_HAND_S
+from vision.games.striker.artwork import Imprint, outline_mm
+from vision.games.striker.card_timing import CardTiming
+from vision.locating.view import Array
 from vision.reports import Evidence
 from vision.sighting import Sighting
 
@@ -19,8 +20,10 @@ AIMS = ("left", "centre", "right")
 
 DOUBTFUL_MARGIN = 0.25
 """A card that beats the next kind by less may be that kind. 99 of 100 readings have twice as much."""
-IN_PLAIN_SIGHT = 0.35
-"""A place is in plain sight while hands and movement cover less than this share of it."""
+EITHER_SIDE = 3.0
+"""A card may be the less likely side's, if that costs no more than this. In the units of `card_odds`."""
+UNMOVED = 6.0
+"""What speaks against a twin having been laid exactly on a counted card: more than anything can excuse."""
 
 
 class Age(IntEnum):
@@ -31,40 +34,6 @@ class Age(IntEnum):
     SHIFTED = 2
     """The face of a counted card in another position: pushed, or its twin."""
     NEW = 3
-
-
-@dataclass(frozen=True)
-class CardTiming:
-    """A card came between two moments."""
-
-    absent_t: float
-    """When its place was last seen without it. Minus infinity if it never was."""
-    shown_t: float
-    """From when it showed there."""
-    handled: bool = True
-    """A hand was there in between, or may have been. Otherwise the card can only have slid."""
-    from_the_start: bool = False
-    """It lay there when watching began."""
-
-    @classmethod
-    def of(cls, imprint: Imprint, history: DetailHistory) -> "CardTiming":
-        """Looks back, so that it does not matter how long the card had to wait to be read."""
-        shown_t, unbroken, handled, later_t = history.views[-1].t, True, False, history.views[-1].t
-        for view in reversed(history.views):
-            handled = handled or imprint.share_of(view, view.hands) > 0 or later_t - view.t > UNSEEN_HAND_S
-            later_t = view.t
-            if imprint.shows_in(view):
-                shown_t = view.t if unbroken else shown_t
-            elif is_in_plain_sight(imprint, view):
-                return cls(view.t, shown_t, handled)
-            else:
-                unbroken = False
-        oldest = history.views[0]
-        return cls(-inf, shown_t, from_the_start=oldest.t == history.began_t and imprint.shows_in(oldest))
-
-
-def is_in_plain_sight(imprint: Imprint, view: DetailView) -> bool:
-    return imprint.share_of(view, view.hands) + imprint.share_of(view, view.unsettled) < IN_PLAIN_SIGHT
 
 
 @dataclass(eq=False)
@@ -78,7 +47,12 @@ class LaidCard:
     """How unlikely it is to be each side's, in the units of `card_odds`."""
     strayed: bool
     """It lies far from where cards are played."""
+    is_off_board: bool
+    pictured_px: Array
+    """Its corners in the camera's picture. Off the board, that is where it stays if the board is moved."""
     age: Age = Age.NEW
+    moved_margin: float = 0
+    """If it has shifted: by how much a counted card's being moved explains it better than a play."""
     shown: bool = True
     hidden: bool = False
     """A hand or a movement is in the way. If neither shown nor hidden, it has something else on it."""
@@ -86,8 +60,6 @@ class LaidCard:
     """If it lay face down first: when its back was last seen."""
     put_away: bool = False
     """It seems to have been laid aside, not played."""
-    may_have_lain_unseen: bool = False
-    """When it seemed absent, it had just shown, or its place was burnt out or held something unread."""
 
     @property
     def face(self) -> str:
@@ -108,6 +80,19 @@ class LaidCard:
         """Whose it most likely is."""
         return min(self.side_costs, key=lambda side: self.side_costs[side])
 
+    def may_be(self, side: Side) -> bool:
+        return self.side_costs[side] - self.side_costs[self.side] <= EITHER_SIDE
+
+    @property
+    def in_play(self) -> bool:
+        """It has been neither put away nor covered."""
+        return (self.shown or self.hidden) and not self.put_away
+
+    @property
+    def oldness(self) -> float:
+        """What speaks against its being newly played, in the units of `card_odds`."""
+        return {Age.NEW: 0, Age.SHIFTED: self.moved_margin}.get(self.age, UNMOVED)
+
     @property
     def shown_t(self) -> float:
         return self.arrival.shown_t
@@ -117,12 +102,13 @@ class LaidCard:
         """When its face was last known not to show."""
         return max(self.arrival.absent_t, self.turned_t or -inf)
 
-    def lies_as(self, other: "LaidCard", leeway: float = 1) -> bool:
-        """Whether no corner is farther from where it was than the two readings' errors explain."""
-        ours, theirs = (outline_mm(card.sighting) for card in (self, other))
-        # Many cards look the same either way up.
-        shift_mm = min(np.hypot(*(np.roll(ours, half, 0) - theirs).T).max() for half in (0, 2))
-        return bool(shift_mm < leeway * (self.sighting.error_mm + other.sighting.error_mm))
+    def shift_from(self, old: "LaidCard") -> float:
+        """How far any corner is from where it was, as a multiple of the two readings' errors."""
+        shift_mm = _farthest(outline_mm(self.sighting), outline_mm(old.sighting))
+        if old.is_off_board:
+            mm_per_px = hypot(*self.sighting.size_mm) / dist(self.pictured_px[0], self.pictured_px[2])
+            shift_mm = min(shift_mm, mm_per_px * _farthest(self.pictured_px, old.pictured_px))
+        return shift_mm / (self.sighting.error_mm + old.sighting.error_mm)
 
     def found_again_as(self, card: "LaidCard") -> "LaidCard":
         """Takes over a later reading of itself, and keeps the time at which it first came."""
@@ -130,6 +116,7 @@ class LaidCard:
             self.sighting = card.sighting
         self.imprint, self.seen_t, self.shown, self.hidden = card.imprint, card.seen_t, True, False
         self.side_costs, self.strayed, self.age = card.side_costs, card.strayed, max(self.age, Age.TOUCHED)
+        self.is_off_board, self.pictured_px = card.is_off_board, card.pictured_px
         return self
 
     def overlaps(self, other: "LaidCard") -> bool:
@@ -140,3 +127,8 @@ class LaidCard:
         """For the replay of its coming, up to now."""
         from_t = self.unshown_t if self.unshown_t > -inf else self.shown_t
         return Evidence(from_t, t, self.sighting.at_mm, (), self.sighting.error_mm)
+
+
+def _farthest(corners: Array, others: Array) -> float:
+    """Many cards look the same either way up."""
+    return float(min(np.hypot(*(np.roll(corners, half, 0) - others).T).max() for half in (0, 2)))

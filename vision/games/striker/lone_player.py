@@ -73,7 +73,8 @@ class LonePlayer:
     def _recognise_uncovered_cards(self) -> None:
         """Clearing a pile shows each earlier card again, exactly where it was counted."""
         for card in self._table.cards.lying:
-            if any(old is not card and old.face == card.face and old.lies_as(card) for old in self._counted):
+            twins = (old for old in self._counted if old is not card and old.face == card.face)
+            if any(card.shift_from(old) < 1 for old in twins):
                 card.age = min(card.age, Age.TOUCHED)
 
     def _read(self, now: Moment) -> Event | None:

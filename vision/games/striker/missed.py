@@ -129,7 +129,7 @@ def ask_about_shot(now: Moment) -> Question | None:
     ):
         return None
     now.table.cards.spend()
-    saved = card.face in keepers(keepers_when_turned(goal, card))
+    saved = card.face in keepers(keepers_when_turned(goal, card, now.rules.keepers_allowed(state, False)))
     kick_off = {"do": "correct", "attacker": state.defender, "ball": now.rules.layout.centre(state.defender)}
     scored = {**kick_off, "score": add_one(state.score, state.attacker).model_dump()}
     answers = (Answer(say.SAVED, (kick_off,)), Answer(say.GOAL, (scored,)))[:: 1 if saved else -1]

@@ -72,10 +72,10 @@ class Moment:
     def likely_cards(self) -> list[Json]:
         """Every pair that the hands hold, the likeliest first.
 
-        Those that agree with a card in sight lead, then with one that was half read, then the commonest.
+        Those that agree with an uncounted card lead, then with one that was half read, then the commonest.
         """
         cards, hands = self.table.cards, self.state.hands
-        seen = {card.side: card.face for card in cards.lying if card.age == Age.NEW and card.is_play_card}
+        seen = {card.side: card.face for card in reversed(cards.uncounted) if not card.put_away}
         half_read = {cards.side_at(patch.at_mm): patch.likeliest for patch in cards.unreadable}
 
         def likelihood(pair: Json) -> tuple[int, ...]:
@@ -150,7 +150,8 @@ class Moment:
 
     def gave_up_on(self, action: Json) -> bool:
         """Whether the players seem to have stopped, and `action` is all that the period lacks."""
-        return self.t - self.table.changed_t > IDLE_S and self.cards_cleared and self.ends_period(action)
+        idle_s = self.t - max(self.table.changed_t, self.table.cards.went_t)
+        return idle_s > IDLE_S and self.cards_cleared and self.ends_period(action)
 
 
 def best_first(answers: list[Answer], best: Json) -> tuple[Answer, ...]:

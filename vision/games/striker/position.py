@@ -62,9 +62,9 @@ class TablePosition:
 
     @property
     def changed_t(self) -> float:
-        """Since when the table has been at rest: nothing played, and no piece put down or taken."""
+        """Since when the table has been at rest: nothing played, no chip moved, and no card laid."""
         chips_t = (chip.missing_t or chip.arrival.to_t for chip in self.chips)
-        return max(self.ruled_t, self.cards.changed_t, *chips_t, *(z.changed_t for z in self.zones.values()))
+        return max(self.ruled_t, self.cards.came_t, *chips_t, *(z.changed_t for z in self.zones.values()))
 
     @property
     def chips(self) -> tuple[Chip[Any], ...]:

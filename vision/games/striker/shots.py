@@ -37,8 +37,9 @@ class Shots:
                 return _skipped(now)
             zones = {zone: KeepersInZone(len(space.reading.found), sure=True) for zone, space in goal.items()}
         else:
-            zones = keepers_when_turned(goal, card)
-            all_found = len(keepers(zones)) >= now.rules.keepers_allowed(now.state, now.super_shot_laid)
+            allowed = now.rules.keepers_allowed(now.state, now.super_shot_laid)
+            zones = keepers_when_turned(goal, card, allowed)
+            all_found = len(keepers(zones)) >= allowed
             needed = [space for zone, space in goal.items() if zones[zone].count or not all_found]
             if (
                 any(hidden_since_before(space, card) for space in needed)
@@ -64,8 +65,10 @@ def _rule(now: Moment, card: LaidCard, zones: dict[str, KeepersInZone]) -> Event
     if len({aim in shot["keepers"] for aim in aims}) > 1:
         return Question(say.WHICH_AIM, tuple(Answer(say.AIMS[a], ({**shot, "aim": a},)) for a in aims), seen)
     shot["aim"] = aims[0]
-    short = len(shot["keepers"]) < now.rules.keepers_allowed(now.state, now.super_shot_laid)
-    if question := _doubt_keeper(now, card, shot, zones[aims[0]], short):
+    allowed = now.rules.keepers_allowed(now.state, now.super_shot_laid)
+    short = len(shot["keepers"]) < allowed
+    may_be_here = sum(zone.count for zone in zones.values() if zone.sure) < allowed
+    if question := _doubt_keeper(now, card, shot, zones[aims[0]], short, may_be_here):
         return question
     has_no_frame = now.rules.layout.super_shot_slot_mm is None and not now.super_shot_laid
     if short and has_no_frame and now.allows(spent := {**shot, "super": True}):
@@ -75,14 +78,17 @@ def _rule(now: Moment, card: LaidCard, zones: dict[str, KeepersInZone]) -> Event
 
 
 def _doubt_keeper(
-    now: Moment, card: LaidCard, shot: Json, kept: KeepersInZone, short: bool
+    now: Moment, card: LaidCard, shot: Json, kept: KeepersInZone, short: bool, may_be_here: bool
 ) -> Question | None:
-    """Asks unless the zone aimed at was plainly kept or plainly open. If `short`, a keeper is missing."""
+    """Asks unless the zone aimed at was plainly kept or plainly open.
+
+    If `short`, a keeper is missing. If one `may_be_here`, not all are known for sure to have stood elsewhere.
+    """
     zone = now.goal[shot["aim"]]
     unwatched = card.shown_t - card.unshown_t > ASK_AFTER_S
     unready = short and not kept.count and (card.turned_t is None or not shot["keepers"] or unwatched)
     answers = _saved_or_scored(now, shot)
-    if len(answers) < 2 or not (unready or (not kept.sure and (kept.count or short))):
+    if len(answers) < 2 or not (unready or (not kept.sure and may_be_here)):
         return None
     likely_goal = not kept.count and zone.clear and not zone.reading.unknown and not unwatched
     seen = Evidence(card.evidence(now.t).from_t, now.t, zone.at_mm)

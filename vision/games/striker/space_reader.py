@@ -160,6 +160,7 @@ class SpaceReader:
             sighter.prepare([kind])
         self._in_order = list(self._activities.values())
         self._is_square = np.array([activity.is_square for activity in self._in_order], bool)
+        self._has_a_hand = np.zeros_like(self._is_square)
         self._grid: Grid | None = None
         self._boxes = self._wide_boxes = np.empty((0, 4), np.intp)
         self._last_t = -inf
@@ -193,9 +194,12 @@ class SpaceReader:
                 self._cells(scene.grid, HAND_GAP_MM),
             )
         speck = SPECK_MM2 / scene.grid.cell_mm**2
-        moving = _counts(scene.moving, self._boxes) > speck
-        on, beside = (_counts(scene.hands, np.vstack([self._boxes, self._wide_boxes])) > speck).reshape(2, -1)
-        beside |= (_counts(scene.arms, self._boxes) > speck) & self._is_square
+        both = np.vstack([self._boxes, self._wide_boxes])
+        moving, moving_beside = (_counts(scene.moving, both) > speck).reshape(2, -1)
+        on, beside = (_counts(scene.hands, both) > speck).reshape(2, -1)
+        # A hand cannot leave without moving, though the scene may lose one whose arm is the table's colour.
+        self._has_a_hand = beside | (self._has_a_hand & ~moving_beside & (not scene.interrupted))
+        beside = beside | ((self._has_a_hand | (_counts(scene.arms, self._boxes) > speck)) & self._is_square)
         moving |= scene.interrupted
         on |= scene.t - self._last_t > UNSEEN_HAND_S
         for index in np.flatnonzero(beside).tolist():

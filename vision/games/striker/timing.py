@@ -8,5 +8,7 @@ ASK_AFTER_S = 2.7
 """How long a doubt may wait to clear itself up, so that it is asked within 3 s even on a slow box."""
 IDLE_S = 8.0
 """After this long with nothing played, the players have stopped."""
+AT_ONCE_S = 0.75
+"""Two cards that are laid within this time of each other were laid at once."""
 TOGETHER_S = 1.5
 """One movement of the hands: laying the two cards of a turn, turning a card over, or pushing it aside."""

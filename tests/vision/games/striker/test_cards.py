@@ -70,12 +70,15 @@ def test_cards_left_out_are_not_counted_again_after_a_bump_and_new_ones_on_top_a
     assert not seen.questions
 
 
-def test_the_same_pair_laid_on_top_of_itself_is_a_new_turn_and_can_be_late():
+def test_the_same_pair_laid_on_top_of_itself_is_a_new_turn_but_only_asked_about_if_late():
+    """The attacker's old card may only have been pushed."""
     game, table = watched([time(1)])
     table.show("feint", "pass")
     table.move_time()
     table.show("feint", "pass", crooked_deg=25, late_s=1.8)
-    assert game.run().actions == [cards("feint", "pass"), time(2), cards("feint", "pass", late=True)]
+    seen = game.run()
+    assert seen.actions == [cards("feint", "pass"), time(2), cards("feint", "pass")]
+    assert asked(seen) == ["was_it_late"]
 
 
 def test_a_late_card_lets_the_attack_succeed():
@@ -232,7 +235,7 @@ def test_a_face_down_card_that_could_not_be_read_is_not_called_late(monkeypatch)
 def test_the_top_card_of_a_fan_that_has_become_part_of_the_table_is_still_held():
     grid = Grid(View.from_corners([(40, 40), (640, 40), (640, 450), (40, 450)], (420, 297), (680, 490)))
     nothing = np.zeros(grid.shape, np.uint8)
-    view = DetailView(0, grid, nothing, nothing, nothing)
+    view = DetailView(0, grid, *[nothing] * 5)
     odds = CardOdds(load_board("striker").layout.card_slots_mm)
     top = Sighting("card:pass", (210, 330), (0, 0), 1, 0.95, size_mm=(44, 62), is_disc=False, scale=1.08)
     assert odds.held_cost(top, view, nothing) > HELD > odds.held_cost(replace(top, scale=1), view, nothing)

@@ -1,0 +1,45 @@
+"""Weighs whether two cards on the table are a new turn, or last turn's that have been disturbed.
+
+Costs are in the units of `card_odds`.
+"""
+
+from math import inf
+
+from vision.games.striker.laid_card import LaidCard
+from vision.games.striker.laid_cards import Pair
+from vision.games.striker.moment import Moment
+from vision.games.striker.origins import STEP
+from vision.games.striker.timing import AT_ONCE_S
+
+BEYOND_DOUBT, WORTH_ASKING = 0.5, 3.5
+"""A pair that costs less than the first is called. Up to the second it is asked about."""
+
+
+def doubt_of(now: Moment, pair: Pair) -> float:
+    """What speaks against a turn. A card that looks old is excused by the clock and by its partner."""
+    first, second = pair.values()
+    in_step = are_in_step(pair)
+
+    def cost(card: LaidCard, partner: LaidCard) -> float:
+        company = in_step * (STEP / 2 if partner.oldness else STEP)
+        may_be_laid_aside = card.strayed and not in_step
+        return max(card.oldness - STEP * follows_the_clock(now, card) - company, 0) + may_be_laid_aside
+
+    return cost(first, second) + cost(second, first)
+
+
+def follows_the_clock(now: Moment, card: LaidCard) -> bool:
+    return now.clock_went_on and now.table.time.arrival.to_t < card.shown_t
+
+
+def are_in_step(pair: Pair) -> bool:
+    """Whether the two may have been laid at once."""
+    first, second = sorted(pair.values(), key=lambda card: card.shown_t)
+    came_t = second.arrival.absent_t if second.unshown_t > -inf else second.shown_t
+    return came_t - first.shown_t < AT_ONCE_S
+
+
+def is_complete(now: Moment, pair: Pair) -> bool:
+    """Unless two new cards came at once, the later one's true partner may be on its way down, or unread."""
+    are_new = not any(card.oldness and not follows_the_clock(now, card) for card in pair.values())
+    return (are_new and are_in_step(pair)) or now.t - max(c.shown_t for c in pair.values()) > AT_ONCE_S
