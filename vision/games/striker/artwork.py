@@ -28,14 +28,16 @@ PLAIN = 128
 """The detail of a cell that is like its neighbours. Each step from it is 1% of brightness."""
 INKED = 7
 """Steps of detail from which a cell shows print, or has changed. Noise in a dim picture makes about 3."""
+TREMOR = 0.25
+"""The share of a bold edge's contrast by which its detail changes when it trembles by half a cell."""
 PROBE_MM = 2.5
 """The spacing at which a card's detail is compared: about a cell."""
 SAME_DETAIL = 0.65
 """Two views of one card correlate better, even with a finger on it. Two cards in one place seldom do."""
 IN_PLAIN_SIGHT = 0.35
 """A place is in plain sight while hands and movement cover less than this share of it."""
-BARE = 0.15
-"""No card lies on a place if less than this share of it could be one. A card's print takes about 0.6."""
+BARE = 0.13
+"""No piece lies on a place if less than this share of it is unlike the table. A card's print takes 0.6."""
 RIM_MM = 4.0
 """How far beyond a card its edge and shadow show as detail."""
 
@@ -65,7 +67,7 @@ def unlike_anywhere_near(detail: Array, other: Array) -> Array:
     """Like `unlike`, but it forgives the bold edges of `other` for trembling by half a cell."""
     tremor = cv2.morphologyEx(other, cv2.MORPH_GRADIENT, masks.SQUARE)
     return cv2.compare(
-        cv2.absdiff(detail, other), cv2.convertScaleAbs(tremor, None, 1 / 4, INKED), cv2.CMP_GT
+        cv2.absdiff(detail, other), cv2.convertScaleAbs(tremor, None, TREMOR, INKED), cv2.CMP_GT
     )
 
 

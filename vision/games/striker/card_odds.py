@@ -1,7 +1,4 @@
-"""Weighs whether a card that was read has been played or is only held, and whose it is.
-
-Each sign adds a cost: the logarithm of how much rarer it is if the explanation is true. 3 is about 1 in 20.
-"""
+"""Weighs whether a card that was read has been played or is only held, and whose it is."""
 
 from collections import deque
 from functools import lru_cache
@@ -13,6 +10,7 @@ import numpy as np
 from referee.geometry import SIDES, Point, Side, Sides
 from vision.games.striker.artwork import DETAIL_CELLS, RIM_MM, DetailView, Imprint, spread_over
 from vision.games.striker.card_search import NEAR_MM
+from vision.games.striker.odds import DECISIVE, FAIR, SLIGHT, STRONG
 from vision.locating.view import Array
 from vision.sighting import Sighting
 
@@ -20,21 +18,18 @@ SCATTER_MM = 25.0
 """Each such step from where its player lays cards makes a card e times less likely."""
 REMEMBERED = 3
 """Each side's last cards show where it lays them, which a taught board's file does not."""
-DECK_COST, MOST_DECK_COST = 15.0, 4.0
-"""For each unit of margin by which a card is like the other side's sample. Decks are sometimes swapped."""
-
-HELD = 5.0
-"""A card whose signs of being held cost this much is not taken for played. Only its size is enough alone."""
-MOST_FOR_ONE_SIGN = 4.0
+DECK_MARGIN = 0.067
+"""A card that is this much more like one side's sample than the other's is a slight sign of that side."""
+MOST_FOR_ONE_SIGN = DECISIVE - SLIGHT
+"""Decks are swapped, and cards are played among others. Only a card's size is enough by itself."""
+HELD = DECISIVE
+"""A card whose signs of being held cost this much is not taken for played."""
 PRINTED_SCALE, SCALE_STEP = 1.03, 0.012
 """A card held 5 cm up shows a tenth larger. Each step beyond what printing and measuring explain costs 1."""
 CROWDING_STEP = 0.04
 """The share of a card's surroundings that costs 1 if it is unexplained print, as the rest of a fan is."""
 SURROUND_MM = 8.0
-IN_HAND_COST = 3.0
-"""If hands are all round it."""
-STRAY_COST = 2.0
-"""If it lies `NEAR_MM` or more from where cards are laid."""
+"""The width of those surroundings."""
 
 
 class CardOdds:
@@ -61,16 +56,17 @@ class CardOdds:
             from_frame_mm = dist(card.at_mm, self._frames_mm[side])
             costs[side] = (from_frame_mm + self.distance_mm(card.at_mm, side)) / 2 / SCATTER_MM
             if has_decks and card.sample != number:
-                costs[side] += min(DECK_COST * card.sample_margin, MOST_DECK_COST)
+                costs[side] += min(card.sample_margin / DECK_MARGIN, MOST_FOR_ONE_SIGN)
         return costs
 
     def held_cost(self, card: Sighting, view: DetailView, unexplained: Array) -> float:
+        """The signs are other print round it, hands round it, an odd place, and looking too large."""
         surround = Imprint(view, _surround_mm(card))
         printed = cv2.morphologyEx(unexplained, cv2.MORPH_CLOSE, np.ones((DETAIL_CELLS,) * 2, np.uint8))
         signs = (
             surround.share_of(view, printed) / CROWDING_STEP,
-            surround.share_of(view, view.hands) * IN_HAND_COST,
-            min(self.distance_mm(card.at_mm) / NEAR_MM, 1) ** 2 * STRAY_COST,
+            surround.share_of(view, view.hands) * STRONG,
+            min(self.distance_mm(card.at_mm) / NEAR_MM, 1) ** 2 * FAIR,
         )
         lifted = max(card.scale - PRINTED_SCALE, 0) / SCALE_STEP
         return lifted + float(np.minimum(signs, MOST_FOR_ONE_SIGN).sum())

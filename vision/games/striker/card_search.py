@@ -22,7 +22,8 @@ from vision.games.striker.artwork import (
     unlike,
     unlike_anywhere_near,
 )
-from vision.games.striker.timing import TOGETHER_S
+from vision.games.striker.laid_card import DOUBTFUL_MARGIN
+from vision.games.striker.timing import HELD_STILL_S, TOGETHER_S
 from vision.locating.view import Array
 from vision.scene import Scene, masks
 from vision.scene.grid import BLOCK_CELLS, Grid, blocks_of, by_block
@@ -33,16 +34,15 @@ FULL_BLOCK = 0.35
 WORTH_A_LOOK = 0.45
 """The share of a card-sized patch that must be new print at rest. Most cards fill more, a chip about 0.4.
 
-Where cards are usually laid, print counts up to three times: a pale card in dim light may fill only 0.2.
 What is attached to an arm counts once less, so a fan that is held away from those places costs no look."""
+WHERE_EXPECTED = 3
+"""Print counts this many times where cards are usually laid: a pale card in dim light may fill only 0.2."""
 NEAR_MM = 100.0
 """Children lay cards up to 7 cm from the frame. A card farther off than this may not be in play."""
 CARD_LIKE = 0.8
 """From this share, a patch that cannot be read is taken for a card. Under it, for chips that lie together."""
 NOISE_SHARE = 0.05
 """A patch is at rest though noise unsettles this share of it."""
-HELD_STILL_S = 0.35
-"""What a hand touches must lie this long to be worth a look. A fan or a hovering hand seldom does."""
 LEEWAY = 0.55
 """How far a card's middle may be from that of its print, in card widths. Much of a card may be plain."""
 RETRY_S = 0.15
@@ -53,9 +53,9 @@ MOST_PATCHES = 12
 """Bounds the patches that are remembered, and the failures that are counted against each."""
 LEAST_CONFIDENCE = 0.5
 """Below this, little more than an outline was found, which all cards share."""
-CLEAR_MARGIN, PATIENT_TRIES = 0.5, 2
-"""A hand can pass for the mark that tells two cards apart. Under this margin it gets two tries to go,
-and then only half of the margin counts."""
+PATIENT_TRIES = 2
+"""A hand can pass for the mark that tells two cards apart, so only half of a touched card's margin counts.
+If that leaves a doubt, the hand gets this many tries to go."""
 
 
 @dataclass(eq=False)
@@ -96,6 +96,7 @@ class CardSearch:
         self._stirred_t = self._busy_t = self._unrest = self._expected = self._in_an_arm = blank
         self._usual_mm = usual_mm
         self._known: Collection[Sighting] = ()
+        self._held: Collection[Sighting] = ()
         self._is_sifted = False
         self._began_t = self._refreshed_t = self._failed_t = -inf
 
@@ -106,7 +107,7 @@ class CardSearch:
             for at_mm in usual_mm:
                 elsewhere[blocks_of(grid.around(at_mm, 0))] = 0
             nearest_mm = cv2.distanceTransform(elsewhere, cv2.DIST_L2, 5) * (BLOCK_CELLS * grid.cell_mm)
-            self._expected = np.clip(4 - 3 * nearest_mm / NEAR_MM, 1, 3)
+            self._expected = np.clip(1 + WHERE_EXPECTED * (1 - nearest_mm / NEAR_MM), 1, WHERE_EXPECTED)
 
     def survey(
         self, scene: Scene, view: DetailView, lying: Iterable[Sighting], held: Collection[Sighting]
@@ -117,7 +118,7 @@ class CardSearch:
         self.added = inked(view.detail) & unlike(view.detail, self._empty) & self._in_picture
         self.unexplained = self.added & unlike_anywhere_near(view.detail, self._familiar)
         self._is_sifted = not cv2.countNonZero(view.hands)
-        self._known = (*lying, *held)
+        self._known, self._held = (*lying, *held), held
         for card in self._known:
             self._explain(view, card)
         self._in_an_arm = cv2.dilate(_fullness(scene.arms), masks.SQUARE)
@@ -151,6 +152,10 @@ class CardSearch:
         if view.grid is self._grid:
             cv2.copyTo(self._empty, paint(np.zeros_like(self._empty), view.grid, card, 255), self._familiar)
 
+    def expect_another(self) -> None:
+        """Cards come in pairs. So where anything has changed, earlier failures are forgotten."""
+        self.unread = [patch for patch in self.unread if patch.unchanged]
+
     def is_familiar(self, view: DetailView, imprint: Imprint) -> bool:
         return imprint.shows_in(replace(view, detail=self._familiar))
 
@@ -171,7 +176,7 @@ class CardSearch:
         card = self._sighter.surest(scene.frame.pixels, scene.view, box_mm, self._kinds, scene.lighting)
         if card and any(old.kind == card.kind and share_a_place(old, card) for old in self._known):
             card = None
-        is_doubtful = card and card.margin < CLEAR_MARGIN and _is_touched(view, card)
+        is_doubtful = card and card.margin / 2 < DOUBTFUL_MARGIN and _is_touched(view, card)
         may_wait = is_doubtful and sum(patch.readings for patch in earlier) < PATIENT_TRIES
         if card and card.confidence >= LEAST_CONFIDENCE and not may_wait:
             self._explain(view, card)
@@ -187,6 +192,12 @@ class CardSearch:
         since_t = min((patch.since_t for patch in retried if patch.unchanged), default=view.t)
         failures = min(1 + max((patch.failures for patch in retried), default=0), MOST_PATCHES)
         imprint = Imprint(view, spread_over(at_mm, (width_mm, width_mm)))
+        cells = view.grid.around(at_mm, width_mm / 2)
+        in_a_fan = any(dist(at_mm, held.at_mm) < 2 * width_mm for held in self._held)
+        is_alone = not (in_a_fan or self._in_an_arm[blocks_of(cells)].any())
+        if since_t < view.t and is_alone and share < WORTH_A_LOOK and not card:
+            # Scraps are written off. More print may be half a card, whose other half a hand has yet to show.
+            self._familiar[cells] = view.detail[cells]
         is_card_like = share >= CARD_LIKE and since_t - self._began_t > TOGETHER_S
         self.unread = [patch for patch in self.unread if patch not in retried]
         likeliest = card.kind.removeprefix("card:") if card else None

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from math import inf
 
 from vision.games.striker.artwork import DetailHistory, Imprint, is_in_plain_sight, is_seen_bare
-from vision.games.striker.timing import SETTLE_S, UNSEEN_HAND_S
+from vision.games.striker.timing import HOVER_S, SETTLE_S
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class CardTiming:
 
         shown_t, unbroken, handled, later_t = views[-1].t, True, False, views[-1].t
         for view in reversed(views):
-            handled = handled or imprint.share_of(view, view.hands) > 0 or later_t - view.t > UNSEEN_HAND_S
+            handled = handled or imprint.share_of(view, view.hands) > 0 or later_t - view.t > HOVER_S
             later_t = view.t
             if view in showings:
                 shown_t = view.t if unbroken else shown_t

@@ -14,14 +14,13 @@ from vision.games.striker.differences import Difference
 from vision.games.striker.laid_card import BACK, Age, LaidCard
 from vision.games.striker.laid_cards import Pair
 from vision.games.striker.moment import Event, Moment
+from vision.games.striker.odds import SLIGHT, STRONG
 from vision.games.striker.timing import AT_ONCE_S, IDLE_S
-from vision.games.striker.turns import BEYOND_DOUBT, WORTH_ASKING, doubt_of, is_complete
+from vision.games.striker.turns import doubt_of, is_complete
 from vision.reports import Answer, Evidence, Hint, Proposal, Question
 
 LATE_S = 1.05
 """Long enough to see the attacker's card and choose another."""
-TOSS_UP = 1.0
-"""If it costs less than this to take each card for the other side's, the players are asked."""
 
 REFILL: Json = {"do": "correct", "refill": True}
 
@@ -45,7 +44,7 @@ class PlayCards:
         if self._is_set_aside(pair):
             return self._insisted_on(now, pair)
         is_possible = now.allows(_action(pair))
-        if doubt_of(now, pair) > BEYOND_DOUBT or not (is_possible or _are_new(pair)):
+        if doubt_of(now, pair) >= SLIGHT or not (is_possible or _are_new(pair)):
             newest = max(pair.values(), key=lambda card: (card.age, card.shown_t))
             likely = newest.age > Age.TOUCHED or now.clock_went_on or newest.arrival.from_the_start
             played = likely and is_possible and _played_out(now, _shown_t(pair))
@@ -86,7 +85,7 @@ class PlayCards:
             return None
         touched = [card for card in laid.in_play if card.is_play_card and card.age == Age.TOUCHED]
         for _, pair in laid.pairs(cards + ([] if before else touched))[:1]:
-            if doubt_of(now, pair) < WORTH_ASKING and now.allows(_action(pair)):
+            if doubt_of(now, pair) <= STRONG and now.allows(_action(pair)):
                 return Difference("cards", since_t, explain=partial(self._ask_about_pair, now, pair, before))
         card = next((card for card in reversed(cards) if card.age == Age.NEW and not card.strayed), None)
         if card is None or now.new_cards(BACK):
@@ -181,7 +180,7 @@ def _action(pair: Pair) -> Json:
 def _readings(now: Moment, pair: Pair) -> list[Json]:
     """All that the two cards may be, the likeliest first."""
     (least, _), *others = now.table.cards.pairs()
-    swapped = [two for cost, two in others if cost - least < TOSS_UP and {*two.values()} == {*pair.values()}]
+    swapped = [two for cost, two in others if cost - least < SLIGHT and {*two.values()} == {*pair.values()}]
     faces = (two for cards in (pair, *swapped) for two in product(*(cards[side].faces for side in SIDES)))
     return [{"do": "cards", "home": home, "away": away} for home, away in dict.fromkeys(faces)]
 
@@ -211,6 +210,15 @@ def _ask_if_they_count(now: Moment, pair: Pair) -> Question | None:
     actions = (action,) if now.allows(action) else (REFILL, action)
     if not now.allows(*actions):
         return None
+    # Where only one card is sure, its true partner may lie unread.
+    sure = [side for side, card in pair.items() if card.age == Age.NEW]
+    others = [
+        o for o in now.likely_cards() if len(sure) == 1 and o != action and o[sure[0]] == action[sure[0]]
+    ]
     now.table.cards.spend(pair)
-    answers = (Answer(say.cards(action), actions), Answer(say.NO_NEW_CARDS))
+    answers = (
+        Answer(say.cards(action), actions),
+        *(Answer(say.cards(one), (one,)) for one in others),
+        Answer(say.NO_NEW_CARDS),
+    )
     return Question(say.DO_CARDS_COUNT, answers, _evidence(now, pair))

@@ -6,17 +6,12 @@ from typing import Generic, TypeVar
 
 from referee.geometry import Point
 from vision.games.striker.spaces import UNSEEN, Space, SpaceReading
-from vision.games.striker.timing import ASK_AFTER_S
+from vision.games.striker.timing import ASK_AFTER_S, HOVER_S, TOGETHER_S
 from vision.reports import Evidence
 
-HIDDEN_S = 1.0
-"""How long a chip's old space may stay under a hovering hand before a chip seen elsewhere is taken for it."""
-PUT_DOWN_MM = 3.0
-"""A handled chip that has shifted further was put down again; less is measuring error."""
-BETWEEN_MM = 4.0
-"""A chip that is not this much nearer to one space than to the next lies between them."""
-SEARCH_S = 1.5
-"""How often a missing chip is looked for again where nothing has moved."""
+ERROR_MM = 3.0
+"""Two readings of a chip's place differ by up to this. A handled chip that has shifted further was put down
+again, and one that is not this much nearer to one space than to the next lies between them."""
 
 K = TypeVar("K")
 
@@ -48,7 +43,7 @@ class Chip(Generic[K]):
     def worth_reading(self, t: float, is_sought: bool = True) -> list[Space]:
         """The nearest first. While it lies on its own space, or a hand only passes, it is on no other."""
         own = [] if self.on is None else [self.spaces[self.on]]
-        lies_there = any(space.reading.found and space.hidden_s(t) < HIDDEN_S for space in own)
+        lies_there = any(space.reading.found and space.hidden_s(t) < HOVER_S for space in own)
         if lies_there or not is_sought:
             return own
         return sorted(self.spaces.values(), key=lambda space: dist(space.at_mm, self.at_mm or space.at_mm))
@@ -75,16 +70,24 @@ class Chip(Generic[K]):
         own = belongs if self.on is None else self.on
         others = [name for name in holding if name != own and name not in self._strays]
         others = [name for name in others if self.spaces[name].clear]
-        if own is not None and not self.spaces[own].clear and (own in holding or not others):
-            waited_s = min((t - self.spaces[name].reading.to_t for name in others), default=0)
-            if self.on is not None and min(waited_s, self.spaces[own].hidden_s(t)) > HIDDEN_S:
-                self._arrive(others)
-        elif own is not None and own in holding:
-            self._stay(own, others)
+        if own is not None and self._doubt_of(own, others, t) < 1:
+            if self.spaces[own].clear:
+                self._stay(own, others)
         elif others:
             self._arrive(others)
         else:
             self._search(t, expected=belongs is not None)
+
+    def _doubt_of(self, own: K, others: list[K], t: float) -> float:
+        """What speaks against its being on its own space. From 1, it is taken to be elsewhere.
+
+        Under a hand, that grows with the time for which a chip like it has lain on one of the `others`.
+        """
+        space = self.spaces[own]
+        if not space.reading.found and (space.clear or others):
+            return inf
+        lain_s = min((t - self.spaces[name].reading.to_t for name in others), default=0)
+        return 0 if self.on is None else min(lain_s, space.hidden_s(t)) / HOVER_S
 
     def _stay(self, own: K, others: list[K]) -> None:
         space = self.spaces[own]
@@ -93,7 +96,7 @@ class Chip(Generic[K]):
                 self._strays.add(name)
             else:
                 space.recheck = True
-        shifted = self.at_mm is None or dist(self.at_mm, space.reading.found[0].at_mm) > PUT_DOWN_MM
+        shifted = self.at_mm is None or dist(self.at_mm, space.reading.found[0].at_mm) > ERROR_MM
         if self.on is None or self.missing_t is not None or (shifted and space.reading.handled):
             self._settle(own, space.reading)
 
@@ -108,7 +111,7 @@ class Chip(Generic[K]):
         self.moved |= not reading.first and (reading.handled or name != self.on)
         self.came_from, self.left_t = self.on, self.arrival.to_t
         self.on, self.at_mm, self.arrival, self.missing_t = name, at_mm, reading, None
-        limit_mm = dist(at_mm, self.spaces[name].at_mm) + BETWEEN_MM
+        limit_mm = dist(at_mm, self.spaces[name].at_mm) + ERROR_MM
         self.or_on = tuple(
             other
             for other, space in self.spaces.items()
@@ -116,12 +119,15 @@ class Chip(Generic[K]):
         )
 
     def _search(self, t: float, expected: bool) -> None:
-        """Has spaces that seemed bare looked at closely: first where a hand has just been, later all."""
+        """Has spaces that seemed bare looked at closely: first where a hand has just been, later all.
+
+        A chip in the hand is back on the table within `TOGETHER_S`, so it is not looked for more often.
+        """
         if self.missing_t is None:
             self.missing_t, self._searched_t = t, -inf
-        due = t - self._searched_t > max(SEARCH_S, (t - self.missing_t) / 2)
+        due = t - self._searched_t > max(TOGETHER_S, (t - self.missing_t) / 2)
         is_quiet = all(space.clear for space in self.spaces.values())
-        if expected and due and (is_quiet or t - self.missing_t > SEARCH_S):
+        if expected and due and (is_quiet or t - self.missing_t > TOGETHER_S):
             for space in self.spaces.values():
-                space.recheck = self._searched_t > -inf or space.reading.to_t > self.missing_t - SEARCH_S
+                space.recheck = self._searched_t > -inf or space.reading.to_t > self.missing_t - TOGETHER_S
             self._searched_t = t

@@ -9,7 +9,7 @@ from referee.messages import Message
 from referee.striker import rulebook as book
 from vision.games.striker import missed
 from vision.games.striker import wording as say
-from vision.games.striker.chips import HIDDEN_S, Chip
+from vision.games.striker.chips import Chip
 from vision.games.striker.differences import Difference
 from vision.games.striker.keepers import standing
 from vision.games.striker.laid_card import AIMS, BACK
@@ -17,7 +17,7 @@ from vision.games.striker.moment import Moment
 from vision.games.striker.moves import ask_if_it_stays
 from vision.games.striker.shots import ask_about_long_shot, ask_for_aim, ask_outcome
 from vision.games.striker.star import ask_for_bonus
-from vision.games.striker.timing import TOGETHER_S
+from vision.games.striker.timing import HOVER_S, TOGETHER_S
 from vision.reports import Hint, Question
 
 ASK_FOR = {
@@ -57,7 +57,7 @@ def _ball(now: Moment) -> Difference | None:
         return _misplaced(ball, state.ball, message, partial(missed.ask_where_the_ball_is, now))
     if ball.on is None or state.ball in ball.maybe_on or (ball.moved and to_be_moved):
         return None
-    if not ball.in_sight and ball.spaces[state.ball].hidden_s(now.t) > HIDDEN_S:
+    if not ball.in_sight and ball.spaces[state.ball].hidden_s(now.t) > HOVER_S:
         return None  # It may be in its place, under that hand.
     after_a_shot = state.awaiting in ("shot", "long_shot") and ball.moved and now.ball_is_kicked_off
     after_a_shot &= not now.rules.computer_side

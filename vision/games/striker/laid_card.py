@@ -10,6 +10,7 @@ import numpy as np
 from referee.geometry import Side
 from vision.games.striker.artwork import Imprint, outline_mm
 from vision.games.striker.card_timing import CardTiming
+from vision.games.striker.odds import DECISIVE, STRONG
 from vision.locating.view import Array
 from vision.reports import Evidence
 from vision.sighting import Sighting
@@ -20,9 +21,7 @@ AIMS = ("left", "centre", "right")
 
 DOUBTFUL_MARGIN = 0.25
 """A card that beats the next kind by less may be that kind. 99 of 100 readings have twice as much."""
-EITHER_SIDE = 3.0
-"""A card may be the less likely side's, if that costs no more than this. In the units of `card_odds`."""
-UNMOVED = 6.0
+UNMOVED = DECISIVE + STRONG
 """What speaks against a twin having been laid exactly on a counted card: more than anything can excuse."""
 
 
@@ -44,7 +43,7 @@ class LaidCard:
     seen_t: float
     """When it last showed."""
     side_costs: dict[Side, float]
-    """How unlikely it is to be each side's, in the units of `card_odds`."""
+    """How unlikely it is to be each side's, in the units of `odds`."""
     strayed: bool
     """It lies far from where cards are played."""
     is_off_board: bool
@@ -81,7 +80,7 @@ class LaidCard:
         return min(self.side_costs, key=lambda side: self.side_costs[side])
 
     def may_be(self, side: Side) -> bool:
-        return self.side_costs[side] - self.side_costs[self.side] <= EITHER_SIDE
+        return self.side_costs[side] - self.side_costs[self.side] <= STRONG
 
     @property
     def in_play(self) -> bool:
@@ -90,7 +89,7 @@ class LaidCard:
 
     @property
     def oldness(self) -> float:
-        """What speaks against its being newly played, in the units of `card_odds`."""
+        """What speaks against its being newly played, in the units of `odds`."""
         return {Age.NEW: 0, Age.SHIFTED: self.moved_margin}.get(self.age, UNMOVED)
 
     @property

@@ -22,8 +22,9 @@ from vision.games.striker.artwork import (
 from vision.games.striker.card_odds import HELD, CardOdds
 from vision.games.striker.card_search import NEAR_MM, CardSearch, UnreadPatch
 from vision.games.striker.card_timing import CardTiming
-from vision.games.striker.laid_card import AIMS, BACK, EITHER_SIDE, Age, LaidCard
-from vision.games.striker.origins import STEP, KnownCards, Way
+from vision.games.striker.laid_card import AIMS, BACK, Age, LaidCard
+from vision.games.striker.odds import DECISIVE, FAIR, STRONG
+from vision.games.striker.origins import KnownCards, Way
 from vision.games.striker.timing import TOGETHER_S
 from vision.scene import Scene
 from vision.sighting import Sighter, Sighting
@@ -32,8 +33,6 @@ MOST_KEPT = 24
 """More than both decks and the shot cards. Beyond it, the oldest card is forgotten."""
 BORDER_MM = 6.0
 """Left out of a card's imprint, because the edges of all cards are alike."""
-AGE_COST = 10.0
-"""In choosing the pair, a fresher card beats a better placed one. In the units of `card_odds`."""
 
 Pair = dict[Side, LaidCard]
 
@@ -154,8 +153,9 @@ class LaidCards:
         latest_t = max((card.shown_t for card in cards), default=0)
 
         def cost(card: LaidCard, side: Side) -> float:
-            staleness = min((latest_t - card.shown_t) / TOGETHER_S, EITHER_SIDE)
-            return card.side_costs[side] + staleness + AGE_COST * (Age.NEW - card.age + card.put_away)
+            staleness = min((latest_t - card.shown_t) / TOGETHER_S, STRONG)
+            # A fresher card beats a better placed one.
+            return card.side_costs[side] + staleness + 2 * DECISIVE * (Age.NEW - card.age + card.put_away)
 
         pairs = [dict(zip(SIDES, two, strict=True)) for two in permutations(cards, len(SIDES))]
         possible = [pair for pair in pairs if all(card.may_be(side) for side, card in pair.items())]
@@ -238,9 +238,11 @@ class LaidCards:
             card.arrival, card.turned_t = card.arrival.turned_from(old.arrival), old.seen_t
         elif old and origin.way == Way.MOVED and old.age < Age.NEW:
             card.age, card.moved_margin = Age.SHIFTED, origin.margin
-            card.put_away = origin.margin > STEP or (old.put_away and card.overlaps(old))
+            card.put_away = origin.margin > FAIR or (old.put_away and card.overlaps(old))
         elif old:
             card = old.found_again_as(card)
+        if self._search and origin.way == Way.PLAYED:
+            self._search.expect_another()
         if card.age >= Age.SHIFTED:
             # Whatever that player laid earlier may have been this card: face down, unread or misread.
             self._bare_t[card.side] = min(self._bare_t[card.side], card.arrival.bare_t)

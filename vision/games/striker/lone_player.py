@@ -27,9 +27,6 @@ from vision.games.striker.star import read_bonus, read_toss
 from vision.games.striker.timing import ASK_AFTER_S, IDLE_S, TOGETHER_S
 from vision.reports import Answer, Hint, Proposal, Question
 
-PILE_KEPT = 8
-"""A whole hand."""
-
 WHICH_CARD = Message("which_card_laid", "Which card did you lay?")
 NO_NEW_CARD = Message("no_new_card", "No new card yet")
 ARE_KEEPERS_READY = Message("keepers_ready", "I see fewer keepers than you may have. Are you ready?")
@@ -48,13 +45,13 @@ class LoneMoment(Moment):
 
 
 class LonePlayer:
-    def __init__(self, table: TablePosition) -> None:
+    def __init__(self, table: TablePosition, hand_size: int) -> None:
         self._table = table
         self._expected: Match[StrikerState] | None = None
         self._refused: LaidCard | None = None
         self._tapped: Json | None = None
         """A half that was tapped in before it was seen. When its card is laid, that is not a new play."""
-        self._counted: deque[LaidCard] = deque(maxlen=PILE_KEPT)
+        self._counted: deque[LaidCard] = deque(maxlen=hand_size)
         self._asked_t = -inf
         self._reconciler = Reconciler()
 

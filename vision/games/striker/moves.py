@@ -92,6 +92,7 @@ def _clock_is_plainly_short(now: Moment) -> bool:
     clock = now.table.time
     if not clock.in_sight or clock.on is None:
         return False
+    # A chip that seems to have jumped back over a space, to well short of the turn, is some other thing.
     out_of_step = (clock.came_from or 0) - clock.on > 1 and now.state.turn - clock.on > 2
     return max(clock.maybe_on) < now.state.turn and not out_of_step
 

@@ -1,25 +1,15 @@
-"""Weighs where a card that has just been read came from: the player's hand, or somewhere on the table.
-
-Costs are in the units of `card_odds`.
-"""
+"""Weighs where a card that has just been read came from: the player's hand, or somewhere on the table."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from vision.games.striker.laid_card import BACK, Age, LaidCard
+from vision.games.striker.odds import DECISIVE, FAIR, STRONG
 from vision.games.striker.timing import TOGETHER_S
 
-STEP = 2.0
-"""What one fair sign is worth: a corner that is a whole measuring error from where it was, a card that was
-out of sight for a whole movement of the hands, or one that went just as its like came to another place."""
 SLID = 2.0
 """With no hand on it, a card shifts by up to this many measuring errors, as when the table is bumped."""
-TURNED, MOVED, PLAYED = 2.0, 3.0, 5.0
-"""What each explanation costs by itself. A card that the table can account for is seldom a new one."""
-DECISIVE = 5.0
-"""Against a card being played, if it lies where cards are put away; against its being an old one, if it
-has long been out of sight or the table has been cleared."""
 
 
 class Way(Enum):
@@ -56,28 +46,33 @@ class KnownCards:
         return Origin(way, old, costs[-1][0] - cost)
 
     def _explanations(self, card: LaidCard) -> Iterator[tuple[float, Way, LaidCard | None]]:
-        """In a tie the earlier wins. The last is that it was played."""
+        """Each with its cost; in a tie the earlier wins. A card that the table accounts for is seldom new.
+
+        So being played, which comes last, costs most, and more again where cards are put away. The others
+        cost more the longer the old card has been gone, or if the table has been cleared since.
+        """
         partner = self.counted_alone
         if card.arrival.from_the_start or (partner and partner.shown and partner.side != card.side):
-            yield TURNED, Way.UNNOTICED, None
-        is_cleared = not any(old.in_play and old.age < Age.NEW for old in self.lying)
-        is_aside = card.strayed or card.is_off_board
+            yield FAIR, Way.UNNOTICED, None
+        cleared = DECISIVE * (not any(old.in_play and old.age < Age.NEW for old in self.lying))
+        odd_place = DECISIVE * (card.strayed or card.is_off_board)
         for old in sorted((*self.lying, *self.gone), key=lambda old: -old.seen_t):
             has_left = old in self.gone and old.seen_t >= self.watched_since_t
-            away = max(card.arrival.absent_t - old.seen_t, 0) / TOGETHER_S if has_left else 0
+            away = (max(card.arrival.absent_t - old.seen_t, 0) / TOGETHER_S) ** 2 if has_left else 0
+            absence = min(FAIR * away, DECISIVE)
             if card.face in old.faces:
                 # Even if it seemed to have gone: a plain hand over a card looks like bare table.
                 shift = card.shift_from(old) / (1 if card.arrival.handled else SLID)
-                yield STEP * shift**2 + DECISIVE * away**2 * is_cleared, Way.STAYED, old
+                yield FAIR * shift**2 + cleared * away, Way.STAYED, old
             if old.shown or not card.may_be(old.side):
                 continue
-            absence = min(STEP * away**2, DECISIVE)
             if old.face == BACK != card.face and old.age == Age.NEW:
-                yield TURNED + absence, Way.TURNED, old
+                yield FAIR + absence, Way.TURNED, old
             elif old.face == card.face and old.age == Age.NEW:
-                yield MOVED + absence + DECISIVE * is_aside, Way.MOVED, old
+                yield STRONG + absence + odd_place, Way.MOVED, old
             elif old.face == card.face and card.overlaps(old):
-                yield MOVED + absence + DECISIVE * (is_aside + (has_left and is_cleared)), Way.MOVED, old
+                yield STRONG + absence + odd_place + cleared * has_left, Way.MOVED, old
             elif old.face == card.face != BACK:
-                yield MOVED + absence - STEP * has_left, Way.MOVED, old
-        yield PLAYED + DECISIVE * is_aside, Way.PLAYED, None
+                # That one went just as its like came to another place speaks for its having been carried.
+                yield STRONG + absence - FAIR * has_left, Way.MOVED, old
+        yield DECISIVE + odd_place, Way.PLAYED, None

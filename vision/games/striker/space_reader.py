@@ -8,18 +8,17 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from vision.games.striker.artwork import BARE
 from vision.games.striker.position import TablePosition
 from vision.games.striker.spaces import Space, SpaceReading
-from vision.games.striker.timing import SETTLE_S, UNSEEN_HAND_S
+from vision.games.striker.timing import HELD_STILL_S, HOVER_S, SETTLE_S
 from vision.reports import Image
 from vision.scene import Scene
 from vision.scene.grid import Grid
 from vision.sighting import Sighter, Sighting
 
-HOVER_S = 0.9
-"""How long the ball must lie still beside a hand or in its shadow: a fingertip may be unseen."""
-RETRY_S, RETRIES = 0.45, 2
-"""A space that is unreadable, or has a still hand or shadow on it, is tried at this interval, this often."""
+RETRIES = 2
+"""A space that is unreadable, or has a still hand or shadow on it, is tried again this often."""
 OFF_CENTRE_MM = 2.0
 """How far past a chip in the middle of its space a hand or a movement counts as being on it."""
 HAND_GAP_MM = 13.0
@@ -28,8 +27,6 @@ PARTLY_COVERED = 0.2
 """What a fingertip on a chip takes from the confidence of its sighting. Light alone takes about 0.1."""
 SPECK_MM2 = 20.0
 """Less movement, hand or change than this on a space is noise."""
-BARE_SHARE = 0.12
-"""If less than this share of a chip's area differs from the empty board, no chip is there."""
 UNKNOWN_SHARE = 0.35
 """So much of a chip's area differing from the empty board is a thing, not a shadow's edge."""
 MUCH_NEARER = 0.4
@@ -67,6 +64,7 @@ class SpaceActivity:
                 self.space.hidden_t = last_t
 
     def is_free(self, t: float) -> bool:
+        """Beside a hand or in its shadow, the ball must lie still for longer: a fingertip may be unseen."""
         still_s = t - max(self.moved_t, self.hand_t)
         return still_s >= (HOVER_S if self.is_square and t - self.near_t < SETTLE_S else SETTLE_S)
 
@@ -75,10 +73,13 @@ class SpaceActivity:
         space, may_retry = self.space, not self.is_square and self.retries < RETRIES
         if space.hidden_t is None:
             return space.recheck or (
-                may_retry and self.in_goal and space.reading.unknown and t - space.reading.read_t >= RETRY_S
+                may_retry
+                and self.in_goal
+                and space.reading.unknown
+                and t - space.reading.read_t >= HELD_STILL_S
             )
         return may_retry and t - max(self.moved_t, space.hidden_t) >= (1 + self.retries) * (
-            RETRY_S if self.in_goal else HOVER_S
+            HELD_STILL_S if self.in_goal else HOVER_S
         )
 
     def note(self, scene: Scene, found: tuple[Sighting, ...]) -> None:
@@ -113,14 +114,14 @@ class SpaceActivity:
         space = self.space
         if space.hidden_t is None or self.in_goal or not space.reading.found:
             return
-        if scene.occupied(space.reading.found[0].at_mm, space.width_mm / 2) < BARE_SHARE:
+        if scene.occupied(space.reading.found[0].at_mm, space.width_mm / 2) < BARE:
             space.readings.append(SpaceReading((), space.hidden_t, scene.t, scene.t, handled=True))
 
     def at_a_glance(self, scene: Scene) -> tuple[Sighting, ...] | None:
         """What lies on a space that is bare, or as it was at the last close look. Otherwise None."""
         cells, cell_mm2 = scene.grid.around(self.space.at_mm, self.space.reach_mm), scene.grid.cell_mm**2
         differs_mm2 = cv2.countNonZero(scene.differs[cells]) * cell_mm2
-        if not self.in_goal and differs_mm2 < BARE_SHARE * self.space.width_mm**2:
+        if not self.in_goal and differs_mm2 < BARE * self.space.width_mm**2:
             return ()
         if not self.last_look or self.last_look[0].shape != scene.picture[cells].shape:
             return None
@@ -201,7 +202,7 @@ class SpaceReader:
         self._has_a_hand = beside | (self._has_a_hand & ~moving_beside & (not scene.interrupted))
         beside = beside | ((self._has_a_hand | (_counts(scene.arms, self._boxes) > speck)) & self._is_square)
         moving |= scene.interrupted
-        on |= scene.t - self._last_t > UNSEEN_HAND_S
+        on |= scene.t - self._last_t > HOVER_S
         for index in np.flatnonzero(beside).tolist():
             self._in_order[index].near_t = scene.t
         for index in np.flatnonzero(moving | on).tolist():

@@ -2,8 +2,10 @@
 
 SETTLE_S = 0.09
 """What has lain still this long has been put down. It outlasts a frame that a camera sends twice."""
-UNSEEN_HAND_S = 0.8
-"""A hand may come and go in a longer gap between frames. In a shorter one, only a bump moves pieces."""
+HELD_STILL_S = 0.4
+"""What a hand touches must lie this long to be worth a look. A fan or a passing hand seldom does."""
+HOVER_S = 0.9
+"""A hand that has business at a place comes, pauses and goes within this time. One that stays is hovering."""
 ASK_AFTER_S = 2.7
 """How long a doubt may wait to clear itself up, so that it is asked within 3 s even on a slow box."""
 IDLE_S = 8.0

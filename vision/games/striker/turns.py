@@ -1,18 +1,12 @@
-"""Weighs whether two cards on the table are a new turn, or last turn's that have been disturbed.
-
-Costs are in the units of `card_odds`.
-"""
+"""Weighs whether two cards on the table are a new turn, or last turn's that have been disturbed."""
 
 from math import inf
 
 from vision.games.striker.laid_card import LaidCard
 from vision.games.striker.laid_cards import Pair
 from vision.games.striker.moment import Moment
-from vision.games.striker.origins import STEP
+from vision.games.striker.odds import DECISIVE, FAIR, SLIGHT
 from vision.games.striker.timing import AT_ONCE_S
-
-BEYOND_DOUBT, WORTH_ASKING = 0.5, 3.5
-"""A pair that costs less than the first is called. Up to the second it is asked about."""
 
 
 def doubt_of(now: Moment, pair: Pair) -> float:
@@ -21,9 +15,9 @@ def doubt_of(now: Moment, pair: Pair) -> float:
     in_step = are_in_step(pair)
 
     def cost(card: LaidCard, partner: LaidCard) -> float:
-        company = in_step * (STEP / 2 if partner.oldness else STEP)
-        may_be_laid_aside = card.strayed and not in_step
-        return max(card.oldness - STEP * follows_the_clock(now, card) - company, 0) + may_be_laid_aside
+        company = in_step * (SLIGHT if partner.oldness else DECISIVE)
+        may_be_laid_aside = FAIR * (card.strayed and not in_step)
+        return max(card.oldness - FAIR * follows_the_clock(now, card) - company, 0) + may_be_laid_aside
 
     return cost(first, second) + cost(second, first)
 
@@ -41,5 +35,5 @@ def are_in_step(pair: Pair) -> bool:
 
 def is_complete(now: Moment, pair: Pair) -> bool:
     """Unless two new cards came at once, the later one's true partner may be on its way down, or unread."""
-    are_new = not any(card.oldness and not follows_the_clock(now, card) for card in pair.values())
+    are_new = all(card.oldness <= FAIR * follows_the_clock(now, card) for card in pair.values())
     return (are_new and are_in_step(pair)) or now.t - max(c.shown_t for c in pair.values()) > AT_ONCE_S

@@ -40,10 +40,11 @@ class StrikerWatcher(Watcher):
 
     def __init__(self, board: Board, sighter: Sighter) -> None:
         super().__init__(board, sighter)
-        self._table = TablePosition(board, cast(StrikerLayout, board.layout), sighter)
+        layout = cast(StrikerLayout, board.layout)
+        self._table = TablePosition(board, layout, sighter)
         self._spaces = SpaceReader(self._table, sighter)
         self._cards, self._shots, self._reconciler = PlayCards(), Shots(), Reconciler()
-        self._lone_player = LonePlayer(self._table)
+        self._lone_player = LonePlayer(self._table, hand_size=len(layout.full_hand()))
         self._began_t = inf
         self._expected: Match[StrikerState] | None = None
         self._tapped: Json | None = None

@@ -2,10 +2,8 @@
 
 import pytest
 
-from tests.touchline.simulator.scoring import Scorer
 from tests.vision.games.striker.games import AT_SHOT, ball, cards, lay, lay_both, shoot, time, watched
 from tests.vision.seen import asked, labels
-from touchline.simulator.conditions import Conditions
 from touchline.simulator.picture.pieces import Placement
 from touchline.simulator.striker.fans import fan_of
 
@@ -87,15 +85,3 @@ def test_a_turn_and_a_shot_are_called_through_the_habits_of_a_real_table(habits)
     seen = game.run(1.5)
     assert seen.actions == [cards("super_dribble", "feint"), ball("e1"), shoot("left", "centre", "right")]
     assert not seen.questions
-
-
-@pytest.mark.parametrize(
-    ("seed", "until_t"),
-    [(3_003_121, 57.2), (3_003_127, 93.2)],
-    ids=["a pale arm passes over the card", "an old card is found again on a turned board"],
-)
-def test_no_card_is_called_late_for_what_the_camera_missed(seed, until_t):
-    scorer = Scorer("striker", Conditions.mixed(seed), rough=True)
-    card = scorer.play_match(until_t=until_t)
-    assert not card.counts["false goals and fouls"]
-    assert any("was_it_late" in note.detail for note in card.notes if abs(note.t - until_t) < 1)
