@@ -1,6 +1,6 @@
 """Follows the cards that lie anywhere on the table, so that each is counted once."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Container, Iterable
 from dataclasses import replace
 from itertools import permutations
 from math import dist, inf
@@ -162,12 +162,12 @@ class LaidCards:
         costs = [(sum(cost(card, side) for side, card in pair.items()), pair) for pair in possible]
         return sorted(costs, key=lambda entry: entry[0])
 
-    def spend(self, pair: Pair | None = None) -> None:
-        """All that lies on the table has been counted. `pair` are the cards of a turn."""
+    def spend(self, pair: Pair | None = None, sparing: Container[LaidCard] = ()) -> None:
+        """All that lies on the table has been counted, `sparing` some. `pair` are the cards of a turn."""
         fresh = [card for card in self.lying if card.age == Age.NEW and card.is_play_card]
         self._counted_alone = fresh[0] if len(fresh) == 1 and not pair else None
         for card in self.lying:
-            card.age = Age.SPENT
+            card.age = card.age if card in sparing else Age.SPENT
         self.gone, self._bare_t = [], dict.fromkeys(SIDES, inf)
         for side, card in (pair or {}).items():
             self._odds.remember(side, card.sighting)

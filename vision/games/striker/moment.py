@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import dist, prod
 from typing import cast
 
-from referee.geometry import SIDES
+from referee.geometry import SIDES, Side
 from referee.inputs import Json
 from referee.match import Match
 from referee.striker.rules import Striker
@@ -83,6 +83,10 @@ class Moment:
             return (*agreements, prod(hands[side].count(pair[side]) for side in SIDES))
 
         return sorted(self.rules.choices(self.state), key=likelihood, reverse=True)
+
+    def cards_with(self, side: Side, face: str) -> list[Json]:
+        """Every pair in which that side plays that card, the likeliest first."""
+        return [pair for pair in self.likely_cards() if pair[side] == face]
 
     @property
     def ball_is_kicked_off(self) -> bool:

@@ -2,15 +2,35 @@
 
 from math import inf
 
+from referee.inputs import Json
 from vision.games.striker.laid_card import LaidCard
 from vision.games.striker.laid_cards import Pair
 from vision.games.striker.moment import Moment
 from vision.games.striker.odds import DECISIVE, FAIR, SLIGHT
 from vision.games.striker.timing import AT_ONCE_S
+from vision.reports import Evidence
+
+REFILL: Json = {"do": "correct", "refill": True}
+
+
+def action_of(pair: Pair) -> Json:
+    return {"do": "cards", **{side: card.face for side, card in pair.items()}}
+
+
+def first_shown_t(pair: Pair) -> float:
+    return min(card.shown_t for card in pair.values())
+
+
+def evidence_of(now: Moment, pair: Pair) -> Evidence:
+    first = min(pair.values(), key=lambda card: card.shown_t).evidence(now.t)
+    return Evidence(first.from_t, now.t, pair[now.state.defender].sighting.at_mm, (), first.error_mm)
 
 
 def doubt_of(now: Moment, pair: Pair) -> float:
-    """What speaks against a turn. A card that looks old is excused by the clock and by its partner."""
+    """What speaks against a turn. A card that looks old is excused by the clock and by its partner.
+
+    Under a slight doubt the pair is called, and up to a strong one it is asked about.
+    """
     first, second = pair.values()
     in_step = are_in_step(pair)
 
