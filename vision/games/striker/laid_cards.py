@@ -57,7 +57,7 @@ class LaidCards:
         self._counted_alone: LaidCard | None = None
         """A card whose partner was entered unseen. If that turns up beside it, it is no new turn."""
         self._bare_t = dict.fromkeys(SIDES, inf)
-        """After when each side laid the first thing that has not been counted: a card, a back, or a blur."""
+        """Since the last count, each side had laid nothing by this time, not even a card face down."""
         self._watched_since_t = -inf
         self.frames_seen_t = -inf
         """When no hand was last over either frame."""
@@ -175,7 +175,9 @@ class LaidCards:
             self._search.expect_at(self._odds.usual_mm(*SIDES))
 
     def _notice_blindness(self, scene: Scene) -> None:
-        if scene.t - self.frames_seen_t > TOGETHER_S and self.frames_seen_t > -inf:
+        """A card may be laid or turned unseen while a frame or an uncounted card is hidden."""
+        seen_t = (self.frames_seen_t, *(card.seen_t for card in self.in_play if card.age == Age.NEW))
+        if any(-inf < t < scene.t - TOGETHER_S for t in seen_t):
             self.lost_t = scene.t
         if not any(scene.covered(at_mm, 0) for at_mm in self._frames_mm):
             self.frames_seen_t = scene.t

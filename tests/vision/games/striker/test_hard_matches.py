@@ -12,6 +12,7 @@ MOMENTS = {
     "an unseen hand rests on half a card": (3_000_041, 54),
     "a keeper is slid across under a hovering hand": (3_000_032, 31),
     "a keeper is put down as the card is turned": (3_000_025, 62),
+    "a long shot is turned under the hand that steadies the paper": (500_302, 42),
     "the ball rests under a finger whose arm is the table's colour": (500_064, 117),
 }
 
