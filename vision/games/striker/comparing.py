@@ -1,6 +1,7 @@
 """Holds each piece on the table against the referee's state."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -54,7 +55,10 @@ def _ball(now: Moment) -> Difference | None:
     to_be_moved = state.awaiting == "ball"
     if ball.is_lost(now.t):
         message = say.BALL_ON_A_SQUARE if to_be_moved else say.BALL_BELONGS
-        return _misplaced(ball, state.ball, message, partial(missed.ask_where_the_ball_is, now))
+        lost = _misplaced(ball, state.ball, message, partial(missed.ask_where_the_ball_is, now))
+        # A ball that cannot be made out may be moved all the same, so each move is asked about anew.
+        may_be_on = {square for square, space in ball.spaces.items() if space.reading.unknown}
+        return replace(lost, belongs=(state.ball, state.turn, to_be_moved and frozenset(may_be_on)))
     if ball.on is None or state.ball in ball.maybe_on or (ball.moved and to_be_moved):
         return None
     if not ball.in_sight and ball.spaces[state.ball].hidden_s(now.t) > HOVER_S:

@@ -6,7 +6,7 @@ from math import inf
 
 from vision.games.striker import wording as say
 from vision.games.striker.moment import Moment
-from vision.games.striker.timing import ASK_AFTER_S
+from vision.games.striker.timing import ASK_AFTER_S, IDLE_S
 from vision.reports import Answer, Evidence, Hint, Question
 
 
@@ -37,8 +37,10 @@ class Reconciler:
     def at_rest(self, now: Moment, differences: Iterable[Difference]) -> Question | None:
         for one in differences:
             # What the last ruling has made due waits while hands are busy: they may be on their way to it.
+            # A hand that only hovers, or steadies the paper, must not put it off for ever.
             is_owed = one.since_t <= now.table.ruled_t
-            rest_t = max(now.table.changed_t, now.table.stirred_t if is_owed else one.since_t)
+            busy_t = min(now.table.stirred_t, now.table.changed_t + IDLE_S)
+            rest_t = max(now.table.changed_t, busy_t if is_owed else one.since_t)
             is_new = self._asked.get(one.piece) != (one.since_t, one.belongs)
             is_due = one.is_sure and is_new and self._asked_t <= rest_t < now.t - ASK_AFTER_S
             if is_due and (question := one.explain() or _ask_to_put_right(now, one)):

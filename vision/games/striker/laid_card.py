@@ -55,6 +55,8 @@ class LaidCard:
     shown: bool = True
     hidden: bool = False
     """A hand or a movement is in the way. If neither shown nor hidden, it has something else on it."""
+    hidden_t: float = -inf
+    """When it last passed for `hidden` without a break since it showed."""
     turned_t: float | None = None
     """If it lay face down first: when its back was last seen."""
     put_away: bool = False

@@ -196,8 +196,10 @@ class LaidCards:
         on_top = (
             was_shown or card.hidden or not any(other.shown and other.overlaps(card) for other in self.lying)
         )
+        is_unbroken = was_shown or card.hidden_t == self._history.views[-2].t
         card.hidden = not card.shown and on_top and not is_in_plain_sight(card.imprint, view)
         card.seen_t = view.t if card.shown else card.seen_t
+        card.hidden_t = view.t if card.hidden and is_unbroken else card.hidden_t
 
     def _is_under_another(self, card: LaidCard) -> bool:
         tops = (other for other in self.lying if other.shown or other.hidden)

@@ -25,7 +25,7 @@ class UncountedCards:
         laid, until_t = now.table.cards, first_shown_t(next_pair) - AT_ONCE_S if next_pair else inf
         cards = [card for card in laid.uncounted if card.shown_t < until_t and card not in refused]
         # A card that only flashed by was on its way somewhere else.
-        cards = [card for card in cards if card.shown or card.seen_t - card.shown_t > AT_ONCE_S]
+        cards = [c for c in cards if c.shown or max(c.seen_t, c.hidden_t) - c.shown_t > AT_ONCE_S]
         if not cards or (since_t := cards[-1].shown_t) < max(self._asked_t, now.table.doubted_t):
             return None
         touched = [card for card in laid.in_play if card.is_play_card and card.age == Age.TOUCHED]

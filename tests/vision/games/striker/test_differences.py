@@ -16,6 +16,15 @@ def test_a_ball_that_is_not_taken_to_the_kick_off_is_asked_about_once_the_childr
     assert not game.run(3).questions
 
 
+def test_hands_that_never_stop_do_not_put_the_question_off_for_ever():
+    game, table = watched([cards("dribble", "pass")])
+    table.move_ball("d1")
+    until_t = table.t + 12
+    while table.t < until_t:
+        table.cover(table.layout.card_slots_mm.home, 0.2)
+    assert asked(game.run(0))[:1] == ["ball_elsewhere"]
+
+
 def test_each_chip_that_is_owed_after_a_foul_is_asked_about_in_turn():
     game, table = watched([cards("dribble", "pass")])
     table.move_ball("d1")
@@ -30,6 +39,17 @@ def test_a_ball_that_cannot_be_made_out_is_guessed_to_be_where_something_was_put
     table.drop(table.layout.square("b1").at_mm, "eraser")
     seen = game.run(3)
     assert asked(seen) == ["is_ball_there"] and seen.actions == [ball("b1")]
+
+
+def test_a_ball_that_is_never_made_out_is_asked_about_again_when_it_is_to_be_moved():
+    game, table = watched([time(1)])
+    table.take(table.ball)
+    stand_in = table.drop(table.layout.square("c2").at_mm, "eraser")
+    assert asked(game.run(3)) == ["ball_belongs"]
+    table.show("dribble", "pass")
+    table.move(stand_in, table.layout.square("b1").at_mm)
+    seen = game.run(3)
+    assert asked(seen) == ["is_ball_there"] and seen.actions == [cards("dribble", "pass"), ball("b1")]
 
 
 def test_a_score_chip_that_was_moved_up_offers_the_goal():

@@ -13,6 +13,7 @@ MOMENTS = {
     "a keeper is slid across under a hovering hand": (3_000_032, 31),
     "a keeper is put down as the card is turned": (3_000_025, 62),
     "a long shot is turned under the hand that steadies the paper": (500_302, 42),
+    "a hand hides one of two twins until they are cleared": (500_369, 24),
     "the ball rests under a finger whose arm is the table's colour": (500_064, 117),
 }
 
