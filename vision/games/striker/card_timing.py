@@ -24,6 +24,8 @@ class CardTiming:
     """A hand was there in between, or may have been. Otherwise the card can only have slid."""
     from_the_start: bool = False
     """It lay there when watching began."""
+    found_again_t: float = -inf
+    """From when it showed again, if it was lost or moved. What showed before may have been its twin."""
 
     @classmethod
     def between(cls, absent_t: float, shown_t: float) -> "CardTiming":
@@ -76,4 +78,5 @@ class Lag:
         """The first card does not count as shown before `not_before_t`."""
         shown_t = max(first.shown_t, not_before_t)
         earliest_t = max(first.absent_t if first.absent_t > -inf else first.shown_t, not_before_t)
-        return cls(second.bare_t - shown_t, second.absent_t - shown_t, second.laid_t - earliest_t)
+        proven_s = second.bare_t - max(shown_t, first.found_again_t)
+        return cls(proven_s, second.absent_t - shown_t, second.laid_t - earliest_t)

@@ -1,6 +1,6 @@
 """One card on the table: what it is, when it came, and whether it has been counted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from math import dist, hypot, inf
 
@@ -118,6 +118,7 @@ class LaidCard:
         self.imprint, self.seen_t, self.shown, self.hidden = card.imprint, card.seen_t, True, False
         self.side_costs, self.strayed, self.age = card.side_costs, card.strayed, max(self.age, Age.TOUCHED)
         self.is_off_board, self.pictured_px = card.is_off_board, card.pictured_px
+        self.arrival = replace(self.arrival, found_again_t=card.shown_t)
         return self
 
     def overlaps(self, other: "LaidCard") -> bool:

@@ -71,3 +71,14 @@ def test_an_old_card_that_is_pushed_does_not_make_the_next_defence_late():
     table.wait(1.2)
     lay(table, "dribble", "away", frames.away)
     assert "late" not in game.run().calls
+
+
+def test_a_card_that_may_be_the_twin_of_an_uncounted_one_does_not_make_its_partner_late():
+    game, table = watched([time(1)])
+    frames = table.layout.card_slots_mm
+    card = lay(table, "pass", "home", frames.home)
+    table.wait(1)
+    table.take(card)
+    lay_both(table, ("pass", (frames.home[0] + 50, frames.home[1] + 30)), ("dribble", frames.away))
+    seen = game.run(1.5)
+    assert seen.actions[-1] == cards("pass", "dribble")
