@@ -90,6 +90,14 @@ def test_a_disagreement_without_a_question_is_counted(slip, unasked):
     assert scored(slip).counts["unasked"] == unasked
 
 
+def test_a_false_goal_counts_even_before_an_earlier_error_has_been_put_right():
+    def slip(true):
+        shot = [{"do": "correct", "ball": [300, 104], "attacker": "home"}, {"do": "roll", "colour": "green"}]
+        return [Proposal(action) for action in (OUT, *shot, flick(335, 104))]
+
+    assert scored(slip).counts["false goals and fouls"] == 1
+
+
 def test_a_question_within_three_seconds_of_rest_makes_up_for_a_miss():
     class AsksAtRest(Oracle):
         missed = False

@@ -31,8 +31,9 @@ SMOOTH, PLAINER_FACE = 7.0, 0.8
 A die with faces of one plain colour lowers it, to this share of the texture of any face that was read."""
 LIKE_A_DIE = 0.6
 """The least confidence. A marker, a coloured button or a side of the die reaches about 0.5."""
-RIVALS_WITHIN = 0.1
-"""While the die is seen in its place, a thing elsewhere may be this much less like a die and still count."""
+RIVALS_WITHIN, AT_A_HAND_WITHIN = 0.1, 0.3
+"""A thing counts if it is at most this much less like a die than the die last was: while that is seen in its
+place, and else if the thing is at a hand. A marker that shows between two fingers can look like pips."""
 MOVED_MM = 5.0
 """Two readings of a die that has not moved agree better than this, even if the camera was knocked."""
 SHORTEST_THROW_S = 0.3
@@ -155,8 +156,8 @@ class DieReader:
         slack_mm = SLACK_MM * newcomer.tries + dist((x, y), patch.shown_mm)
         box_mm = x - slack_mm, y - slack_mm, x + slack_mm, y + slack_mm
         found = self._sighter.within(scene.frame.pixels, view, box_mm, self._kinds, scene.lighting)
-        rival = self._lying.confidence - RIVALS_WITHIN if self._lying and self.lies_still(scene.t) else 0
-        faces = [sighting for sighting in found if sighting.confidence >= max(LIKE_A_DIE, rival)]
+        least = self._least_confidence(scene, patch.shown_mm)
+        faces = [sighting for sighting in found if sighting.confidence >= least]
         # A slanting camera sees a side as well as the top, which is farther from it than the die's middle.
         foot_mm = view.camera_mm[:2]
         top = max(faces, key=lambda face: dist(face.at_mm, foot_mm), default=None)
@@ -173,6 +174,11 @@ class DieReader:
         if newcomer.arrival is Arrival.THROWN and is_a_thing and not self._is_at_its_place(newcomer):
             return Landing(None, (x, y), Arrival.THROWN, True, self.taken_t, newcomer.stop_t)
         return None
+
+    def _least_confidence(self, scene: Scene, shown_mm: Point) -> float:
+        within = AT_A_HAND_WITHIN if scene.covered(shown_mm, 0) else 1
+        last = self._lying.confidence if self._lying else 0
+        return max(LIKE_A_DIE, last - (RIVALS_WITHIN if self.lies_still(scene.t) else within))
 
     def _landed(self, scene: Scene, sighting: Sighting, newcomer: Newcomer) -> Landing | None:
         before, arrival = self._lying, newcomer.arrival

@@ -49,10 +49,11 @@ def which_is_right(match: Match[Any], rest: Fix, move: Move | None, has_rolled: 
     layout: BillonLayout = match.rules.layout
     answers = [Answer(wording.PUT_BACK)]
     if match.state.awaiting == "flick":
-        flicks = _as_flicks(rest.at_mm, match)
-        answers += flicks
+        answers += _as_flicks(rest.at_mm, match)
         if move and move.best.how.is_a_flick:
             answers.insert(0, answers.pop(1))
+        elif move and as_restart(rest.at_mm, match.state.ball, layout):
+            answers.insert(0, answers.pop(2))  # The players took it to be out, and have set up the restart.
         if has_rolled:
             answers.sort(key=lambda answer: not _is_ready_to_roll(rest.at_mm, match.after(answer.actions)))
     if (

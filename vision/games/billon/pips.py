@@ -205,7 +205,7 @@ def _probed(grey: Array, middles: Array, spacings: Array) -> Array:
 
 
 def _is_plain_between(window: Window, face: PipFace, size: float) -> bool:
-    """Whether the pips are new, and stand apart on a ground of one colour, as a symbol's parts do not."""
+    """Whether each pip stands apart on a ground of one colour, as the parts of a bar or a symbol do not."""
     places, radius = _DRAWN[face.pattern]
     pips = _PLACES[list(places)]
     reach = max(0.8 * size * float(DIE.half_px[0]) / abs(face.spacing), radius + 0.55)
@@ -213,15 +213,10 @@ def _is_plain_between(window: Window, face: PipFace, size: float) -> bool:
     ground = probes[np.abs(probes[:, None] - pips).min(1) > radius + 0.25]
     gaps = [(a + b) / 2 for a, b in combinations(pips, 2) if abs(a - b) < 1.5] or [0] * (len(pips) > 1)
     points = face.middle + face.spacing * np.r_[pips, gaps, ground]
-    places_px = np.c_[points.real, points.imag]
-    colours = sample(window.seen, places_px)
+    colours = sample(window.seen, np.c_[points.real, points.imag])
     unlike = outlines.length(colours - np.median(colours[-len(ground) :], axis=0))
     at_pips, at_gaps, at_ground = np.split(unlike, [len(pips), len(pips) + len(gaps)])
     contrast = at_pips.mean()
-    # Between two fingers, the dark squares of a marker look like pips on skin.
-    unchanged = outlines.length(colours[: len(pips)] - sample(window.empty, places_px[: len(pips)]))
-    if np.mean(unchanged < contrast / 3) > 0.5:
-        return False
     is_apart = not gaps or at_gaps.mean() < GAP_SHARES[len(pips) - 1] * contrast
     return bool(is_apart and at_pips.min() > contrast / 2 and np.percentile(at_ground, 85) < 0.3 * contrast)
 

@@ -57,4 +57,4 @@ def _ask_to_put_right(now: Moment, difference: Difference) -> Question | None:
     if not (hint := difference.hint):
         return None
     seen = Evidence(now.since_last_play().from_t, now.t, hint.to_mm or hint.from_mm)
-    return Question(hint.say, (Answer(say.WILL_DO),), seen)
+    return Question(hint.say, (Answer(say.WILL_DO),), seen, about_the_table=True)

@@ -56,8 +56,9 @@ def ask_about_ball(now: Moment, played_on: bool = False) -> Question:
     if turn:
         now.table.doubted_t, now.table.cards_guessed = now.t, True
     ball.moved = False
+    goes_back = not (played_on or turn)
     return Question(
-        say.BALL_ELSEWHERE, answers[:: 1 if played_on or turn else -1], now.ball_against_referee()
+        say.BALL_ELSEWHERE, answers[:: -1 if goes_back else 1], now.ball_against_referee(), goes_back
     )
 
 

@@ -55,7 +55,8 @@ class StrikerWatcher(Watcher):
         self._table.follow(scene, match.state)
         judge = self._lone_player.judge if match.rules.computer_side else self._judge
         event, hint = judge(scene.t, match)
-        return Report((event,) if event else (), hint, pieces_mm=self._chips_mm())
+        in_order = not (event or hint) and self._table.ball.in_sight
+        return Report((event,) if event else (), hint, pieces_mm=self._chips_mm(), in_order=in_order)
 
     def _judge(self, t: float, match: Match[StrikerState]) -> tuple[Event | None, Hint | None]:
         now = Moment(t, self._table, match)

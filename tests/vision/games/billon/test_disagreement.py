@@ -54,6 +54,15 @@ def test_a_question_about_the_table_is_answered_by_putting_the_puck_back():
     assert game.run(0.3).in_order
 
 
+def test_a_puck_that_is_put_on_the_six_metre_mark_is_guessed_to_have_been_out():
+    game, table = watched(TO_FLICK)
+    table.take(table.ball)
+    table.carry(table.layout.ends.away.six_metre_mm)
+    seen = game.run(0.5)
+    assert labels(seen.questions[-1])[0] == "over_goal_line"
+    assert seen.calls == ["out", "turnover"]
+
+
 def test_a_roll_shows_that_the_players_took_the_move_for_a_flick():
     game, table = watched(TO_FLICK)
     table.push(RED_HOLE)

@@ -16,6 +16,16 @@ def test_a_ball_that_is_not_taken_to_the_kick_off_is_asked_about_once_the_childr
     assert not game.run(3).questions
 
 
+def test_the_players_answer_by_putting_the_ball_back():
+    game, table = watched([cards("dribble", "pass")])
+    table.move_ball("d1")
+    seen = game.run(3)
+    assert (seen.questions[0].about_the_table, seen.in_order) == (True, False)
+    table.put_back()
+    table.tidy()
+    assert game.run(1).in_order
+
+
 def test_hands_that_never_stop_do_not_put_the_question_off_for_ever():
     game, table = watched([cards("dribble", "pass")])
     table.move_ball("d1")
