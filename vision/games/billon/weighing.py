@@ -49,7 +49,8 @@ def _stayed(facts: Facts) -> Explanation:
     elif rest:
         score = SECOND_DISC if rest.touched and not trail.start_is_bare else -SECOND_DISC
     else:
-        score = 0 if trail.start_is_bare else WELL_SEEN
+        # A place that only seems bare takes a slide of two good fixes: one may be of the thrown die.
+        score = CLEAR_LEAD if trail.start_is_bare else WELL_SEEN
     return facts.without_path(How.STAYED, score)
 
 
