@@ -27,6 +27,8 @@ LEAST_PX_PER_MM = 0.9
 """Below this a chip is under 20 pixels across."""
 MOST_TILT_DEG = 48
 """Play is refereed from up to 45 degrees, which the measured tilt may miss by three."""
+GOAL_ALONG, GOAL_ACROSS = 0.55, 0.5
+"""A goal lies beyond this share of the way from the middle to an end, and within this to a side."""
 CUT_OFF_MM = 5
 DIM_LEVEL = 60
 """For the lightest tenth. The watcher gives up at about half of it."""
@@ -81,6 +83,6 @@ def _glare(flat: Image, view: View, board: Board) -> Message | None:
     _, _, stats, centres = cv2.connectedComponentsWithStats(burnt)
     centre_mm, middle_mm = centres[1 + stats[1:, cv2.CC_STAT_AREA].argmax()], np.divide(board.size_mm, 2)
     along, across = np.abs(centre_mm / middle_mm - 1)
-    if board.game and along > 0.55 and across < 0.5:
+    if board.game and along > GOAL_ALONG and across < GOAL_ACROSS:
         return GLARE_AT_GOAL[1 if view.to_px(centre_mm)[0] > view.to_px(middle_mm)[0] else -1]  # As pictured.
     return GLARE

@@ -30,6 +30,10 @@ BENDS = ((0.008, 0.45), (0.002, 0.1))
 """How far a sheet bends and over what distance, as shares of its length: as a whole, then at folds."""
 CELL_DOUBT_PX = 0.7
 """How far one well-matched cell's shift may be out."""
+INNER, ENOUGH_INNER = 0.4, 0.25
+"""Cells within this share of the board's size from its middle must agree too, if they are this many."""
+PICTURE_SHARES, MOST_FORESHORTENED = (0.01, 9), 5
+"""How much of the picture a board may take, and how many times one side may outsize another."""
 SETTLED_PX = 0.15
 
 
@@ -73,7 +77,7 @@ class Level:
             float((_by_cell(detail_of(flat, BOLD) ** 2)[on_board] > DETAILED).mean()) if on_board.any() else 0
         )
         self.on_board, self.centres_mm, self.energy = (a[self.cells] for a in (on_board, centres, energy))
-        self.inner = (np.abs(self.centres_mm / size - 0.5) < 0.4).all(1)
+        self.inner = (np.abs(self.centres_mm / size - 0.5) < INNER).all(1)
         across, down = self.slopes
         self.tensor = [
             _by_cell(a * b)[self.cells] for a, b in ((across, across), (across, down), (down, down))
@@ -180,7 +184,7 @@ class Aligner:
         if not level.on_board.any():
             return Fit(replace(view, agreement=0.0), 0.0)
         agreement = float((likeness[level.on_board] > ALIKE).mean())
-        if level.inner.mean() > 0.25:
+        if level.inner.mean() > ENOUGH_INNER:
             # Any sheet of the same shape has the same edges.
             agreement = min(agreement, 2 * float((likeness[level.inner] > ALIKE).mean()))
         return Fit(replace(view, agreement=agreement), float(np.clip(likeness, 0, 1).mean()))
@@ -190,12 +194,13 @@ def is_plausible(view: View) -> bool:
     """Whether a camera could see a board so: in front of it, and neither a speck nor a sliver."""
     corners = np.c_[corners_of((0, 0, *view.size_mm)), np.ones(4)] @ view.homography.T
     depths = corners[:, 2] * np.sign(corners[0, 2])
-    if not np.isfinite(corners).all() or depths.min() <= depths.max() / 5:
+    if not np.isfinite(corners).all() or depths.min() <= depths.max() / MOST_FORESHORTENED:
         return False
     outline = (corners[:, :2] / corners[:, 2:]).astype(np.float32)
     share = cv2.contourArea(outline) / np.prod(view.size_px)
     scales = np.linalg.norm(outline - np.roll(outline, -1, 0), axis=1) / np.tile(view.size_mm, 2)
-    return bool(0.01 < share < 9 and scales.min() > scales.max() / 5)
+    least, most = PICTURE_SHARES
+    return bool(least < share < most and scales.min() > scales.max() / MOST_FORESHORTENED)
 
 
 def _perspective_motions(points_mm: Array, size_mm: Array) -> Array:

@@ -18,6 +18,8 @@ RIVALS = 3
 """Matches kept for each feature, since boards repeat themselves."""
 CLEAR_MATCH = 0.85
 LEAST_AGREEING = 7
+FORETOLD_WITHIN = 0.35
+"""One match foretells another to within this share of the distance between them, despite perspective."""
 MOST_VIEWS = 3
 
 
@@ -84,7 +86,7 @@ def _consensus(on_board: Array, seen: Array) -> Array | None:
     # Each match by itself foretells where the others lie, roughly and the better the nearer.
     some = slice(None, None, 1 + len(seen) // 300)
     foretold = (source - source[some, None]) * similarity[some, None]
-    near = np.abs(target - target[some, None] - foretold) < 0.35 * np.abs(foretold)
+    near = np.abs(target - target[some, None] - foretold) < FORETOLD_WITHIN * np.abs(foretold)
     alike = near & (np.abs(similarity - similarity[some, None]) < 0.5 * np.abs(similarity[some, None]))
     group = alike[alike.sum(1).argmax()]
     if group.sum() < 5:

@@ -13,6 +13,8 @@ BARRELS = np.linspace(-0.06, 0.2, 14)
 WORKING_PX = 640
 MARGIN = 0.02
 """Of the board's length, taken in to see its edges."""
+AT_THE_EDGE = 0.01
+"""Corners within this share of the photo's edge show that it was cropped, which hides where its axis was."""
 FAINT_LINES = 5.0
 """The straightness that noise may add."""
 CLEARLY_STRAIGHTER = 1.04
@@ -30,8 +32,8 @@ def view_of_photo(pixels: Image, corners_px: ArrayLike, size_mm: Point) -> View:
     corners = np.asarray(corners_px, float)
     size_px = (pixels.shape[1], pixels.shape[0])
     grey = cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY)
-    is_cropped = ((corners < 0.01 * max(size_px)) | (corners > np.multiply(size_px, 0.99))).any(1).sum() > 2
-    if is_cropped:
+    at_the_edge = (corners < AT_THE_EDGE * max(size_px)) | (corners > np.multiply(size_px, 1 - AT_THE_EDGE))
+    if at_the_edge.any(1).sum() > 2:
         return View.from_corners(corners, size_mm, size_px)
 
     def straightness(barrel: float) -> float:

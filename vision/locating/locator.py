@@ -38,6 +38,8 @@ JOSTLE = 0.03
 MOST_JOSTLED = 8
 SURE_MARKERS = 3
 """So many markers locate a board whatever else shows."""
+SAME_SHAPE = 0.02
+"""Pictures whose proportions differ by less than this share may be from one camera."""
 CLEARLY_BETTER = 0.02
 """The likeness by which a view must beat an earlier one, so that ties go to an unmoved camera."""
 
@@ -115,7 +117,7 @@ class Locator:
         """The view if the camera has not moved since the reference. None for a picture of another shape."""
         view, size_px = self.reference_view, (pixels.shape[1], pixels.shape[0])
         across, down = np.divide(size_px, view.size_px)
-        if abs(across / down - 1) > 0.02:
+        if abs(across / down - 1) > SAME_SHAPE:
             return None
         scaling = np.array([[across, 0, (across - 1) / 2], [0, down, (down - 1) / 2], [0, 0, 1]])
         return replace(view, homography=scaling @ view.homography, size_px=size_px)

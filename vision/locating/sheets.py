@@ -10,8 +10,8 @@ from vision.locating.view import Array, View, corners_of
 from vision.reports import Image
 
 WORKING_PX = 480
-LEAST_SHARE = 0.03
-"""Of the picture."""
+LEAST_SHARE, MOST_SHARE = 0.03, 0.95
+"""Of the picture. A larger outline is its own edge."""
 FOUR_SIDED = 0.93
 """The share of a region's hull that its four corners must span."""
 LEAST_STEP = 6
@@ -19,6 +19,8 @@ LEAST_STEP = 6
 MOST_OUTLINES = 4
 MOVED = 0.015
 """The share of the picture by which an outline may seem to shift though nothing has moved."""
+ZOOMS = (0.6, 1.6)
+"""A blank outline that shows smaller or larger than in the reference by more than this is another thing."""
 NEAR_CORNER = 0.14
 """An outline in the reference is the board's if its corners are within this share of the board's length."""
 
@@ -43,12 +45,10 @@ class SheetFinder:
         if not self._seen_mm:
             return None
         view = next(self.views(pixels), None)
-        if (
-            not view
-            or not 0.6
-            < view.px_per_mm / view.size_px[0] / (self._view.px_per_mm / self._view.size_px[0])
-            < 1.6
-        ):
+        zoom = (
+            view.px_per_mm / view.size_px[0] / (self._view.px_per_mm / self._view.size_px[0]) if view else 0
+        )
+        if not (view and ZOOMS[0] < zoom < ZOOMS[1]):
             return None
         shift = view.outline_px() / view.size_px - self._view.outline_px() / self._view.size_px
         return view if np.abs(shift).max() > MOVED else None
@@ -93,7 +93,7 @@ def _four_sided(contour: Array, steps: Array) -> tuple[float, Array] | None:
     """How exactly a contour is four-sided, and its corners."""
     area = cv2.contourArea(contour)
     if (
-        not LEAST_SHARE < area / steps.size < 0.95
+        not LEAST_SHARE < area / steps.size < MOST_SHARE
         or np.percentile(steps[contour[:, 0, 1], contour[:, 0, 0]], 30) < LEAST_STEP
     ):
         return None

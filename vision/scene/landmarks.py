@@ -16,6 +16,8 @@ STRAY_CELLS = 0.25
 """A landmark that disagrees with the others by more than this is partly covered, or is a shadow's edge."""
 IN_PLACE_SHARE = 0.2
 """Two arms and a head leave more than this in view."""
+CLEARLY_MORE = 1.1
+"""Landmarks are chosen anew once this many times as much of the board shows."""
 STEPS = 4
 STILL_PX = 0.12
 """A smaller correction is noise, so a steady camera keeps one view."""
@@ -42,7 +44,7 @@ class Landmarks:
 
     def would_gain_from(self, bare: Array) -> bool:
         """Whether clearly more of the board shows than when these were chosen, perhaps round an arm."""
-        return cv2.countNonZero(bare) > 1.1 * self._bare_cells
+        return cv2.countNonZero(bare) > CLEARLY_MORE * self._bare_cells
 
     @property
     def seen_share(self) -> float:

@@ -19,6 +19,8 @@ ASKEW = 1.5
 """An edge counts for half where it leaves the outline by the angle of this cotangent, 34 degrees."""
 DEEPEST_SHADE = 0.4
 """The share of the board's brightness that a shadow leaves."""
+BRIGHTEST_SHADE = 1.15
+"""And what light thrown back by a sleeve may raise it to."""
 SAME_COLOUR = 0.14
 """Two colours are alike within this share of their brightness."""
 EDGED = 0.45
@@ -56,7 +58,7 @@ def length(colours: Array) -> Array:
 def unlike_shade(seen: Array, empty: Array) -> Array:
     """The colour distance from the empty board, however deep a shadow lies on it."""
     ones = np.ones(3, np.float32)
-    shade = np.clip(((seen * empty) @ ones) / ((empty * empty) @ ones + 1), DEEPEST_SHADE, 1.15)
+    shade = np.clip(((seen * empty) @ ones) / ((empty * empty) @ ones + 1), DEEPEST_SHADE, BRIGHTEST_SHADE)
     return length(seen - shade[..., None] * empty)
 
 

@@ -21,6 +21,8 @@ SIZES = (0.68, 0.78, 0.89, 1.0, 1.12, 1.25, 1.38)
 """As shares of the stated diameter: for 22 mm, from 14 to 33 mm with the outline's own leeway."""
 CHANGED = 22.0
 """The colour distance from the empty board at which a spot is half taken to be covered."""
+SHADOW_COUNTS = 0.3
+"""The share of that distance that counts where a shadow could account for it."""
 LEAST_COVERED = 0.5
 LEAST_UNEXPLAINED = 8.0
 """The share of a face, and the grey levels, by which it must differ from the empty board."""
@@ -38,7 +40,8 @@ MOST_PLACES = 24
 
 def changed(seen: Array, empty: Array) -> Array:
     """From 0 to 1: how surely something other than the board shows. A shadow counts for less."""
-    distance = 0.7 * outlines.unlike_shade(seen, empty) + 0.3 * outlines.length(seen - empty)
+    distance = (1 - SHADOW_COUNTS) * outlines.unlike_shade(seen, empty)
+    distance = distance + SHADOW_COUNTS * outlines.length(seen - empty)
     return np.asarray(distance**2 / (distance**2 + CHANGED**2))
 
 

@@ -24,6 +24,10 @@ SHORTEST_MM = 6
 LEAST_CONTRAST = 14
 """In Lab units. Mown stripes, wood grain and noise stay below it."""
 SOLID_SHARE = 0.85
+INKED = 0.6
+"""A line is there wherever it has this share of its bolder parts' contrast."""
+EVEN_WITHIN = 0.2
+"""The share by which a step between dots may differ from the usual one."""
 LEAST_DOTS = 3
 LONGEST_STEP_MM = 12
 """From one dot or dash to the next."""
@@ -98,7 +102,7 @@ def _kinds(ridges: Array) -> list[bool]:
     courses = np.linspace(ends[:, 0], ends[:, 1], steps, axis=1).round().astype(int)
     profiles = ridges[courses, np.arange(steps)]
     bold = np.percentile(profiles, 80, axis=1)
-    inked = profiles > np.maximum(0.6 * bold, LEAST_CONTRAST)[:, None]
+    inked = profiles > np.maximum(INKED * bold, LEAST_CONTRAST)[:, None]
     is_solid = inked.mean(1) >= SOLID_SHARE
     # A course that grazes a solid line is inked on and off too.
     apart_mm = np.abs(ends[:, None] - ends[is_solid]).min(axis=(1, 2), initial=lanes) * STEP_MM
@@ -114,7 +118,7 @@ def _is_dotted(inked: Array) -> bool:
     steps = np.diff(starts)
     usual = np.median(steps)
     longest_gap = np.diff(np.flatnonzero(np.r_[True, inked, True])).max()
-    even = steps[np.abs(steps - usual) <= max(1, 0.2 * usual)]
+    even = steps[np.abs(steps - usual) <= max(1, EVEN_WITHIN * usual)]
     is_close = usual * STEP_MM <= LONGEST_STEP_MM and longest_gap <= 2 * usual
     is_even = even.sum() + usual >= EVEN_SHARE * (starts[-1] - starts[0] + usual)
     return bool(is_close and is_even and inked.mean() > LEAST_INKED)

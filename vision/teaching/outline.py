@@ -16,13 +16,15 @@ from vision.locating.aligning import is_plausible
 from vision.reports import Image
 
 WORKING_WIDTH_PX = 640
-LEAST_SHARE = 0.12
-"""Of the picture. Anything smaller is something on the board, not the board."""
+LEAST_SHARE, MOST_SHARE = 0.12, 0.97
+"""Of the picture. Anything smaller is something on the board, and anything larger the picture's own edge."""
 EDGE_STRENGTHS = (14, 24, 40, 70)
 """A pale board on a pale table needs the first; a grained table needs the last."""
 LINE_SHARE = 0.55
 """A touchline runs along at least this much of the board."""
 LINE_MM = 6
+USUAL_MARGIN = 0.05
+"""With no line to go by, the pitch is taken to begin this share of the board from its edge."""
 CLEAR_OF_HOLE_MM = 22
 
 CROSSED_CORNERS = Message("crossed_corners", "Put the corners 1, 2, 3 and 4 clockwise round the board.")
@@ -60,7 +62,7 @@ def _quadrilaterals(edge_mask: NDArray[Any]) -> list[NDArray[Any]]:
     joined = cv2.morphologyEx(edge_mask, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
     quads = []
     for contour in cv2.findContours(joined, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        if not LEAST_SHARE < cv2.contourArea(contour) / edge_mask.size < 0.97:
+        if not LEAST_SHARE < cv2.contourArea(contour) / edge_mask.size < MOST_SHARE:
             continue
         filled = cv2.drawContours(np.zeros_like(edge_mask), [contour], -1, 255, cv2.FILLED)
         shaved = cv2.morphologyEx(filled, cv2.MORPH_OPEN, np.ones((9, 9), np.uint8))  # Of the table's grain.
@@ -89,6 +91,6 @@ def _lines_around(edge_mask: NDArray[Any], px_per_mm: float, holes_mm: NDArray[A
     rows_mm = np.flatnonzero(covered > LINE_SHARE) / px_per_mm
     near = rows_mm[rows_mm < min(holes_mm.min() - CLEAR_OF_HOLE_MM, length_mm / 3)]
     far = rows_mm[rows_mm > max(holes_mm.max() + CLEAR_OF_HOLE_MM, length_mm * 2 / 3)]
-    first = near[near > near[-1] - LINE_MM].mean() if len(near) else length_mm * 0.05
-    last = far[far < far[0] + LINE_MM].mean() if len(far) else length_mm * 0.95
+    first = near[near > near[-1] - LINE_MM].mean() if len(near) else length_mm * USUAL_MARGIN
+    last = far[far < far[0] + LINE_MM].mean() if len(far) else length_mm * (1 - USUAL_MARGIN)
     return round(float(first), 1), round(float(last), 1)

@@ -29,6 +29,15 @@ OUTLINED = 0.45
 """The share of its outline that must show, for a spot to be taken for one more of a kind."""
 ARC_OUTLINED = 0.37
 """The same for each third of it. Wood grain inside a centre circle has reached 0.34."""
+SOLID, LONGEST_BOX = 0.8, 1.6
+"""A spot fills this share of its hull, and is at most this many times as long as it is wide."""
+SAME_SIZE, SAME_HOLES = (0.85, 1.18), (0.8, 1.25)
+"""The ratios between the diameters of spots that share a rim, and of holes drawn by hand."""
+GREY, DARK_GREY = 0.25, (0.55, 0.4)
+"""Ink has no hue below this saturation; nor below the second, if it has less than that share of the ground's
+brightness."""
+WHITE = 0.8
+"""Grey ink with this share of the ground's brightness is white, and darker ink black."""
 SAME_PLACE_MM = 2.5
 HUES = (
     (14, "red"),
@@ -119,7 +128,7 @@ def _shared_rims(
     left = list(shapes)
     while left:
         diameter_mm = sorted(shape[1] for shape in left)[len(left) // 2]
-        sized = [shape for shape in left if 0.85 < shape[1] / diameter_mm < 1.18]
+        sized = [shape for shape in left if SAME_SIZE[0] < shape[1] / diameter_mm < SAME_SIZE[1]]
         side = round(1.5 * diameter_mm * px_per_mm) | 1
         offsets = np.dstack(np.meshgrid(np.arange(side), np.arange(side))) - side // 2
         on_rim = (
@@ -143,8 +152,8 @@ def _shared_rims(
 
 def likely_holes(spots: list[Spot]) -> list[Point]:
     """The round spots of the size that takes up the most room: not letters, and not one centre circle."""
-    discs = [spot for spot in spots if spot.round]
-    groups = [[spot for spot in discs if 0.8 < spot.diameter_mm / one.diameter_mm < 1.25] for one in discs]
+    discs, (least, most) = [spot for spot in spots if spot.round], SAME_HOLES
+    groups = [[spot for spot in discs if least < spot.diameter_mm / one.diameter_mm < most] for one in discs]
     best = max(groups, key=lambda group: sum(spot.diameter_mm**2 for spot in group), default=[])
     return [spot.at_mm for spot in best]
 
@@ -156,11 +165,11 @@ def _closed_shapes(flat: Image, px_per_mm: float, strength: float) -> Iterator[O
         area = cv2.contourArea(hull)
         seen_from_outside = cv2.contourArea(contour, oriented=True) > 0
         diameter_mm = (2 * sqrt(area / pi) + (WALL_PX + 1) * (-1 if seen_from_outside else 1)) / px_per_mm
-        if not SMALLEST_MM <= diameter_mm <= LARGEST_MM or cv2.contourArea(contour) < 0.8 * area:
+        if not SMALLEST_MM <= diameter_mm <= LARGEST_MM or cv2.contourArea(contour) < SOLID * area:
             continue
         moments, sides = cv2.moments(hull), cv2.minAreaRect(hull)[1]
         x, y = moments["m10"] / area, moments["m01"] / area
-        is_boxy = area > BOXY * sides[0] * sides[1] and max(sides) < 1.6 * min(sides)
+        is_boxy = area > BOXY * sides[0] * sides[1] and max(sides) < LONGEST_BOX * min(sides)
         if is_boxy or area > ROUND * pi * cv2.minEnclosingCircle(hull)[1] ** 2:
             at_mm = round((x + 0.5) / px_per_mm, 1), round((y + 0.5) / px_per_mm, 1)
             yield at_mm, round(diameter_mm, 1), not is_boxy
@@ -187,6 +196,6 @@ def _colour(flat: Image, px_per_mm: float, at_mm: Point, diameter_mm: float) -> 
     ink = np.median(spot[difference >= 0.4 * np.percentile(difference, 90)], axis=0)
     hue, saturation, value = cv2.cvtColor(np.array([[ink / 255]], np.float32), cv2.COLOR_BGR2HSV)[0, 0]
     lightness = value * 255 / max(ground.max(), 1)
-    if saturation < 0.25 or (lightness < 0.4 and saturation < 0.55):
-        return "white" if lightness > 0.8 else "black"
+    if saturation < GREY or (saturation < DARK_GREY[0] and lightness < DARK_GREY[1]):
+        return "white" if lightness > WHITE else "black"
     return next((name for end, name in HUES if hue < end), "red")

@@ -24,6 +24,8 @@ FAINTEST = 10
 """The least contrast, which a change of 10% in brightness gives. Noise and compression stay under it."""
 TOUCH_MM = 3.0
 """A hand this near the rim may be touching it."""
+TOUCHED = 0.6
+"""What is left of a glimpse's quality at a hand, where most are fingertips."""
 MOST = 6
 
 _TO_OPPONENTS = np.array([[0.2, 0.2, 0.2, 51.2], [0.5, 0, -0.5, 128], [-0.33, 0.66, -0.33, 128]])
@@ -47,7 +49,7 @@ class Glimpse:
     @property
     def quality(self) -> float:
         """From 0 to 1."""
-        return self.alone * min(self.contrast / 2, 1) * (0.6 if self.touched else 1)
+        return self.alone * min(self.contrast / 2, 1) * (TOUCHED if self.touched else 1)
 
 
 def find_glimpses(

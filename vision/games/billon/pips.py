@@ -43,6 +43,18 @@ LEAST_SQUARE = (0.36, 0.3, 0.15, 0.2, 0.1, 0.1)
 """For each number, the share of a square outline that must show. Coins and buttons have holes."""
 GAP_SHARES = (0, 0.3, 0.7, 0.3, 0.7, 0.95)
 """For each number, the share of the pips' contrast that may be left between them. A six's run together."""
+ROUNDER, ROUND = 1.35, 0.6
+"""Pips lie on a disc, not a die, if a circle shows this much better than a square, and at least this well."""
+FACES_APART = 2.4
+"""In pip spacings. Faces that are nearer are readings of the same one."""
+BESIDE_A_PIP = 0.35
+"""Corners and the ends of lines are spots too, but with less than this share of a nearby pip's strength."""
+WORTH_NUDGING = 0.8
+"""The share of `LIKE_A_FACE` that a face needs before its pose is refined."""
+PLAIN_GROUND = 0.3
+"""The share of the pips' contrast by which the rest of a face may vary."""
+CONFIDENCE = 0.65
+"""For each unit of merit. It leaves pips less sure than a face that matches a sample."""
 PRINTED = 0.85
 """A face is only print if the empty board fits it this well, as a share of how well pips do."""
 
@@ -112,7 +124,7 @@ class PipDetector:
         faces = [face for sign, spots in _spots(grey, printed) for face in _faces(sign * grey, spots)]
         taken: list[PipFace] = []
         for face in sorted(faces, key=lambda face: -face.merit):
-            if any(abs(face.middle - other.middle) < 2.4 * abs(other.spacing) for other in taken):
+            if any(abs(face.middle - other.middle) < FACES_APART * abs(other.spacing) for other in taken):
                 continue
             if not _is_printed(face, grey, printed) and (die := self._outlined(window, face)):
                 taken.append(face)
@@ -139,10 +151,12 @@ class PipDetector:
             discs = Edges(replace(window, shape=replace(DIE, is_disc=True)), nearby_mm, max(DISC_SIZES))
             # The top of a rounded die is a disc too, but one that hugs its pips.
             wide = (s for s in DISC_SIZES if face.number == 1 or s > min(spread / SPREADS[0], max(SIZES)))
-            if max(float(discs.scores(size).max()) for size in wide) > max(1.35 * square, 0.6):
+            if max(float(discs.scores(size).max()) for size in wide) > max(ROUNDER * square, ROUND):
                 return None
         outline, kind = outlines.trace(window, pose, size), self.kinds[face.number - 1]
-        return Candidate(kind, window, pose, 0.65 * face.merit, outline=outline, outlined=0, least_edged=0)
+        return Candidate(
+            kind, window, pose, CONFIDENCE * face.merit, outline=outline, outlined=0, least_edged=0
+        )
 
 
 def _spots(grey: Array, printed: Array) -> Iterator[tuple[int, Array]]:
@@ -152,9 +166,8 @@ def _spots(grey: Array, printed: Array) -> Iterator[tuple[int, Array]]:
     same = cv2.blur(cv2.absdiff(grey, printed), (7, 7)) < 4 * FAINTEST_PIP
     for sign in (1, -1):
         strength = np.maximum(sign * small, 0.8 * sign * large)
-        # Corners and the ends of lines are spots too, but far weaker ones than the pips beside them.
         least = np.maximum(
-            cv2.dilate(strength, np.ones((5, 5))), 0.35 * cv2.dilate(strength, np.ones((15, 15)))
+            cv2.dilate(strength, np.ones((5, 5))), BESIDE_A_PIP * cv2.dilate(strength, np.ones((15, 15)))
         )
         rows, columns = np.nonzero(
             (strength >= np.maximum(least, FAINTEST_PIP)) & ~(same & (old > strength / 3))
@@ -184,7 +197,7 @@ def _faces(grey: Array, spots: Array) -> Iterator[PipFace]:
     is_one = np.arange(len(middles)) < len(ones) * len(spots)
     allowed = is_one[:, None] == (_NUMBERS == 1)
     rough = (_correlations(grey, middles, spacings) * allowed).max(1, initial=0)
-    for n in np.flatnonzero(rough > 0.8 * LIKE_A_FACE).tolist():
+    for n in np.flatnonzero(rough > WORTH_NUDGING * LIKE_A_FACE).tolist():
         middle, spacing = middles[n], spacings[n]
         for _ in range(2):
             nearby = middle + spacing * _NUDGES[:, 0], spacing * _NUDGES[:, 1]
@@ -218,7 +231,9 @@ def _is_plain_between(window: Window, face: PipFace, size: float) -> bool:
     at_pips, at_gaps, at_ground = np.split(unlike, [len(pips), len(pips) + len(gaps)])
     contrast = at_pips.mean()
     is_apart = not gaps or at_gaps.mean() < GAP_SHARES[len(pips) - 1] * contrast
-    return bool(is_apart and at_pips.min() > contrast / 2 and np.percentile(at_ground, 85) < 0.3 * contrast)
+    return bool(
+        is_apart and at_pips.min() > contrast / 2 and np.percentile(at_ground, 85) < PLAIN_GROUND * contrast
+    )
 
 
 def _is_printed(face: PipFace, grey: Array, printed: Array) -> bool:

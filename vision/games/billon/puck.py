@@ -34,6 +34,10 @@ BARE = 0.4
 UNCLEAR, UNLIKELY = 1.0, 2.5
 """What a glimpse loses in a place where the light or a hand's shadow may have made it; and off the board,
 with no rim, or where there was one before. Of those last three kinds, 1 in 30 is the puck."""
+PERFECT_GLIMPSE = 0.8
+"""The quality of a puck in plain view: its own shadow keeps it from standing wholly alone."""
+AS_ROUND = 0.85
+"""Rings that show this share of the best one's outline are all the puck's, and the widest is its rim."""
 GLIMPSE_ERROR = 0.22
 """As a share of the radius."""
 
@@ -83,7 +87,7 @@ class Puck:
         if best < ROUND:
             return None
         # The inner ring of a button or of a two-metal coin is as round as its rim.
-        disc = max((d for d in discs if d.outlined > max(ROUND, 0.85 * best)), key=lambda d: d.radius_mm)
+        disc = max((d for d in discs if d.outlined > max(ROUND, AS_ROUND * best)), key=lambda d: d.radius_mm)
         puck = replace(self, radius_mm=float(disc.radius_mm), colour=disc.colour - scene.tint)
         # Seen at a slant, a thick puck's wall passes for more radius.
         shape = gauge(scene, disc.at_mm, puck.radius_mm, puck.height_mm)
@@ -119,7 +123,7 @@ class Puck:
 
     def rough_fix_of(self, scene: Scene, glimpse: Glimpse) -> Fix:
         at_mm = standing_at(scene, glimpse.shown_mm, self.height_mm)
-        odds = GLIMPSE_ODDS * min(glimpse.quality / 0.8, 1)
+        odds = GLIMPSE_ODDS * min(glimpse.quality / PERFECT_GLIMPSE, 1)
         if not inside(at_mm, (0, 0, *scene.view.size_mm)):
             odds -= UNLIKELY if scene.is_unclear(glimpse.shown_mm) else UNCLEAR
         elif not glimpse.touched:

@@ -34,6 +34,8 @@ ON_RIM = 1.1
 """The steps within which an edge belongs to the circle."""
 SAME_COLOUR = 14.0
 """In steps of `masks.logarithm`. No rim is expected where the board is this like the puck."""
+MOSTLY = 0.6
+"""A thing that has the board's colour along more of its rim than this is likelier a patch of the board."""
 LEAST_ERROR_MM = 0.3
 """What a printer and the fit of the board leave, however well the rim shows."""
 ERROR_PX = 0.4
@@ -194,5 +196,4 @@ def _board_at_the_rim(scene: Scene, shown_mm: Point, radius_mm: float, on_rim: A
         axis=2,
     )
     hidden = np.maximum(covered, np.maximum(unlike_outside, unlike_inside)) < SAME_COLOUR
-    # A thing of the board's own colour everywhere is more likely a patch of the board.
-    return new_step < printed_step / 2, hidden & (hidden.mean() < 0.6)
+    return new_step < printed_step / 2, hidden & (hidden.mean() < MOSTLY)

@@ -18,6 +18,8 @@ REST_S, REST_MM = 0.065, 1.0
 """A puck that stays within this distance for this long is at rest: friction stops a slower one in 0.1 mm."""
 RECHECK_S = 0.5
 """How often a place is looked at again although nothing seems to have moved there."""
+SLOWING = 0.8
+"""The share of its last step that a sliding puck is expected to make in the next."""
 BESIDE_THE_DIE_MM = 15.0
 """Whatever shows nearer than this to the middle of the die is the die."""
 CLOSE_LOOKS = 2
@@ -111,7 +113,7 @@ class PuckSearch:
         puck, (before, last) = self._puck, self._track
         if scene.t - before.t > 2 * FOLLOWED_S:
             before = last  # It has just been found again, and its heading is not known.
-        ahead = 0.8 * (scene.t - last.t) / max(last.t - before.t, 1e-3)
+        ahead = SLOWING * (scene.t - last.t) / max(last.t - before.t, 1e-3)
         x, y = (now + ahead * (now - then) for then, now in zip(before.at_mm, last.at_mm, strict=True))
         if _speed_mm_s(before, last) < SLOW_MM_S:
             if self._expected_mm and dist(self._expected_mm, (x, y)) < 2 * REST_MM:

@@ -19,6 +19,8 @@ from vision.scene import Scene
 
 WEIGH_EVERY_S = 0.1
 """While the end of a move is awaited. Weighing costs as much as several frames."""
+WITH_SHADOW = 1.6
+"""In radii: as far as a resting puck changes the picture."""
 MEASURES_FRICTION_MM = 50.0
 """A shorter slide has too few frames for that."""
 
@@ -150,7 +152,7 @@ class Tracker:
     def _begin_search(self, scene: Scene, puck: Puck) -> PuckSearch:
         assert self.rest
         backdrop = scene.settled.copy()
-        with_shadow = scene.grid.around(puck.shown_at(scene, self.rest.at_mm), 1.6 * puck.radius_mm)
+        with_shadow = scene.grid.around(puck.shown_at(scene, self.rest.at_mm), WITH_SHADOW * puck.radius_mm)
         backdrop[with_shadow] = scene.empty[with_shadow]
         playable = beyond_mm(self.rest.at_mm, self._pitch_mm) < ON_THE_SPOT_MM
         self._trail = Trail(self.rest) if playable else None
