@@ -10,6 +10,8 @@ from tests.device.cameras.played import HandFed, roll_and_flick
 from tests.device.gpio.bench import until
 from tests.device.tables import START
 from touchline.box import running_box
+from touchline.simulator.conditions import Conditions
+from touchline.simulator.games import tabletop
 from vision.observer import Observer
 from vision.reports import Frame
 
@@ -39,6 +41,27 @@ def test_a_camera_that_vanishes_is_reported_taps_go_on_and_it_is_used_when_it_re
     assert box.frame_loop.latest is None and not box.table.tap(START).refused
     box.frame_loop.camera.show(second)
     until(lambda: sights.count(("watching", None)) == 2)
+
+
+def test_a_puck_that_is_put_back_closes_the_question_with_no_tap(box):
+    box.table.new_match(MatchSetup(board="billon"))
+    box.table.tap(START)
+    board, match = box.table.watched
+    players = tabletop(board, Conditions(fps=15, size_px=(800, 450)), match)
+
+    def watch(seconds):
+        players.wait(seconds)
+        for frame in players.frames():
+            box.frame_loop.camera.show(frame)
+
+    until(lambda: watch(0.5) or box.table.snapshot.sight.in_order)
+    players.carry((270, 135))
+    watch(3)
+    until(lambda: box.table.snapshot.question)
+    players.put_back()
+    watch(0.5)
+    until(lambda: box.table.snapshot.question is None)
+    assert box.table.snapshot.match.same_as(match)
 
 
 def test_a_fault_in_vision_is_reported_and_watching_starts_afresh(box, sights, monkeypatch):
