@@ -10,7 +10,7 @@ from referee.inputs import Json
 from referee.match import Match
 from referee.messages import Message
 from vision.games.billon import wording
-from vision.games.billon.explanations import WELL_SEEN, Explanation, How
+from vision.games.billon.explanations import CLEAR_LEAD, WELL_SEEN, Explanation, How
 from vision.games.billon.moves import Move
 from vision.games.billon.pitch import OUT_MM, beyond_mm, crossing
 from vision.games.billon.trail import Fix
@@ -24,6 +24,8 @@ SAME_PLACE_MM = 4.0
 GOAL_DOUBT, GOAL_LEAD = 3.0, 4.0
 """A goal is called only if it would be one at this many times the measuring error, and the flick leads every
 other explanation by this much."""
+UNSEEN_END_LEAD = 2 * CLEAR_LEAD
+"""What a slide needs if its end was not seen. One or two fixes of other things can lead by less."""
 
 
 def is_close(move: Move, match: Match[Any]) -> bool:
@@ -56,6 +58,7 @@ def judge(move: Move, match: Match[Any]) -> Proposal | Question:
         # A goal that was not seen is always asked about.
         is_foretold = best.score > WELL_SEEN and error_mm < 2 * SAME_PLACE_MM
         is_sure = is_out or (is_foretold and not layout.goal_at(_place(readings[0])))
+        is_sure &= move.lead > UNSEEN_END_LEAD
     flicks = _ruled_differently(readings, match)
     ask = wording.WHICH_LINE if all("out_mm" in flick for flick in flicks) else ask
     evidence = evidence_of(move, _place(flicks[0]), error_mm)

@@ -1,0 +1,35 @@
+"""How clearly a flick must lead before it is called."""
+
+import pytest
+
+from referee.board import load_board
+from referee.match import Match
+from tests.vision.games.billon.games import GOAL, OPEN_PITCH, TO_SHOOT
+from vision.games.billon.explanations import Explanation, How
+from vision.games.billon.moves import Move
+from vision.games.billon.readings import judge
+from vision.games.billon.trail import Fix
+from vision.reports import Proposal, Question
+
+MATCH = Match.on(load_board("billon"), {"cross_by_colour": False}).after(
+    [{"do": "start", "team": "home"}, *TO_SHOOT]
+)
+
+
+@pytest.mark.parametrize(
+    ("end_mm", "is_seen", "lead", "event"),
+    [
+        ((290, 70), True, 3, Proposal),
+        (GOAL, True, 3, Question),
+        (GOAL, True, 4.5, Proposal),
+        ((270, 400), False, 4.5, Question),
+        ((270, 400), False, 6, Proposal),
+    ],
+)
+def test_a_goal_and_an_end_that_was_not_seen_need_a_clearer_lead(end_mm, is_seen, lead, event):
+    flick = Explanation(
+        How.FLICKED if is_seen else How.FLICKED_OUT, lead, (OPEN_PITCH, OPEN_PITCH, end_mm), 0, 1
+    )
+    carry = Explanation(How.CARRIED, 0, (OPEN_PITCH,), 0, 1)
+    rest = Fix(1, end_mm, 0.3, 5.5) if is_seen else None
+    assert isinstance(judge(Move.weighed(Fix(0, OPEN_PITCH, 1, 5.5), rest, [flick, carry], 1), MATCH), event)
