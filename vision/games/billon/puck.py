@@ -32,8 +32,8 @@ PLAIN_ODDS = 3.5
 BARE = 0.4
 """A place is bare if less than this share of it is unlike the empty board."""
 UNCLEAR, UNLIKELY = 1.0, 2.5
-"""What a glimpse loses in a place where the light or a hand's shadow may have made it; and off the board,
-with no rim, or where there was one before. Of those last three kinds, 1 in 30 is the puck."""
+"""A glimpse loses the first if it is off the board, or where the light or a shadow may have made it. It loses
+the second if it is both, or shows no rim, or is where one was before: of those, 1 in 30 is the puck."""
 PERFECT_GLIMPSE = 0.8
 """The quality of a puck in plain view: its own shadow keeps it from standing wholly alone."""
 AS_ROUND = 0.85

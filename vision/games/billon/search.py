@@ -28,6 +28,7 @@ WORTH_A_LOOK = 1.0
 """The odds that a glimpse needs for one. Being near the last fix adds up to `NEARNESS`."""
 NEARNESS = 2.0
 GLIMPSES_KEPT = 32
+"""Those of a third of a second, in which the same false one comes up again."""
 
 
 class PuckSearch:

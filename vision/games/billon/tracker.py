@@ -94,8 +94,8 @@ class Tracker:
 
     def _track(self, scene: Scene, puck: Puck, spot_mm: Point, die_mm: Point | None) -> Move | None:
         # A slide that was well seen stands should the puck now turn up where it began: it was put back.
-        flight = self._flight if self._flight and self._flight.best.score > WELL_SEEN else None
-        flight = flight if self._trail and self._trail.is_plainly_gone else None
+        has_left = self._trail is not None and self._trail.is_plainly_gone
+        flight = self._flight if has_left and self._flight and self._flight.best.score > WELL_SEEN else None
         at_start = self._look_at_rest(scene, puck, self.rest) if self.rest else []
         if at_start is None:
             return flight
@@ -184,9 +184,8 @@ class Tracker:
             self._lose()
             if best.how is How.FLICKED_OUT_OF_SIGHT:
                 stop = Fix(best.stop_t, best.path_mm[-1], SHORTEST_MM, 0)
-                self._trail = Trail(
-                    stop, [one for one in trail.observations if one.t > stop.t], scene.t, True
-                )
+                since = [one for one in trail.observations if one.t > stop.t]
+                self._trail = Trail(stop, since, bare_t=scene.t, is_plainly_gone=True)
             return replace(move, rest=None)
         if best.how is How.FLICKED and move.way_mm > MEASURES_FRICTION_MM and best.score > WELL_SEEN:
             self._friction = self._friction.having_seen(move.way_mm, best.stop_t - best.left_t)

@@ -130,7 +130,7 @@ class Trail:
     bare_t: float = inf
     """When the board was first seen where the puck lay."""
     is_plainly_gone: bool = False
-    """That has been seen where no pale hand or patch of sun could pass for the board."""
+    """The board has been seen there in a light in which no pale hand could pass for it."""
     blind_s: float = 0.0
     """For how long the camera gave no picture of the board meanwhile."""
 
