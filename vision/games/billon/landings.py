@@ -1,7 +1,7 @@
 """Which of the die's landings are rolls."""
 
 from dataclasses import dataclass
-from math import dist
+from math import dist, inf
 
 from vision.games.billon.die import USUAL_SIDE_MM, Landing
 from vision.games.billon.newcomers import Arrival
@@ -22,6 +22,7 @@ class Landings:
         """The die may only have been moved aside or handed over."""
         self._early: Landing | None = None
         """The next player may roll before the referee knows what became of the last flick."""
+        self._flicked_t = -inf
 
     @property
     def was_thrown_early(self) -> bool:
@@ -32,14 +33,15 @@ class Landings:
         self._early, self.doubtful = (landing or self._early) if puck_is_away else None, None
 
     def forget_before(self, t: float) -> None:
-        """The puck left then, so an earlier landing was not the next player's roll."""
+        """The puck left then, so an earlier landing is not the next roll, however late it is read."""
+        self._flicked_t = t
         if self._early and self._early.stop_t < t:
             self._early = None
 
     def roll(self, landing: Landing | None, blind_s: float) -> RolledDie | None:
         """Call it in each frame in which a roll is awaited. `blind_s` is the latest gap between frames."""
         landing, self._early = landing or self._early, None
-        if landing is None:
+        if landing is None or landing.stop_t < self._flicked_t:
             return None
         is_thrown = landing.arrival is Arrival.THROWN
         if is_thrown or (landing.turned and landing.arrival is Arrival.UNWATCHED):

@@ -152,8 +152,8 @@ class BillonWatcher(Watcher):
         if move is None or match.state.awaiting not in ("roll", "flick"):
             return None
         earlier, self._waiting_flicks, self._played_t = self._waiting_flicks, [], scene.t
-        self._landings.forget_before(move.best.left_t)
         if match.state.awaiting == "flick":
+            self._landings.forget_before(move.best.left_t)
             return self._moved(scene, move, match)
         self._wait_for_the_roll(move, earlier, match)
         return None
