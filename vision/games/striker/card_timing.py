@@ -38,9 +38,9 @@ class CardTiming:
 
         Up to `burnt_out_t` its place was too bright for the camera, and so looked bare whatever lay there.
         """
-        views = list(history.views)
-        showings = [view for view in views if imprint.shows_in(view)]
-        first_t = showings[0].t if showings else inf
+        views = history.views
+        shown_times = {view.t for view in views if imprint.shows_in(view)}
+        first_t = min(shown_times, default=inf)
         # No card lands twice on the very same spot, so once it has shown, a bare look is an illusion.
         earlier = (view for view in reversed(views) if burnt_out_t + SETTLE_S < view.t < first_t)
         bare_t = next((view.t for view in earlier if is_seen_bare(imprint, view)), -inf)
@@ -49,7 +49,7 @@ class CardTiming:
         for view in reversed(views):
             handled = handled or imprint.share_of(view, view.hands) > 0 or later_t - view.t > HOVER_S
             later_t = view.t
-            if view in showings:
+            if view.t in shown_times:
                 shown_t = view.t if unbroken else shown_t
             elif is_in_plain_sight(imprint, view):
                 return cls(bare_t, view.t, min(first_t, shown_t), shown_t, handled)
