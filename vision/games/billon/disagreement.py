@@ -47,13 +47,15 @@ def which_is_right(match: Match[Any], rest: Fix, move: Move | None, has_rolled: 
     If a player `has_rolled` since, the best guess is what would have made that the thing to do.
     """
     layout: BillonLayout = match.rules.layout
-    answers = [Answer(wording.PUT_BACK)]
+    put_back = Answer(wording.PUT_BACK)
+    answers = [put_back]
     if match.state.awaiting == "flick":
-        answers += _as_flicks(rest.at_mm, match)
-        if move and move.best.how.is_a_flick:
-            answers.insert(0, answers.pop(1))
-        elif move and as_restart(rest.at_mm, match.state.ball, layout):
-            answers.insert(0, answers.pop(2))  # The players took it to be out, and have set up the restart.
+        flick = Answer(wording.WAS_A_FLICK, (flick_to(rest.at_mm, match.state.ball, layout),))
+        restart = as_restart(rest.at_mm, match.state.ball, layout)
+        answers += [flick, *filter(None, (restart or _as_goal(rest.at_mm, match), _as_second(flick, match)))]
+        # A hand that brings the puck to a restart's place has taken the last flick to be out.
+        guess = put_back if move is None else flick if move.best.how.is_a_flick else restart or put_back
+        answers.sort(key=lambda answer: answer is not guess)
         if has_rolled:
             answers.sort(key=lambda answer: not _is_ready_to_roll(rest.at_mm, match.after(answer.actions)))
     if (
@@ -68,22 +70,18 @@ def which_is_right(match: Match[Any], rest: Fix, move: Move | None, has_rolled: 
     return Question(wording.DISAGREE, tuple(answers), evidence, is_to_put_back)
 
 
-def _as_flicks(at_mm: Point, match: Match[Any]) -> list[Answer]:
-    """The unseen flicks after which the puck would lie here, the simplest first."""
+def _as_goal(at_mm: Point, match: Match[Any]) -> Answer | None:
+    """The unseen goal after which the players would put the puck here, if this is the centre spot."""
     layout: BillonLayout = match.rules.layout
-    ball = match.state.ball
-    flick = flick_to(at_mm, ball, layout)
-    answers = [Answer(wording.WAS_A_FLICK, (flick,))]
-    if out := as_restart(at_mm, ball, layout):
-        answers.append(out)
-    elif dist(at_mm, layout.centre_mm) < SHORTEST_MM:
-        goal_mm = layout.ends[other(match.state.attacker)].goal_mm
-        answers.append(Answer(wording.IN_GOAL, (flick_to(goal_mm, ball, layout),)))
-    # Where the first of two flicks stopped is not known, and matters only in that it was in no hole.
-    spent = flick_to(ball, ball, layout)
-    if all(match.after((first,)).state.awaiting == "flick" for first in (spent, flick)):
-        answers.append(Answer(wording.TWO_FLICKS, (spent, flick)))
-    return answers
+    goal = flick_to(layout.ends[other(match.state.attacker)].goal_mm, match.state.ball, layout)
+    return Answer(wording.IN_GOAL, (goal,)) if dist(at_mm, layout.centre_mm) < SHORTEST_MM else None
+
+
+def _as_second(flick: Answer, match: Match[Any]) -> Answer | None:
+    """The same flick after an unseen one, of which it only matters that it ended in no hole."""
+    spent = flick_to(match.state.ball, match.state.ball, match.rules.layout)
+    is_allowed = all(match.after(first).state.awaiting == "flick" for first in ((spent,), flick.actions))
+    return Answer(wording.TWO_FLICKS, (spent, *flick.actions)) if is_allowed else None
 
 
 def _is_ready_to_roll(at_mm: Point, match: Match[Any]) -> bool:

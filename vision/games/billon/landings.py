@@ -30,18 +30,22 @@ class Landings:
 
     def keep_for_later(self, landing: Landing | None, puck_is_away: bool) -> None:
         """Call it in each frame in which no roll is awaited."""
-        self._early, self.doubtful = (landing or self._early) if puck_is_away else None, None
+        self._early, self.doubtful = self._latest(landing) if puck_is_away else None, None
 
     def forget_before(self, t: float) -> None:
         """The puck left then, so an earlier landing is not the next roll, however late it is read."""
         self._flicked_t = t
-        if self._early and self._early.stop_t < t:
-            self._early = None
+        self._early = self._latest(None)
+
+    def _latest(self, landing: Landing | None) -> Landing | None:
+        """This landing or else the one that is held, unless it is from before the last flick."""
+        latest = landing or self._early
+        return latest if latest and latest.stop_t >= self._flicked_t else None
 
     def roll(self, landing: Landing | None, blind_s: float) -> RolledDie | None:
         """Call it in each frame in which a roll is awaited. `blind_s` is the latest gap between frames."""
-        landing, self._early = landing or self._early, None
-        if landing is None or landing.stop_t < self._flicked_t:
+        landing, self._early = self._latest(landing), None
+        if landing is None:
             return None
         is_thrown = landing.arrival is Arrival.THROWN
         if is_thrown or (landing.turned and landing.arrival is Arrival.UNWATCHED):
