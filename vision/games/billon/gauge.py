@@ -1,186 +1,57 @@
-"""Measures a resting puck against the print around it, to learn its shape and to judge a close stop.
+"""Measures a resting puck more finely than its rim can, to learn its shape and to judge a close stop."""
 
-A circle through the rim is good to about a millimetre, as it cannot tell the top's edge from the wall's or
-the shadow's. So a disc with a wall and a shadow is drawn over the board's own picture, and adjusted until it
-looks like the frame. Places are x + iy, in millimetres from where the rim put the puck.
-"""
+from collections import deque
+from math import inf
 
-from dataclasses import dataclass
-from math import exp
-from typing import NamedTuple
-
-import cv2
 import numpy as np
 
 from referee.geometry import Point
-from vision.locating.view import Array, sample
+from vision.games.billon.drawing import SURROUND_MM, Band, Gauging, likeliest_start
+from vision.locating.view import Array
 from vision.scene import Scene
 
-BAND_MM = np.linspace(-2.2, 3.5, 14)
-"""Where the frame is compared, across the outline. It takes in a shadow, and little of a coin's relief."""
-SURROUND_MM = 14
-"""The print within this of the outline gives the board's colours and its exact place."""
-PX_PER_MM = 2.5
-LENS_BLUR_PX = 0.85
-MISFIT = 0.08
-"""The share of the board's brightness by which a sample may miss the drawing. A finger misses by more."""
-ALIKE_SAMPLES = 20
-"""So many samples count as one, since a flaw of the drawing spoils its neighbours too."""
-LEAST_ERROR_MM = 0.12
-"""Added to twice the fit's own deviation. Together they hold two errors in three on simulated stops."""
-ROUNDS, STRIDE = 5, 1.6
-"""Each round goes further than it works out, since weighing misfits down makes its steps too short."""
+RESTS_NEEDED, RESTS_KEPT, RESTS_KEPT_S = 3, 5, 120.0
+"""A wall can pass for a shadow in one place, but not in most of three. The room's light changes in time."""
+KNOWN_DOUBT = 0.45
+"""What is left of the doubt about the puck's shape and its shadow, once other rests have shown them."""
 
 
-class _Drawing(NamedTuple):
-    """The defaults are a standard deviation of each quantity about its usual value."""
+class Gauge:
+    """For one puck. What its last rests have shown of its shape and its shadow helps to place the next."""
 
-    x: float = 1.5
-    y: float = 1.5
-    radius_mm: float = 0.6
-    log_height: float = 0.25
-    shadow_x: float = 0.6
-    shadow_y: float = 0.6
-    """How far the shadow reaches, as a share of the height."""
-    shadow_depth: float = 0.12
-    wall_brightness: float = 0.25
-    """As a share of the top's."""
-    blur_mm: float = 0.15
-    outer_ring: float = 0.15
-    inner_ring: float = 0.15
-    """How much brighter the top is at 1 and at 2 mm from its edge, where a coin or a button has a lip."""
+    def __init__(self) -> None:
+        self._drawings: deque[tuple[float, Array]] = deque(maxlen=RESTS_KEPT)
+        self._gauged_mm = complex(inf)
 
+    def forget(self) -> None:
+        """Call it when the board or the camera has moved, since the shadow then falls another way."""
+        self._drawings.clear()
 
-_DOUBTS = np.array(_Drawing())
-_NUDGE = 0.03
-_NUDGES = np.vstack([np.zeros(len(_DOUBTS)), np.diag(_DOUBTS * _NUDGE)])
-_HEADINGS = np.exp(2j * np.pi * np.arange(28) / 28)
-_PLACE_DOUBT_MM = 0.3
-"""How far out the scene's view of the board may be in any one place."""
+    def would_learn_from(self, at_mm: Point, t: float) -> bool:
+        is_elsewhere = abs(complex(*at_mm) - self._gauged_mm) > SURROUND_MM
+        return is_elsewhere and len(self._lately(t)) < RESTS_NEEDED
 
+    def learn(self, scene: Scene, near_mm: Point, radius_mm: float, height_mm: float) -> Gauging:
+        """The disc of about this size that lies there, by this frame alone. It costs two or three frames."""
+        band = Band.round(scene, near_mm, radius_mm, height_mm)
+        return band.gauging(*self._by_itself(band, scene.t))
 
-@dataclass(frozen=True)
-class Gauging:
-    at_mm: Point
-    error_mm: float
-    radius_mm: float
-    height_mm: float
-    """Only a slanting camera can tell. One straight above leaves it as it was given."""
+    def measure(self, scene: Scene, near_mm: Point, radius_mm: float, height_mm: float) -> Gauging:
+        """The same, with the help of its other rests."""
+        band = Band.round(scene, near_mm, radius_mm, height_mm)
+        alone, error_mm = self._by_itself(band, scene.t)
+        if len(drawings := self._lately(scene.t)) == 1:
+            return band.gauging(alone, error_mm)
+        usual = np.r_[alone[:2], np.median(drawings, axis=0)[2:]]
+        helped, error_mm = band.fitted(usual, usual, np.r_[1, 1, np.full(len(usual) - 2, KNOWN_DOUBT)])
+        # Where the two disagree, the light may have changed.
+        return band.gauging(helped, error_mm + float(np.hypot(*(helped - alone)[:2])) / 2)
 
+    def _by_itself(self, band: Band, t: float) -> tuple[Array, float]:
+        drawing, error_mm = band.fitted(likeliest_start(band), band.usual, np.ones(len(band.usual)))
+        self._drawings.append((t, drawing))
+        self._gauged_mm = band.origin
+        return drawing, error_mm
 
-def gauge(scene: Scene, near_mm: Point, radius_mm: float, height_mm: float) -> Gauging:
-    """The disc of about this size that lies there. It takes as long as two or three frames."""
-    x, y, z = scene.view.camera_mm
-    lean = (complex(*near_mm) - complex(x, y)) / z
-    blur_mm = LENS_BLUR_PX / scene.view.px_per_mm
-    leaning_mm = np.maximum((_HEADINGS * np.conj(lean)).real, 0) * height_mm
-    places = _HEADINGS * (radius_mm + leaning_mm + BAND_MM[:, None])
-    seen, board, misplaced = _frame_and_board(scene, near_mm, places, blur_mm)
-    band = _Band(places.astype(np.complex64), lean, seen, board)
-    usual = np.array(_Drawing(0, 0, radius_mm, np.log(max(height_mm, 1)), 0, 0, 0.3, 0.7, blur_mm, 0, 0))
-    drawing = _likeliest_start(band, usual)
-    for _ in range(ROUNDS):
-        misses = band.misses(drawing + _NUDGES)
-        misses *= 1 / np.sqrt(1 + np.square(misses[0]).mean(0))
-        slopes = ((misses[1:] - misses[0]) / _NUDGE).reshape(len(usual), -1)
-        noise = ALIKE_SAMPLES * float(np.square(misses[0]).mean()) + 1e-3
-        doubts = np.linalg.inv(slopes @ slopes.T / noise + np.eye(len(usual)))
-        pull = slopes @ misses[0].ravel() / noise + (drawing - usual) / _DOUBTS
-        drawing -= STRIDE * doubts @ pull * _DOUBTS
-    found = _Drawing(*drawing.tolist())
-    at = complex(*near_mm) + complex(found.x, found.y) - misplaced
-    deviation_mm = float(_DOUBTS[0] * np.sqrt(np.linalg.eigvalsh(doubts[:2, :2])[-1]))
-    return Gauging(
-        (at.real, at.imag), LEAST_ERROR_MM + 2 * deviation_mm, found.radius_mm, exp(found.log_height)
-    )
-
-
-@dataclass(frozen=True, eq=False)
-class _Band:
-    """Samples across the outline. Arrays run over drawings, channels, the band's width and its headings."""
-
-    places: Array
-    lean: complex
-    """How far a point shows from its foot, for each millimetre of its height."""
-    seen: Array
-    board: Array
-
-    def misses(self, drawings: Array) -> Array:
-        """In `MISFIT`s. At each heading the top has whatever colour fits best, as a coin's varies."""
-        x, y, radius, log_height, shadow_x, shadow_y, depth, wall, blur, outer, inner = drawings.astype(
-            np.float32
-        ).T[..., None, None, None]
-        offsets, height = self.places - (x + 1j * y), np.exp(log_height)
-
-        def covered(beyond_mm: Array) -> Array:
-            return np.asarray(0.5 - 0.5 * np.tanh(0.85 * beyond_mm / blur))
-
-        def swept(way: Array) -> Array:
-            share = np.clip((offsets * way.conj()).real / (np.abs(way) ** 2 + 1e-6), 0, 1)
-            return covered(np.abs(offsets - share * way) - radius)
-
-        beyond_mm = np.abs(offsets - self.lean * height) - radius
-        top, body = covered(beyond_mm), swept(self.lean * height)
-        lip = 1 + outer * np.exp(-2 * (beyond_mm + 1) ** 2) + inner * np.exp(-2 * (beyond_mm + 2) ** 2)
-        own = top * lip + (body - top) * wall
-        left = self.seen - (1 - body) * (1 - depth * swept((shadow_x + 1j * shadow_y) * height)) * self.board
-        colour = (left * own).sum(2, keepdims=True) / ((own * own).sum(2, keepdims=True) + 1e-3)
-        return np.asarray((left - own * colour) / (MISFIT * self.board.mean() + 1))
-
-
-def _likeliest_start(band: _Band, usual: Array) -> Array:
-    """The shadow may fall any way, and may have drawn the rim's circle after it."""
-    shadows = np.repeat(0.6 * _HEADINGS[::4], 2)
-    middles = np.resize([0.4 * band.lean, 0], len(shadows)) - np.resize([0.15, 0.5], len(shadows)) * shadows
-    starts = np.tile(usual, (len(shadows), 1))
-    starts[:, :2] = np.c_[middles.real, middles.imag] * np.exp(_Drawing(*usual).log_height)
-    starts[:, 4:6] = np.c_[shadows.real, shadows.imag]
-    return np.asarray(starts[np.log1p(np.square(band.misses(starts)).mean(1)).sum((1, 2)).argmin()])
-
-
-def _frame_and_board(
-    scene: Scene, near_mm: Point, places: Array, blur_mm: float
-) -> tuple[Array, Array, complex]:
-    """At these places, the frame and the bare board in the frame's light; and how far out the view is."""
-    x, y = near_mm
-    outline_mm = float(np.abs(places).max())
-    reach_mm = outline_mm + SURROUND_MM - BAND_MM[-1]
-    box = x - reach_mm, y - reach_mm, x + reach_mm, y + reach_mm
-    seen = scene.view.rectify(scene.frame.pixels, PX_PER_MM, box).astype(np.float32)
-    printed = cv2.GaussianBlur(
-        scene.reference.printed(PX_PER_MM, box).astype(np.float32), (0, 0), blur_mm * PX_PER_MM
-    )
-    slopes = [cv2.Sobel(printed, -1, across, 1 - across, scale=PX_PER_MM / 8) for across in (1, 0)]
-    rings = _HEADINGS[:, None] * np.exp(0.9j * np.arange(24)) * np.linspace(outline_mm, reach_mm - 1, 24)
-
-    def taken(at: Array) -> tuple[Array, Array, Array]:
-        """The frame; the terms from which its colours are foretold; and the print's slopes."""
-        at = at.ravel()
-        px = (np.c_[at.real, at.imag] + reach_mm) * PX_PER_MM - 0.5
-        terms = np.c_[sample(printed, px), np.full(len(at), 128), 4 * at.real, 4 * at.imag]
-        return sample(seen, px), terms, np.array([sample(slope, px) for slope in slopes])
-
-    around, terms, slope = taken(rings)
-    weights, shift = np.ones(len(around)), np.zeros(2)
-    for _ in range(ROUNDS):
-        moved = _shifted(terms, slope, shift)
-        colours = np.linalg.solve(moved.T * weights @ moved + np.eye(6), moved.T * weights @ around)
-        misses = around - moved @ colours
-        squares = np.square(misses).mean(1)
-        weights = 1 / (1 + squares / (4 * np.median(squares) + 1))
-        pulls = (slope @ colours[:3]).reshape(2, -1)
-        weighted = (
-            pulls * np.repeat(weights, 3) / (ALIKE_SAMPLES * float(weights @ squares) / len(squares) + 1)
-        )
-        stiffness = np.eye(2) / _PLACE_DOUBT_MM**2
-        shift -= np.linalg.solve(
-            weighted @ pulls.T + stiffness, weighted @ misses.ravel() + stiffness @ shift
-        )
-    frame, terms, slope = taken(places)
-    board = _shifted(terms, slope, shift) @ colours
-    frame, board = (each.T.reshape(3, *places.shape).astype(np.float32) for each in (frame, board))
-    return frame, board, complex(*shift)
-
-
-def _shifted(terms: Array, slopes: Array, by_mm: Array) -> Array:
-    return np.hstack([terms[:, :3] - by_mm[0] * slopes[0] - by_mm[1] * slopes[1], terms[:, 3:]])
+    def _lately(self, t: float) -> list[Array]:
+        return [drawing for then, drawing in self._drawings if t - then < RESTS_KEPT_S]

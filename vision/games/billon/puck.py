@@ -1,13 +1,13 @@
 """The puck detector: glimpses say where to look, and the rim says whether it is the puck."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import dist
 from typing import Self
 
 import numpy as np
 
 from referee.geometry import Point, inside
-from vision.games.billon.gauge import gauge
+from vision.games.billon.gauge import Gauge
 from vision.games.billon.glimpses import Glimpse, find_glimpses, is_touched
 from vision.games.billon.patches import Patch
 from vision.games.billon.rim import SAME_COLOUR, Disc, colour_distance, fit_disc, shown_at, standing_at
@@ -48,6 +48,7 @@ class Puck:
     height_mm: float
     colour: Array | None = None
     """As it last showed at rest, less `Scene.tint`. It is only a help: a coin's changes wherever it lies."""
+    gauge: Gauge = field(default_factory=Gauge)
 
     def remember(self, scene: Scene, disc: Disc) -> None:
         self.colour = disc.colour - scene.tint
@@ -88,17 +89,22 @@ class Puck:
             return None
         # The inner ring of a button or of a two-metal coin is as round as its rim.
         disc = max((d for d in discs if d.outlined > max(ROUND, AS_ROUND * best)), key=lambda d: d.radius_mm)
-        puck = replace(self, radius_mm=float(disc.radius_mm), colour=disc.colour - scene.tint)
+        puck = replace(self, radius_mm=float(disc.radius_mm), colour=disc.colour - scene.tint, gauge=Gauge())
         # Seen at a slant, a thick puck's wall passes for more radius.
-        shape = gauge(scene, disc.at_mm, puck.radius_mm, puck.height_mm)
+        shape = puck.gauge.learn(scene, disc.at_mm, puck.radius_mm, puck.height_mm)
         shaped = replace(puck, radius_mm=shape.radius_mm, height_mm=shape.height_mm)
         if (refitted := shaped.disc_near(scene, shape.at_mm)).outlined >= ROUND:
             puck, disc = shaped, refitted
         return puck, puck.fix_of(scene, disc)
 
+    def study(self, scene: Scene, rest: Fix) -> None:
+        """Lets the gauge learn from a rest in plain view, if it has seen too few."""
+        if self.gauge.would_learn_from(rest.at_mm, scene.t) and not self.is_touched(scene, rest.at_mm):
+            self.gauge.learn(scene, rest.at_mm, self.radius_mm, self.height_mm)
+
     def gauged(self, scene: Scene, rest: Fix) -> Fix:
         """The same rest, measured more finely."""
-        fine = gauge(scene, rest.at_mm, self.radius_mm, self.height_mm)
+        fine = self.gauge.measure(scene, rest.at_mm, self.radius_mm, self.height_mm)
         return replace(rest, at_mm=fine.at_mm, error_mm=fine.error_mm)
 
     def disc_near(self, scene: Scene, at_mm: Point) -> Disc:

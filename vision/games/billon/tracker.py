@@ -56,6 +56,8 @@ class Tracker:
 
     def follow(self, scene: Scene, spot_mm: Point, die_mm: Point | None) -> Move | None:
         """The move that ends in this frame, if any. `spot_mm` is where the referee has the puck."""
+        if self.puck and scene.is_new:
+            self.puck.gauge.forget()
         move = self._track(scene, self.puck, spot_mm, die_mm) if self.puck else None
         if not move and not self.in_flight:
             self._examine_spot(scene, spot_mm)
@@ -78,6 +80,11 @@ class Tracker:
         if self.lies_still and self.rest:
             return dist(self.rest.at_mm, shown_mm) < puck.radius_mm
         return puck.disc_near(scene, shown_mm).outlined >= WHOLLY_ROUND
+
+    def study(self, scene: Scene) -> None:
+        """Call it when there is time to spare."""
+        if self.puck and self.rest and self.lies_still:
+            self.puck.study(scene, self.rest)
 
     def gauged(self, scene: Scene, move: Move) -> Move:
         """The move with its end measured more finely, if the puck still lies there."""

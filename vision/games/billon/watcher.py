@@ -86,6 +86,8 @@ class BillonWatcher(Watcher):
                 self._played_t = scene.t
         self._state, self._t = match.state, scene.t
         self._set_the_pace(scene, match)
+        if not (events or self.needs_every_frame or self._die_is_rolling(match)):
+            self._tracker.study(scene)
         self._in_order = self._disagreement is None and (self._in_order or self._lies_in_place(match))
         hint, pieces_mm = self._hint(scene, match), self._pieces_mm(match)
         return Report(tuple(events), hint, pieces_mm=pieces_mm, in_order=self._in_order)
@@ -122,12 +124,14 @@ class BillonWatcher(Watcher):
 
     def _set_the_pace(self, scene: Scene, match: Match[Any]) -> None:
         """Only a sliding puck is too quick for a slower pace. One that rests needs just a glance."""
-        tracker, awaiting, is_due = self._tracker, match.state.awaiting, self._flick_is_due(match)
-        self._tripwire = tracker.tripwire(scene) if is_due else None
+        is_due = self._flick_is_due(match)
+        self._tripwire = self._tracker.tripwire(scene) if is_due else None
         self.glances = self._tripwire is not None
         self.needs_every_frame = is_due and self._may_be_sliding(scene, match)
-        is_rolling = awaiting == "roll" and self._die is not None and self._die.at_mm is None
-        self.slow_interval_s = Watcher.slow_interval_s if is_rolling else IDLE_INTERVAL_S
+        self.slow_interval_s = Watcher.slow_interval_s if self._die_is_rolling(match) else IDLE_INTERVAL_S
+
+    def _die_is_rolling(self, match: Match[Any]) -> bool:
+        return match.state.awaiting == "roll" and self._die is not None and self._die.at_mm is None
 
     def _flick_is_due(self, match: Match[Any]) -> bool:
         return match.state.awaiting == "flick" or self._landings.doubtful is not None

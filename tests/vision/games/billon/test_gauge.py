@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.vision.games.billon.games import TO_FLICK, flick, watched
-from vision.games.billon.gauge import gauge
+from vision.games.billon.gauge import Gauge
 
 
 def lying_at(at_mm, **conditions):
@@ -20,12 +20,12 @@ def lying_at(at_mm, **conditions):
     [{"disc": "counter"}, {"disc": "button", "tilt_deg": 30}, {"habits": {"coin", "mono"}, "seed": 2}],
     ids=["counter", "button at a slant", "coin on grey print"],
 )
-def test_a_puck_across_a_printed_ring_is_placed_to_half_a_millimetre(conditions):
+def test_a_puck_across_a_printed_ring_is_placed_to_a_third_of_a_millimetre(conditions):
     game, radius_mm, height_mm = lying_at((258, 50), **conditions)
     true_mm = game.table.ball.last.at_mm
-    found = gauge(game.observer._scene, tuple(np.add(true_mm, (0.8, -0.6))), radius_mm, height_mm)
-    assert dist(found.at_mm, true_mm) < 0.5
-    assert found.error_mm < 0.8
+    found = Gauge().measure(game.observer._scene, tuple(np.add(true_mm, (0.8, -0.6))), radius_mm, height_mm)
+    assert dist(found.at_mm, true_mm) < 0.33
+    assert found.error_mm < 0.5
 
 
 def test_a_thick_puck_at_a_slant_is_not_taken_for_a_wider_one():

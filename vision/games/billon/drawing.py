@@ -1,0 +1,198 @@
+"""Fits a drawing of a resting puck to the frame, against the print around it.
+
+A circle through the rim is good to about a millimetre, as it cannot tell the top's edge from the wall's or
+the shadow's. So a disc with a wall and a shadow is drawn over the board's own picture, and adjusted until it
+looks like the frame. Places are x + iy, in millimetres from where the rim put the puck.
+"""
+
+from dataclasses import dataclass
+from math import exp
+from typing import NamedTuple, Self
+
+import cv2
+import numpy as np
+
+from referee.geometry import Point
+from vision.locating.view import Array, sample
+from vision.scene import Scene
+
+BAND_MM = np.linspace(-2.2, 3.5, 14)
+"""Where the frame is compared, across the outline. It takes in a shadow, and little of a coin's relief."""
+SURROUND_MM = 14
+"""The print within this of the outline gives the board's colours and its exact place."""
+PX_PER_MM = 2.5
+LENS_BLUR_PX = 0.85
+MISFIT = 0.08
+"""The share of the board's brightness by which a sample may miss the drawing. A finger misses by more."""
+ALIKE_SAMPLES = 20
+"""So many samples count as one, since a flaw of the drawing spoils its neighbours too."""
+FOOT_ROUNDING_MM = 0.28
+"""The foot of a wall is rounded and lies in its own shadow, so the wall shows this much narrower there."""
+LEAST_ERROR_MM = 0.05
+"""Added to twice the fit's own deviation. Together they hold four errors in five on simulated stops."""
+ROUNDS, STRIDE = 5, 1.6
+"""Each round goes further than it works out, since weighing misfits down makes its steps too short."""
+
+
+class _Drawing(NamedTuple):
+    """The defaults are a standard deviation of each quantity about its usual value."""
+
+    x: float = 1.5
+    y: float = 1.5
+    radius_mm: float = 0.6
+    log_height: float = 0.25
+    shadow_x: float = 0.6
+    shadow_y: float = 0.6
+    """How far the shadow reaches, as a share of the height."""
+    shadow_depth: float = 0.12
+    wall_brightness: float = 0.25
+    """As a share of the top's."""
+    blur_mm: float = 0.15
+    outer_ring: float = 0.15
+    inner_ring: float = 0.15
+    """How much brighter the top is at 1 and at 2 mm from its edge, where a coin or a button has a lip."""
+
+
+_DOUBTS = np.array(_Drawing())
+_NUDGE = 0.03
+_NUDGES = np.vstack([np.zeros(len(_DOUBTS)), np.diag(_DOUBTS * _NUDGE)])
+_HEADINGS = np.exp(2j * np.pi * np.arange(28) / 28)
+_PLACE_DOUBT_MM = 0.3
+"""How far out the scene's view of the board may be in any one place."""
+
+
+@dataclass(frozen=True)
+class Gauging:
+    at_mm: Point
+    error_mm: float
+    radius_mm: float
+    height_mm: float
+    """Only a slanting camera can tell. One straight above leaves it as it was given."""
+
+
+@dataclass(frozen=True, eq=False)
+class Band:
+    """Samples across the outline. Arrays run over drawings, channels, the band's width and its headings."""
+
+    places: Array
+    lean: complex
+    """How far a point shows from its foot, for each millimetre of its height."""
+    seen: Array
+    board: Array
+    usual: Array
+    """The drawing to expect, if nothing is known but the puck's rough size."""
+    origin: complex
+    """Where on the board the places are measured from."""
+
+    @classmethod
+    def round(cls, scene: Scene, near_mm: Point, radius_mm: float, height_mm: float) -> Self:
+        x, y, z = scene.view.camera_mm
+        lean = (complex(*near_mm) - complex(x, y)) / z
+        blur_mm = LENS_BLUR_PX / scene.view.px_per_mm
+        leaning_mm = np.maximum((_HEADINGS * np.conj(lean)).real, 0) * height_mm
+        places = _HEADINGS * (radius_mm + leaning_mm + BAND_MM[:, None])
+        seen, board, misplaced = _frame_and_board(scene, near_mm, places, blur_mm)
+        usual = np.array(_Drawing(0, 0, radius_mm, np.log(max(height_mm, 1)), 0, 0, 0.3, 0.7, blur_mm, 0, 0))
+        return cls(places.astype(np.complex64), lean, seen, board, usual, complex(*near_mm) - misplaced)
+
+    def fitted(self, start: Array, usual: Array, doubt_shares: Array) -> tuple[Array, float]:
+        """The likeliest drawing, and the error of its place. It may stray from `usual` by these shares of
+        the usual deviations."""
+        drawing, stiffness = start.copy(), np.diag(doubt_shares**-2.0)
+        for _ in range(ROUNDS):
+            misses = self.misses(drawing + _NUDGES)
+            misses *= 1 / np.sqrt(1 + np.square(misses[0]).mean(0))
+            slopes = ((misses[1:] - misses[0]) / _NUDGE).reshape(len(usual), -1)
+            noise = ALIKE_SAMPLES * float(np.square(misses[0]).mean()) + 1e-3
+            doubts = np.linalg.inv(slopes @ slopes.T / noise + stiffness)
+            pull = slopes @ misses[0].ravel() / noise + stiffness @ ((drawing - usual) / _DOUBTS)
+            drawing -= STRIDE * doubts @ pull * _DOUBTS
+        deviation_mm = float(_DOUBTS[0] * np.sqrt(np.linalg.eigvalsh(doubts[:2, :2])[-1]))
+        return drawing, LEAST_ERROR_MM + 2 * deviation_mm
+
+    def gauging(self, drawing: Array, error_mm: float) -> Gauging:
+        found = _Drawing(*drawing.tolist())
+        at = self.origin + complex(found.x, found.y)
+        return Gauging((at.real, at.imag), error_mm, found.radius_mm, exp(found.log_height))
+
+    def misses(self, drawings: Array) -> Array:
+        """In `MISFIT`s. At each heading the top has whatever colour fits best, as a coin's varies."""
+        x, y, radius, log_height, shadow_x, shadow_y, depth, wall, blur, outer, inner = drawings.astype(
+            np.float32
+        ).T[..., None, None, None]
+        offsets, height = self.places - (x + 1j * y), np.exp(log_height)
+
+        def covered(beyond_mm: Array) -> Array:
+            return np.asarray(0.5 - 0.5 * np.tanh(0.85 * beyond_mm / blur))
+
+        def swept(way: Array, radius: Array) -> Array:
+            share = np.clip((offsets * way.conj()).real / (np.abs(way) ** 2 + 1e-6), 0, 1)
+            return covered(np.abs(offsets - share * way) - radius)
+
+        beyond_mm = np.abs(offsets - self.lean * height) - radius
+        top = covered(beyond_mm)
+        body = np.maximum(top, swept(self.lean * height, radius - FOOT_ROUNDING_MM))
+        lip = 1 + outer * np.exp(-2 * (beyond_mm + 1) ** 2) + inner * np.exp(-2 * (beyond_mm + 2) ** 2)
+        own = top * lip + (body - top) * wall
+        shade = depth * swept((shadow_x + 1j * shadow_y) * height, radius)
+        left = self.seen - (1 - body) * (1 - shade) * self.board
+        colour = (left * own).sum(2, keepdims=True) / ((own * own).sum(2, keepdims=True) + 1e-3)
+        return np.asarray((left - own * colour) / (MISFIT * self.board.mean() + 1))
+
+
+def likeliest_start(band: Band) -> Array:
+    """The shadow may fall any way, and may have drawn the rim's circle after it."""
+    shadows = np.repeat(0.6 * _HEADINGS[::4], 2)
+    middles = np.resize([0.4 * band.lean, 0], len(shadows)) - np.resize([0.15, 0.5], len(shadows)) * shadows
+    starts = np.tile(band.usual, (len(shadows), 1))
+    starts[:, :2] = np.c_[middles.real, middles.imag] * np.exp(_Drawing(*band.usual).log_height)
+    starts[:, 4:6] = np.c_[shadows.real, shadows.imag]
+    return np.asarray(starts[np.log1p(np.square(band.misses(starts)).mean(1)).sum((1, 2)).argmin()])
+
+
+def _frame_and_board(
+    scene: Scene, near_mm: Point, places: Array, blur_mm: float
+) -> tuple[Array, Array, complex]:
+    """At these places, the frame and the bare board in the frame's light; and how far out the view is."""
+    x, y = near_mm
+    outline_mm = float(np.abs(places).max())
+    reach_mm = outline_mm + SURROUND_MM - BAND_MM[-1]
+    box = x - reach_mm, y - reach_mm, x + reach_mm, y + reach_mm
+    seen = scene.view.rectify(scene.frame.pixels, PX_PER_MM, box).astype(np.float32)
+    printed = cv2.GaussianBlur(
+        scene.reference.printed(PX_PER_MM, box).astype(np.float32), (0, 0), blur_mm * PX_PER_MM
+    )
+    slopes = [cv2.Sobel(printed, -1, across, 1 - across, scale=PX_PER_MM / 8) for across in (1, 0)]
+    rings = _HEADINGS[:, None] * np.exp(0.9j * np.arange(24)) * np.linspace(outline_mm, reach_mm - 1, 24)
+
+    def taken(at: Array) -> tuple[Array, Array, Array]:
+        """The frame; the terms from which its colours are foretold; and the print's slopes."""
+        at = at.ravel()
+        px = (np.c_[at.real, at.imag] + reach_mm) * PX_PER_MM - 0.5
+        terms = np.c_[sample(printed, px), np.full(len(at), 128), 4 * at.real, 4 * at.imag]
+        return sample(seen, px), terms, np.array([sample(slope, px) for slope in slopes])
+
+    around, terms, slope = taken(rings)
+    weights, shift = np.ones(len(around)), np.zeros(2)
+    for _ in range(ROUNDS):
+        moved = _shifted(terms, slope, shift)
+        colours = np.linalg.solve(moved.T * weights @ moved + np.eye(6), moved.T * weights @ around)
+        misses = around - moved @ colours
+        squares = np.square(misses).mean(1)
+        weights = 1 / (1 + squares / (4 * np.median(squares) + 1))
+        pulls = (slope @ colours[:3]).reshape(2, -1)
+        weighted = (
+            pulls * np.repeat(weights, 3) / (ALIKE_SAMPLES * float(weights @ squares) / len(squares) + 1)
+        )
+        stiffness = np.eye(2) / _PLACE_DOUBT_MM**2
+        shift -= np.linalg.solve(
+            weighted @ pulls.T + stiffness, weighted @ misses.ravel() + stiffness @ shift
+        )
+    frame, terms, slope = taken(places)
+    board = _shifted(terms, slope, shift) @ colours
+    frame, board = (each.T.reshape(3, *places.shape).astype(np.float32) for each in (frame, board))
+    return frame, board, complex(*shift)
+
+
+def _shifted(terms: Array, slopes: Array, by_mm: Array) -> Array:
+    return np.hstack([terms[:, :3] - by_mm[0] * slopes[0] - by_mm[1] * slopes[1], terms[:, 3:]])
