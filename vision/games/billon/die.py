@@ -36,8 +36,10 @@ RIVALS_WITHIN, AT_A_HAND_WITHIN = 0.1, 0.3
 place, and else if the thing is at a hand. A marker that shows between two fingers can look like pips."""
 MOVED_MM = 5.0
 """Two readings of a die that has not moved agree better than this, even if the camera was knocked."""
-SHORTEST_THROW_S = 0.3
-"""A die that is knocked by the puck or a sleeve stops sooner."""
+SHORTEST_THROW_S, FARTHEST_KNOCK_MM = 0.3, 80.0
+"""A die that is knocked by the puck or a sleeve stops sooner than the first, and within the second."""
+OWN_SIDES = 1.8
+"""In sides of the die: a slanting camera shows its other faces this near its top."""
 
 
 @dataclass(frozen=True)
@@ -127,7 +129,8 @@ class DieReader:
         return (is_away or newcomer.is_new) and newcomer.stop_t > self._there_t - MEMORY_S
 
     def _is_at_its_place(self, newcomer: Newcomer) -> bool:
-        return self._face is not None and dist(newcomer.patch.shown_mm, self._face.shown_mm) < self._side_mm
+        face = self._face
+        return face is not None and dist(newcomer.patch.shown_mm, face.shown_mm) < OWN_SIDES * self._side_mm
 
     def _check_place(self, scene: Scene) -> None:
         face = self._face
@@ -197,7 +200,8 @@ class DieReader:
         if arrival is Arrival.AMID_MOVEMENT:
             # A die that is only moved aside mostly keeps its face.
             arrival = Arrival.THROWN if turned or before is None else Arrival.BY_HAND
-        knocked = arrival is Arrival.THROWN and newcomer.stop_t - left_t < SHORTEST_THROW_S
+        is_near = before is None or dist(sighting.at_mm, before.at_mm) < FARTHEST_KNOCK_MM
+        knocked = arrival is Arrival.THROWN and is_near and newcomer.stop_t - left_t < SHORTEST_THROW_S
         self._side_mm = self._newcomers.side_mm = max(sighting.size_mm)
         self._lying, self.taken_t, self._there_t = sighting, None, scene.t
         x, y = scene.view.to_mm(sighting.at_px).tolist()

@@ -52,7 +52,8 @@ def which_is_right(match: Match[Any], rest: Fix, move: Move | None, has_rolled: 
     if match.state.awaiting == "flick":
         flick = Answer(wording.WAS_A_FLICK, (flick_to(rest.at_mm, match.state.ball, layout),))
         restart = as_restart(rest.at_mm, match.state.ball, layout)
-        answers += [flick, *filter(None, (restart or _as_goal(rest.at_mm, match), _as_second(flick, match)))]
+        goal = _goal(match) if dist(rest.at_mm, layout.centre_mm) < SHORTEST_MM else None
+        answers += [flick, *filter(None, (restart or goal, _as_second(flick, match)))]
         # A hand that brings the puck to a restart's place has taken the last flick to be out.
         guess = put_back if move is None else flick if move.best.how.is_a_flick else restart or put_back
         answers.sort(key=lambda answer: answer is not guess)
@@ -70,11 +71,10 @@ def which_is_right(match: Match[Any], rest: Fix, move: Move | None, has_rolled: 
     return Question(wording.DISAGREE, tuple(answers), evidence, is_to_put_back)
 
 
-def _as_goal(at_mm: Point, match: Match[Any]) -> Answer | None:
-    """The unseen goal after which the players would put the puck here, if this is the centre spot."""
+def _goal(match: Match[Any]) -> Answer:
     layout: BillonLayout = match.rules.layout
-    goal = flick_to(layout.ends[other(match.state.attacker)].goal_mm, match.state.ball, layout)
-    return Answer(wording.IN_GOAL, (goal,)) if dist(at_mm, layout.centre_mm) < SHORTEST_MM else None
+    goal_mm = layout.ends[other(match.state.attacker)].goal_mm
+    return Answer(wording.IN_GOAL, (flick_to(goal_mm, match.state.ball, layout),))
 
 
 def _as_second(flick: Answer, match: Match[Any]) -> Answer | None:
@@ -98,6 +98,7 @@ def where_is_it(match: Match[Any], rest: Fix, t: float) -> Question:
         goal_line = [right if match.state.attacker == "home" else left, (top + bottom) / 2]
         answers.append(Answer(wording.OVER_TOUCHLINE, ({"do": "flick", "out_mm": touchline},)))
         answers.append(Answer(wording.OVER_GOAL_LINE, ({"do": "flick", "out_mm": goal_line},)))
+        answers.append(_goal(match))  # It may have been snatched from there unseen.
     evidence = Evidence(rest.t - 1, min(t, rest.t + 2), rest.at_mm)
     return Question(wording.DISAGREE, tuple(answers), evidence, about_the_table=True)
 

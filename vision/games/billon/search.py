@@ -9,7 +9,8 @@ import numpy as np
 from referee.geometry import Point
 from vision.games.billon.glimpses import find_glimpses, stirred_cells
 from vision.games.billon.puck import PARTLY_ROUND, PLAIN_ODDS, UNLIKELY, Puck
-from vision.games.billon.trail import FOLLOWED_S, SLOW_MM_S, Fix
+from vision.games.billon.smears import SmearSearch
+from vision.games.billon.trail import FOLLOWED_S, SLOW_MM_S, Fix, Trail
 from vision.locating.view import Array
 from vision.scene import Scene
 from vision.scene.grid import Cells
@@ -49,6 +50,7 @@ class PuckSearch:
         """The latest fixes that showed no whole rim."""
         self._expected_mm: Point | None = None
         self._looks_along = 0
+        self._smears = SmearSearch()
 
     @property
     def last(self) -> Fix:
@@ -67,6 +69,9 @@ class PuckSearch:
             self._note_round(fixes[0])
             self.rest = self._rest(scene)
         return fixes[:3]
+
+    def look_for_smears(self, trail: Trail) -> None:
+        self._smears.go_on(trail, self._backdrop)
 
     def pass_over(self, disc: Fix) -> None:
         """Looks elsewhere until the next recheck: this disc may not be the puck."""

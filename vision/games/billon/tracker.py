@@ -115,8 +115,10 @@ class Tracker:
                 trail.is_plainly_gone = puck.is_plainly_bare(scene, trail.start.at_mm)
             trail.blind_s += scene.t - self._t if scene.interrupted else 0
             masks = scene.hands, scene.may_hide_a_hand, scene.in_picture
-            board = (whole[scene.grid.board].copy() for whole in (scene.picture, scene.differs))
-            trail.add(Observation(scene.t, fixes, *masks, scene.grid, puck.radius_mm, *board))
+            pictures = scene.picture.copy(), scene.differs.copy()
+            trail.add(Observation(scene.t, fixes, *masks, scene.grid, puck.radius_mm, *pictures))
+            if search.last.t < scene.t:
+                search.look_for_smears(trail)
         if rest and (trail is None or dist(rest.at_mm, trail.start.at_mm) < SHORTEST_MM):
             self._settle(scene, rest)
             return flight

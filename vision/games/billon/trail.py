@@ -51,19 +51,14 @@ class Observation:
     radius_mm: float
     picture: Array
     differs: Array
-    """These two are the scene's, of the board alone."""
 
     def looks_at(self, places_mm: Array) -> tuple[Array, Array, Array]:
         """At places x + iy: the colour, whether it is unlike the empty board, and whether that is unsure."""
         cells = places_mm / self.grid.cell_mm - (0.5 + 0.5j)
         x, y = cells.real.astype(np.float32), cells.imag.astype(np.float32)
         colours, differs, unclear = (
-            cv2.remap(whole, x, y, cv2.INTER_LINEAR, borderValue=(beyond,))
-            for whole, beyond in (
-                (self.picture, 0),
-                (self.differs, 0),
-                (self.may_hide_a_hand[self.grid.board], 255),
-            )
+            cv2.remap(whole[self.grid.board], x, y, cv2.INTER_LINEAR, borderValue=(beyond,))
+            for whole, beyond in ((self.picture, 0), (self.differs, 0), (self.may_hide_a_hand, 255))
         )
         return colours, differs > 127, unclear > 0
 

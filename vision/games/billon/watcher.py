@@ -93,10 +93,14 @@ class BillonWatcher(Watcher):
         return Report(tuple(events), hint, pieces_mm=pieces_mm, in_order=self._in_order)
 
     def _note_handling(self, scene: Scene, match: Match[Any]) -> None:
-        """Any hand may be about to fetch a puck that is out of play. Else only one at the puck counts."""
-        seen = self._tracker.seen
-        is_to_fetch = seen is None or self._is_to_be_fetched(seen.at_mm, match)
-        cells = scene.grid.around(seen.at_mm, REACH_MM) if seen and not is_to_fetch else scene.grid.all
+        """Any hand may be about to fetch a puck after a ruling. Else only one at the puck counts."""
+        seen, is_in_doubt = self._tracker.seen, bool(self._waiting_flicks)
+        if not is_in_doubt and (seen is None or self._is_to_be_fetched(seen.at_mm, match)):
+            cells = scene.grid.all
+        elif seen:
+            cells = scene.grid.around(seen.at_mm, REACH_MM)
+        else:
+            return
         if cv2.countNonZero(scene.hands[cells] & scene.moving[cells]):
             self._handled_t = scene.t
 

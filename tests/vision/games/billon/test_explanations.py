@@ -61,9 +61,7 @@ def frame(t, puck_mm=None, finger_mm=None, stray_mm=None, glimpsed_mm=None, arm_
         middle = [round(16 * cell) for cell in GRID.to_cell(puck_mm or glimpsed_mm)]
         cv2.circle(whole, middle, round(16 * 11 / GRID.cell_mm), colour, cv2.FILLED, shift=4)
     picture[hands > 0] = SKIN
-    return Observation(
-        t, tuple(fixes), hands, hands, IN_PICTURE, GRID, 11, picture[GRID.board], differs[GRID.board]
-    )
+    return Observation(t, tuple(fixes), hands, hands, IN_PICTURE, GRID, 11, picture, differs)
 
 
 def trail_of(frames, blind_s=0):
