@@ -71,7 +71,7 @@ def flicked_anywhere(facts: Facts, hindsight: Hindsight | None, friction: Fricti
     # A coin of the board's colour may seem gone, and a thrown die be taken for it.
     scores -= WRONG_HAND * (not facts.had_a_hand(start.at_mm))
     if rest and hindsight:
-        scores += is_out * hindsight.of_slides_out(slides)
+        scores += hindsight.of_unseen_ends(slides)
         handled = ((fit.states != CLEAR) & (fitter.t >= slides.stop_t) & (fitter.t < rest.t)).any(0)
         brought_mm = np.abs(slides.end - complex(*rest.at_mm))
         scores -= SECOND_MOVE + paths.haste(rest.t - slides.stop_t, brought_mm)

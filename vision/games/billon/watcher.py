@@ -94,10 +94,10 @@ class BillonWatcher(Watcher):
 
     def _note_handling(self, scene: Scene, match: Match[Any]) -> None:
         """Any hand may be about to fetch a puck after a ruling. Else only one at the puck counts."""
-        seen, is_in_doubt = self._tracker.seen, bool(self._waiting_flicks)
-        if not is_in_doubt and (seen is None or self._is_to_be_fetched(seen.at_mm, match)):
+        rest, seen = self._tracker.rest, self._tracker.seen
+        if not self._waiting_flicks and (rest is None or self._is_to_be_fetched(rest.at_mm, match)):
             cells = scene.grid.all
-        elif seen:
+        elif seen and scene.t - seen.t < GONE_S:
             cells = scene.grid.around(seen.at_mm, REACH_MM)
         else:
             return
@@ -217,7 +217,8 @@ class BillonWatcher(Watcher):
             return None
         flicks, roll = self._waiting_flicks, self._landings.roll(landing, self._blind_s)
         if not roll and self._die.at_mm:
-            overdue_t = scene.t - ASK_AFTER_S if self._tracker.lies_still else -inf
+            no_flick_to_come = self._tracker.lies_still or self._tracker.has_vanished(scene)
+            overdue_t = scene.t - ASK_AFTER_S if no_flick_to_come else -inf
             roll = self._landings.settle(bool(flicks), overdue_t)
         if roll and flicks and flicks[0].best.left_t < roll.landing.left_t:
             self._waiting_flicks = []  # The flick did come before the roll.
