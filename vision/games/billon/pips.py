@@ -120,6 +120,12 @@ class PipDetector:
 
     def candidates(self, picture: LitPicture, centres_mm: Box) -> Iterator[Candidate]:
         window = picture.window(DIE, centres_mm, slack=1.2)
+        found = list(self._dice_in(window))
+        if not found and (relit := window.across_a_sunbeam()):
+            found += self._dice_in(relit)
+        return iter(found)
+
+    def _dice_in(self, window: Window) -> Iterator[Candidate]:
         grey, printed = (cv2.cvtColor(each, cv2.COLOR_BGR2GRAY) for each in (window.seen, window.empty))
         faces = [face for sign, spots in _spots(grey, printed) for face in _faces(sign * grey, spots)]
         taken: list[PipFace] = []
@@ -144,7 +150,8 @@ class PipDetector:
         if square < LEAST_SQUARE[face.number - 1]:
             return None
         pose = WindowPose(face.middle.real, face.middle.imag, angle)
-        if not _is_plain_between(window, face, size):
+        # The light is known on the table, and a sunbeam's edge may cross the die's top elsewhere.
+        if not any(_is_plain_between(picture, face, size) for picture in (window.seen, window.raw)):
             return None
         if face.number in (1, 2, 4):
             nearby_mm = x - OFF_CENTRE_MM, y - OFF_CENTRE_MM, x + OFF_CENTRE_MM, y + OFF_CENTRE_MM
@@ -197,15 +204,24 @@ def _faces(grey: Array, spots: Array) -> Iterator[PipFace]:
     is_one = np.arange(len(middles)) < len(ones) * len(spots)
     allowed = is_one[:, None] == (_NUMBERS == 1)
     rough = (_correlations(grey, middles, spacings) * allowed).max(1, initial=0)
-    for n in np.flatnonzero(rough > WORTH_NUDGING * LIKE_A_FACE).tolist():
-        middle, spacing = middles[n], spacings[n]
-        for _ in range(2):
-            nearby = middle + spacing * _NUDGES[:, 0], spacing * _NUDGES[:, 1]
-            fits = _correlations(grey, *nearby) * allowed[n]
-            nudge, pattern = divmod(int(fits.argmax()), len(_NUMBERS))
-            middle, spacing = nearby[0][nudge], nearby[1][nudge]
-        if fits.max() > LIKE_A_FACE:
-            yield PipFace(complex(middle), complex(spacing), pattern, float(fits.max()))
+    best = np.flatnonzero(rough > WORTH_NUDGING * LIKE_A_FACE)
+    if not len(best):
+        return
+    middles, spacings, each = middles[best], spacings[best], np.arange(len(best))
+    for _ in range(2):
+        middles, spacings = (
+            middles[:, None] + spacings[:, None] * _NUDGES[:, 0],
+            spacings[:, None] * _NUDGES[:, 1],
+        )
+        fits = _correlations(grey, middles.ravel(), spacings.ravel()).reshape(len(best), len(_NUDGES), -1)
+        fits = (fits * allowed[best, None]).reshape(len(best), -1)
+        nudges, patterns = np.divmod(fits.argmax(1), len(_NUMBERS))
+        middles, spacings = middles[each, nudges], spacings[each, nudges]
+    for face in zip(
+        middles.tolist(), spacings.tolist(), patterns.tolist(), fits.max(1).tolist(), strict=True
+    ):
+        if face[-1] > LIKE_A_FACE:
+            yield PipFace(*face)
 
 
 def _correlations(grey: Array, middles: Array, spacings: Array) -> Array:
@@ -217,7 +233,7 @@ def _probed(grey: Array, middles: Array, spacings: Array) -> Array:
     return sample(grey, np.dstack([places.real, places.imag])) if len(places) else places.real
 
 
-def _is_plain_between(window: Window, face: PipFace, size: float) -> bool:
+def _is_plain_between(picture: Array, face: PipFace, size: float) -> bool:
     """Whether each pip stands apart on a ground of one colour, as the parts of a bar or a symbol do not."""
     places, radius = _DRAWN[face.pattern]
     pips = _PLACES[list(places)]
@@ -226,7 +242,7 @@ def _is_plain_between(window: Window, face: PipFace, size: float) -> bool:
     ground = probes[np.abs(probes[:, None] - pips).min(1) > radius + 0.25]
     gaps = [(a + b) / 2 for a, b in combinations(pips, 2) if abs(a - b) < 1.5] or [0] * (len(pips) > 1)
     points = face.middle + face.spacing * np.r_[pips, gaps, ground]
-    colours = sample(window.seen, np.c_[points.real, points.imag])
+    colours = sample(picture, np.c_[points.real, points.imag]).astype(np.float32)
     unlike = outlines.length(colours - np.median(colours[-len(ground) :], axis=0))
     at_pips, at_gaps, at_ground = np.split(unlike, [len(pips), len(pips) + len(gaps)])
     contrast = at_pips.mean()
