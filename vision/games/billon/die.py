@@ -1,8 +1,10 @@
 """Reads the die wherever it stops, and tells whether that is news."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import dist, inf
+from statistics import median
 
 from referee.board import Piece
 from referee.geometry import Point
@@ -28,14 +30,20 @@ SLACK_MM = 7.0
 """How far the die may be from its glimpse, which its shadow draws aside: this for each try, and its lean."""
 SMOOTH, PLAINER_FACE = 7.0, 0.8
 """Three in four of the things that are no die have less `Patch.texture` than this, and are not worth reading.
-A die with faces of one plain colour lowers it, to this share of the texture of any face that was read."""
+A die with faces of one plain colour lowers it, to this share of the texture of any face that was read. A one
+has little texture too, so less is asked of a thrown thing at each try."""
 LIKE_A_DIE = 0.6
 """The least confidence. A marker, a coloured button or a side of the die reaches about 0.5."""
+PLAINLY_A_DIE, USUAL_WITHIN, READINGS_KEPT = 0.645, 0.03, 5
+"""A reading under the first is asked about, unless this die's last readings were hardly better. Of 500
+simulated pip dice, nearly all that were read right are above it, and the misread ones below."""
 RIVALS_WITHIN, AT_A_HAND_WITHIN = 0.1, 0.3
 """A thing counts if it is at most this much less like a die than the die last was: while that is seen in its
 place, and else if the thing is at a hand. A marker that shows between two fingers can look like pips."""
 MOVED_MM = 5.0
 """Two readings of a die that has not moved agree better than this, even if the camera was knocked."""
+SAME_POSE_MM, SAME_POSE_DEG = 2.5, 10.0
+"""Hardly any throw leaves the same face this near to how it lay."""
 SHORTEST_THROW_S, FARTHEST_KNOCK_MM = 0.3, 80.0
 """A die that is knocked by the puck or a sleeve stops sooner than the first, and within the second."""
 OWN_SIDES = 1.8
@@ -54,6 +62,8 @@ class Landing:
     """It is known to show another face than before."""
     left_t: float
     stop_t: float
+    is_plain: bool = True
+    """False if the face fits much worse than this die's faces usually do."""
 
 
 class DieReader:
@@ -65,6 +75,7 @@ class DieReader:
         self._side_mm = max(sides_mm, default=USUAL_SIDE_MM)
         self._newcomers = Newcomers(self._side_mm)
         self._smooth = SMOOTH
+        self._confidences: deque[float] = deque(maxlen=READINGS_KEPT)
         self._lying: Sighting | None = None
         """The die as it was last read."""
         self._face: Patch | None = None
@@ -136,24 +147,27 @@ class DieReader:
         face = self._face
         if face is None:
             return
-        if self.taken_t is not None:
-            # No throw ends in the very same pose: a pale hand or new light passed for the bare table.
-            if face.likeness(scene.picture, scene, 1) > UNMOVED:
-                self.taken_t, self._there_t = None, scene.t
-        elif face.stirred_t(scene) <= self._there_t or face.likeness(scene.picture, scene, 1) > SAME_THING:
+        if self.taken_t is None and face.stirred_t(scene) <= self._there_t:
             self._there_t = scene.t
-        else:
-            now, bare = face.again_in(scene.picture, scene), face.again_in(scene.empty, scene)
-            # Off the board, the picture of the empty table may have the die in it.
-            is_plain = now.contrast < face.contrast / 4 and not scene.covered(face.shown_mm, 0)
-            if is_plain or now.distance(bare) < face.distance(bare) / 3:
-                self.taken_t = scene.t
+            return
+        now, bare = face.again_in(scene.picture, scene), face.again_in(scene.empty, scene)
+        # The patch of a white die on white paper is mostly of the print round it, and so is like the bare one.
+        is_bare = now.distance(bare) < face.distance(bare) / 3
+        # No throw ends in the very same pose: a pale hand or new light may have passed for the bare table.
+        if not is_bare and face.likeness(scene.picture, scene, 1) > (SAME_THING if self.at_mm else UNMOVED):
+            self.taken_t, self._there_t = None, scene.t
+        # Off the board, the picture of the empty table may have the die in it.
+        elif self.at_mm and (
+            is_bare or (now.contrast < face.contrast / 4 and not scene.covered(face.shown_mm, 0))
+        ):
+            self.taken_t = scene.t
 
     def _read(self, scene: Scene, newcomer: Newcomer) -> Landing | None:
         newcomer.tries += 1
         view, patch = scene.view, newcomer.patch
         may_be_a_plain_die = self._face is None and newcomer.tries == TRIES
-        if patch.again_in(scene.picture, scene).texture < self._smooth and not may_be_a_plain_die:
+        smooth = self._smooth / (newcomer.tries if newcomer.arrival is Arrival.THROWN else 1)
+        if patch.again_in(scene.picture, scene).texture < smooth and not may_be_a_plain_die:
             return None
         x, y = view.to_mm(view.to_px(patch.shown_mm), self._side_mm / 2).tolist()
         slack_mm = SLACK_MM * newcomer.tries + dist((x, y), patch.shown_mm)
@@ -192,7 +206,9 @@ class DieReader:
         else:
             on_the_board_mm = dist(sighting.at_mm, before.at_mm)
             on_the_table_mm = dist(sighting.at_px, before.at_px) / scene.view.px_per_mm
-            came_back = newcomer.is_new and self.taken_t is not None
+            turn_deg = abs((sighting.angle_deg - before.angle_deg + 45) % 90 - 45)
+            is_as_it_lay = on_the_board_mm < SAME_POSE_MM and turn_deg < SAME_POSE_DEG
+            came_back = newcomer.is_new and self.taken_t is not None and not is_as_it_lay
             # Where only one of the two distances has grown, it is the board or the camera that has moved.
             moved = min(on_the_board_mm, on_the_table_mm) > MOVED_MM or (
                 came_back and abs(on_the_board_mm - on_the_table_mm) < MOVED_MM
@@ -202,6 +218,9 @@ class DieReader:
             arrival = Arrival.THROWN if turned or before is None else Arrival.BY_HAND
         is_near = before is None or dist(sighting.at_mm, before.at_mm) < FARTHEST_KNOCK_MM
         knocked = arrival is Arrival.THROWN and is_near and newcomer.stop_t - left_t < SHORTEST_THROW_S
+        has_left = moved and not (self.taken_t is None and self._is_at_its_place(newcomer))
+        self._confidences.append(sighting.confidence)
+        is_plain = sighting.confidence > min(PLAINLY_A_DIE, median(self._confidences) - USUAL_WITHIN)
         self._side_mm = self._newcomers.side_mm = max(sighting.size_mm)
         self._lying, self.taken_t, self._there_t = sighting, None, scene.t
         x, y = scene.view.to_mm(sighting.at_px).tolist()
@@ -209,6 +228,6 @@ class DieReader:
         self._smooth = min(self._smooth, PLAINER_FACE * self._face.texture)
         if not (turned or (moved and not knocked)):
             return None
-        if arrival is Arrival.THROWN and not moved:
+        if arrival is Arrival.THROWN and not has_left:
             arrival = Arrival.BY_HAND
-        return Landing(sighting, sighting.at_mm, arrival, turned, left_t, newcomer.stop_t)
+        return Landing(sighting, sighting.at_mm, arrival, turned, left_t, newcomer.stop_t, is_plain)

@@ -11,6 +11,7 @@ import numpy as np
 from referee.geometry import Point, inside
 from vision.games.billon.glimpses import find_glimpses, stirred_cells
 from vision.games.billon.patches import Patch
+from vision.games.billon.spots import spotted_places
 from vision.locating.view import Array
 from vision.scene import Scene
 from vision.scene.hands import FINGERTIP_MM2
@@ -75,6 +76,8 @@ class Newcomers:
         self._tables: deque[tuple[float, Array]] = deque()
         """The last moments' masks of arms, and pictures of the settled table."""
         self._t = self._woke_t = self._scanned_t = self._surveyed_t = -inf
+        self._in_place_t = -inf
+        """When the die was last thought to lie where it was read."""
 
     def remember(self, scene: Scene) -> None:
         """Call it for every frame."""
@@ -91,6 +94,7 @@ class Newcomers:
     def at_rest(self, scene: Scene, die_is_away: bool) -> list[Newcomer]:
         """A thing stays the same Newcomer until it moves."""
         self._known = [one for one in self._known if self._is_unmoved(scene, one)]
+        self._in_place_t = self._in_place_t if die_is_away else scene.t
         if scene.t - self._scanned_t >= SCAN_EVERY_S[die_is_away]:
             self._scan(scene, die_is_away)
         for one in self._known:
@@ -123,7 +127,7 @@ class Newcomers:
 
     def _scan(self, scene: Scene, die_is_away: bool) -> None:
         things, behind, since_t = scene.changed & ~scene.hands, scene.settled, self._scanned_t
-        if die_is_away and scene.t - self._surveyed_t >= SURVEY_EVERY_S:
+        if is_survey := die_is_away and scene.t - self._surveyed_t >= SURVEY_EVERY_S:
             things, behind, since_t, self._surveyed_t = scene.differs, scene.empty, self._surveyed_t, scene.t
         self._scanned_t = scene.t
         cells = stirred_cells(scene, things, since_t)
@@ -134,29 +138,31 @@ class Newcomers:
         is_old = cv2.erode((scene.moved_t < since_t - SCAN_EVERY_S[False]).view(np.uint8), _FLAT_FACE)
         backdrop = cv2.copyTo(scene.picture, is_old, behind.copy())
         for glimpse in find_glimpses(scene, backdrop, cells, radius_mm, STANDS_OUT[die_is_away]):
-            at_mm = glimpse.shown_mm
-            is_known = any(dist(at_mm, one.patch.shown_mm) < self.side_mm for one in self._known)
-            in_view = scene.in_picture[scene.grid.around(at_mm, self.side_mm / 2)].all()
             stands_out = glimpse.alone * glimpse.contrast
-            if (
-                is_known
-                or not (in_view and stands_out > STANDS_OUT[die_is_away])
-                or glimpse.alone < (BESIDE_A_HAND if die_is_away else ALONE)
+            if stands_out > STANDS_OUT[die_is_away] and glimpse.alone >= (
+                BESIDE_A_HAND if die_is_away else ALONE
             ):
-                continue
-            patch = Patch.cut(scene.picture, scene, at_mm, self.side_mm)
-            if patch.likeness(scene.empty, scene, 1) < SAME_THING:
-                # The grid goes with the board, so when that is bumped a die beside it seems to move.
-                slack = (
-                    1 if inside(at_mm, (0, 0, *scene.view.size_mm)) else round(BUMP_MM / scene.grid.cell_mm)
-                )
-                stop_t, before = patch.stirred_t(scene), self._tables[0][1]
-                is_new = scene.t - stop_t < MEMORY_S and patch.likeness(before, scene, slack) < SAME_THING
-                arrival = self._arrival(scene, at_mm, stop_t, is_new)
-                tries = (glimpse.alone < ALONE or arrival is Arrival.BY_HAND) + (
-                    not is_new and arrival is not Arrival.UNWATCHED
-                )
-                self._known.append(Newcomer(patch, stands_out, stop_t, is_new, arrival, tries))
+                self._note(scene, glimpse.shown_mm, stands_out, glimpse.alone >= ALONE)
+        if is_survey and scene.t - self._in_place_t > MEMORY_S:
+            for at_mm in spotted_places(scene, self.side_mm, max(self._in_place_t, scene.t - 2 * MEMORY_S)):
+                self._note(scene, at_mm, STANDS_OUT[True], is_alone=False)
+
+    def _note(self, scene: Scene, at_mm: Point, stands_out: float, is_alone: bool) -> None:
+        is_known = any(dist(at_mm, one.patch.shown_mm) < self.side_mm for one in self._known)
+        if is_known or not scene.in_picture[scene.grid.around(at_mm, self.side_mm / 2)].all():
+            return
+        patch = Patch.cut(scene.picture, scene, at_mm, self.side_mm)
+        if patch.likeness(scene.empty, scene, 1) >= SAME_THING:
+            return
+        # The grid goes with the board, so when that is bumped a die beside it seems to move.
+        slack = 1 if inside(at_mm, (0, 0, *scene.view.size_mm)) else round(BUMP_MM / scene.grid.cell_mm)
+        stop_t, before = patch.stirred_t(scene), self._tables[0][1]
+        is_new = scene.t - stop_t < MEMORY_S and patch.likeness(before, scene, slack) < SAME_THING
+        arrival = self._arrival(scene, at_mm, stop_t, is_new)
+        tries = (not is_alone or arrival is Arrival.BY_HAND) + (
+            not is_new and arrival is not Arrival.UNWATCHED
+        )
+        self._known.append(Newcomer(patch, stands_out, stop_t, is_new, arrival, tries))
 
     def _by_what_moved(self, scene: Scene, at_mm: Point, stop_t: float) -> Arrival:
         """A thrown die is the last thing to move there. A hand moves on, which shows whatever its colour."""

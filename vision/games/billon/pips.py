@@ -47,6 +47,8 @@ ROUNDER, ROUND = 1.35, 0.6
 """Pips lie on a disc, not a die, if a circle shows this much better than a square, and at least this well."""
 FACES_APART = 2.4
 """In pip spacings. Faces that are nearer are readings of the same one."""
+BROAD_SIDE = 0.5
+"""A side can pass for the top once it shows this share of its height."""
 BESIDE_A_PIP = 0.35
 """Corners and the ends of lines are spots too, but with less than this share of a nearby pip's strength."""
 WORTH_NUDGING = 0.8
@@ -132,12 +134,13 @@ class PipDetector:
         for face in sorted(faces, key=lambda face: -face.merit):
             if any(abs(face.middle - other.middle) < FACES_APART * abs(other.spacing) for other in taken):
                 continue
-            if not _is_printed(face, grey, printed) and (die := self._outlined(window, face)):
+            is_on_a_cube = any(_may_be_on_top(window, face, side) for side in taken)
+            if not _is_printed(face, grey, printed) and (die := self._outlined(window, face, is_on_a_cube)):
                 taken.append(face)
                 yield die
 
-    def _outlined(self, window: Window, face: PipFace) -> Candidate | None:
-        """The die, if the pips lie on a square of a size to suit them. A one shows no size and no angle."""
+    def _outlined(self, window: Window, face: PipFace, is_on_a_cube: bool) -> Candidate | None:
+        """The die, if the pips lie on a square to suit them, or on a cube. A one shows no size and no angle."""
         spread = abs(face.spacing) / float(DIE.half_px[0])
         sizes = [size for size in SIZES if face.number == 1 or SPREADS[0] <= spread / size <= SPREADS[1]]
         steps = range(0, 12, 2) if face.number == 1 else [round(np.angle(face.spacing) / (pi / 24)) % 12]
@@ -147,13 +150,13 @@ class PipDetector:
             ((float(edges.scores(s, n * pi / 24).max()), s, n * pi / 24) for s in sizes for n in steps),
             default=(0, 1, 0),
         )
-        if square < LEAST_SQUARE[face.number - 1]:
+        if not sizes or (square < LEAST_SQUARE[face.number - 1] and not is_on_a_cube):
             return None
         pose = WindowPose(face.middle.real, face.middle.imag, angle)
         # The light is known on the table, and a sunbeam's edge may cross the die's top elsewhere.
         if not any(_is_plain_between(picture, face, size) for picture in (window.seen, window.raw)):
             return None
-        if face.number in (1, 2, 4):
+        if face.number in (1, 2, 4) and not is_on_a_cube:
             nearby_mm = x - OFF_CENTRE_MM, y - OFF_CENTRE_MM, x + OFF_CENTRE_MM, y + OFF_CENTRE_MM
             discs = Edges(replace(window, shape=replace(DIE, is_disc=True)), nearby_mm, max(DISC_SIZES))
             # The top of a rounded die is a disc too, but one that hugs its pips.
@@ -164,6 +167,15 @@ class PipDetector:
         return Candidate(
             kind, window, pose, CONFIDENCE * face.merit, outline=outline, outlined=0, least_edged=0
         )
+
+
+def _may_be_on_top(window: Window, face: PipFace, side: PipFace) -> bool:
+    """Whether `face` lies where the top would, if the other were a side that a slanting camera sees."""
+    at_mm = window.to_mm(np.array([side.middle.real, side.middle.imag]))
+    lean = complex(*(window.view.behind(at_mm, DIE.height_mm) - at_mm)) / DIE.height_mm
+    apart = (face.middle - side.middle) / abs(side.spacing)
+    is_beyond = (apart * lean.conjugate()).real > BROAD_SIDE * abs(apart)
+    return bool(is_beyond and abs(apart) < 2 * FACES_APART and face.correlation > side.correlation)
 
 
 def _spots(grey: Array, printed: Array) -> Iterator[tuple[int, Array]]:

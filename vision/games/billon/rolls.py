@@ -24,7 +24,10 @@ def judge_roll(landing: Landing, faces: Sequence[str], surely_thrown: bool) -> P
     kinds = [sighting.kind]
     if sighting.margin < DOUBTFUL_MARGIN and sighting.runner_up:
         kinds.append(sighting.runner_up)
-    readings = [_shows(kind.removeprefix(PREFIX)) for kind in kinds]
+    colours = [kind.removeprefix(PREFIX) for kind in kinds]
+    readings = [
+        _shows(colour) for colour in dict.fromkeys(colours if landing.is_plain else (*colours, *faces))
+    ]
     if len(readings) == 1 and surely_thrown:
         return Proposal(readings[0].actions[0], evidence)
     # A die that is only moved aside mostly keeps its face.

@@ -159,7 +159,8 @@ class BillonWatcher(Watcher):
         move = self._tracker.follow(scene, match.state.ball, die_mm)
         if move is None or match.state.awaiting not in ("roll", "flick"):
             return None
-        earlier, self._waiting_flicks, self._played_t = self._waiting_flicks, [], scene.t
+        earlier, self._waiting_flicks = self._waiting_flicks, []
+        self._played_t = scene.t if move.rest else max(self._played_t, move.best.left_t)
         if match.state.awaiting == "flick":
             self._landings.forget_before(move.best.left_t)
             return self._moved(scene, move, match)
