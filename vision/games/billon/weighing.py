@@ -1,12 +1,14 @@
 """Sets flicks and a hand's moves against each other, and against nothing having been seen of the puck."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from math import dist, inf
 
 import numpy as np
 
 from referee.geometry import Box, Point
 from vision.games.billon import by_flick, by_hand
+from vision.games.billon.escort import escort_odds
 from vision.games.billon.explanations import CLEAR_LEAD, WELL_SEEN, Explanation, How
 from vision.games.billon.facts import Facts
 from vision.games.billon.hindsight import Hindsight
@@ -18,6 +20,8 @@ SECOND_DISC = 3.0
 If a hand touches the disc, it is by as much likelier a knuckle."""
 NO_TRACE = 9.0
 """For a move that a working camera missed altogether."""
+WORTH_A_SECOND_LOOK = 7.0
+"""A greater lead of a flick or of a hand's move is a call, whatever `escort_odds` might add."""
 BLINK_S = 1.5
 """A puck that moved while the camera was blind for less than this was more likely flicked than not."""
 
@@ -29,9 +33,14 @@ def explain(
     facts = Facts(trail, rest, pitch_mm)
     found, hindsight = [_stayed(facts), _unseen(facts)], None
     if rest:
-        hindsight = Hindsight(trail.observations, shown_at(trail.start.at_mm), shown_at(rest.at_mm))
-        found += [by_flick.flicked(facts, rest, hindsight, friction), by_flick.rolled(facts, rest)]
-        found += [by_hand.pushed(facts, rest, hindsight), by_hand.carried(facts, rest, hindsight)]
+        ends_mm = shown_at(trail.start.at_mm), shown_at(rest.at_mm)
+        hindsight = Hindsight(trail.observations, *ends_mm)
+        flicks = [by_flick.flicked(facts, rest, hindsight, friction), by_flick.rolled(facts, rest)]
+        handlings = [by_hand.pushed(facts, rest, hindsight), by_hand.carried(facts, rest, hindsight)]
+        if abs(max(one.score for one in flicks) - max(one.score for one in handlings)) < WORTH_A_SECOND_LOOK:
+            odds = escort_odds(trail.observations, *ends_mm)
+            handlings = [replace(one, score=one.score + odds) for one in handlings]
+        found += flicks + handlings
     else:
         found.append(by_hand.carried_off(facts))
     found += by_flick.flicked_anywhere(facts, hindsight, friction)
