@@ -151,7 +151,7 @@ class DieReader:
             self._there_t = scene.t
             return
         now, bare = face.again_in(scene.picture, scene), face.again_in(scene.empty, scene)
-        # The patch of a white die on white paper is mostly of the print round it, and so is like the bare one.
+        # The print round a white die on white paper keeps its patch alike even once it has gone.
         is_bare = now.distance(bare) < face.distance(bare) / 3
         # No throw ends in the very same pose: a pale hand or new light may have passed for the bare table.
         if not is_bare and face.likeness(scene.picture, scene, 1) > (SAME_THING if self.at_mm else UNMOVED):

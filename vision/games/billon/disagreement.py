@@ -98,8 +98,9 @@ def where_is_it(match: Match[Any], rest: Fix, t: float) -> Question:
         goal_line = [right if match.state.attacker == "home" else left, (top + bottom) / 2]
         answers.append(Answer(wording.OVER_TOUCHLINE, ({"do": "flick", "out_mm": touchline},)))
         answers.append(Answer(wording.OVER_GOAL_LINE, ({"do": "flick", "out_mm": goal_line},)))
-        if match.rules.may_shoot(match.state):
-            answers.append(_goal(match))  # It may have been snatched from there unseen.
+        goal = _goal(match)  # It may have been snatched from there unseen.
+        if any(call.call == "goal" for call in match.play(*goal.actions).calls):
+            answers.append(goal)
     evidence = Evidence(rest.t - 1, min(t, rest.t + 2), rest.at_mm)
     return Question(wording.DISAGREE, tuple(answers), evidence, about_the_table=True)
 

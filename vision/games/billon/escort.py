@@ -53,7 +53,7 @@ def _edges(frame: Observation, at_mm: Point) -> Array:
         cv2.remap(mask, x, y, cv2.INTER_NEAREST)
         for mask in (frame.hands, frame.may_hide_a_hand, frame.differs)
     )
-    in_hand = cv2.dilate(hands | (unsure & differs), masks.SQUARE)[_RING] > 0
+    in_hand = cv2.dilate(cv2.max(hands, cv2.min(unsure, differs)), masks.SQUARE)[_RING] > 0
     grey = masks.logarithm(cv2.cvtColor(cv2.remap(frame.picture, x, y, cv2.INTER_LINEAR), cv2.COLOR_BGR2GRAY))
     soft = cv2.GaussianBlur(grey.astype(np.float32), (0, 0), SOFTEN_STEPS)
     slopes = cv2.Sobel(soft, -1, 1, 0, ksize=1)[_RING] + 1j * cv2.Sobel(soft, -1, 0, 1, ksize=1)[_RING]

@@ -140,7 +140,7 @@ class PipDetector:
                 yield die
 
     def _outlined(self, window: Window, face: PipFace, is_on_a_cube: bool) -> Candidate | None:
-        """The die, if the pips lie on a square to suit them, or on a cube. A one shows no size and no angle."""
+        """The die, if the pips lie on a square to suit them or on a cube. A one shows no size or angle."""
         spread = abs(face.spacing) / float(DIE.half_px[0])
         sizes = [size for size in SIZES if face.number == 1 or SPREADS[0] <= spread / size <= SPREADS[1]]
         steps = range(0, 12, 2) if face.number == 1 else [round(np.angle(face.spacing) / (pi / 24)) % 12]

@@ -54,7 +54,7 @@ class SmearSearch:
 
 
 def _fleeting(frame: Observation, pictures: tuple[Array, Array, Array]) -> Array:
-    """On a small picture, how far the middle frame is from the median of three. A passing edge leaves none."""
+    """On a small picture, how far the middle frame is from the median. A passing edge leaves nothing."""
     scale = RADIUS_PX * frame.grid.cell_mm / frame.radius_mm
     before, now, after = (
         masks.logarithm(cv2.resize(picture, None, fx=scale, fy=scale)) for picture in pictures

@@ -5,6 +5,7 @@ import numpy as np
 
 from referee.geometry import Point
 from vision.games.billon.glimpses import stirred_cells
+from vision.locating.view import Array
 from vision.scene import Scene, masks
 
 FAINTEST_SPOTS = 3.0
@@ -16,7 +17,7 @@ MOST_PLACES = 2
 def spotted_places(scene: Scene, side_mm: float, since_t: float) -> list[Point]:
     """Where small marks have come since then, clear of hands. The plainest come first."""
     side = round(side_mm / scene.grid.cell_mm)
-    clear = cv2.subtract(scene.differs, cv2.dilate(scene.hands, masks.SQUARE, iterations=2))
+    clear: Array = cv2.subtract(scene.differs, cv2.dilate(scene.hands, masks.SQUARE, iterations=2))
     rows, columns = stirred_cells(scene, clear, since_t)
     if rows.start == rows.stop:
         return []

@@ -1,7 +1,16 @@
 import pytest
 
+from tests.vision.games.billon.dice import PIPS
 from tests.vision.games.billon.games import RED_HOLE, assert_called_as_played, roll, watched
 from tests.vision.seen import asked
+from touchline.simulator.billon.dice import with_sides
+from touchline.simulator.picture.props import paint_disc, plain_face
+from touchline.simulator.picture.sprites import Sprite
+from vision.games.billon import newcomers
+from vision.games.billon.die import Landing
+from vision.games.billon.newcomers import Arrival
+from vision.games.billon.rolls import judge_roll
+from vision.sighting import Sighting
 
 
 def test_the_die_that_lies_there_at_first_has_not_been_rolled():
@@ -65,6 +74,44 @@ def test_a_slanting_camera_reads_the_top_of_the_die_and_not_a_side(seed):
     game, table = watched(seed=seed, tilt_deg=45, size_px=(1280, 720))
     table.roll("blue")
     assert game.run(0.6).actions == [roll("blue")]
+
+
+def pips_of_one_colour(body, **conditions):
+    game, table = watched(habits={"pips"}, size_px=(1280, 720), **conditions)
+    faces = [plain_face(body) for _ in table.layout.pips]
+    for number, picture in enumerate(faces, 1):
+        for place in PIPS[number]:
+            paint_disc(picture, (0.26 * (place % 3 - 1), 0.26 * (place // 3 - 1)), 0.09, (20, 20, 20))
+    sprites = with_sides([Sprite(picture, (16, 16), 16, round=False) for picture in faces])
+    table._faces = list(zip(table.layout.pips, sprites, strict=True))
+    return game, table
+
+
+def test_a_thrown_one_is_read_although_it_is_much_smoother_than_the_other_faces():
+    game, table = pips_of_one_colour((245, 245, 245))
+    table.roll("green", (150, 300))
+    table.flick((270, 135))
+    game.run(0.3)
+    game.observer._watcher._die._smooth = 15
+    table.roll("red", (250, 300))
+    assert_called_as_played(game, game.run(1.5))
+
+
+def test_a_die_is_found_by_its_pips_where_nothing_else_of_it_stands_out(monkeypatch):
+    monkeypatch.setattr(newcomers, "find_glimpses", lambda *_: [])
+    game, table = pips_of_one_colour((245, 245, 245))
+    table.roll("purple", (150, 70))
+    table.flick((270, 135))
+    assert [action.get("colour") for action in game.run(0.4).actions] == ["purple", None]
+
+
+def test_a_face_that_fits_poorly_is_asked_about_with_every_colour():
+    sighting = Sighting("die:blue", (0, 0), (0, 0), 1, 0.61)
+    landing = Landing(sighting, (0, 0), Arrival.THROWN, True, 0, 1, is_plain=False)
+    question = judge_roll(landing, ["red", "blue", "green"], surely_thrown=True)
+    assert [answer.actions for answer in question.answers] == [
+        (roll(c),) for c in ("blue", "red", "green")
+    ] + [()]
 
 
 def test_a_die_that_fingers_turned_is_a_roll_once_the_players_flick():

@@ -1,11 +1,14 @@
 from math import dist
 
+import pytest
+
 from tests.vision.games.billon.games import (
     CENTRE,
     GOAL,
     OPEN_PITCH,
     RED_HOLE,
     TO_FLICK,
+    TO_SHOOT,
     flick,
     watched,
 )
@@ -112,6 +115,24 @@ def test_a_puck_that_is_taken_away_is_asked_for():
     assert (seen.hint.say.code, seen.actions, seen.questions) == ("puck_unseen", [], [])
     (question,) = game.run(1).questions
     assert labels(question) == ["puck_put_back", "over_touchline", "over_goal_line"]
+
+
+def test_a_puck_that_vanishes_while_a_shot_is_allowed_may_have_been_in_the_goal():
+    game, table = watched(TO_SHOOT)
+    table.take(table.ball)
+    (question,) = game.run(3).questions
+    assert (labels(question)[0], labels(question)[-1]) == ("puck_put_back", "in_goal")
+    assert game.match.after(question.answers[-1].actions).state.score.home == 1
+
+
+@pytest.mark.parametrize("before", [TO_FLICK, []], ids=["taken away", "flicked out with no roll"])
+def test_a_hand_that_wanders_over_the_board_does_not_put_the_question_off(before):
+    game, table = watched(before)
+    table.take(table.ball) if before else table.flick_out((300, 199))
+    hand = table.reach((80, 60), "point")
+    for x in (130, 80) * 3:
+        table.move_hand(hand, (x, 60), 40, 0.4)
+    assert asked(game.run(0)) == ["puck_elsewhere" if before else "roll_missed"]
 
 
 def test_a_puck_that_lies_elsewhere_when_the_camera_starts_is_asked_about():

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from vision.games.billon.escort import escort_odds
 from vision.games.billon.explanations import How, contenders
 from vision.games.billon.paths import Friction
 from vision.games.billon.pitch import beyond_mm, crossing
@@ -165,6 +166,17 @@ def test_a_flick_that_comes_out_from_under_an_arm_is_a_flick():
 @pytest.mark.parametrize("way", [sliding(40, 2600)[1], pushing(40, 0.5)], ids=["flick", "push"])
 def test_a_move_that_an_arm_wholly_hides_is_in_doubt(way):
     assert {one.is_a_flick for one in hows(under_an_arm(way, across(260, 380)))} == {True, False}
+
+
+def test_a_hidden_puck_was_brought_by_a_hand_that_travelled_with_it_and_not_by_one_that_kept_still():
+    def odds(hand_way):
+        """A fist, with a corner that shows where it has got to, hides the puck all the way."""
+        corners = [(t, along(0, hand_way(t) + 45)) for t in times(0.7, 30)]
+        frames = [frame(t, arm_mm=(x - 90, y - 25, x, 999)) for t, (x, y) in corners]
+        return escort_odds(frames, START, along(0, 40))
+
+    assert odds(pushing(40, 0.5)) > 2
+    assert odds(lambda _: 20) < -2
 
 
 def test_a_disc_that_lay_there_all_along_is_not_the_puck_that_went_under_an_arm():

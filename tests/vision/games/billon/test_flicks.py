@@ -220,6 +220,13 @@ def test_a_blast_is_out_where_its_blur_crossed_the_line():
     assert dist(seen.actions[0]["out_mm"], (300, 199)) < 12
 
 
+@pytest.mark.parametrize(("fps", "exposure_s"), [(20, 0.03), (30, 0.03), (40, 0.024)])
+def test_a_blast_that_a_slow_shutter_leaves_as_a_faint_smear_is_out(fps, exposure_s):
+    game, table = watched(TO_FLICK, fps=fps, exposure_s=exposure_s)
+    table.blast((361, 150))
+    assert_called_as_played(game, game.run(0.6))
+
+
 def test_a_blast_through_the_corner_asks_which_line():
     game, table = watched(TO_FLICK, fps=30)
     table.blast((361, 199))

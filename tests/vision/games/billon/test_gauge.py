@@ -3,7 +3,9 @@ from math import dist
 import numpy as np
 import pytest
 
+from tests.touchline.simulator.watched import Watched
 from tests.vision.games.billon.games import TO_FLICK, flick, watched
+from touchline.simulator.conditions import Conditions
 from vision.games.billon.gauge import Gauge
 
 
@@ -26,6 +28,20 @@ def test_a_puck_across_a_printed_ring_is_placed_to_a_third_of_a_millimetre(condi
     found = Gauge().measure(game.observer._scene, tuple(np.add(true_mm, (0.8, -0.6))), radius_mm, height_mm)
     assert dist(found.at_mm, true_mm) < 0.33
     assert found.error_mm < 0.5
+
+
+def test_other_rests_help_to_place_a_grey_coin_whose_shadow_looks_like_its_wall():
+    game = Watched("billon", Conditions.random(8063), TO_FLICK)
+    table, to_flick, gauge = game.table, game.match, Gauge()
+    radius_mm, errors_mm = table.ball.last.sprite.size_mm[0] / 2, []
+    for at_mm in ((270, 135), (120, 130), (258, 50), (150, 80), (235, 150), (300, 70)):
+        game.match = table.match = to_flick.after([{"do": "correct", "ball": list(table.ball.last.at_mm)}])
+        table.flick(at_mm)
+        game.run(0.1)
+        alone, helped = (each.measure(game.observer._scene, at_mm, radius_mm, 2) for each in (Gauge(), gauge))
+        errors_mm.append((dist(alone.at_mm, at_mm), dist(helped.at_mm, at_mm)))
+    alone_mm, helped_mm = np.max(errors_mm[2:], axis=0)
+    assert helped_mm < 0.4 < alone_mm
 
 
 def test_a_thick_puck_at_a_slant_is_not_taken_for_a_wider_one():
