@@ -11,6 +11,8 @@ from referee.geometry import Point
 
 CLEAR_LEAD = 2.5
 """A lead of this much, twelve to one, is a call. Less is a question."""
+UNSEEN_END_LEAD = 2 * CLEAR_LEAD
+"""What a slide needs if its end was not seen. One or two fixes of other things can lead by less."""
 WELL_SEEN = 10.0
 """A slide with this score has shown in three frames or more, which are enough to measure it by."""
 

@@ -10,7 +10,7 @@ from referee.inputs import Json
 from referee.match import Match
 from referee.messages import Message
 from vision.games.billon import wording
-from vision.games.billon.explanations import CLEAR_LEAD, WELL_SEEN, Explanation, How
+from vision.games.billon.explanations import UNSEEN_END_LEAD, WELL_SEEN, Explanation, How
 from vision.games.billon.moves import Move
 from vision.games.billon.pitch import OUT_MM, beyond_mm, crossing
 from vision.games.billon.trail import Fix
@@ -24,8 +24,6 @@ SAME_PLACE_MM = 4.0
 GOAL_DOUBT, GOAL_LEAD = 3.0, 4.0
 """A goal is called only if it would be one at this many times the measuring error, and the flick leads every
 other explanation by this much."""
-UNSEEN_END_LEAD = 2 * CLEAR_LEAD
-"""What a slide needs if its end was not seen. One or two fixes of other things can lead by less."""
 
 
 def is_close(move: Move, match: Match[Any]) -> bool:

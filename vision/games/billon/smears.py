@@ -5,11 +5,12 @@ where the puck lay. Arrays have a row for each heading from there, and a column 
 """
 
 from dataclasses import replace
-from math import inf, log, sqrt
+from math import inf, log, sqrt, tau
 
 import cv2
 import numpy as np
 
+from vision.games.billon.glimpses import summit
 from vision.games.billon.puck import GLIMPSE_ERROR, UNLIKELY
 from vision.games.billon.trail import CLEAR, Fix, Observation, Trail
 from vision.locating.view import Array
@@ -85,9 +86,9 @@ def _smear(frame: Observation, fleeting: Array, start: complex) -> Fix | None:
     run = slice(int(sums[heading, : end + 1].argmin()), int(end))
     if run.stop - run.start < SHORTEST_STEPS:
         return None
-    at = (
-        start + _HEADINGS[heading, 0] * np.average(steps[run], weights=middle[heading, run]) * frame.radius_mm
-    )
+    turn = summit(np.roll(middle[:, run].sum(1), 1 - heading), 1) * tau / len(_HEADINGS)
+    way = _HEADINGS[heading, 0] * np.exp(1j * turn)
+    at = start + way * np.average(steps[run], weights=middle[heading, run]) * frame.radius_mm
     at_mm = float(at.real), float(at.imag)
     # Among much else that has come and gone, something like a smear is met by chance.
     clutter = np.count_nonzero(fleeting > 2 * NOISE) / (2 * RADIUS_PX**2 * (run.stop - run.start + 1))

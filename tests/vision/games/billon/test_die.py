@@ -92,9 +92,9 @@ def test_a_thrown_one_is_read_although_it_is_much_smoother_than_the_other_faces(
     table.roll("green", (150, 300))
     table.flick((270, 135))
     game.run(0.3)
-    game.observer._watcher._die._smooth = 15
+    game.observer._watcher._die._smooth = 18
     table.roll("red", (250, 300))
-    assert_called_as_played(game, game.run(1.5))
+    assert game.run(1.5).actions == [roll("red")]
 
 
 def test_a_die_is_found_by_its_pips_where_nothing_else_of_it_stands_out(monkeypatch):
