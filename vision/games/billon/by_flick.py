@@ -5,6 +5,7 @@ from math import dist, inf
 
 import numpy as np
 
+from referee.geometry import inside
 from vision.games.billon import paths
 from vision.games.billon.explanations import CLEAR_LEAD, WELL_SEEN, Explanation, How
 from vision.games.billon.facts import WRONG_HAND, Facts, best_of
@@ -62,7 +63,8 @@ def flicked_anywhere(facts: Facts, hindsight: Hindsight | None, friction: Fricti
         return []
     fit = fitter.fit(slides, pitch_mm)
     if fit.scores.max() > WELL_SEEN:
-        slides = paths.slides_like(slides, int(fit.scores.argmax()), friction)
+        best = int(fit.scores.argmax())
+        slides = paths.slides_like(slides, best, _turn_to_fixes(facts, slides.end[best]), friction)
         fit = fitter.fit(slides, pitch_mm)
     is_out = np.array([beyond_mm((end.real, end.imag), pitch_mm) > 0 for end in slides.end.tolist()])
     scores = _as_slides(fit) - _choice(facts.on_the_way, slides) + FREE_LENGTH * is_out
@@ -86,6 +88,16 @@ def flicked_anywhere(facts: Facts, hindsight: Hindsight | None, friction: Fricti
 def _as_slides(fit: PathFit) -> Array:
     """A flick sends the puck away from a finger, and leaves that finger behind."""
     return np.asarray(fit.scores - WRONG_HAND * (fit.escorted + fit.fingerless))
+
+
+def _turn_to_fixes(facts: Facts, end: complex) -> float:
+    """In radians, from a slide's line to that through all its fixes. The board's edge draws later ones aside."""
+    fixes = [fix for fix in facts.on_the_way if fix.odds > PLAIN_ODDS and inside(fix.at_mm, facts.pitch_mm)]
+    start = complex(*facts.start.at_mm)
+    offsets = (np.array([complex(*fix.at_mm) for fix in fixes]) - start) * np.exp(-1j * np.angle(end - start))
+    is_on_it = np.abs(np.angle(offsets)) < ASTRAY / 2
+    weights = is_on_it * offsets.real / np.square([max(fix.error_mm, facts.start.error_mm) for fix in fixes])
+    return float(weights @ offsets.imag / (weights @ offsets.real)) if is_on_it.sum() > 1 else 0.0
 
 
 def _choice(fixes: list[Fix], slides: Paths) -> Array:

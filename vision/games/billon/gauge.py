@@ -32,17 +32,18 @@ class Gauge:
         return is_elsewhere and len(self._lately(t)) < RESTS_NEEDED
 
     def learn(self, scene: Scene, near_mm: Point, radius_mm: float, height_mm: float) -> Gauging:
-        """The disc of about this size that lies there, by this frame alone. It costs two or three frames."""
-        band = Band.round(scene, near_mm, radius_mm, height_mm)
-        return band.gauging(*self._by_itself(band, scene.t))
-
-    def measure(self, scene: Scene, near_mm: Point, radius_mm: float, height_mm: float) -> Gauging:
-        """The same, with the help of its other rests."""
+        """The disc of about this size that lies there, in the shape that it has had. It costs three frames."""
         band = Band.round(scene, near_mm, radius_mm, height_mm)
         alone, error_mm = self._by_itself(band, scene.t)
-        if len(drawings := self._lately(scene.t)) == 1:
+        return band.gauging(self._usual(alone, scene.t), error_mm)
+
+    def measure(self, scene: Scene, near_mm: Point, radius_mm: float, height_mm: float) -> Gauging:
+        """The same, placed with the help of that shape."""
+        band = Band.round(scene, near_mm, radius_mm, height_mm)
+        alone, error_mm = self._by_itself(band, scene.t)
+        if len(self._lately(scene.t)) == 1:
             return band.gauging(alone, error_mm)
-        usual = np.r_[alone[:2], np.median(drawings, axis=0)[2:]]
+        usual = self._usual(alone, scene.t)
         helped, error_mm = band.fitted(usual, usual, np.r_[1, 1, np.full(len(usual) - 2, KNOWN_DOUBT)])
         # Where the two disagree, the light may have changed.
         return band.gauging(helped, error_mm + float(np.hypot(*(helped - alone)[:2])) / 2)
@@ -52,6 +53,10 @@ class Gauge:
         self._drawings.append((t, drawing))
         self._gauged_mm = band.origin
         return drawing, error_mm
+
+    def _usual(self, drawing: Array, t: float) -> Array:
+        """At this drawing's place, the shape and the shadow of most rests."""
+        return np.asarray(np.r_[drawing[:2], np.median(self._lately(t), axis=0)[2:]])
 
     def _lately(self, t: float) -> list[Array]:
         return [drawing for then, drawing in self._drawings if t - then < RESTS_KEPT_S]

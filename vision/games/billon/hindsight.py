@@ -23,6 +23,8 @@ SLIVER, SLIVER_ODDS, WHOLE_ODDS = 0.1, 4.0, 9.0
 """A place gains the first odds once this share of a puck shows there, and the second if all of it does."""
 BARE, BARE_ODDS = 0.4, 12.0
 """It loses these once this share of it shows the board."""
+FADING_MM_S = 600.0
+"""At this speed a slow shutter smears a puck over twice its width, and a pale one may not show."""
 SURROUNDINGS = 3.0
 """How heavily the puck's colour round a place counts against it: a finger goes on beyond the rim."""
 FRESH_S = 0.04
@@ -73,7 +75,7 @@ class Hindsight:
 
     def likeliest(self, tried: Paths) -> Paths:
         """The best of some paths from the one end to the other, with their scores added to their priors."""
-        odds = np.take_along_axis(self._odds, self._columns(tried), axis=1)
+        odds = self._with_blur(np.take_along_axis(self._odds, self._columns(tried), axis=1), tried)
         is_straight = tried.length_mm < 1.001 * np.abs(tried.end - tried.start)
         is_on_the_line = is_straight | (self._t <= tried.left_t) | (self._t >= tried.stop_t)
         prior = tried.prior + (odds * is_on_the_line).sum(0) - self._by_ends.max()
@@ -86,7 +88,8 @@ class Hindsight:
         steps = tried.shares_of_the_way(gone) * (tried.end - tried.start) / self._way * last
         columns = np.rint(steps.real).astype(int)
         is_on_the_line = (np.abs(steps - columns.clip(0, last)) < STEPS / 2) & (gone < 1)
-        odds = np.take_along_axis(self._odds, columns.clip(0, last), axis=1) * is_on_the_line
+        odds = self._with_blur(np.take_along_axis(self._odds, columns.clip(0, last), axis=1), tried)
+        odds *= is_on_the_line
         # The first row is for a puck that was never seen at its start.
         at_rest = np.maximum.accumulate(self._by_ends[0, ::-1])[::-1].take((gone < 1).sum(0))
         return np.asarray(odds.sum(0) + at_rest - self._by_ends.max())
@@ -109,6 +112,10 @@ class Hindsight:
         return float(
             (self._by_ends - haste(times[1:] - times[:-1, None], way_mm)).max() - self._by_ends.max()
         )
+
+    def _with_blur(self, odds: Array, tried: Paths) -> Array:
+        """Bare board says less against a path, the faster that has the puck going."""
+        return np.where(odds < 0, odds / (1 + (tried.speeds_mm_s(self._t) / FADING_MM_S) ** 4), odds)
 
     def _columns(self, tried: Paths) -> Array:
         shares = tried.shares_of_the_way((self._t - tried.left_t) / (tried.stop_t - tried.left_t))

@@ -81,16 +81,20 @@ class Paths:
         each = self.corner, self.end, self.left_t, self.stop_t, self.prior
         return Paths(self.profile, self.start, *(values[numbers] for values in each))
 
+    def speeds_mm_s(self, t: Array) -> Array:
+        """On each path, for a column of times."""
+        lasts_s, rates = self.stop_t - self.left_t, np.gradient(self.profile, _SHARES[1])
+        return np.asarray(
+            np.interp((t - self.left_t) / lasts_s, _SHARES, rates, 0, 0) * self.length_mm / lasts_s
+        )
+
     def at(self, t: Array) -> tuple[Array, Array, Array, Array]:
         """For a column of times: the place, the way made, the speed and the heading on each path."""
-        lasts_s, length_mm = self.stop_t - self.left_t, self.length_mm
-        gone = (t - self.left_t) / lasts_s
-        ways_mm = self.shares_of_the_way(gone) * length_mm
-        speeds = np.interp(gone, _SHARES, np.gradient(self.profile, _SHARES[1]), 0, 0) * length_mm / lasts_s
+        ways_mm = self.shares_of_the_way((t - self.left_t) / (self.stop_t - self.left_t)) * self.length_mm
         first, second = self.corner - self.start, self.end - self.corner
         past_mm = ways_mm - np.abs(first)
         headings = np.where(past_mm < 0, first / (np.abs(first) + 1e-9), second / (np.abs(second) + 1e-9))
-        return self.corner + past_mm * headings, ways_mm, speeds, headings
+        return self.corner + past_mm * headings, ways_mm, self.speeds_mm_s(t), headings
 
     def corners_mm(self, n: int) -> tuple[Point, ...]:
         return tuple((float(at.real), float(at.imag)) for at in (self.start, self.corner[n], self.end[n]))
@@ -131,9 +135,9 @@ def slides_through(start: Fix, fixes: Sequence[Fix], friction: Friction) -> Path
     return Paths(SLIDING, origin, (origin + end) / 2, end, left_t[kept], stop_t[kept], prior)
 
 
-def slides_like(slides: Paths, n: int, friction: Friction) -> Paths:
-    """One of those slides, and its neighbours on a finer scale."""
-    way = slides.end[n] - slides.start
+def slides_like(slides: Paths, n: int, turn: float, friction: Friction) -> Paths:
+    """One of those slides, turned by so many radians, and its neighbours on a finer scale."""
+    way = (slides.end[n] - slides.start) * np.exp(1j * turn)
     speed = 2 * abs(way) / (slides.stop_t[n] - slides.left_t[n])
     lengths, speeds, delays_s = (each.ravel() for each in np.meshgrid(*_FINER))
     lasts_s, left_t = 2 * abs(way) * lengths / (speed * speeds), slides.left_t[n] + delays_s

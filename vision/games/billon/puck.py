@@ -31,6 +31,8 @@ PLAIN_ODDS = 3.5
 """A fix this good is followed, and nothing else is looked at meanwhile."""
 BARE = 0.4
 """A place is bare if less than this share of it is unlike the empty board."""
+DESERTED_MM, DESERTED_S = 50.0, 0.7
+"""Even a hand that is drawn as the board stirs something within this distance in this time."""
 UNCLEAR, UNLIKELY = 1.0, 2.5
 """A glimpse loses the first if it is off the board, or where the light or a shadow may have made it. It loses
 the second if it is both, or shows no rim, or is where one was before: of those, 1 in 30 is the puck."""
@@ -90,17 +92,23 @@ class Puck:
         # The inner ring of a button or of a two-metal coin is as round as its rim.
         disc = max((d for d in discs if d.outlined > max(ROUND, AS_ROUND * best)), key=lambda d: d.radius_mm)
         puck = replace(self, radius_mm=float(disc.radius_mm), colour=disc.colour - scene.tint, gauge=Gauge())
-        # Seen at a slant, a thick puck's wall passes for more radius.
-        shape = puck.gauge.learn(scene, disc.at_mm, puck.radius_mm, puck.height_mm)
-        shaped = replace(puck, radius_mm=shape.radius_mm, height_mm=shape.height_mm)
-        if (refitted := shaped.disc_near(scene, shape.at_mm)).outlined >= ROUND:
-            puck, disc = shaped, refitted
+        disc = puck._reshape(scene, disc, ROUND)
         return puck, puck.fix_of(scene, disc)
 
     def study(self, scene: Scene, rest: Fix) -> None:
-        """Lets the gauge learn from a rest in plain view, if it has seen too few."""
+        """Learns its shape from a rest in plain view, if the gauge has seen too few."""
         if self.gauge.would_learn_from(rest.at_mm, scene.t) and not self.is_touched(scene, rest.at_mm):
-            self.gauge.learn(scene, rest.at_mm, self.radius_mm, self.height_mm)
+            disc = self.disc_near(scene, rest.at_mm)
+            self._reshape(scene, disc, min(disc.outlined, WHOLLY_ROUND))
+
+    def _reshape(self, scene: Scene, disc: Disc, least_outlined: float) -> Disc:
+        """Takes the gauge's size, if the rim then shows well enough. A wall or a shadow passes for radius."""
+        shape = self.gauge.learn(scene, disc.at_mm, self.radius_mm, self.height_mm)
+        refitted = fit_disc(scene, shape.at_mm, shape.radius_mm, shape.height_mm)
+        if refitted.outlined < least_outlined:
+            return disc
+        self.radius_mm, self.height_mm = shape.radius_mm, shape.height_mm
+        return refitted
 
     def gauged(self, scene: Scene, rest: Fix) -> Fix:
         """The same rest, measured more finely."""
@@ -152,7 +160,9 @@ class Puck:
 
     def is_plainly_bare(self, scene: Scene, at_mm: Point) -> bool:
         """Bare, and not where a pale hand, or a grey coin at the edge of the sun, is drawn as the board."""
-        return not scene.is_unclear(self.shown_at(scene, at_mm)) and self.is_bare(scene, at_mm)
+        shown_mm = self.shown_at(scene, at_mm)
+        is_deserted = scene.still_s(shown_mm, DESERTED_MM) > DESERTED_S
+        return (is_deserted or not scene.is_unclear(shown_mm)) and self.is_bare(scene, at_mm)
 
     def has_stirred(self, scene: Scene, at_mm: Point, since_t: float) -> bool:
         """Whether anything has moved where a puck at that place would show."""
