@@ -76,6 +76,8 @@ def flicked_anywhere(facts: Facts, hindsight: Hindsight | None, friction: Fricti
         scores += hindsight.of_unseen_ends(slides)
         handled = ((fit.states != CLEAR) & (fitter.t >= slides.stop_t) & (fitter.t < rest.t)).any(0)
         brought_mm = np.abs(slides.end - complex(*rest.at_mm))
+        if brought_mm[scores.argmax()] < 2 * facts.radius_mm:
+            return []  # It was heading for the place where it lies.
         scores -= SECOND_MOVE + paths.haste(rest.t - slides.stop_t, brought_mm)
         scores[~handled | (brought_mm < 2 * facts.radius_mm)] = -inf
     found, asides_mm = [], _aims(facts, slides) * slides.length_mm

@@ -27,6 +27,8 @@ AGREEMENTS, ODDS = (0.01, 0.05, 0.12), (-2.5, 0.0, 3.0)
 """The logarithm of the odds for a hand's move, by how well the edges agree. Of 150 simulated moves that were
 otherwise in doubt, flicks had about 0.01 and the others 0.09. The first odds are half of what was measured,
 since real fingers bend."""
+MAY_LIE_OVER_A_HAND = (0.65, 0.85)
+"""An arm that keeps this share of both rings covered may hide the very hand that is looked for."""
 
 _LINE = np.arange(-FINGERS_MM[1], FINGERS_MM[1] + 1, STEP_MM)
 _OFFSETS_MM = _LINE + 1j * _LINE[:, None]
@@ -36,17 +38,24 @@ _WAYS = np.exp(1j * np.pi * np.arange(4) / 4)
 
 def escort_odds(frames: Sequence[Observation], start_mm: Point, rest_mm: Point) -> float:
     """What a push and a carry gain or lose. The ends are where the puck shows."""
-    before, after = (np.array([_edges(frame, at_mm) for frame in frames]) for at_mm in (start_mm, rest_mm))
+    (before, at_start), (after, at_rest) = (_rings(frames, at_mm) for at_mm in (start_mm, rest_mm))
     # The straight side of any arm agrees with itself, so edges have to agree whichever way they run.
     agreeing = np.min([(before * way).real @ (after * way).real.T for way in _WAYS], axis=0)
     edges = np.sqrt(np.outer(*(np.square(np.abs(each)).sum(1) for each in (before, after))))
     t = np.array([frame.t for frame in frames])
     agreement = (agreeing / (edges + FEW_EDGES))[t - t[:, None] > QUICKEST_S].max(initial=0)
-    return float(np.interp(np.sqrt(agreement), np.sqrt(AGREEMENTS), ODDS))
+    covered = min(np.percentile(in_hand.mean(1), 25) for in_hand in (at_start, at_rest))
+    least = ODDS[0] * np.interp(covered, MAY_LIE_OVER_A_HAND, (1, 0))
+    return float(np.interp(np.sqrt(agreement), np.sqrt(AGREEMENTS), (least, *ODDS[1:])))
 
 
-def _edges(frame: Observation, at_mm: Point) -> Array:
-    """Of the hands round a place. Each points uphill in brightness, as x + iy, and is at most 1 long."""
+def _rings(frames: Sequence[Observation], at_mm: Point) -> tuple[Array, Array]:
+    edges, in_hand = zip(*(_ring(frame, at_mm) for frame in frames), strict=True)
+    return np.array(edges), np.array(in_hand)
+
+
+def _ring(frame: Observation, at_mm: Point) -> tuple[Array, Array]:
+    """Round a place, the edges of hands and where hands are. An edge points uphill, and is at most 1 long."""
     cells = _OFFSETS_MM / frame.grid.cell_mm + complex(*frame.grid.to_cell(at_mm))
     x, y = cells.real.astype(np.float32), cells.imag.astype(np.float32)
     hands, unsure, differs = (
@@ -58,4 +67,4 @@ def _edges(frame: Observation, at_mm: Point) -> Array:
     soft = cv2.GaussianBlur(grey.astype(np.float32), (0, 0), SOFTEN_STEPS)
     slopes = cv2.Sobel(soft, -1, 1, 0, ksize=1)[_RING] + 1j * cv2.Sobel(soft, -1, 0, 1, ksize=1)[_RING]
     steepness = np.abs(slopes)
-    return np.asarray(slopes * in_hand * steepness / (steepness**2 + HALF_EDGE**2))
+    return slopes * in_hand * steepness / (steepness**2 + HALF_EDGE**2), in_hand
