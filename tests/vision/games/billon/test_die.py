@@ -90,7 +90,7 @@ def pips_of_one_colour(body, **conditions):
 def test_a_thrown_one_is_read_although_it_is_much_smoother_than_the_other_faces():
     game, table = pips_of_one_colour((245, 245, 245))
     table.roll("green", (150, 60))
-    table.flick((270, 135))
+    table.flick(RED_HOLE)
     game.run(0.3)
     game.observer._watcher._die._smooth = 18
     table.roll("red", (90, 130))
