@@ -111,7 +111,9 @@ class Puck:
         return refitted
 
     def gauged(self, scene: Scene, rest: Fix) -> Fix:
-        """The same rest, measured more finely."""
+        """The same rest, measured more finely unless a hand has come over it."""
+        if self.disc_near(scene, rest.at_mm).outlined < PARTLY_ROUND and self.is_touched(scene, rest.at_mm):
+            return rest
         fine = self.gauge.measure(scene, rest.at_mm, self.radius_mm, self.height_mm)
         return replace(rest, at_mm=fine.at_mm, error_mm=fine.error_mm)
 

@@ -64,10 +64,9 @@ class PuckSearch:
         fixes = [fix for fix in fixes if not (die_mm and dist(fix.at_mm, die_mm) < BESIDE_THE_DIE_MM)]
         if fixes and fixes[0].odds >= PLAIN_ODDS:
             self._track = [self.last, fixes[0]]
-        self.rest = None
-        if fixes and fixes[0].round:
+        if is_round := bool(fixes) and fixes[0].round:
             self._note_round(fixes[0])
-            self.rest = self._rest(scene)
+        self.rest = self._rest(scene) if is_round or self._was_covered_as_it_lay(scene) else None
         return fixes[:3]
 
     def look_for_smears(self, trail: Trail) -> None:
@@ -102,6 +101,14 @@ class PuckSearch:
         goes_on = stay and dist(fix.at_mm, stay[0].at_mm) < within_mm and fix.t - self.round_t < RECHECK_S
         self._stay, self.round_t = [stay[0], *stay[1:][-3:], fix] if goes_on else [fix], fix.t
 
+    def _was_covered_as_it_lay(self, scene: Scene) -> bool:
+        """A hand that chases the puck may hide it before it has been seen to rest for long."""
+        stay = self._stay
+        if not (stay and stay[-1] is self.last and scene.t - self.last.t < FOLLOWED_S):
+            return False
+        is_still = stay[-1].t - stay[0].t > REST_S / 2 and dist(stay[0].at_mm, stay[-1].at_mm) < REST_MM / 2
+        return is_still and scene.covered(self._puck.shown_at(scene, self.last.at_mm), 0)
+
     def _rest(self, scene: Scene) -> Fix | None:
         """The observer passes over the first frames in which nothing moves, so one fix may be enough."""
         stay = self._stay
@@ -125,7 +132,7 @@ class PuckSearch:
             if self._expected_mm and dist(self._expected_mm, (x, y)) < 2 * REST_MM:
                 fix = puck.fix_where_expected(scene, (x, y))
             else:
-                fix = puck.fix_of(scene, puck.disc_near(scene, (x, y)))
+                fix = puck.fix_of(scene, puck.disc_near(scene, (x, y)), expected=before is not last)
             return [fix] if fix.round else []
         cells = scene.grid.around((x, y), puck.radius_mm + dist((x, y), last.at_mm))
         return [fix for fix in self._among(scene, cells, die_mm) if fix.odds >= PLAIN_ODDS]
