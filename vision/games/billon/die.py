@@ -42,8 +42,8 @@ RIVALS_WITHIN, AT_A_HAND_WITHIN = 0.1, 0.3
 place, and else if the thing is at a hand. A marker that shows between two fingers can look like pips."""
 MOVED_MM = 5.0
 """Two readings of a die that has not moved agree better than this, even if the camera was knocked."""
-SAME_POSE_MM, SAME_POSE_DEG = 2.5, 10.0
-"""Hardly any throw leaves the same face this near to how it lay."""
+SAME_PLACE_MM = 1.5
+"""Hardly any throw leaves the die this near to where it lay."""
 SHORTEST_THROW_S, FARTHEST_KNOCK_MM = 0.3, 80.0
 """A die that is knocked by the puck or a sleeve stops sooner than the first, and within the second."""
 OWN_SIDES = 1.8
@@ -197,6 +197,15 @@ class DieReader:
         last = self._lying.confidence if self._lying else 0
         return max(LIKE_A_DIE, last - (RIVALS_WITHIN if self.lies_still(scene.t) else within))
 
+    def _may_have_stayed(self, scene: Scene, sighting: Sighting, newcomer: Newcomer) -> bool:
+        """Its place was never seen bare; or it lies just as it did, where the light can make it seem gone."""
+        if not (self._lying and self._is_at_its_place(newcomer)):
+            return False
+        is_as_it_lay = (
+            sighting.kind == self._lying.kind and dist(sighting.at_mm, self._lying.at_mm) < SAME_PLACE_MM
+        )
+        return self.taken_t is None or (is_as_it_lay and scene.is_unclear(newcomer.patch.shown_mm))
+
     def _landed(self, scene: Scene, sighting: Sighting, newcomer: Newcomer) -> Landing | None:
         before, arrival = self._lying, newcomer.arrival
         left_t = self._there_t
@@ -206,9 +215,7 @@ class DieReader:
         else:
             on_the_board_mm = dist(sighting.at_mm, before.at_mm)
             on_the_table_mm = dist(sighting.at_px, before.at_px) / scene.view.px_per_mm
-            turn_deg = abs((sighting.angle_deg - before.angle_deg + 45) % 90 - 45)
-            is_as_it_lay = on_the_board_mm < SAME_POSE_MM and turn_deg < SAME_POSE_DEG
-            came_back = newcomer.is_new and self.taken_t is not None and not is_as_it_lay
+            came_back = newcomer.is_new and self.taken_t is not None
             # Where only one of the two distances has grown, it is the board or the camera that has moved.
             moved = min(on_the_board_mm, on_the_table_mm) > MOVED_MM or (
                 came_back and abs(on_the_board_mm - on_the_table_mm) < MOVED_MM
@@ -218,7 +225,7 @@ class DieReader:
             arrival = Arrival.THROWN if turned or before is None else Arrival.BY_HAND
         is_near = before is None or dist(sighting.at_mm, before.at_mm) < FARTHEST_KNOCK_MM
         knocked = arrival is Arrival.THROWN and is_near and newcomer.stop_t - left_t < SHORTEST_THROW_S
-        has_left = moved and not (self.taken_t is None and self._is_at_its_place(newcomer))
+        has_left = moved and not self._may_have_stayed(scene, sighting, newcomer)
         self._confidences.append(sighting.confidence)
         is_plain = sighting.confidence > min(PLAINLY_A_DIE, median(self._confidences) - USUAL_WITHIN)
         self._side_mm = self._newcomers.side_mm = max(sighting.size_mm)
