@@ -38,15 +38,18 @@ class Light:
 
     def fields(self, box_mm: Box, size: tuple[int, int]) -> tuple[Array, Array]:
         """Gain and glare over a box, as pictures of this width and height."""
-        corner, far_corner = np.reshape(self.box_mm, (2, 2))
-        start, end = (np.reshape(box_mm, (2, 2)) - corner) * self.gain.shape[1::-1] / (far_corner - corner)
-        step = (end - start) / size
-        return crop(self.gain, start, step, size), crop(self.glare, start, step, size)
+        if box_mm == self.box_mm and size == self.gain.shape[1::-1]:
+            return self.gain, self.glare
+        return crop(self.gain, self.box_mm, box_mm, size), crop(self.glare, self.box_mm, box_mm, size)
+
+    def over(self, box_mm: Box, size: tuple[int, int]) -> "Light":
+        """The same light, with its fields resampled."""
+        return Light(self.colours, *self.fields(box_mm, size), box_mm)
 
     def even(self, flat: Image, box_mm: Box) -> Array:
         """A rectified box of the picture, as floats in the reference's light."""
         gain, glare = self.fields(box_mm, (flat.shape[1], flat.shape[0]))
-        unmix = np.linalg.inv(np.vstack([self.colours, (0, 0, 0, 1)]))[:3]
+        unmix = cv2.invert(np.concatenate([self.colours, [(0, 0, 0, 1)]]))[1][:3]
         return cv2.transform((flat - glare) / np.maximum(gain, LEAST_GAIN), unmix)
 
     def shaded_by(self, shading: Array, box_mm: Box) -> "Light":
@@ -55,9 +58,13 @@ class Light:
         return Light(self.colours, gain * shading, glare * shading, box_mm)
 
 
-def crop(picture: Array, start: Array, step: Array, size: tuple[int, int]) -> Array:
-    """Resamples from a corner, in pixels from the picture's own corner, in steps across and down."""
-    to_source = np.column_stack([np.diag(step), start + step / 2 - 0.5])
+def crop(picture: Array, whole: Box, part: Box, size: tuple[int, int]) -> Array:
+    """Resamples a part of a picture that covers the `whole` box, to this width and height."""
+    to_source = np.zeros((2, 3))
+    for axis in (0, 1):
+        scale = picture.shape[1 - axis] / (whole[axis + 2] - whole[axis])
+        step = scale * (part[axis + 2] - part[axis]) / size[axis]
+        to_source[axis, axis], to_source[axis, 2] = step, scale * (part[axis] - whole[axis]) + step / 2 - 0.5
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return cv2.warpAffine(picture, to_source, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
 

@@ -1,7 +1,7 @@
 """How one picture shows the board: from millimetres to pixels and back."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import atan2, degrees, hypot, radians, tan
 from typing import Any, Self
 
@@ -48,12 +48,15 @@ def sample(picture: Array, points_px: Array) -> Array:
     return values.reshape(points_px.shape[:-1] + picture.shape[2:])
 
 
+@lru_cache(maxsize=8)
 def bend_nodes_mm(size_mm: Point) -> Array:
-    """The rows of places at which a View records how the board bends."""
+    """The rows of places at which a View records how the board bends. The array is shared, and read-only."""
     across, down = (
         np.linspace(0, side, max(3, round(BEND_CELLS * side / max(size_mm))) + 1) for side in size_mm
     )
-    return np.dstack(np.meshgrid(across, down))
+    nodes = np.dstack(np.meshgrid(across, down))
+    nodes.flags.writeable = False
+    return nodes
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +94,9 @@ class View:
     def moved(self, motion: Array) -> Self:
         """The view after the picture has moved a little, by this affine map of its pixels."""
         # The camera's place is costly to work out, and a sway hardly changes it.
-        return self.seen_from(self.camera_mm, homography=np.vstack([motion, (0, 0, 1)]) @ self.homography)
+        homography = self.homography.copy()
+        homography[:2] = motion @ self.homography
+        return self.seen_from(self.camera_mm, homography=homography)
 
     def seen_from(self, camera_mm: tuple[float, float, float], **changes: Any) -> Self:
         """This view with some fields changed, for a camera whose place is known already."""
@@ -221,14 +226,21 @@ class View:
 
 def _shrunk_to(pixels: Array, grid: Array, shrink: int) -> tuple[Array, Array]:
     """Averages down the part of a picture that a sparse grid covers, so that no thin line is skipped."""
-    corners = grid[[0, 0, -1, -1], [0, -1, 0, -1]]
-    size = np.array(pixels.shape[1::-1])
-    slack = 2 * shrink + 0.03 * np.ptp(corners, axis=0)
-    start = np.clip(corners.min(0) - slack, 0, np.maximum(size - shrink, 0)).astype(int)
-    cells = (np.clip(corners.max(0) + slack, start + shrink, size) - start).astype(int) // shrink
-    if not cells.all():
+    corners = [grid[row, column].tolist() for row in (0, -1) for column in (0, -1)]
+    (left, columns), (top, rows) = (
+        _cells_over([corner[axis] for corner in corners], pixels.shape[1 - axis], shrink) for axis in (0, 1)
+    )
+    if not (columns and rows):
         return pixels, grid
-    (left, top), (right, bottom) = start, start + cells * shrink
-    small = cv2.resize(pixels[top:bottom, left:right], cells.tolist(), interpolation=cv2.INTER_AREA)
-    to_small = np.column_stack([np.eye(2), 0.5 - start]) / shrink - [[0, 0, 0.5], [0, 0, 0.5]]
+    part = pixels[top : top + rows * shrink, left : left + columns * shrink]
+    small, scale = cv2.resize(part, (columns, rows), interpolation=cv2.INTER_AREA), 1 / shrink
+    to_small = np.array([(scale, 0, (0.5 - left) * scale - 0.5), (0, scale, (0.5 - top) * scale - 0.5)])
     return small, cv2.transform(grid, to_small)
+
+
+def _cells_over(places_px: list[float], side_px: int, cell_px: int) -> tuple[int, int]:
+    """The first pixel and the count of the cells that cover these places along one side of a picture."""
+    first, last = min(places_px), max(places_px)
+    slack = 2 * cell_px + 0.03 * (last - first)
+    start = int(max(min(first - slack, side_px - cell_px), 0))
+    return start, int(min(max(last + slack, start + cell_px), side_px) - start) // cell_px

@@ -12,7 +12,7 @@ from vision.locating import View
 from vision.locating.view import Array
 from vision.reports import Image
 from vision.scene import masks
-from vision.scene.grid import Grid, cell_mm_of
+from vision.scene.grid import BLOCK_CELLS, Grid, cell_mm_of
 
 STRIDE = 3
 """The inks are fitted on every third cell each way."""
@@ -34,6 +34,7 @@ LEAST_THING_MM2 = 150
 class Bare:
     picture: Array
     light: Light
+    """With a value for each block of the grid."""
     showing: Array
     """A mask of the cells of the board with nothing on them."""
 
@@ -71,7 +72,8 @@ class Reference:
         bare, showing = picture.copy(), np.zeros(grid.shape, np.uint8)
         cv2.copyTo(predicted, hidden, bare[grid.board])
         showing[grid.board] = cv2.bitwise_not(hidden)
-        return Bare(bare, light, showing)
+        rows, columns = (side // BLOCK_CELLS for side in grid.shape)
+        return Bare(bare, light.over(grid.box_mm, (columns, rows)), showing)
 
     def _inks(self, unlit: Array, light: Light) -> Array:
         usual = np.vstack([light.colours[:, :3].T, np.zeros((3, 3)), light.colours[:, 3] / 128])

@@ -87,13 +87,19 @@ def by_cell(blocks: Array) -> Array:
 
 
 def blocks_of(cells: Cells) -> Cells:
-    rows, columns = (slice(span.start // BLOCK_CELLS, ceil(span.stop / BLOCK_CELLS)) for span in cells)
-    return rows, columns
+    rows, columns = cells
+    return (
+        slice(rows.start // BLOCK_CELLS, ceil(rows.stop / BLOCK_CELLS)),
+        slice(columns.start // BLOCK_CELLS, ceil(columns.stop / BLOCK_CELLS)),
+    )
 
 
 def cells_of(blocks: Cells) -> Cells:
-    rows, columns = (slice(span.start * BLOCK_CELLS, span.stop * BLOCK_CELLS) for span in blocks)
-    return rows, columns
+    rows, columns = blocks
+    return (
+        slice(rows.start * BLOCK_CELLS, rows.stop * BLOCK_CELLS),
+        slice(columns.start * BLOCK_CELLS, columns.stop * BLOCK_CELLS),
+    )
 
 
 def _whole_blocks(cells: float, board_cells: int = 0) -> int:

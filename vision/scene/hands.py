@@ -30,25 +30,28 @@ def find_arms(
     An arm may vanish in the `dazzled` blocks, so a hand may reach in from those too.
     `piece_mm2` is the area of the game's largest piece.
     """
-    arms, grown = np.zeros_like(changed), cv2.dilate(changed, masks.SQUARE)
+    arms, grown = np.zeros(changed.shape, np.uint8), cv2.dilate(changed, masks.SQUARE)
     for outline, cells, area_mm2 in masks.blobs(grown, grid, FINGERTIP_MM2):
-        is_large = _could_be_a_hand(grown[cells] & in_picture[cells], grid.cell_mm)
+        # How long it may lie still: whatever its shape, and if it has the size of a hand.
         if not _is_inside(cells, grid.all):
-            patience_s = REST_S if is_large else ALIVE_S
-        elif is_large and not _is_inside(cells, grid.board):
-            patience_s = REST_S if area_mm2 > HEAP * piece_mm2 else ALIVE_S
-        elif is_large and area_mm2 > HEAP / 2 * piece_mm2 and dazzled[blocks_of(cells)].any():
-            patience_s = ALIVE_S
+            anyhow_s, as_a_hand_s = ALIVE_S, REST_S
+        elif not _is_inside(cells, grid.board):
+            anyhow_s, as_a_hand_s = 0, REST_S if area_mm2 > HEAP * piece_mm2 else ALIVE_S
+        elif area_mm2 > HEAP / 2 * piece_mm2 and dazzled[blocks_of(cells)].any():
+            anyhow_s, as_a_hand_s = 0, ALIVE_S
         else:
             continue
-        if t - moved_t[cells].max() < patience_s:
+        still_s = t - moved_t[cells].max()
+        if still_s < anyhow_s or (
+            still_s < as_a_hand_s and _could_be_a_hand(grown[cells] & in_picture[cells], grid.cell_mm)
+        ):
             cv2.drawContours(arms, [outline], 0, (255,), cv2.FILLED)
     return arms
 
 
 def find_hands(arms: Array, solid: Array, grid: Grid) -> Array:
     """A mask of the part of `arms` that is neither shadow nor a piece in a shadow."""
-    hands = np.zeros_like(arms)
+    hands = np.zeros(arms.shape, np.uint8)
     for outline, cells, area_mm2 in masks.blobs(arms & solid, grid, FINGERTIP_MM2):
         if area_mm2 > LARGER_THAN_A_CHIP_MM2 or not _is_inside(cells, grid.board):
             cv2.drawContours(hands, [outline], 0, (255,), cv2.FILLED)
@@ -56,11 +59,15 @@ def find_hands(arms: Array, solid: Array, grid: Grid) -> Array:
 
 
 def _could_be_a_hand(mask: Array, cell_mm: float) -> bool:
-    palm = np.ones((round(PALM_MM / cell_mm),) * 2, np.uint8)
-    is_large = cv2.countNonZero(mask) * cell_mm**2 > LARGER_THAN_A_DIE_MM2
-    return is_large and bool(cv2.erode(mask, palm).any())
+    if cv2.countNonZero(mask) * cell_mm**2 <= LARGER_THAN_A_DIE_MM2:
+        return False
+    return cv2.countNonZero(cv2.erode(mask, np.ones((round(PALM_MM / cell_mm),) * 2, np.uint8))) > 0
 
 
 def _is_inside(cells: Cells, area: Cells) -> bool:
     """Whether the cells stay clear of the area's edge."""
-    return all(a.start < c.start and c.stop < a.stop for c, a in zip(cells, area, strict=True))
+    (rows, columns), (down, across) = cells, area
+    return bool(
+        down.start < rows.start < rows.stop < down.stop
+        and across.start < columns.start < columns.stop < across.stop
+    )

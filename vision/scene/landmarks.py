@@ -26,6 +26,11 @@ SETTLED_CELLS = 0.5
 STIFFNESS = np.diag([1.0, 1.0, 0.01])
 """In landmarks: holds stretch and turn back where few are seen, and leaves the shift free."""
 
+_SIDE = 2 * RADIUS + 1
+_BLUR = sum(np.eye(_SIDE + 2, _SIDE, -offset) for offset in range(3)) / 3
+_SMOOTHING = (np.kron(_BLUR, _BLUR) @ (np.eye(_SIDE**2) - 1 / _SIDE**2)).astype(np.float32)
+"""From a row of samples with a margin of one to its patch: blurred over three by three, less its mean."""
+
 
 class Landmarks:
     """Small patches of the board's print, as one frame showed them."""
@@ -77,40 +82,38 @@ class _Patches:
         self._to_terms = np.array([[1, 0, -middle[0]], [0, 1, -middle[1]], [0, 0, spread]]) / spread
         self._terms = np.c_[centres_px, np.ones(len(cells))] @ self._to_terms.T
         looks = self._looks(motion)
-        down, across = np.array(np.gradient(looks, self._step_px, axis=(1, 2)))
-        basis = np.stack([_centred(plane) for plane in (looks, across, down)], axis=2)
-        self._basis = basis.transpose(0, 2, 1).copy()
-        self._gram_inverse = np.linalg.pinv(self._basis @ basis)
+        down, across = np.array(np.gradient(looks.reshape(-1, _SIDE, _SIDE), self._step_px, axis=(1, 2)))
+        basis = np.stack([looks, -_centred(across), -_centred(down)], axis=1)
+        self._fitting = np.hstack([np.linalg.pinv(basis @ basis.transpose(0, 2, 1)) @ basis, basis])
+        """From a patch to the amounts of its first look and two slopes, then to its product with each."""
 
     def align(self, motion: Array) -> tuple[Array, bool]:
         """A better `motion`, and whether enough landmarks agree on it."""
         for _ in range(STEPS):
             shifts_px, seen = self._shifts(motion)
-            self.seen_share = np.count_nonzero(seen) / len(seen)
+            count = np.count_nonzero(seen)
+            self.seen_share = count / len(seen)
             correction, strays_px = self._consensus(shifts_px, seen)
-            size_px = float(np.abs(self._terms @ correction)[seen].mean()) if seen.any() else 0.0
+            size_px = sum((seen @ np.abs(self._terms @ correction)).tolist()) / max(2 * count, 1)
             if size_px > STILL_PX:
                 motion = motion + motion[:, :2] @ correction.T @ self._to_terms
             if size_px < SETTLED_CELLS * self._step_px:
                 agreeing = np.count_nonzero(seen & (strays_px < 2 * STRAY_CELLS * self._step_px))
-                return motion, bool(agreeing > max(IN_PLACE_SHARE * len(seen), seen.sum() / 2))
+                return motion, bool(agreeing > max(IN_PLACE_SHARE * len(seen), count / 2))
         return motion, False
 
     def _looks(self, motion: Array) -> Array:
-        strip = self._rectifier.at(motion, self._points_px, self._coarse)
-        side = 2 * RADIUS + 3
-        smooth = cv2.blur(cv2.cvtColor(strip, cv2.COLOR_BGR2GRAY).reshape(-1, side), (3, 3))
-        return smooth.reshape(-1, side, side)[:, 1:-1, 1:-1].astype(np.float32)
+        return self._rectifier.grey_at(motion, self._points_px, self._coarse).astype(np.float32) @ _SMOOTHING
 
     def _shifts(self, motion: Array) -> tuple[Array, Array]:
         """How far each landmark seems to have moved, and whether it is seen at all."""
-        patches = _centred(self._looks(motion))
-        projections = self._basis @ patches[..., None]
-        fit = (self._gram_inverse @ projections)[..., 0]
-        explained, gain = (fit * projections[..., 0]).sum(axis=1), fit[:, 0]
-        seen = (gain > 0) & (explained > LIKENESS * np.einsum("ij,ij->i", patches, patches))
-        reach_px = 2 * self._step_px
-        return np.clip(-fit[:, 1:] / np.maximum(gain, 1e-3)[:, None], -reach_px, reach_px), seen
+        patches = self._looks(motion)[..., None]
+        fit = self._fitting @ patches
+        explained, variance = fit[:, :3].transpose(0, 2, 1) @ fit[:, 3:], patches.transpose(0, 2, 1) @ patches
+        gain, reach_px = fit[:, 0], 2 * self._step_px
+        seen = (gain > 0) & (explained > LIKENESS * variance)[:, 0]
+        shifts_px = fit[:, 1:3, 0] / np.maximum(gain, 1e-3)
+        return np.minimum(np.maximum(shifts_px, -reach_px), reach_px), seen[:, 0]
 
     def _consensus(self, shifts_px: Array, seen: Array) -> tuple[Array, Array]:
         """The affine map that most shifts agree on, and how far each strays from it."""

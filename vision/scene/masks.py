@@ -54,7 +54,8 @@ def shaded(picture: Array, background: Array, print_edges: Array) -> Array:
 
     A dark hand on wood has a shadow's colour, but a deep shadow is not so sharply outlined.
     """
-    now, before = (cv2.add(each, (BLACK_LEVEL,) * 3 + (0,)) for each in (picture, background))
+    black = np.full(picture.shape, BLACK_LEVEL, np.uint8)  # OpenCV adds a scalar to a box far more slowly.
+    now, before = cv2.add(picture, black), cv2.add(background, black)
     blue, green, red = cv2.split(cv2.divide(now, before, scale=_UNIT))
     tint = cv2.subtract(cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red))
     shade = cv2.compare(tint, cv2.LUT(green, _SHADE_TINTS), cv2.CMP_LT)

@@ -23,25 +23,31 @@ class Rectifier:
         self.cell_px = view.px_per_mm * grid.cell_mm
         self._pairs_px = halved(self.cells_px)
         self._halvings = max(0, int(np.ceil(np.log2(self.cell_px / PIXELS_A_CELL))))
-        self._levels: tuple[Array, ...] = ()
+        self._levels: list[Array] = []
 
     def take(self, pixels: Array) -> None:
         for _ in range(self._halvings):
             pixels = halved(pixels)
-        self._levels = pixels, halved(pixels)
+        padded = cv2.cvtColor(pixels, cv2.COLOR_BGR2BGRA)  # OpenCV samples four channels faster than three.
+        self._levels = [padded, halved(padded)]
 
     def cells(self, motion: Array, cells: Cells) -> Array:
         return self.at(motion, self.cells_px[cells])
 
     def blocks(self, motion: Array) -> Array:
-        return halved(self.at(motion, self._pairs_px, coarse=True))
+        return cv2.cvtColor(halved(self._sampled(motion, self._pairs_px, True)), cv2.COLOR_BGRA2BGR)
 
     def at(self, motion: Array, points_px: Array, coarse: bool = False) -> Array:
-        """The frame at points that have since been moved by the affine map `motion`.
+        """The frame at rows of points that have since been moved by the affine map `motion`.
 
         The points lie a cell apart, or two cells if `coarse`.
         """
-        shrink = 2 ** (self._halvings + coarse)
-        to_level = motion / shrink
-        to_level[:, 2] += 0.5 / shrink - 0.5
-        return sample(self._levels[coarse], cv2.transform(points_px, to_level))
+        return cv2.cvtColor(self._sampled(motion, points_px, coarse), cv2.COLOR_BGRA2BGR)
+
+    def grey_at(self, motion: Array, points_px: Array, coarse: bool) -> Array:
+        return cv2.cvtColor(self._sampled(motion, points_px, coarse), cv2.COLOR_BGRA2GRAY)
+
+    def _sampled(self, motion: Array, points_px: Array, coarse: bool) -> Array:
+        scale = 0.5 ** (self._halvings + coarse)
+        to_level = [(a * scale, b * scale, (shift + 0.5) * scale - 0.5) for a, b, shift in motion.tolist()]
+        return sample(self._levels[coarse], cv2.transform(points_px, np.array(to_level)))

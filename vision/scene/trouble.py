@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from referee.messages import Message
+from vision.lighting.colour import largest_channel
 from vision.locating.view import Array
 
 NOT_IN_VIEW = Message("board_not_in_view", "The camera cannot see the board.")
@@ -24,8 +25,8 @@ def is_blank(pixels: Array) -> bool:
 
 
 def is_dark(picture: Array) -> bool:
-    levels = np.sort(picture[:: 1 + len(picture) // 16, :: 1 + len(picture) // 16].max(axis=2), axis=None)
-    return bool(levels[-len(levels) // 10] < DARK_LEVEL)
+    light = cv2.threshold(largest_channel(picture), DARK_LEVEL - 1, 1, cv2.THRESH_BINARY)[1]
+    return cv2.countNonZero(light) < light.size / 10
 
 
 def why_unseen(pixels: Array) -> Message:

@@ -12,6 +12,7 @@ from referee.inputs import InputError
 from referee.messages import Message
 from vision.lighting.light import Light
 from vision.locating import Locator, View
+from vision.locating.view import corners_of
 from vision.pictures import read_picture
 from vision.reports import Image
 from vision.sighting.candidates import Candidate, Sighting, choose
@@ -71,15 +72,12 @@ class Sighter:
         The box may lie off the board. The time taken grows with its area. Give the picture's `light` if it is
         known: measuring it costs more than a small search.
         """
-        shown = view.to_mm(np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * view.size_px)
-        corners = np.clip(np.reshape(box_mm, (2, 2)), shown.min(0), shown.max(0))
-        left, top, right, bottom = corners.ravel().tolist()
-        picture = LitPicture(pixels, view, self._backdrop, light)
+        picture, shown_mm = LitPicture(pixels, view, self._backdrop, light), _shown_part(box_mm, view)
         candidates: list[Candidate] = []
         for detector in (*self._template_detectors(kinds), *self._without_samples):
             proven = any(one.kind in detector.kinds and not one.outline for one in candidates)
             if kinds is None or not (proven or set(kinds).isdisjoint(detector.kinds)):
-                candidates += detector.candidates(picture, (left, top, right, bottom))
+                candidates += detector.candidates(picture, shown_mm)
         found = choose(candidates)
         return [piece for piece in found if inside(piece.at_mm, box_mm) and view.shows(np.array(piece.at_px))]
 
@@ -104,7 +102,8 @@ class Sighter:
 
     def prepare(self, kinds: Collection[str]) -> None:
         """Does now what the first search for these kinds would have to, so that no frame waits for it."""
-        self._template_detectors(kinds)
+        for detector in self._template_detectors(kinds):
+            self._backdrop.prepare(detector.shape.px_per_mm)
 
     def _stands_on_board(self, piece: Sighting, view: View) -> bool:
         """A disc of unstated height may be tall, and so lean over the board's far edge."""
@@ -151,3 +150,12 @@ class Sighter:
         shape = Shape.of(piece)
         x, y = picture.view.to_mm(at_px, shape.height_mm).tolist()
         return Template.cut(piece.kind, number, *learn(shape, picture, (x, y)))
+
+
+def _shown_part(box_mm: Box, view: View) -> Box:
+    """The box, cut down to the bounds of what the camera sees."""
+    if view.shows(view.to_px(corners_of(box_mm))).all():
+        return box_mm
+    shown = view.to_mm(corners_of((0, 0, *view.size_px)))
+    left, top, right, bottom = np.clip(np.reshape(box_mm, (2, 2)), shown.min(0), shown.max(0)).ravel().tolist()
+    return left, top, right, bottom

@@ -45,7 +45,7 @@ class TemplateDetector:
 
     def __init__(self, templates: Sequence[Template], printed: bool) -> None:
         self.kinds = {template.kind for template in templates}
-        self._shape = templates[0].shape
+        self.shape = templates[0].shape
         self._gallery = Gallery(templates)
         if patterned := [template for template in templates if template.contrast >= PATTERNED]:
             in_grey = [template.greyed() for template in patterned if printed]
@@ -54,17 +54,17 @@ class TemplateDetector:
         faint = [template for template in templates if not _is_bold(template)]
         self._colour_search = ColourSearch(faint) if faint else None
         self._has_plain = len(patterned) < len(templates)
-        self._proof = PROOF + CHANCE_PROBES / len(self._shape.probes)
+        self._proof = PROOF + CHANCE_PROBES / len(self.shape.probes)
 
     def candidates(self, picture: LitPicture, centres_mm: Box, only_one: bool = False) -> Iterator[Candidate]:
-        window = picture.window(self._shape, centres_mm)
+        window = picture.window(self.shape, centres_mm)
         found = self._search(window, centres_mm, only_one)
         if all(one.confidence < CLOSE for one in found) and (relit := window.across_a_sunbeam()):
             found += self._search(relit, centres_mm, only_one)
         return iter(found)
 
     def _search(self, window: Window, centres_mm: Box, only_one: bool) -> list[Candidate]:
-        room = np.prod(np.subtract(centres_mm[2:], centres_mm[:2]) / min(self._shape.size_mm) + 1)
+        room = np.prod(np.subtract(centres_mm[2:], centres_mm[:2]) / min(self.shape.size_mm) + 1)
         most, found = RIVALS if only_one else min(int(room) + 1, MOST_PLACES), list[Candidate]()
 
         def is_open(pose: WindowPose) -> bool:
@@ -83,7 +83,7 @@ class TemplateDetector:
     def _plain_places(self, window: Window, centres_mm: Box, most: int) -> Iterator[WindowPose]:
         if self._colour_search:
             yield from self._colour_search.places(window, centres_mm, BETTER_THAN_EMPTY, most)
-        if self._shape.is_disc and self._has_plain:
+        if self.shape.is_disc and self._has_plain:
             edges = Edges(window, centres_mm)
             yield from (edges.pose(*peak) for peak in outline_peaks(edges.scores(), most))
 

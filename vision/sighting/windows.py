@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import ceil, log2
 
 import cv2
 import numpy as np
@@ -50,7 +51,7 @@ class Window:
         """As floats in the reference's light."""
         if self.own_light is not None:
             return _soften((self.raw + np.float32(BLACK_LEVEL)) / cv2.exp(self.own_light)) - BLACK_LEVEL
-        return _soften(self.picture.light.even(self.raw, tuple(self._behind_mm.ravel())))
+        return _soften(self.picture.light.even(self.raw, self._behind_mm))
 
     def across_a_sunbeam(self) -> "Window | None":
         """With a sharp edge of light taken out, if one runs through it."""
@@ -62,11 +63,13 @@ class Window:
     def empty(self) -> Array:
         """The same of the board behind it."""
         size_px = self.raw.shape[1], self.raw.shape[0]
-        return _soften(self.picture.printing.empty(self.shape.px_per_mm, self._behind_mm, size_px))
+        backdrop, is_mono = self.picture.backdrop, self.picture.is_mono
+        return _soften(backdrop.empty(self.shape.px_per_mm, self._behind_mm, size_px, is_mono))
 
     @cached_property
-    def _behind_mm(self) -> Array:
-        return self.view.behind(self.box_mm, self.shape.height_mm)
+    def _behind_mm(self) -> Box:
+        (left, top), (right, bottom) = self.view.behind(self.box_mm, self.shape.height_mm).tolist()
+        return left, top, right, bottom
 
     def to_mm(self, points_px: Array) -> Array:
         return np.asarray((points_px + 0.5) / self.shape.px_per_mm + self.box_mm[0])
@@ -83,33 +86,31 @@ class Backdrop:
 
     def __init__(self, reference: Image, view: View) -> None:
         self._ink = InkMeter(reference, view)
-        self._printings = {False: Printing(reference, view), True: Printing(in_grey(reference), view)}
-
-    def printing_in(self, pixels: Image, view: View) -> "Printing":
-        return self._printings[self._ink.is_mono(pixels, view)]
-
-
-class Printing:
-    """The empty board in one kind of ink."""
-
-    def __init__(self, reference: Image, view: View) -> None:
         self._reference, self._view = reference, view
-        self.meter = LightMeter(reference, view)
-        self._empties: dict[float, Image] = {}
+        self._meters = {False: LightMeter(reference, view), True: LightMeter(in_grey(reference), view)}
+        self._flat: dict[float, Image] = {}
 
-    def empty(self, px_per_mm: float, box_mm: Array, size_px: tuple[int, int]) -> Array:
-        # A few scales serve all pieces, however many sizes are learnt.
-        scale = min(float(2 ** (np.ceil(2 * np.log2(px_per_mm)) / 2)), 2000 / max(self._view.size_mm))
-        if scale not in self._empties:
-            whole = (
-                -BEYOND_MM,
-                -BEYOND_MM,
-                self._view.size_mm[0] + BEYOND_MM,
-                self._view.size_mm[1] + BEYOND_MM,
-            )
-            self._empties[scale] = self._view.rectify(self._reference, scale, whole)
-        start, end = (box_mm + BEYOND_MM) * scale
-        return crop(self._empties[scale], start, (end - start) / size_px, size_px).astype(np.float32)
+    def is_mono(self, pixels: Image, view: View) -> bool:
+        return self._ink.is_mono(pixels, view)
+
+    def light_of(self, pixels: Image, view: View, is_mono: bool) -> Light:
+        return self._meters[is_mono].measure(pixels, view)
+
+    def prepare(self, px_per_mm: float) -> float:
+        """Rectifies the board at a scale that serves this one, and gives that. A few serve all pieces."""
+        width_mm, height_mm = self._view.size_mm
+        scale = min(2.0 ** (ceil(2 * log2(px_per_mm)) / 2), 2000 / max(width_mm, height_mm))
+        if scale not in self._flat:
+            whole = -BEYOND_MM, -BEYOND_MM, width_mm + BEYOND_MM, height_mm + BEYOND_MM
+            self._flat[scale] = self._view.rectify(self._reference, scale, whole)
+        return scale
+
+    def empty(self, px_per_mm: float, box_mm: Box, size_px: tuple[int, int], is_mono: bool) -> Array:
+        scale = self.prepare(px_per_mm)
+        height, width = (flat := self._flat[scale]).shape[:2]
+        whole = -BEYOND_MM, -BEYOND_MM, width / scale - BEYOND_MM, height / scale - BEYOND_MM
+        colours = crop(flat, whole, box_mm, size_px)
+        return (in_grey(colours) if is_mono else colours).astype(np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,23 +123,22 @@ class LitPicture:
     known_light: Light | None = None
 
     @cached_property
-    def printing(self) -> Printing:
-        return self.backdrop.printing_in(self.pixels, self.view)
+    def is_mono(self) -> bool:
+        return self.backdrop.is_mono(self.pixels, self.view)
 
     @cached_property
     def light(self) -> Light:
-        return self.known_light or self.printing.meter.measure(self.pixels, self.view)
+        return self.known_light or self.backdrop.light_of(self.pixels, self.view, self.is_mono)
 
     def window(self, shape: Shape, centres_mm: Box, slack: float = 1.0) -> Window:
         """A window that holds any piece of this shape, times `slack`, whose centre is in the box."""
         scale = shape.px_per_mm
         margin = (shape.reach_px * slack + SURROUND_PX) / scale
-        start = np.array(centres_mm[:2]) - margin
-        width, height = np.ceil((np.array(centres_mm[2:]) + margin - start) * scale).astype(int).tolist()
-        box = np.array([start, start + np.array([width, height]) / scale])
-        return Window(
-            self.view.rectify(self.pixels, scale, tuple(box.ravel()), shape.height_mm), shape, box, self
-        )
+        left, top = centres_mm[0] - margin, centres_mm[1] - margin
+        right = left + ceil((centres_mm[2] + margin - left) * scale) / scale
+        bottom = top + ceil((centres_mm[3] + margin - top) * scale) / scale
+        raw = self.view.rectify(self.pixels, scale, (left, top, right, bottom), shape.height_mm)
+        return Window(raw, shape, np.array([(left, top), (right, bottom)]), self)
 
 
 def levels_of(picture: Array) -> Array:
