@@ -71,6 +71,9 @@ class Shading:
         contrast = _variance(self._empty[..., 1])
         self._flat_below = np.where(contrast > PRINT_CONTRAST**2, SHOWS_THROUGH**2 * contrast, -1)
         self._wiped_below = np.where(contrast > (2 * PRINT_CONTRAST) ** 2, WIPED_OUT**2 * contrast, -1)
+        self._empty_blue = cv2.extractChannel(self._empty, 0)
+        self._blue_spread = _variance(self._empty_blue)
+        self._is_bold = self._blue_spread > BOLD_CONTRAST**2
 
     def start_from(self, gain: Array) -> None:
         self.gain, self._local = gain, gain
@@ -93,7 +96,8 @@ class Shading:
         step = STEP + STEP_LEVELS / (cv2.extractChannel(seen, 1) + np.float32(BLACK_LEVELS))
         if is_burnt:
             step += np.float32(BURNT_STEP) * burnt
-            shows_through |= burnt & self._has_the_pattern(logarithms)
+            if (bold := burnt & self._is_bold).any():
+                shows_through |= bold & self._has_the_pattern(logarithms)
         carries_on = largest_channel(cv2.absdiff(local, self._local)) < step
         blue, _, red = cv2.split(local)
         tint = cv2.max(cv2.max(blue, red), brightness) - cv2.min(cv2.min(blue, red), brightness)
@@ -107,11 +111,11 @@ class Shading:
         self.gain = self._local + overall
 
     def _has_the_pattern(self, logarithms: Array) -> Array:
-        now, before = (cv2.extractChannel(picture, 0) for picture in (logarithms, self._empty))
-        spread_now, spread_before = _variance(now), _variance(before)
-        shared = (_variance(now + before) - spread_now - spread_before) / 2
+        now, spread_before = cv2.extractChannel(logarithms, 0), self._blue_spread
+        spread_now = _variance(now)
+        shared = (_variance(now + self._empty_blue) - spread_now - spread_before) / 2
         least = PATTERN * np.sqrt(np.maximum(spread_now, PRINT_CONTRAST**2) * np.abs(spread_before))
-        return np.asarray((spread_before > BOLD_CONTRAST**2) & (shared > least))
+        return np.asarray(shared > least)
 
     def _overall(self, ratio: Array, shows_through: Array) -> Array:
         """What exposure, white balance and a flickering lamp do: one tint, and a gain for each strip."""

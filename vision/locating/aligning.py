@@ -82,6 +82,7 @@ class Level:
         self.tensor = [
             _by_cell(a * b)[self.cells] for a, b in ((across, across), (across, down), (down, down))
         ]
+        self._own_pulls = np.array([_by_cell(slope * self.detail)[self.cells] for slope in self.slopes])
         self.motions = _perspective_motions(self.centres_mm, size)
 
     def compare(self, grey: Array, view: View) -> tuple[Array, Array]:
@@ -90,10 +91,8 @@ class Level:
         shared, energy = (_by_cell(seen * other)[self.cells] for other in (self.detail, seen))
         likeness = shared / np.sqrt(self.energy * (energy + 0.02)) * view.shows(view.to_px(self.centres_mm))
         gain = np.sqrt(self.energy / (energy + 0.02))
-        pull = [
-            _by_cell(s * self.detail)[self.cells] - gain * _by_cell(s * seen)[self.cells] for s in self.slopes
-        ]
-        return likeness, np.array(pull)
+        pulls = np.array([_by_cell(slope * seen)[self.cells] for slope in self.slopes])
+        return likeness, self._own_pulls - gain * pulls
 
     def equations(self, motions: Array, likeness: Array, pull: Array) -> tuple[Array, Array]:
         """Normal equations for the amounts of `motions` (axis, cell, motion), in millimetres."""

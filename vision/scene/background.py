@@ -6,7 +6,7 @@ import numpy as np
 from vision.locating.view import Array
 from vision.scene import masks
 from vision.scene.bare import Reference
-from vision.scene.grid import BOARD_CELLS, Cells, Grid, blocks_of, by_block, cells_of
+from vision.scene.grid import BOARD_CELLS, Cells, Grid, blocks_of, by_block, cells_of, part_of
 from vision.scene.hands import FINGERTIP_MM2
 
 SETTLE_S = 0.25
@@ -58,7 +58,7 @@ class Background:
             cv2.copyTo(self._picture[cells], settling, self.settled[cells])
             self.unsettled[cells] &= ~settling
             self.solid[cells] &= ~settling
-            self._trace_edges(cells_of(blocks_of(cells)))
+            self._trace_edges(cells_of(blocks_of(part_of(cells, masks.bounds(settling)))))
 
     def follow_slow_changes(self, arms: Array, t: float) -> bool:
         """Averages noise away and keeps the empty table up to date. Tells whether that has been redrawn."""
@@ -90,6 +90,7 @@ class Background:
             if now < before + GHOST_EDGE * self._tolerance[cells].mean():
                 for background in (self.empty, self.settled):
                     cv2.copyTo(self._picture[cells], beside[cells], background[cells])
+                self._empty_edges[cells] = masks.edges(self.empty[cells])
                 self.compare(cells)
                 found = True
         return found
@@ -99,6 +100,7 @@ class Background:
         things = cv2.dilate(self.differs | self.unsettled, masks.SQUARE, iterations=2)
         things[self._grid.board] = 0
         self.empty = cv2.copyTo(self.empty, things, self.bare.picture)
+        self._empty_edges = masks.edges(self.empty)
         self._trace_edges(self._grid.all)
         self.compare(self._grid.all)
         self._refitted_t, self._refitted_share = t, self._covered_share()
@@ -109,5 +111,5 @@ class Background:
         return cv2.countNonZero(cv2.subtract(self.differs[board], self.unsettled[board])) / BOARD_CELLS
 
     def _trace_edges(self, cells: Cells) -> None:
-        self.edges[cells] = cv2.max(masks.edges(self.empty[cells]), masks.edges(self.settled[cells]))
+        self.edges[cells] = cv2.max(self._empty_edges[cells], masks.edges(self.settled[cells]))
         self.block_edges[blocks_of(cells)] = by_block(self.edges[cells])

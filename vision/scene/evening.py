@@ -100,17 +100,20 @@ class Evener:
 
         Where some such light makes it the empty table, it is drawn so. A piece has another colour.
         """
-        rows, columns = np.nonzero(by_cell(self._is_uncertain[blocks].view(np.uint8)))
-        of_block = rows // BLOCK_CELLS, columns // BLOCK_CELLS
-        seen, expected = (each[rows, columns].astype(np.float32) for each in (raw, empty))
-        darkest, brightest = (seen * np.exp(-gain[blocks][of_block]) for gain in self._gain_range)
+        uncertain = by_cell(self._is_uncertain[blocks].view(np.uint8))
+        cells = np.flatnonzero(uncertain.view(bool))
+        rows, columns = np.divmod(cells, uncertain.shape[1])
+        of_block = rows // BLOCK_CELLS * (uncertain.shape[1] // BLOCK_CELLS) + columns // BLOCK_CELLS
+        seen, expected = (_colours_at(each, cells).astype(np.float32) for each in (raw, empty))
+        darkest, brightest = (seen * cv2.exp(-_colours_at(each[blocks], of_block)) for each in self._gain_range)
         span, is_known = brightest - darkest, seen <= CLIPPED_LEVEL
-        share = dot((expected - darkest) * is_known, span) / (dot(span * is_known, span) + 1)
-        lit = darkest + np.clip(share, 0, 1)[:, None] * span
-        lit = np.where(is_known, lit, np.maximum(darkest, expected))
-        misses = np.abs(lit - expected)
+        known_span = span * is_known
+        share = dot(expected - darkest, known_span) / (dot(span, known_span) + 1)
+        lit = darkest + np.minimum(np.maximum(share, 0), 1)[:, None] * span
+        np.maximum(darkest, expected, out=lit, where=~is_known)
+        misses = lit - expected
         fits = dot(misses, misses) < 3 * (SUN_SHARE * expected[:, 1] + CONTRAST_LEVELS) ** 2
-        picture[rows[fits], columns[fits]] = lit[fits].clip(0, 255)
+        picture.reshape(-1, 3)[cells[fits]] = np.minimum(lit.compress(fits, 0), 255)
 
     def tolerance(self, cells: Cells) -> Array:
         return by_cell(self.block_tolerance[blocks_of(cells)])
@@ -129,22 +132,30 @@ class Evener:
         self.burnt: Array = burnt
         """A mask of the blocks that are too bright for the camera, or beside one."""
         self._is_burnt, self._is_white = bool(burnt.any()), blocks[..., 1] > CLIPPED_LEVEL
-        edges = cv2.morphologyEx(cv2.extractChannel(gain, 1), cv2.MORPH_GRADIENT, masks.SQUARE)
-        self._find_uncertain_light(blocks, edges)
+        brightness = cv2.extractChannel(gain, 1)
+        edges = cv2.morphologyEx(brightness, cv2.MORPH_GRADIENT, masks.SQUARE)
+        self._find_uncertain_light(blocks, brightness, edges)
         share = CONTRAST_SHARE + LIGHT_EDGE_SHARE * edges + np.float32(CLIPPED_SHARE) * burnt
         noise = np.float32(NOISE_MULTIPLE * self.noise_levels / _UNIT) * largest_channel(self._dimming)
         grey = cv2.cvtColor(self.blocks, cv2.COLOR_BGR2GRAY)
         self.block_tolerance: Array = cv2.convertScaleAbs(share * grey + noise, beta=CONTRAST_LEVELS)
 
-    def _find_uncertain_light(self, blocks: Array, edges: Array) -> None:
+    def _find_uncertain_light(self, blocks: Array, brightness: Array, edges: Array) -> None:
         """At a sharp edge of the light, and where the sun burns the picture out."""
         gain = self._shading.gain
-        burnt_by_sun: Array = self.burnt & (cv2.extractChannel(gain, 1) > SHARP_EDGE)
-        is_edge = (edges > SHARP_EDGE).view(np.uint8)
-        self._is_uncertain = cv2.dilate(is_edge | burnt_by_sun, masks.SQUARE) > 0
-        if self._is_uncertain.any():
-            most, least = (bound(gain, masks.SQUARE, iterations=3) for bound in (cv2.dilate, cv2.erode))
+        burnt_by_sun: Array = self.burnt & (brightness > SHARP_EDGE)
+        uncertain = cv2.dilate((edges > SHARP_EDGE).view(np.uint8) | burnt_by_sun, masks.SQUARE)
+        self._is_uncertain = uncertain.view(bool)
+        if not cv2.countNonZero(uncertain):
+            return
+        most, least = (bound(gain, masks.SQUARE, iterations=3) for bound in (cv2.dilate, cv2.erode))
+        if cv2.countNonZero(burnt_by_sun):
             # A channel that is not burnt out tells its own light, and still shows a white puck on wood.
             channels = cv2.dilate((blocks > CLIPPED_LEVEL).view(np.uint8), masks.SQUARE, iterations=2)
-            beyond = np.float32(BURNT_GAIN) * channels * cv2.dilate(burnt_by_sun, masks.SQUARE)[..., None]
-            self._gain_range = most + beyond, least
+            most += np.float32(BURNT_GAIN) * channels * cv2.dilate(burnt_by_sun, masks.SQUARE)[..., None]
+        self._gain_range = most, least
+
+
+def _colours_at(picture: Array, places: Array) -> Array:
+    """The places are counted row by row."""
+    return picture.reshape(-1, 3).take(places, 0)

@@ -102,6 +102,12 @@ def cells_of(blocks: Cells) -> Cells:
     )
 
 
+def part_of(cells: Cells, part: Cells) -> Cells:
+    """The cells of the grid that are this part of `cells`."""
+    top, left = cells[0].start, cells[1].start
+    return slice(top + part[0].start, top + part[0].stop), slice(left + part[1].start, left + part[1].stop)
+
+
 def _whole_blocks(cells: float, board_cells: int = 0) -> int:
     return ceil(max(cells, board_cells + LEAST_MARGIN_CELLS) / BLOCK_CELLS) * BLOCK_CELLS
 

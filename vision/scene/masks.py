@@ -85,9 +85,22 @@ def bounds(shape: Array) -> Cells:
     return slice(top, top + height), slice(left, left + width)
 
 
-def boxes_round(mask: Array) -> list[Cells]:
-    """Boxes that hold all of a mask, with a margin of two."""
+def boxes_round(mask: Array, spare: int) -> list[Cells]:
+    """Boxes that hold all of a mask, with a margin of two. Two are one if that adds under `spare` in area."""
     grown = cv2.dilate(mask, SQUARE, iterations=2)
-    return [
-        bounds(outline) for outline in cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    ]
+    boxes: list[tuple[int, int, int, int]] = []
+    for outline in cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        left, top, width, height = cv2.boundingRect(outline)
+        box, apart = (left, top, left + width, top + height), []
+        for other in boxes:
+            both = min(box[0], other[0]), min(box[1], other[1]), max(box[2], other[2]), max(box[3], other[3])
+            if _area(both) < _area(box) + _area(other) + spare:
+                box = both
+            else:
+                apart.append(other)
+        boxes = [*apart, box]
+    return [(slice(top, bottom), slice(left, right)) for left, top, right, bottom in boxes]
+
+
+def _area(box: tuple[int, int, int, int]) -> int:
+    return (box[2] - box[0]) * (box[3] - box[1])

@@ -24,6 +24,8 @@ PRINT_EDGE_SHARE = 0.1
 """This share of a printed edge is forgiven, and as much again for each cell that a sway smears it over."""
 BLOCK_SHARE = 0.6
 """A block is redrawn if it has changed by this share of what counts in a cell: its mean has less noise."""
+BOX_COST_BLOCKS = 400
+"""Redrawing one more box, however small, takes as long as redrawing this many more blocks."""
 SETTLE_EVERY_S = 0.1
 CHANGING_LIGHT_EVERY_S = 0.06
 STEADY_LIGHT_EVERY_S = 0.18
@@ -209,11 +211,11 @@ class Scene:
             self._glance = None
             return False
         sway_cells, stale = self._move_to(motion), self._stale_blocks(blocks, frame.t)
-        self.moving = np.zeros_like(self.moving)
+        self.moving = np.zeros(self.grid.shape, np.uint8)
         if frame.t - self._redrawn_t >= REDRAW_EVERY_S:
             self._redraw_all(sway_cells, frame.t)
         else:
-            for box in masks.boxes_round(stale):
+            for box in masks.boxes_round(stale, BOX_COST_BLOCKS):
                 self._redraw(cells_of(box), sway_cells, frame.t)
         if frame.t in (self._stirred_t, self._redrawn_t):
             self._find_hands(frame.t)
