@@ -105,7 +105,9 @@ class Evener:
         rows, columns = np.divmod(cells, uncertain.shape[1])
         of_block = rows // BLOCK_CELLS * (uncertain.shape[1] // BLOCK_CELLS) + columns // BLOCK_CELLS
         seen, expected = (_colours_at(each, cells).astype(np.float32) for each in (raw, empty))
-        darkest, brightest = (seen * cv2.exp(-_colours_at(each[blocks], of_block)) for each in self._gain_range)
+        darkest, brightest = (
+            seen * cv2.exp(-_colours_at(each[blocks], of_block)) for each in self._gain_range
+        )
         span, is_known = brightest - darkest, seen <= CLIPPED_LEVEL
         known_span = span * is_known
         share = dot(expected - darkest, known_span) / (dot(span, known_span) + 1)

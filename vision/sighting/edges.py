@@ -1,8 +1,4 @@
-"""Where in a window an outline fits the new edges, at every place at once.
-
-Each edge that the empty board lacks is coded by twice its direction, so that an outline's own edges add up
-and mere texture cancels out.
-"""
+"""Where in a window an outline fits the new edges, at every place at once."""
 
 from functools import lru_cache
 
@@ -15,8 +11,6 @@ from vision.sighting.coarse import peaks
 from vision.sighting.shapes import Shape, WindowPose, turning
 from vision.sighting.windows import Window
 
-HALF_EDGE = 11.0
-"""The colour distance across two pixels that counts as half an edge."""
 OUTLINE_WIDTH_PX = 0.9
 WORTH_TRACING = 0.4
 """The share of an outline that earns a place a close look."""
@@ -30,21 +24,8 @@ class Edges:
         first, last = np.round(window.to_px(np.reshape(centres_mm, (2, 2)))).astype(int)
         self._corner_px = first
         size = (last - first + 2 * self._margin + 1).tolist()
-        seen, empty = (
-            cv2.warpAffine(
-                whole,
-                np.c_[np.eye(2), self._margin - first],
-                size,
-                flags=cv2.INTER_NEAREST,
-                borderMode=cv2.BORDER_REPLICATE,
-            )
-            for whole in (window.seen, window.empty)
-        )
-        plain, new = _tensor(seen), _tensor(seen - empty)
-        printed = new[0] + new[2] < plain[0] + plain[2]
-        xx, xy, yy = (np.where(printed, a, b) for a, b in zip(new, plain, strict=True))
-        scale = 1 / (xx + yy + HALF_EDGE**2)
-        self._coded = cv2.merge([(xx - yy) * scale, 2 * xy * scale])
+        to_part = np.array([(1, 0, self._margin - first[0]), (0, 1, self._margin - first[1])], float)
+        self._coded = cv2.warpAffine(window.new_edges, to_part, size, None, cv2.INTER_NEAREST)
 
     def scores(self, size: float = 1.0, angle: float = 0.0) -> Array:
         """For each pixel of the box, the share of an outline centred there that lies along edges."""
@@ -52,7 +33,7 @@ class Edges:
         spare = self._margin - len(kernel) // 2
         coded = self._coded[spare : len(self._coded) - spare, spare : self._coded.shape[1] - spare]
         if coded.shape == kernel.shape:
-            return np.full((1, 1), (coded * kernel).sum())
+            return np.array([[np.vdot(coded, kernel)]])
         return cv2.matchTemplate(coded, kernel, cv2.TM_CCORR)
 
     def pose(self, row: int, column: int, angle: float = 0.0) -> WindowPose:
@@ -66,13 +47,6 @@ def outline_peaks(scores: Array, most: int) -> list[tuple[int, int]]:
 
 def _reach(shape: Shape, size: float) -> int:
     return int(shape.reach_px * size) + 2
-
-
-def _tensor(picture: Array) -> list[Array]:
-    across, down = (cv2.Sobel(picture, -1, dx, 1 - dx, ksize=1) for dx in (1, 0))
-    return [
-        cv2.transform(a * b, np.ones((1, 3))) for a, b in ((across, across), (across, down), (down, down))
-    ]
 
 
 @lru_cache(maxsize=128)

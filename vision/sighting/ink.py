@@ -1,5 +1,7 @@
 """Whether a board that was designed in colour has come from a black-and-white printer."""
 
+from statistics import median
+
 import cv2
 import numpy as np
 
@@ -49,7 +51,7 @@ class InkMeter:
         if len(self._steps) < PAIRS // 4:
             return False
         steps = np.subtract(*_hues(pixels, view, self._pairs_mm))
-        return bool(np.median((steps * self._steps).sum(1) / (self._steps**2).sum(1)) < FADED)
+        return median(((steps * self._steps).sum(1) / (self._steps**2).sum(1)).tolist()) < FADED
 
 
 def _hues(pixels: Image, view: View, points_mm: Array) -> Array:

@@ -91,7 +91,8 @@ class Shape:
         """How far inside the outline points are, in pixels. Negative outside."""
         if self.is_disc:
             return np.asarray(self.half_px[0] - np.hypot(points_px[..., 0], points_px[..., 1]))
-        return np.asarray((self.half_px - np.abs(points_px)).min(-1))
+        across, down = (self.half_px[axis] - np.abs(points_px[..., axis]) for axis in (0, 1))
+        return np.asarray(np.minimum(across, down))
 
     @cached_property
     def probe_grid(self) -> tuple[Array, Array]:

@@ -157,5 +157,7 @@ def _shown_part(box_mm: Box, view: View) -> Box:
     if view.shows(view.to_px(corners_of(box_mm))).all():
         return box_mm
     shown = view.to_mm(corners_of((0, 0, *view.size_px)))
-    left, top, right, bottom = np.clip(np.reshape(box_mm, (2, 2)), shown.min(0), shown.max(0)).ravel().tolist()
+    left, top, right, bottom = (
+        np.clip(np.reshape(box_mm, (2, 2)), shown.min(0), shown.max(0)).ravel().tolist()
+    )
     return left, top, right, bottom

@@ -12,6 +12,7 @@ from vision.lighting.light import Light, LightMeter, crop
 from vision.locating import View
 from vision.locating.view import Array
 from vision.reports import Image
+from vision.sighting.edge_codes import new_edges
 from vision.sighting.ink import InkMeter, in_grey
 from vision.sighting.shapes import Shape, WindowPose
 from vision.sighting.sunbeams import light_across_edge
@@ -65,6 +66,10 @@ class Window:
         size_px = self.raw.shape[1], self.raw.shape[0]
         backdrop, is_mono = self.picture.backdrop, self.picture.is_mono
         return _soften(backdrop.empty(self.shape.px_per_mm, self._behind_mm, size_px, is_mono))
+
+    @cached_property
+    def new_edges(self) -> Array:
+        return new_edges(self.seen, self.empty)
 
     @cached_property
     def _behind_mm(self) -> Box:

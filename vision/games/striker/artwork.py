@@ -5,6 +5,7 @@ Detail is each cell's brightness against its neighbours'. Light, shadows and bar
 
 from collections import deque
 from dataclasses import dataclass
+from functools import lru_cache
 from math import dist, inf, radians, sqrt
 
 import cv2
@@ -63,17 +64,29 @@ def unlike(detail: Array, other: Array) -> Array:
     return cv2.threshold(cv2.absdiff(detail, other), INKED, 255, cv2.THRESH_BINARY)[1]
 
 
-def unlike_anywhere_near(detail: Array, other: Array) -> Array:
-    """Like `unlike`, but it forgives the bold edges of `other` for trembling by half a cell."""
-    tremor = cv2.morphologyEx(other, cv2.MORPH_GRADIENT, masks.SQUARE)
-    return cv2.compare(
-        cv2.absdiff(detail, other), cv2.convertScaleAbs(tremor, None, TREMOR, INKED), cv2.CMP_GT
-    )
+class FamiliarPrint:
+    """Detail that is no news. Its bold edges are forgiven for trembling by half a cell."""
+
+    def __init__(self, detail: Array) -> None:
+        self.detail = detail.copy()
+        self._leeway = self._leeway_of(detail)
+
+    def learn(self, detail: Array, mask: Array) -> None:
+        cv2.copyTo(detail, mask, self.detail)
+        self._leeway = self._leeway_of(self.detail)
+
+    def unlike(self, detail: Array) -> Array:
+        return cv2.compare(cv2.absdiff(detail, self.detail), self._leeway, cv2.CMP_GT)
+
+    @staticmethod
+    def _leeway_of(detail: Array) -> Array:
+        tremor = cv2.morphologyEx(detail, cv2.MORPH_GRADIENT, masks.SQUARE)
+        return cv2.convertScaleAbs(tremor, None, TREMOR, INKED)
 
 
 def inked(detail: Array) -> Array:
     """A mask of the cells that show print."""
-    return cv2.bitwise_not(cv2.inRange(detail, np.array(PLAIN - INKED), np.array(PLAIN + INKED)))
+    return unlike(detail, np.full(detail.shape, PLAIN, np.uint8))
 
 
 def correlation(first: Array, second: Array) -> float:
@@ -98,8 +111,12 @@ def outline_mm(card: Sighting, margin_mm: float = 0) -> Array:
 
 
 def paint(mask: Array, grid: Grid, card: Sighting, value: int) -> Array:
-    corners = np.rint(to_cells(grid, outline_mm(card, RIM_MM))).astype(np.int32)
-    return cv2.fillConvexPoly(mask, corners, (value,))
+    return cv2.fillConvexPoly(mask, _corner_cells(grid, card), (value,))
+
+
+@lru_cache(maxsize=64)
+def _corner_cells(grid: Grid, card: Sighting) -> Array:
+    return np.rint(to_cells(grid, outline_mm(card, RIM_MM))).astype(np.int32)
 
 
 def share_a_place(card: Sighting, other: Sighting) -> bool:

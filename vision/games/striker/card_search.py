@@ -12,6 +12,7 @@ from vision.games.striker.artwork import (
     DETAIL_CELLS,
     REFRESH_S,
     DetailView,
+    FamiliarPrint,
     Imprint,
     detail_of,
     fine_lines,
@@ -20,7 +21,6 @@ from vision.games.striker.artwork import (
     share_a_place,
     spread_over,
     unlike,
-    unlike_anywhere_near,
 )
 from vision.games.striker.laid_card import DOUBTFUL_MARGIN
 from vision.games.striker.timing import HELD_STILL_S, TOGETHER_S
@@ -92,7 +92,8 @@ class CardSearch:
         self.added = self.unexplained
         """A mask of all the print that the empty table does not have."""
         blank: Array = np.zeros((1, 1))
-        self._empty = self._familiar = self._in_picture = blank
+        self._empty = self._in_picture = blank
+        self._familiar = FamiliarPrint(np.zeros((1, 1), np.uint8))
         self._stirred_t = self._busy_t = self._unrest = self._expected = self._in_an_arm = blank
         self._usual_mm = usual_mm
         self._known: Collection[Sighting] = ()
@@ -116,7 +117,7 @@ class CardSearch:
         if view.grid is not self._grid or view.t - self._refreshed_t > REFRESH_S:
             self._refresh(scene, view)
         self.added = inked(view.detail) & unlike(view.detail, self._empty) & self._in_picture
-        self.unexplained = self.added & unlike_anywhere_near(view.detail, self._familiar)
+        self.unexplained = self.added & self._familiar.unlike(view.detail)
         self._is_sifted = not cv2.countNonZero(view.hands)
         self._known, self._held = (*lying, *held), held
         for card in self._known:
@@ -150,14 +151,14 @@ class CardSearch:
     def forget(self, view: DetailView, card: Sighting) -> None:
         """Whatever lies where this card did is new, however like the card it is."""
         if view.grid is self._grid:
-            cv2.copyTo(self._empty, paint(np.zeros_like(self._empty), view.grid, card, 255), self._familiar)
+            self._familiar.learn(self._empty, paint(np.zeros_like(self._empty), view.grid, card, 255))
 
     def expect_another(self) -> None:
         """Cards come in pairs. So where anything has changed, earlier failures are forgotten."""
         self.unread = [patch for patch in self.unread if patch.unchanged]
 
     def is_familiar(self, view: DetailView, imprint: Imprint) -> bool:
-        return imprint.shows_in(replace(view, detail=self._familiar))
+        return imprint.shows_in(replace(view, detail=self._familiar.detail))
 
     def look(self, scene: Scene, view: DetailView) -> list[Sighting] | None:
         """The cards at the most promising place. None if no place is worth a close look."""
@@ -197,7 +198,9 @@ class CardSearch:
         is_alone = not (in_a_fan or self._in_an_arm[blocks_of(cells)].any())
         if since_t < view.t and is_alone and share < WORTH_A_LOOK and not card:
             # Scraps are written off. More print may be half a card, whose other half a hand has yet to show.
-            self._familiar[cells] = view.detail[cells]
+            scraps = np.zeros_like(view.detail)
+            scraps[cells] = 255
+            self._familiar.learn(view.detail, scraps)
         is_card_like = share >= CARD_LIKE and since_t - self._began_t > TOGETHER_S
         self.unread = [patch for patch in self.unread if patch not in retried]
         likeliest = card.kind.removeprefix("card:") if card else None
@@ -210,7 +213,7 @@ class CardSearch:
         """Print that has lain for a while with no hand near has had its close look, and becomes familiar."""
         self._empty, self._refreshed_t = detail_of(scene.empty), view.t
         if view.grid is not self._grid:
-            self._grid, self._familiar, self._began_t = view.grid, self._empty.copy(), view.t
+            self._grid, self._familiar, self._began_t = view.grid, FamiliarPrint(self._empty), view.t
             self._busy_t = np.full(by_block(view.detail).shape, view.t)
             self._stirred_t = self._busy_t.copy()
             self.expect_at(self._usual_mm)
@@ -218,7 +221,7 @@ class CardSearch:
         busy = (view.t - self._busy_t < TOGETHER_S) | (_fullness(view.unsettled) >= 1)
         near_busy = cv2.dilate(busy.view(np.uint8), np.ones((self._blocks(view, max(self._size_mm)),) * 2))
         calm = cv2.resize(1 - near_busy, view.detail.shape[::-1], interpolation=cv2.INTER_NEAREST)
-        cv2.copyTo(view.detail, calm, self._familiar)
+        self._familiar.learn(view.detail, calm)
 
     def ignore_hand_outlines(self, scene: Scene, view: DetailView) -> None:
         """Where there may be a hand, only fine lines count as print: a card that it touches has those."""

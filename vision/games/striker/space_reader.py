@@ -119,10 +119,13 @@ class SpaceActivity:
 
     def at_a_glance(self, scene: Scene) -> tuple[Sighting, ...] | None:
         """What lies on a space that is bare, or as it was at the last close look. Otherwise None."""
-        cells, cell_mm2 = scene.grid.around(self.space.at_mm, self.space.reach_mm), scene.grid.cell_mm**2
-        differs_mm2 = cv2.countNonZero(scene.differs[cells]) * cell_mm2
-        if not self.in_goal and differs_mm2 < BARE * self.space.width_mm**2:
+        space, grid = self.space, scene.grid
+        # Even a chip at the limit of the reach has a quarter of its width in here, which is more than `BARE`.
+        middle = grid.around(space.at_mm, space.reach_mm - space.width_mm / 4)
+        differs_mm2 = cv2.countNonZero(scene.differs[middle]) * grid.cell_mm**2
+        if not self.in_goal and differs_mm2 < BARE * space.width_mm**2:
             return ()
+        cells = grid.around(space.at_mm, space.reach_mm)
         if not self.last_look or self.last_look[0].shape != scene.picture[cells].shape:
             return None
         picture, found = self.last_look
