@@ -119,20 +119,22 @@ class Shading:
 
     def _overall(self, ratio: Array, shows_through: Array) -> Array:
         """What exposure, white balance and a flickering lamp do: one tint, and a gain for each strip."""
-        misses = ratio.reshape(-1, 3).take(self._probes, 0) - self._local.reshape(-1, 3).take(self._probes, 0)
         usable = self.showing.take(self._probes) & self._has_probes
-        if usable.sum(axis=1).max() < LEAST_PROBES:
-            usable = np.broadcast_to(self._has_probes, usable.shape)
         counts = usable.sum(axis=1)
-        known = np.flatnonzero(counts >= LEAST_PROBES)
-        if not len(known):
-            return np.zeros_like(ratio)
-        gains = np.sort(np.where(usable, misses[..., 1], np.inf), axis=1)[known, counts[known] // 2]
+        if not len(known := (counts >= LEAST_PROBES).nonzero()[0]):
+            usable = np.broadcast_to(self._has_probes, usable.shape)
+            counts = usable.sum(axis=1)
+            if not len(known := counts.nonzero()[0]):
+                return np.zeros_like(ratio)
+        misses = (ratio - self._local).reshape(-1, 3).take(self._probes, 0)
+        ranked = np.where(usable, misses[..., 1], np.inf)
+        ranked.sort()
         sure = misses[usable & shows_through.take(self._probes)]
         some = sure if len(sure) >= LEAST_PROBES else misses[usable][::3]
-        tints = np.sort(some - some[:, 1:2], axis=0)
-        by_level = np.interp(_STRIP_OF_LEVEL, known, gains)[:, None] + tints[len(tints) // 2]
-        return np.asarray(cv2.LUT(self._levels, by_level[None].astype(np.float32)))
+        tints = some - some[:, 1:2]
+        tints.sort(axis=0)
+        gains = np.interp(_STRIP_OF_LEVEL, known, ranked[known, counts[known] // 2]).astype(np.float32)
+        return np.asarray(cv2.LUT(self._levels, gains[None, :, None] + tints[len(tints) // 2]))
 
     def _filled(self, local: Array) -> Array:
         """`local` where the table shows, and elsewhere the mean of the light around."""

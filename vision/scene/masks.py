@@ -1,6 +1,6 @@
 """Comparing two pictures of the grid, cell by cell."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import cv2
 import numpy as np
@@ -104,3 +104,22 @@ def boxes_round(mask: Array, spare: int) -> list[Cells]:
 
 def _area(box: tuple[int, int, int, int]) -> int:
     return (box[2] - box[0]) * (box[3] - box[1])
+
+
+class Boxes:
+    """Many boxes of cells, in all of which a mask is counted at once."""
+
+    def __init__(self, boxes: Sequence[Cells]) -> None:
+        spans = [(rows.start, rows.stop, columns.start, columns.stop) for rows, columns in boxes]
+        rows, columns = np.array(spans, np.intp).reshape(-1, 2, 2).transpose(1, 2, 0)
+        top, left = (int(each.min()) if boxes else 0 for each in (rows, columns))
+        bottom, right = int(rows.max(initial=1)), int(columns.max(initial=1))
+        self._all = slice(top, bottom), slice(left, right)
+        self._corners = ((rows[:, None] - top) * (right - left + 1) + columns - left).reshape(4, len(boxes))
+
+    def counts(self, mask: Array) -> Array:
+        """How many of the mask's cells are set in each box."""
+        if not cv2.countNonZero(mask[self._all]):
+            return np.zeros(self._corners.shape[1], int)
+        top_left, top_right, bottom_left, bottom_right = cv2.integral(mask[self._all]).take(self._corners)
+        return np.asarray((bottom_right - top_right - bottom_left + top_left) // 255)

@@ -21,8 +21,12 @@ class Rectifier:
         """Whether the camera sees each cell. The others repeat the picture's edge."""
         self.blocks_px: Array = by_block(self.cells_px)
         self.cell_px = view.px_per_mm * grid.cell_mm
-        self._pairs_px = halved(self.cells_px)
         self._halvings = max(0, int(np.ceil(np.log2(self.cell_px / PIXELS_A_CELL))))
+        # OpenCV samples several times faster from within a picture than from beyond its edge.
+        margin_px = 2.0 ** (self._halvings + 2)
+        within_px = np.clip(self.cells_px, margin_px, np.float32(view.size_px) - 1 - margin_px)
+        self._sampled_px = np.where(self.in_picture[..., None], self.cells_px, within_px)
+        self._pairs_px = halved(self._sampled_px)
         self._levels: list[Array] = []
 
     def take(self, pixels: Array) -> None:
@@ -32,7 +36,7 @@ class Rectifier:
         self._levels = [padded, halved(padded)]
 
     def cells(self, motion: Array, cells: Cells) -> Array:
-        return self.at(motion, self.cells_px[cells])
+        return self.at(motion, self._sampled_px[cells])
 
     def blocks(self, motion: Array) -> Array:
         return cv2.cvtColor(halved(self._sampled(motion, self._pairs_px, True)), cv2.COLOR_BGRA2BGR)

@@ -1,5 +1,6 @@
 """The table as the latest frame shows it: held still, in one steady light, with what has changed on it."""
 
+from functools import cached_property
 from math import hypot, inf
 
 import cv2
@@ -27,7 +28,7 @@ BLOCK_SHARE = 0.6
 BOX_COST_BLOCKS = 400
 """Redrawing one more box, however small, takes as long as redrawing this many more blocks."""
 SETTLE_EVERY_S = 0.1
-CHANGING_LIGHT_EVERY_S = 0.06
+CHANGING_LIGHT_EVERY_S = 0.09
 STEADY_LIGHT_EVERY_S = 0.18
 LIGHT_SHARE = 0.1
 """The light is measured this often, and at once if more of the blocks change than an arm would change."""
@@ -149,18 +150,17 @@ class Scene:
     def in_picture(self) -> Array:
         return self._rectifier.in_picture
 
-    @property
+    @cached_property
     def may_hide_a_hand(self) -> Array:
         """A mask of the arms with their shadows, and of where a hand could not be told from the table."""
-        return self.arms | by_cell(self._evener.unclear.view(np.uint8))
+        return np.asarray(self.arms | by_cell(self._evener.unclear.view(np.uint8)) * np.uint8(255))
 
     def covered(self, at_mm: Point, radius_mm: float) -> bool:
-        return bool(self.hands[self.grid.around(at_mm, radius_mm)].any())
+        return cv2.countNonZero(self.hands[self.grid.around(at_mm, radius_mm)]) > 0
 
     def is_unclear(self, at_mm: Point) -> bool:
         """Whether a place is in `may_hide_a_hand`."""
-        cells = self.grid.around(at_mm, 0)
-        return bool(self.arms[cells].any() or self._evener.unclear[blocks_of(cells)].any())
+        return cv2.countNonZero(self.may_hide_a_hand[self.grid.around(at_mm, 0)]) > 0
 
     def still_s(self, at_mm: Point, radius_mm: float) -> float:
         return self.t - float(self.moved_t[self.grid.around(at_mm, radius_mm)].max())
@@ -171,13 +171,15 @@ class Scene:
 
     def occupied(self, at_mm: Point, radius_mm: float) -> float:
         """The share of a place that is unlike the empty table."""
-        return float(self.differs[self.grid.around(at_mm, radius_mm)].mean()) / 255
+        place = self.differs[self.grid.around(at_mm, radius_mm)]
+        return cv2.countNonZero(place) / place.size
 
     def advance(self, frame: Frame) -> bool:
         """Takes in the next frame, unless it is too dark or the board cannot be followed into it."""
         if frame.pixels.shape[1::-1] != self.view.size_px:
             return False
         self.keep_up()
+        vars(self).pop("may_hide_a_hand", None)
         if not self._is_as_it_was(frame) and not self._examine(frame):
             return False
         self.interrupted = self._is_first or frame.t - self.t > GAP_S

@@ -192,10 +192,7 @@ class DetailHistory:
             unsettled = np.full_like(detail, 255)
         else:
             unsettled = unlike(detail, before.detail)
-        things, unclear = (
-            scene.differs | unsettled,
-            cv2.threshold(scene.may_hide_a_hand, 0, 255, cv2.THRESH_BINARY)[1],
-        )
+        things, unclear = scene.differs | unsettled, scene.may_hide_a_hand.copy()
         views.append(DetailView(t, scene.grid, detail, scene.hands.copy(), unsettled, things, unclear))
         while t - views[0].t > KEPT_S and len(views) > 2:
             views.popleft()

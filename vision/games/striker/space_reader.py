@@ -6,7 +6,6 @@ from math import dist, inf
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from vision.games.striker.artwork import BARE
 from vision.games.striker.position import TablePosition
@@ -15,6 +14,7 @@ from vision.games.striker.timing import HELD_STILL_S, HOVER_S, SETTLE_S
 from vision.reports import Image
 from vision.scene import Scene
 from vision.scene.grid import Grid
+from vision.scene.masks import Boxes
 from vision.sighting import Sighter, Sighting
 
 RETRIES = 2
@@ -166,7 +166,7 @@ class SpaceReader:
         self._is_square = np.array([activity.is_square for activity in self._in_order], bool)
         self._has_a_hand = np.zeros_like(self._is_square)
         self._grid: Grid | None = None
-        self._boxes = self._wide_boxes = np.empty((0, 4), np.intp)
+        self._boxes = Boxes([])
         self._last_t = -inf
 
     def update(self, scene: Scene, wanted: Sequence[Space], may_look_closely: bool) -> bool:
@@ -192,42 +192,26 @@ class SpaceReader:
 
     def _notice(self, scene: Scene) -> None:
         if scene.grid is not self._grid:
-            self._grid = scene.grid
-            self._boxes, self._wide_boxes = (
-                self._cells(scene.grid, OFF_CENTRE_MM),
-                self._cells(scene.grid, HAND_GAP_MM),
-            )
+            self._grid, self._boxes = scene.grid, self._boxes_on(scene.grid)
         speck = SPECK_MM2 / scene.grid.cell_mm**2
-        both = np.vstack([self._boxes, self._wide_boxes])
-        moving, moving_beside = (_counts(scene.moving, both) > speck).reshape(2, -1)
-        on, beside = (_counts(scene.hands, both) > speck).reshape(2, -1)
+        (moving, moving_beside), (on, beside), (in_shadow, _) = (
+            (self._boxes.counts(mask) > speck).reshape(2, -1)
+            for mask in (scene.moving, scene.hands, scene.arms)
+        )
         # A hand cannot leave without moving, though the scene may lose one whose arm is the table's colour.
         self._has_a_hand = beside | (self._has_a_hand & ~moving_beside & (not scene.interrupted))
-        beside = beside | ((self._has_a_hand | (_counts(scene.arms, self._boxes) > speck)) & self._is_square)
+        beside = beside | ((self._has_a_hand | in_shadow) & self._is_square)
         moving |= scene.interrupted
         on |= scene.t - self._last_t > HOVER_S
-        for index in np.flatnonzero(beside).tolist():
+        for index in beside.nonzero()[0].tolist():
             self._in_order[index].near_t = scene.t
-        for index in np.flatnonzero(moving | on).tolist():
+        for index in (moving | on).nonzero()[0].tolist():
             self._in_order[index].disturb(bool(moving[index]), bool(on[index]), scene.t, self._last_t)
 
-    def _cells(self, grid: Grid, gap_mm: float) -> NDArray[np.intp]:
-        """Rows of top, bottom, left, right: where a chip that lies fairly on each space would be."""
-        spans = (grid.around(s.at_mm, s.width_mm / 2 + gap_mm) for s in self._activities)
-        boxes = [(rows.start, rows.stop, columns.start, columns.stop) for rows, columns in spans]
-        return np.array(boxes, np.intp).reshape(-1, 4)
-
-
-def _counts(mask: Image, boxes: NDArray[np.intp]) -> NDArray[np.float64]:
-    """How many of the mask's cells are set in each box."""
-    top, bottom, left, right = boxes.T
-    first_row, first_column = top.min(initial=len(mask)), left.min(initial=mask.shape[1])
-    part = mask[first_row : bottom.max(initial=0), first_column : right.max(initial=0)]
-    if not part.size or not cv2.countNonZero(part):
-        return np.zeros(len(boxes))
-    sums = cv2.integral(part)
-    top, bottom, left, right = (boxes - (first_row, first_row, first_column, first_column)).T
-    return np.asarray((sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]) / 255)
+    def _boxes_on(self, grid: Grid) -> Boxes:
+        """Where a chip that lies fairly on each space would be; then the same with room for a hand."""
+        gaps_mm, spaces = (OFF_CENTRE_MM, HAND_GAP_MM), self._activities
+        return Boxes([grid.around(s.at_mm, s.width_mm / 2 + gap_mm) for gap_mm in gaps_mm for s in spaces])
 
 
 def _distance(picture: Image, other: Image) -> float:
