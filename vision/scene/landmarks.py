@@ -91,7 +91,7 @@ class _Patches:
         """A better `motion`, and whether enough landmarks agree on it."""
         for _ in range(STEPS):
             shifts_px, seen = self._shifts(motion)
-            count = np.count_nonzero(seen)
+            count = int(np.count_nonzero(seen))
             self.seen_share = count / len(seen)
             correction, strays_px = self._consensus(shifts_px, seen)
             size_px = sum((seen @ np.abs(self._terms @ correction)).tolist()) / max(2 * count, 1)

@@ -17,7 +17,7 @@ def new_edges(seen: Array, empty: Array) -> Array:
     printed = new[0] + new[2] < plain[0] + plain[2]
     xx, xy, yy = (np.where(printed, a, b) for a, b in zip(new, plain, strict=True))
     scale = 1 / (xx + yy + HALF_EDGE**2)
-    return cv2.merge([(xx - yy) * scale, 2 * xy * scale])
+    return np.asarray(cv2.merge([(xx - yy) * scale, 2 * xy * scale]))
 
 
 def _tensor(picture: Array) -> list[Array]:

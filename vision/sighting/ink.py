@@ -51,7 +51,8 @@ class InkMeter:
         if len(self._steps) < PAIRS // 4:
             return False
         steps = np.subtract(*_hues(pixels, view, self._pairs_mm))
-        return median(((steps * self._steps).sum(1) / (self._steps**2).sum(1)).tolist()) < FADED
+        shares: list[float] = ((steps * self._steps).sum(1) / (self._steps**2).sum(1)).tolist()
+        return median(shares) < FADED
 
 
 def _hues(pixels: Image, view: View, points_mm: Array) -> Array:

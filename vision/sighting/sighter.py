@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from math import dist
 from typing import Protocol
 
+import cv2
 import numpy as np
 
 from referee.board import Board, Piece
@@ -12,7 +13,6 @@ from referee.inputs import InputError
 from referee.messages import Message
 from vision.lighting.light import Light
 from vision.locating import Locator, View
-from vision.locating.view import corners_of
 from vision.pictures import read_picture
 from vision.reports import Image
 from vision.sighting.candidates import Candidate, Sighting, choose
@@ -27,6 +27,9 @@ LEAN_MM = 15
 """How far past the edge the top of a piece may show that stands on the board."""
 TALL = 0.35
 """The height that a disc may have if none is stated, as a share of its diameter: a draughtsman's."""
+
+_LATTICE = np.dstack(np.meshgrid(*[np.linspace(0, 1, 9)] * 2))
+"""Rows of places all over a box, as shares of its sides."""
 
 
 class Detector(Protocol):
@@ -72,7 +75,9 @@ class Sighter:
         The box may lie off the board. The time taken grows with its area. Give the picture's `light` if it is
         known: measuring it costs more than a small search.
         """
-        picture, shown_mm = LitPicture(pixels, view, self._backdrop, light), _shown_part(box_mm, view)
+        if not (shown_mm := _shown_part(box_mm, view)):
+            return []
+        picture = LitPicture(pixels, view, self._backdrop, light)
         candidates: list[Candidate] = []
         for detector in (*self._template_detectors(kinds), *self._without_samples):
             proven = any(one.kind in detector.kinds and not one.outline for one in candidates)
@@ -152,12 +157,15 @@ class Sighter:
         return Template.cut(piece.kind, number, *learn(shape, picture, (x, y)))
 
 
-def _shown_part(box_mm: Box, view: View) -> Box:
-    """The box, cut down to the bounds of what the camera sees."""
-    if view.shows(view.to_px(corners_of(box_mm))).all():
-        return box_mm
-    shown = view.to_mm(corners_of((0, 0, *view.size_px)))
-    left, top, right, bottom = (
-        np.clip(np.reshape(box_mm, (2, 2)), shown.min(0), shown.max(0)).ravel().tolist()
-    )
-    return left, top, right, bottom
+def _shown_part(box_mm: Box, view: View) -> Box | None:
+    """The box, cut down to about what the camera sees of it.
+
+    The picture's corners do not bound that: through a wide, slanted lens one may lie beyond the horizon.
+    """
+    left, top, right, bottom = box_mm
+    places = _LATTICE * (right - left, bottom - top) + (left, top)
+    is_shown = view.shows(view.to_px(places))
+    if is_shown.all() or not is_shown.any():
+        return box_mm if is_shown.any() else None
+    kept = places[cv2.dilate(is_shown.view(np.uint8), np.ones((3, 3), np.uint8)).view(bool)]
+    return (*kept.min(0).tolist(), *kept.max(0).tolist())

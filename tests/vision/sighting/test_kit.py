@@ -8,10 +8,13 @@ import numpy as np
 import pytest
 
 from referee.board import load_board
+from tests.touchline.simulator.watched import Watched
 from tests.vision.printouts import as_printed, lay_out, score, taped_board
 from tests.vision.snapshots import Camera, Laid, disc, plain, with_hand
+from touchline.simulator.conditions import Conditions
 from vision.games.sighters import sighter_for
 from vision.locating import Locator
+from vision.locating.lens import over_the_table
 
 BILLON = load_board("billon")
 CAMERA = Camera(BILLON.size_mm, (1280, 720), tilt_deg=20, spin_deg=5, barrel=0.03, gains=(0.6, 0.8, 1))
@@ -89,3 +92,12 @@ def test_a_dark_face_on_white_paper_is_found_at_any_angle():
     pixels = replace(CAMERA, tilt_deg=0, gains=(1, 1, 1)).shoot(locator.reference, dice)
     seen = sighter_for(board, locator).see(pixels, locator.locate(pixels))
     assert score([(die.kind, die.at_mm) for die in dice], seen) == ([], [])
+
+
+def test_pieces_are_found_though_a_corner_of_the_picture_lies_beyond_the_horizon():
+    locator, sighter = eyes("striker")
+    conditions = Conditions.mixed(500374)  # A lens of 101 degrees, tilted by 45 and turned by 31.
+    table = Watched("striker", conditions).table
+    pixels = next(table.frames()).pixels
+    seen = sighter.see(pixels, over_the_table(locator.locate(pixels)))
+    assert {"ball", "time"} <= {piece.kind for piece in seen}

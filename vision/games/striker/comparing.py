@@ -124,7 +124,7 @@ def _keepers(now: Moment) -> Difference | None:
         return None
     if card.face == "centre" and now.state.awaiting == "long_shot":
         return Difference("shot", card.shown_t, Hint(book.NO_LONG_CENTRE))
-    most = now.rules.keepers_allowed(now.state, now.super_shot_laid)
+    most = now.keepers_allowed
     laid_now = card.face == BACK or card.shown_t > now.table.ruled_t
     if laid_now and len(standing(now.goal)) > most:
         return Difference("keeper", card.shown_t, Hint(say.keepers_at_most(most), "keeper"))

@@ -14,6 +14,7 @@ from vision.games.striker.odds import DECISIVE, STRONG
 from vision.locating.view import Array
 from vision.reports import Evidence
 from vision.sighting import Sighting
+from vision.sighting.patterns import CLOSE
 
 BACK = "back"
 SUPER_SHOT = "super_shot"
@@ -71,6 +72,11 @@ class LaidCard:
         """What it may be, the likelier first."""
         rival = self.sighting.runner_up if self.sighting.margin < DOUBTFUL_MARGIN else None
         return (self.face, rival.removeprefix("card:")) if rival else (self.face,)
+
+    @property
+    def is_sure(self) -> bool:
+        """Its pattern matched far better than hands and other print do by chance, as nine cards in ten do."""
+        return self.sighting.confidence >= CLOSE
 
     @property
     def is_play_card(self) -> bool:

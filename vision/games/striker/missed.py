@@ -10,7 +10,7 @@ from referee.striker.layout import kind_of
 from vision.games.striker import wording as say
 from vision.games.striker.keepers import hidden_since_before, keepers, keepers_when_turned
 from vision.games.striker.laid_card import Age
-from vision.games.striker.moment import Event, Moment
+from vision.games.striker.moment import Event, Moment, guess_no_goal
 from vision.games.striker.timing import ASK_AFTER_S
 from vision.reports import Answer, Evidence, Proposal, Question
 
@@ -135,4 +135,5 @@ def ask_about_shot(now: Moment) -> Question | None:
     scored = {**kick_off, "score": add_one(state.score, state.attacker).model_dump()}
     answers = (Answer(say.SAVED, (kick_off,)), Answer(say.GOAL, (scored,)))[:: 1 if saved else -1]
     seen = card.evidence(now.t)
-    return Question(say.SHOT_UNEXPECTED, (*answers, Answer(say.NO_SHOT)), seen)
+    question = Question(say.SHOT_UNEXPECTED, (*answers, Answer(say.NO_SHOT)), seen)
+    return question if card.is_sure else guess_no_goal(now, question, Answer(say.NO_SHOT))

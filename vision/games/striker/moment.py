@@ -1,6 +1,7 @@
 """The table and the match at one instant, and the signs that the players have gone on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from math import dist, prod
 from typing import cast
 
@@ -35,6 +36,10 @@ class Moment:
 
     def allows(self, *actions: Json) -> bool:
         return self.match.after(actions).depth == self.match.depth + len(actions)
+
+    def scores(self, answer: Answer) -> bool:
+        """Whether an answer gives a goal, in play or in the shoot-out."""
+        return _goals(self.match.after(answer.actions).state) > _goals(self.state)
 
     def ends_period(self, action: Json) -> bool:
         return self.match.play(action).match.state.period != self.state.period
@@ -122,6 +127,10 @@ class Moment:
             if card.face == SUPER_SHOT
         )
 
+    @cached_property
+    def keepers_allowed(self) -> int:
+        return self.rules.keepers_allowed(self.state, self.super_shot_laid)
+
     @property
     def cards_cleared(self) -> bool:
         cards = self.table.cards
@@ -160,3 +169,14 @@ class Moment:
 
 def best_first(answers: list[Answer], best: Json) -> tuple[Answer, ...]:
     return tuple(sorted(answers, key=lambda answer: best not in answer.actions))
+
+
+def guess_no_goal(now: Moment, question: Question, no_shot: Answer) -> Question:
+    """For a shot whose card may be imagined. If the best guess is a goal, `no_shot` takes its place."""
+    if not now.scores(question.answers[0]):
+        return question
+    return replace(question, answers=(no_shot, *(answer for answer in question.answers if answer != no_shot)))
+
+
+def _goals(state: StrikerState) -> int:
+    return sum(state.score[side] for side in SIDES) + sum(scored for _, scored in state.kicks)

@@ -11,7 +11,7 @@ from vision.games.striker.keepers import (
     standing,
 )
 from vision.games.striker.laid_card import AIMS, BACK, Age, LaidCard
-from vision.games.striker.moment import Event, Moment, best_first
+from vision.games.striker.moment import Event, Moment, best_first, guess_no_goal
 from vision.games.striker.timing import ASK_AFTER_S
 from vision.reports import Answer, Evidence, Proposal, Question
 
@@ -37,9 +37,8 @@ class Shots:
                 return _skipped(now)
             zones = {zone: KeepersInZone(len(space.reading.found), sure=True) for zone, space in goal.items()}
         else:
-            allowed = now.rules.keepers_allowed(now.state, now.super_shot_laid)
-            zones = keepers_when_turned(goal, card, allowed)
-            all_found = len(keepers(zones)) >= allowed
+            zones = keepers_when_turned(goal, card, now.keepers_allowed)
+            all_found = len(keepers(zones)) >= now.keepers_allowed
             needed = [space for zone, space in goal.items() if zones[zone].count or not all_found]
             if (
                 any(hidden_since_before(space, card) for space in needed)
@@ -47,6 +46,8 @@ class Shots:
             ):
                 return None
         event = _rule(now, card, zones)
+        if isinstance(event, Question) and not card.is_sure:
+            event = guess_no_goal(now, event, Answer(say.NO_SHOT))
         if isinstance(event, Proposal) and not now.allows(event.action):
             self._set_aside = (card, standing(goal))
         else:
@@ -65,9 +66,8 @@ def _rule(now: Moment, card: LaidCard, zones: dict[str, KeepersInZone]) -> Event
     if len({aim in shot["keepers"] for aim in aims}) > 1:
         return Question(say.WHICH_AIM, tuple(Answer(say.AIMS[a], ({**shot, "aim": a},)) for a in aims), seen)
     shot["aim"] = aims[0]
-    allowed = now.rules.keepers_allowed(now.state, now.super_shot_laid)
-    short = len(shot["keepers"]) < allowed
-    may_be_here = sum(zone.count for zone in zones.values() if zone.sure) < allowed
+    short = len(shot["keepers"]) < now.keepers_allowed
+    may_be_here = sum(zone.count for zone in zones.values() if zone.sure) < now.keepers_allowed
     if question := _doubt_keeper(now, card, shot, zones[aims[0]], short, may_be_here):
         return question
     has_no_frame = now.rules.layout.super_shot_slot_mm is None and not now.super_shot_laid
@@ -137,7 +137,8 @@ def ask_for_aim(now: Moment, card: UnreadPatch) -> Question | None:
     shots = (Answer(say.AIMS[aim], ({**shot, "aim": aim},)) for aim in AIMS)
     answers = [Answer(say.LAY_IT_AGAIN), *(answer for answer in shots if now.allows(*answer.actions))]
     seen = Evidence(card.since_t, now.t, card.at_mm)
-    return Question(say.WHICH_AIM, best_first(answers, {**shot, "aim": card.likeliest}), seen)
+    question = Question(say.WHICH_AIM, best_first(answers, {**shot, "aim": card.likeliest}), seen)
+    return guess_no_goal(now, question, Answer(say.LAY_IT_AGAIN))
 
 
 def ask_outcome(now: Moment) -> Question:

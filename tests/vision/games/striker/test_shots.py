@@ -1,3 +1,7 @@
+from dataclasses import replace
+
+import pytest
+
 from tests.vision.games.striker.games import (
     AT_LONG_SHOT,
     AT_SHOOTOUT,
@@ -5,12 +9,14 @@ from tests.vision.games.striker.games import (
     AT_SUPER_POINT,
     ball,
     cards,
+    lay,
     shoot,
     taught_board,
     time,
     watched,
 )
 from tests.vision.seen import asked, labels
+from vision.sighting import Sighter
 
 WITH_SUPER_SHOT = [
     *AT_SUPER_POINT,
@@ -63,6 +69,22 @@ def test_something_unknown_in_the_goal_is_a_question_and_no_goal():
     table.turn_shot()
     seen = game.run()
     assert labels(seen.questions[0]) == ["it_was_saved", "it_was_a_goal"]
+
+
+@pytest.mark.parametrize(
+    ("confidence", "guess"), [(0.95, "it_was_a_goal"), (0.6, "no_shot_taken"), (0.4, "lay_it_again")]
+)
+def test_a_goal_is_the_best_guess_only_if_the_shot_card_was_read_for_sure(monkeypatch, confidence, guess):
+    def faintly(*given, surest=Sighter.surest):
+        card = surest(*given)
+        return card and replace(card, confidence=confidence)
+
+    monkeypatch.setattr(Sighter, "surest", faintly)
+    game, table = watched(AT_SHOT)
+    lay(table, "left", "home", table.layout.card_slots_mm.home)
+    seen = game.run(6)
+    assert labels(seen.questions[0])[0] == guess
+    assert game.match.state.score.home == (guess == "it_was_a_goal")
 
 
 def test_a_shot_waits_for_an_arm_to_leave_the_goal():
