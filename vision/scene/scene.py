@@ -239,9 +239,12 @@ class Scene:
             tolerance = cv2.addWeighted(lenience, BLOCK_SHARE, edges, PRINT_EDGE_SHARE, 0)
             return masks.unlike(self._evener.blocks, self._drawn_blocks, tolerance)
 
-        if t - self._lit_t < (STEADY_LIGHT_EVERY_S if self._evener.is_steady else CHANGING_LIGHT_EVERY_S):
+        every_s = STEADY_LIGHT_EVERY_S if self._evener.is_steady else CHANGING_LIGHT_EVERY_S
+        is_due = t - self._lit_t >= every_s
+        # Each measurement shifts the light round a hand, so a repeated frame would seem to show movement.
+        if not is_due or t - self._stirred_t < REPEAT_S:
             self._evener.keep_light(blocks)
-            if cv2.countNonZero(mask := stale()) < LIGHT_SHARE * mask.size:
+            if cv2.countNonZero(mask := stale()) <= (0 if is_due else LIGHT_SHARE * mask.size):
                 return mask
         self._lit_t = t
         self._evener.follow(blocks)
