@@ -35,6 +35,10 @@ class Observer:
         self._scene: Scene | None = None
         self._lost_t: float | None = None
         self._last = Report()
+        self._is_spare = False
+        """The latest frame came sooner than the watcher needs one."""
+        self._unwatched: Scene | None = None
+        """A scene that waits for the next frame, which is likely to be spare, to be shown to the watcher."""
 
     def __enter__(self) -> Self:
         return self
@@ -58,7 +62,12 @@ class Observer:
 
     def observe(self, frame: Frame, match: Match[Any]) -> Report:
         """Apply the report's actions to the match before the next frame."""
-        if self._scene and not (self._is_due(frame.t) or self._watcher.is_urgent(frame)):
+        follows_a_spare_frame = self._is_spare
+        self._is_spare = not (self._is_due(frame.t) or self._watcher.is_urgent(frame))
+        if self._unwatched:
+            self._last, self._unwatched = self._watcher.watch(self._unwatched, match), None
+            return self._last
+        if self._scene and self._is_spare:
             self._scene.keep_up()
             return replace(self._last, events=())
         if not self._knows_the_edition(frame):
@@ -70,6 +79,9 @@ class Observer:
                 return replace(self._last, events=())
             self._last = Report(trouble=trouble.why_unseen(frame.pixels))
         elif scene.repeated and self._watcher.needs_every_frame:
+            return replace(self._last, events=())
+        elif follows_a_spare_frame and self._watcher.can_wait:
+            self._unwatched = scene
             return replace(self._last, events=())
         else:
             self._last = self._watcher.watch(scene, match)

@@ -7,7 +7,9 @@ import cv2
 import numpy as np
 import pytest
 
+from tests.touchline.simulator.watched import Watched
 from tests.vision.games.billon.games import RED_HOLE, TO_FLICK, assert_called_as_played, watched
+from touchline.simulator.conditions import Conditions
 from vision.locating import Locator
 from vision.observer import Observer
 from vision.reports import Frame
@@ -219,3 +221,21 @@ def test_live_frames_go_by_meanwhile(monkeypatch, edition, owner, slow_step):
             observer.observe(Frame(pixels, t / 30), game.match)
             time.sleep(0.01)
         assert observer.view
+
+
+@pytest.mark.parametrize(("fps", "waits_s"), [(30, 1 / 30), (8, 0)])
+def test_a_watcher_that_can_wait_works_in_a_spare_frame_if_there_is_one(monkeypatch, fps, waits_s):
+    game = Watched("striker", Conditions(fps=fps, size_px=(854, 480)))
+    game.run(0)
+    watcher, waited_s = game.observer._watcher, []
+
+    def watch(scene, match, watch=watcher.watch):
+        waited_s.append(frame.t - scene.t)
+        return watch(scene, match)
+
+    monkeypatch.setattr(watcher, "watch", watch)
+    game.table.wait(1)
+    for frame in game.table.frames():
+        game.observe(frame)
+    assert len(waited_s) >= 7
+    assert waited_s == pytest.approx([waits_s] * len(waited_s))

@@ -24,8 +24,9 @@ class Rectifier:
         self._halvings = max(0, int(np.ceil(np.log2(self.cell_px / PIXELS_A_CELL))))
         # OpenCV samples several times faster from within a picture than from beyond its edge.
         margin_px = 2.0 ** (self._halvings + 2)
-        within_px = np.clip(self.cells_px, margin_px, np.array(view.size_px, np.float32) - 1 - margin_px)
-        self._sampled_px = np.where(self.in_picture[..., None], self.cells_px, within_px)
+        axes = zip(cv2.split(self.cells_px), view.size_px, strict=True)
+        within_px = cv2.merge([axis.clip(margin_px, side - 1 - margin_px) for axis, side in axes])
+        self._sampled_px = cv2.copyTo(self.cells_px, self.in_picture.view(np.uint8), within_px)
         self._pairs_px = halved(self._sampled_px)
         self._levels: list[Array] = []
 

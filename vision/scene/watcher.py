@@ -19,6 +19,9 @@ class Watcher(ABC):
     slow_interval_s = 0.06
     """The least time between frames while it does not need every one."""
 
+    can_wait = False
+    """True if its calls may come a frame late. Its work and the scene's then fall in different frames."""
+
     glances = False
     """True while `is_urgent` reads a frame's pixels."""
 

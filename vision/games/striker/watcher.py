@@ -35,6 +35,7 @@ class StrikerWatcher(Watcher):
     """Gives at most one event a frame, so that each is read against the match that the last one left."""
 
     needs_every_frame = False
+    can_wait = True
     slow_interval_s = SETTLE_S
     """Only pieces at rest matter, so two frames that show a rest are as many as it takes."""
 
