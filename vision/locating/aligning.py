@@ -7,11 +7,12 @@ the perspective and may bow the picture as a wide lens does; the finest also ben
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from math import dist, prod
 
 import cv2
 import numpy as np
 
-from vision.locating.view import Array, View, bend_nodes_mm, corners_of
+from vision.locating.view import Array, View, bend_nodes_mm
 
 CELL_PX = 12
 LEVEL_CELLS = (10, 20, 40)
@@ -191,15 +192,17 @@ class Aligner:
 
 def is_plausible(view: View) -> bool:
     """Whether a camera could see a board so: in front of it, and neither a speck nor a sliver."""
-    corners = np.c_[corners_of((0, 0, *view.size_mm)), np.ones(4)] @ view.homography.T
-    depths = corners[:, 2] * np.sign(corners[0, 2])
-    if not np.isfinite(corners).all() or depths.min() <= depths.max() / MOST_FORESHORTENED:
+    width, height = view.size_mm
+    corners = np.array([(0, 0, 1), (width, 0, 1), (width, height, 1), (0, height, 1)]) @ view.homography.T
+    depths = (corners[:, 2] * np.sign(corners[0, 2])).tolist()
+    if not np.isfinite(corners).all() or min(depths) <= max(depths) / MOST_FORESHORTENED:
         return False
     outline = (corners[:, :2] / corners[:, 2:]).astype(np.float32)
-    share = cv2.contourArea(outline) / np.prod(view.size_px)
-    scales = np.linalg.norm(outline - np.roll(outline, -1, 0), axis=1) / np.tile(view.size_mm, 2)
+    share = cv2.contourArea(outline) / prod(view.size_px)
+    points = outline.tolist()
+    scales = [dist(points[n], points[(n + 1) % 4]) / view.size_mm[n % 2] for n in range(4)]
     least, most = PICTURE_SHARES
-    return bool(least < share < most and scales.min() > scales.max() / MOST_FORESHORTENED)
+    return least < share < most and min(scales) > max(scales) / MOST_FORESHORTENED
 
 
 def _perspective_motions(points_mm: Array, size_mm: Array) -> Array:
