@@ -71,6 +71,9 @@ class Shading:
         contrast = _variance(self._empty[..., 1])
         self._flat_below = np.where(contrast > PRINT_CONTRAST**2, SHOWS_THROUGH**2 * contrast, -1)
         self._wiped_below = np.where(contrast > (2 * PRINT_CONTRAST) ** 2, WIPED_OUT**2 * contrast, -1)
+        self._empty_blue = cv2.extractChannel(self._empty, 0)
+        self._blue_spread = _variance(self._empty_blue)
+        self._is_bold = self._blue_spread > BOLD_CONTRAST**2
 
     def start_from(self, gain: Array) -> None:
         self.gain, self._local = gain, gain
@@ -93,7 +96,8 @@ class Shading:
         step = STEP + STEP_LEVELS / (cv2.extractChannel(seen, 1) + np.float32(BLACK_LEVELS))
         if is_burnt:
             step += np.float32(BURNT_STEP) * burnt
-            shows_through |= burnt & self._has_the_pattern(logarithms)
+            if (bold := burnt & self._is_bold).any():
+                shows_through |= bold & self._has_the_pattern(logarithms)
         carries_on = largest_channel(cv2.absdiff(local, self._local)) < step
         blue, _, red = cv2.split(local)
         tint = cv2.max(cv2.max(blue, red), brightness) - cv2.min(cv2.min(blue, red), brightness)
@@ -107,28 +111,30 @@ class Shading:
         self.gain = self._local + overall
 
     def _has_the_pattern(self, logarithms: Array) -> Array:
-        now, before = (cv2.extractChannel(picture, 0) for picture in (logarithms, self._empty))
-        spread_now, spread_before = _variance(now), _variance(before)
-        shared = (_variance(now + before) - spread_now - spread_before) / 2
+        now, spread_before = cv2.extractChannel(logarithms, 0), self._blue_spread
+        spread_now = _variance(now)
+        shared = (_variance(now + self._empty_blue) - spread_now - spread_before) / 2
         least = PATTERN * np.sqrt(np.maximum(spread_now, PRINT_CONTRAST**2) * np.abs(spread_before))
-        return np.asarray((spread_before > BOLD_CONTRAST**2) & (shared > least))
+        return np.asarray(shared > least)
 
     def _overall(self, ratio: Array, shows_through: Array) -> Array:
         """What exposure, white balance and a flickering lamp do: one tint, and a gain for each strip."""
-        misses = ratio.reshape(-1, 3).take(self._probes, 0) - self._local.reshape(-1, 3).take(self._probes, 0)
         usable = self.showing.take(self._probes) & self._has_probes
-        if usable.sum(axis=1).max() < LEAST_PROBES:
-            usable = np.broadcast_to(self._has_probes, usable.shape)
         counts = usable.sum(axis=1)
-        known = np.flatnonzero(counts >= LEAST_PROBES)
-        if not len(known):
-            return np.zeros_like(ratio)
-        gains = np.sort(np.where(usable, misses[..., 1], np.inf), axis=1)[known, counts[known] // 2]
+        if not len(known := (counts >= LEAST_PROBES).nonzero()[0]):
+            usable = np.broadcast_to(self._has_probes, usable.shape)
+            counts = usable.sum(axis=1)
+            if not len(known := counts.nonzero()[0]):
+                return np.zeros_like(ratio)
+        misses = (ratio - self._local).reshape(-1, 3).take(self._probes, 0)
+        ranked = np.where(usable, misses[..., 1], np.inf)
+        ranked.sort()
         sure = misses[usable & shows_through.take(self._probes)]
         some = sure if len(sure) >= LEAST_PROBES else misses[usable][::3]
-        tints = np.sort(some - some[:, 1:2], axis=0)
-        by_level = np.interp(_STRIP_OF_LEVEL, known, gains)[:, None] + tints[len(tints) // 2]
-        return np.asarray(cv2.LUT(self._levels, by_level[None].astype(np.float32)))
+        tints = some - some[:, 1:2]
+        tints.sort(axis=0)
+        gains = np.interp(_STRIP_OF_LEVEL, known, ranked[known, counts[known] // 2]).astype(np.float32)
+        return np.asarray(cv2.LUT(self._levels, gains[None, :, None] + tints[len(tints) // 2]))
 
     def _filled(self, local: Array) -> Array:
         """`local` where the table shows, and elsewhere the mean of the light around."""

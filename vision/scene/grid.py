@@ -87,13 +87,25 @@ def by_cell(blocks: Array) -> Array:
 
 
 def blocks_of(cells: Cells) -> Cells:
-    rows, columns = (slice(span.start // BLOCK_CELLS, ceil(span.stop / BLOCK_CELLS)) for span in cells)
-    return rows, columns
+    rows, columns = cells
+    return (
+        slice(rows.start // BLOCK_CELLS, ceil(rows.stop / BLOCK_CELLS)),
+        slice(columns.start // BLOCK_CELLS, ceil(columns.stop / BLOCK_CELLS)),
+    )
 
 
 def cells_of(blocks: Cells) -> Cells:
-    rows, columns = (slice(span.start * BLOCK_CELLS, span.stop * BLOCK_CELLS) for span in blocks)
-    return rows, columns
+    rows, columns = blocks
+    return (
+        slice(rows.start * BLOCK_CELLS, rows.stop * BLOCK_CELLS),
+        slice(columns.start * BLOCK_CELLS, columns.stop * BLOCK_CELLS),
+    )
+
+
+def part_of(cells: Cells, part: Cells) -> Cells:
+    """The cells of the grid that are this part of `cells`."""
+    top, left = cells[0].start, cells[1].start
+    return slice(top + part[0].start, top + part[0].stop), slice(left + part[1].start, left + part[1].stop)
 
 
 def _whole_blocks(cells: float, board_cells: int = 0) -> int:

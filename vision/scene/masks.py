@@ -1,6 +1,6 @@
 """Comparing two pictures of the grid, cell by cell."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import cv2
 import numpy as np
@@ -54,7 +54,8 @@ def shaded(picture: Array, background: Array, print_edges: Array) -> Array:
 
     A dark hand on wood has a shadow's colour, but a deep shadow is not so sharply outlined.
     """
-    now, before = (cv2.add(each, (BLACK_LEVEL,) * 3 + (0,)) for each in (picture, background))
+    black = np.full(picture.shape, BLACK_LEVEL, np.uint8)  # OpenCV adds a scalar to a box far more slowly.
+    now, before = cv2.add(picture, black), cv2.add(background, black)
     blue, green, red = cv2.split(cv2.divide(now, before, scale=_UNIT))
     tint = cv2.subtract(cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red))
     shade = cv2.compare(tint, cv2.LUT(green, _SHADE_TINTS), cv2.CMP_LT)
@@ -84,9 +85,41 @@ def bounds(shape: Array) -> Cells:
     return slice(top, top + height), slice(left, left + width)
 
 
-def boxes_round(mask: Array) -> list[Cells]:
-    """Boxes that hold all of a mask, with a margin of two."""
+def boxes_round(mask: Array, spare: int) -> list[Cells]:
+    """Boxes that hold all of a mask, with a margin of two. Two are one if that adds under `spare` in area."""
     grown = cv2.dilate(mask, SQUARE, iterations=2)
-    return [
-        bounds(outline) for outline in cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    ]
+    boxes: list[tuple[int, int, int, int]] = []
+    for outline in cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        left, top, width, height = cv2.boundingRect(outline)
+        box, apart = (left, top, left + width, top + height), []
+        for other in boxes:
+            both = min(box[0], other[0]), min(box[1], other[1]), max(box[2], other[2]), max(box[3], other[3])
+            if _area(both) < _area(box) + _area(other) + spare:
+                box = both
+            else:
+                apart.append(other)
+        boxes = [*apart, box]
+    return [(slice(top, bottom), slice(left, right)) for left, top, right, bottom in boxes]
+
+
+def _area(box: tuple[int, int, int, int]) -> int:
+    return (box[2] - box[0]) * (box[3] - box[1])
+
+
+class Boxes:
+    """Many boxes of cells, in all of which a mask is counted at once."""
+
+    def __init__(self, boxes: Sequence[Cells]) -> None:
+        spans = [(rows.start, rows.stop, columns.start, columns.stop) for rows, columns in boxes]
+        rows, columns = np.array(spans, np.intp).reshape(-1, 2, 2).transpose(1, 2, 0)
+        top, left = (int(each.min()) if boxes else 0 for each in (rows, columns))
+        bottom, right = int(rows.max(initial=1)), int(columns.max(initial=1))
+        self._all = slice(top, bottom), slice(left, right)
+        self._corners = ((rows[:, None] - top) * (right - left + 1) + columns - left).reshape(4, len(boxes))
+
+    def counts(self, mask: Array) -> Array:
+        """How many of the mask's cells are set in each box."""
+        if not cv2.countNonZero(mask[self._all]):
+            return np.zeros(self._corners.shape[1], int)
+        top_left, top_right, bottom_left, bottom_right = cv2.integral(mask[self._all]).take(self._corners)
+        return np.asarray((bottom_right - top_right - bottom_left + top_left) // 255)

@@ -1,5 +1,6 @@
 """The table as the latest frame shows it: held still, in one steady light, with what has changed on it."""
 
+from functools import cached_property
 from math import hypot, inf
 
 import cv2
@@ -24,8 +25,10 @@ PRINT_EDGE_SHARE = 0.1
 """This share of a printed edge is forgiven, and as much again for each cell that a sway smears it over."""
 BLOCK_SHARE = 0.6
 """A block is redrawn if it has changed by this share of what counts in a cell: its mean has less noise."""
+BOX_COST_BLOCKS = 400
+"""Redrawing one more box, however small, takes as long as redrawing this many more blocks."""
 SETTLE_EVERY_S = 0.1
-CHANGING_LIGHT_EVERY_S = 0.06
+CHANGING_LIGHT_EVERY_S = 0.09
 STEADY_LIGHT_EVERY_S = 0.18
 LIGHT_SHARE = 0.1
 """The light is measured this often, and at once if more of the blocks change than an arm would change."""
@@ -147,18 +150,17 @@ class Scene:
     def in_picture(self) -> Array:
         return self._rectifier.in_picture
 
-    @property
+    @cached_property
     def may_hide_a_hand(self) -> Array:
         """A mask of the arms with their shadows, and of where a hand could not be told from the table."""
-        return self.arms | by_cell(self._evener.unclear.view(np.uint8))
+        return np.asarray(self.arms | by_cell(self._evener.unclear.view(np.uint8)) * np.uint8(255))
 
     def covered(self, at_mm: Point, radius_mm: float) -> bool:
-        return bool(self.hands[self.grid.around(at_mm, radius_mm)].any())
+        return cv2.countNonZero(self.hands[self.grid.around(at_mm, radius_mm)]) > 0
 
     def is_unclear(self, at_mm: Point) -> bool:
         """Whether a place is in `may_hide_a_hand`."""
-        cells = self.grid.around(at_mm, 0)
-        return bool(self.arms[cells].any() or self._evener.unclear[blocks_of(cells)].any())
+        return cv2.countNonZero(self.may_hide_a_hand[self.grid.around(at_mm, 0)]) > 0
 
     def still_s(self, at_mm: Point, radius_mm: float) -> float:
         return self.t - float(self.moved_t[self.grid.around(at_mm, radius_mm)].max())
@@ -169,13 +171,15 @@ class Scene:
 
     def occupied(self, at_mm: Point, radius_mm: float) -> float:
         """The share of a place that is unlike the empty table."""
-        return float(self.differs[self.grid.around(at_mm, radius_mm)].mean()) / 255
+        place = self.differs[self.grid.around(at_mm, radius_mm)]
+        return cv2.countNonZero(place) / place.size
 
     def advance(self, frame: Frame) -> bool:
         """Takes in the next frame, unless it is too dark or the board cannot be followed into it."""
         if frame.pixels.shape[1::-1] != self.view.size_px:
             return False
         self.keep_up()
+        vars(self).pop("may_hide_a_hand", None)
         if not self._is_as_it_was(frame) and not self._examine(frame):
             return False
         self.interrupted = self._is_first or frame.t - self.t > GAP_S
@@ -209,11 +213,11 @@ class Scene:
             self._glance = None
             return False
         sway_cells, stale = self._move_to(motion), self._stale_blocks(blocks, frame.t)
-        self.moving = np.zeros_like(self.moving)
+        self.moving = np.zeros(self.grid.shape, np.uint8)
         if frame.t - self._redrawn_t >= REDRAW_EVERY_S:
             self._redraw_all(sway_cells, frame.t)
         else:
-            for box in masks.boxes_round(stale):
+            for box in masks.boxes_round(stale, BOX_COST_BLOCKS):
                 self._redraw(cells_of(box), sway_cells, frame.t)
         if frame.t in (self._stirred_t, self._redrawn_t):
             self._find_hands(frame.t)
@@ -235,9 +239,12 @@ class Scene:
             tolerance = cv2.addWeighted(lenience, BLOCK_SHARE, edges, PRINT_EDGE_SHARE, 0)
             return masks.unlike(self._evener.blocks, self._drawn_blocks, tolerance)
 
-        if t - self._lit_t < (STEADY_LIGHT_EVERY_S if self._evener.is_steady else CHANGING_LIGHT_EVERY_S):
+        every_s = STEADY_LIGHT_EVERY_S if self._evener.is_steady else CHANGING_LIGHT_EVERY_S
+        is_due = t - self._lit_t >= every_s
+        # Each measurement shifts the light round a hand, so a repeated frame would seem to show movement.
+        if not is_due or t - self._stirred_t < REPEAT_S:
             self._evener.keep_light(blocks)
-            if cv2.countNonZero(mask := stale()) < LIGHT_SHARE * mask.size:
+            if cv2.countNonZero(mask := stale()) <= (0 if is_due else LIGHT_SHARE * mask.size):
                 return mask
         self._lit_t = t
         self._evener.follow(blocks)

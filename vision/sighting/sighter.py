@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from math import dist
 from typing import Protocol
 
+import cv2
 import numpy as np
 
 from referee.board import Board, Piece
@@ -26,6 +27,9 @@ LEAN_MM = 15
 """How far past the edge the top of a piece may show that stands on the board."""
 TALL = 0.35
 """The height that a disc may have if none is stated, as a share of its diameter: a draughtsman's."""
+
+_LATTICE = np.dstack(np.meshgrid(*[np.linspace(0, 1, 9)] * 2))
+"""Rows of places all over a box, as shares of its sides."""
 
 
 class Detector(Protocol):
@@ -71,15 +75,14 @@ class Sighter:
         The box may lie off the board. The time taken grows with its area. Give the picture's `light` if it is
         known: measuring it costs more than a small search.
         """
-        shown = view.to_mm(np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * view.size_px)
-        corners = np.clip(np.reshape(box_mm, (2, 2)), shown.min(0), shown.max(0))
-        left, top, right, bottom = corners.ravel().tolist()
+        if not (shown_mm := _shown_part(box_mm, view)):
+            return []
         picture = LitPicture(pixels, view, self._backdrop, light)
         candidates: list[Candidate] = []
         for detector in (*self._template_detectors(kinds), *self._without_samples):
             proven = any(one.kind in detector.kinds and not one.outline for one in candidates)
             if kinds is None or not (proven or set(kinds).isdisjoint(detector.kinds)):
-                candidates += detector.candidates(picture, (left, top, right, bottom))
+                candidates += detector.candidates(picture, shown_mm)
         found = choose(candidates)
         return [piece for piece in found if inside(piece.at_mm, box_mm) and view.shows(np.array(piece.at_px))]
 
@@ -104,7 +107,8 @@ class Sighter:
 
     def prepare(self, kinds: Collection[str]) -> None:
         """Does now what the first search for these kinds would have to, so that no frame waits for it."""
-        self._template_detectors(kinds)
+        for detector in self._template_detectors(kinds):
+            self._backdrop.prepare(detector.shape.px_per_mm)
 
     def _stands_on_board(self, piece: Sighting, view: View) -> bool:
         """A disc of unstated height may be tall, and so lean over the board's far edge."""
@@ -151,3 +155,17 @@ class Sighter:
         shape = Shape.of(piece)
         x, y = picture.view.to_mm(at_px, shape.height_mm).tolist()
         return Template.cut(piece.kind, number, *learn(shape, picture, (x, y)))
+
+
+def _shown_part(box_mm: Box, view: View) -> Box | None:
+    """The box, cut down to about what the camera sees of it.
+
+    The picture's corners do not bound that: through a wide, slanted lens one may lie beyond the horizon.
+    """
+    left, top, right, bottom = box_mm
+    places = _LATTICE * (right - left, bottom - top) + (left, top)
+    is_shown = view.shows(view.to_px(places))
+    if is_shown.all() or not is_shown.any():
+        return box_mm if is_shown.any() else None
+    kept = places[cv2.dilate(is_shown.view(np.uint8), np.ones((3, 3), np.uint8)).view(bool)]
+    return (*kept.min(0).tolist(), *kept.max(0).tolist())
