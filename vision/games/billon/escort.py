@@ -5,6 +5,7 @@ covers the end is another hand, or another part of one. Arrays have a row for ea
 """
 
 from collections.abc import Sequence
+from math import dist
 
 import cv2
 import numpy as np
@@ -27,6 +28,8 @@ AGREEMENTS, ODDS = (0.01, 0.05, 0.12), (-2.5, 0.0, 3.0)
 """The logarithm of the odds for a hand's move, by how well the edges agree. Of 150 simulated moves that were
 otherwise in doubt, flicks had about 0.01 and the others 0.09. The first odds are half of what was measured,
 since real fingers bend."""
+FOLLOWED_BY_A_FINGER_MM = (15.0, 30.0)
+"""A flicking finger goes the whole of the first way with the puck too, and little of the second."""
 MAY_LIE_OVER_A_HAND = (0.65, 0.85)
 """An arm that keeps this share of both rings covered may hide the very hand that is looked for."""
 
@@ -46,7 +49,8 @@ def escort_odds(frames: Sequence[Observation], start_mm: Point, rest_mm: Point) 
     agreement = (agreeing / (edges + FEW_EDGES))[t - t[:, None] > QUICKEST_S].max(initial=0)
     covered = min(np.percentile(in_hand.mean(1), 25) for in_hand in (at_start, at_rest))
     least = ODDS[0] * np.interp(covered, MAY_LIE_OVER_A_HAND, (1, 0))
-    return float(np.interp(np.sqrt(agreement), np.sqrt(AGREEMENTS), (least, *ODDS[1:])))
+    most = np.interp(dist(start_mm, rest_mm), FOLLOWED_BY_A_FINGER_MM, (0, ODDS[2]))
+    return float(min(np.interp(np.sqrt(agreement), np.sqrt(AGREEMENTS), (least, *ODDS[1:])), most))
 
 
 def _rings(frames: Sequence[Observation], at_mm: Point) -> tuple[Array, Array]:

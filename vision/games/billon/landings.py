@@ -1,6 +1,6 @@
 """Which of the die's landings are rolls."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import dist, inf
 
 from vision.games.billon.die import USUAL_SIDE_MM, Landing
@@ -52,8 +52,10 @@ class Landings:
             self.doubtful = None
             return RolledDie(landing, is_thrown or blind_s < BLINK_S)
         first = self.doubtful
-        was_fiddled_with = first and dist(first.at_mm, landing.at_mm) < USUAL_SIDE_MM
-        self.doubtful = first if was_fiddled_with else landing
+        if first and (not landing.turned or dist(first.at_mm, landing.at_mm) < USUAL_SIDE_MM):
+            # It has been moved aside or fiddled with since. The first face stands.
+            landing = replace(first, at_mm=landing.at_mm, stop_t=landing.stop_t)
+        self.doubtful = landing
         return None
 
     def settle(self, flicked: bool, overdue_t: float) -> RolledDie | None:

@@ -37,6 +37,8 @@ ANY_COIN = Piece(kind="puck", diameter_mm=22, height_mm=2)
 """For a board that names no puck."""
 ASK_AFTER_S = 2.4
 """For how long a table at rest may differ from the referee's state before a hint becomes a question."""
+AIMING_S = 0.7
+"""A finger that has come to the puck flicks it within this time."""
 DIE_HIDDEN_S = 1.5
 """How long a flicking hand may hide a rolled die before anyone is told to roll first."""
 IDLE_INTERVAL_S = 0.115
@@ -57,7 +59,7 @@ class BillonWatcher(Watcher):
         faces = [piece for piece in board.pieces if piece.kind.startswith(PREFIX)]
         colours = {face.kind.removeprefix(PREFIX) for face in faces} | set(layout.pips or ())
         colours &= set(layout.die)
-        self._die = DieReader(sighter, faces, colours) if colours else None
+        self._die = DieReader(sighter, faces, colours, layout.pitch_mm) if colours else None
         self._landings = Landings()
         self._waiting_flicks: list[Move] = []
         """Those made while no roll had been read, each from where the one before stopped."""
@@ -219,7 +221,8 @@ class BillonWatcher(Watcher):
         flicks, roll = self._waiting_flicks, self._landings.roll(landing, self._blind_s)
         if not roll and self._die.at_mm:
             no_flick_to_come = self._tracker.lies_still or self._tracker.has_vanished(scene)
-            overdue_t = scene.t - ASK_AFTER_S if no_flick_to_come else -inf
+            is_quiet = no_flick_to_come and scene.t - self._handled_t > AIMING_S
+            overdue_t = scene.t - ASK_AFTER_S if is_quiet else -inf
             roll = self._landings.settle(bool(flicks), overdue_t)
         if roll and flicks and flicks[0].best.left_t < roll.landing.left_t:
             self._waiting_flicks = []  # The flick did come before the roll.
