@@ -151,10 +151,10 @@ class DieReader:
             self._there_t = scene.t
             return
         now, bare = face.again_in(scene.picture, scene), face.again_in(scene.empty, scene)
-        # The print round a white die on white paper keeps its patch alike even once it has gone.
         is_bare = now.distance(bare) < face.distance(bare) / 3
-        # No throw ends in the very same pose: a pale hand or new light may have passed for the bare table.
-        if not is_bare and face.likeness(scene.picture, scene, 1) > (SAME_THING if self.at_mm else UNMOVED):
+        # No throw ends in the very same pose, so a die that seemed taken was behind a pale hand or in new
+        # light. And the print round a white die on white paper keeps its patch alike once it has gone.
+        if face.likeness(scene.picture, scene, 1) > (SAME_THING if self.at_mm and not is_bare else UNMOVED):
             self.taken_t, self._there_t = None, scene.t
         # Off the board, the picture of the empty table may have the die in it.
         elif self.at_mm and (

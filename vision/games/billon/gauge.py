@@ -32,7 +32,7 @@ class Gauge:
         return is_elsewhere and len(self._lately(t)) < RESTS_NEEDED
 
     def learn(self, scene: Scene, near_mm: Point, radius_mm: float, height_mm: float) -> Gauging:
-        """The disc of about this size that lies there, in the shape that it has had. It costs three frames."""
+        """The disc of about this size that lies there, in its usual shape. It costs three frames."""
         band = Band.round(scene, near_mm, radius_mm, height_mm)
         alone, error_mm = self._by_itself(band, scene.t)
         return band.gauging(self._usual(alone, scene.t), error_mm)

@@ -23,7 +23,7 @@ from vision.games.billon.disagreement import (
     which_is_right,
 )
 from vision.games.billon.landings import Landings
-from vision.games.billon.moves import GONE_S, Move
+from vision.games.billon.moves import GONE_S, SHORTEST_MM, Move
 from vision.games.billon.pitch import ON_THE_SPOT_MM
 from vision.games.billon.readings import is_close, judge
 from vision.games.billon.rolls import judge_roll, which_roll_was_missed
@@ -64,6 +64,8 @@ class BillonWatcher(Watcher):
         self._waiting_flicks: list[Move] = []
         """Those made while no roll had been read, each from where the one before stopped."""
         self._disagreement: Disagreement | None = None
+        self._nudge: Move | None = None
+        """A short move that was let pass. It was a flick after all if the players then throw the die."""
         self._played_t = self._handled_t = -inf
         """When the match last changed or the puck last ended a move; and when it was last handled."""
         self._flicked_to_mm: Point | None = None
@@ -151,7 +153,7 @@ class BillonWatcher(Watcher):
 
     def _start_afresh(self, scene: Scene) -> None:
         """Someone has tapped, and so has dealt with whatever was pending."""
-        self._disagreement, self._landings = None, Landings()
+        self._disagreement, self._nudge, self._landings = None, None, Landings()
         self._waiting_flicks, self._played_t = [], scene.t
         if scene.interrupted and self._die:
             self._die.forget()
@@ -188,6 +190,7 @@ class BillonWatcher(Watcher):
             return None
         may_have_been_out = as_restart(move.rest.at_mm, move.start.at_mm, self._layout) is not None
         if is_back(move.rest.at_mm, match) and not (move.flicks or may_have_been_out):
+            self._nudge = move if dist(move.rest.at_mm, match.state.ball) > SHORTEST_MM else None
             return None
         if not (move.may_be_a_flick or may_have_been_out):
             self._disagreement = Disagreement(wording.NOT_A_FLICK, move)
@@ -198,7 +201,7 @@ class BillonWatcher(Watcher):
 
     def _flicked(self, scene: Scene, move: Move, match: Match[Any]) -> Event | None:
         if is_on_the_spot(move.start.at_mm, match):
-            self._disagreement, self._flicks_astray = None, 0
+            self._disagreement, self._nudge, self._flicks_astray = None, None, 0
             self._flicked_to_mm = move.rest.at_mm if move.rest else None
             return judge(self._tracker.gauged(scene, move) if is_close(move, match) else move, match)
         if move.rest is None or is_on_the_spot(move.rest.at_mm, match):
@@ -216,7 +219,7 @@ class BillonWatcher(Watcher):
         )
         landing = self._die.watch(scene, partial(self._tracker.is_puck, scene), in_a_hurry)
         if match.state.awaiting != "roll":
-            self._landings.keep_for_later(landing, puck_is_away=not self._lies_in_place(match))
+            self._landings.keep_for_later(landing, bool(self._nudge) or not self._lies_in_place(match))
             return None
         flicks, roll = self._waiting_flicks, self._landings.roll(landing, self._blind_s)
         if not roll and self._die.at_mm:
@@ -242,7 +245,10 @@ class BillonWatcher(Watcher):
         in_place = rest is not None and is_back(rest.at_mm, match)
         if self._lies_in_place(match):
             self._disagreement, self._waiting_flicks = None, []
-            return None
+            if not (rest and self._nudge and self._landings.was_thrown_early):
+                return None
+            nudge, self._nudge = self._nudge, None
+            return which_is_right(match, rest, nudge, has_rolled=True)
         if not (tracker.lies_still or self._waiting_flicks or (in_place and tracker.has_vanished(scene))):
             return None
         disagreement = self._disagreement = self._disagreement or Disagreement(wording.PUT_HERE)

@@ -131,6 +131,18 @@ def test_a_die_that_is_moved_aside_has_not_been_rolled(seed):
     assert not game.run().actions
 
 
+def test_a_die_that_rolls_under_a_hand_on_the_pitch_is_a_roll():
+    game, table = watched()
+    table.roll("red")
+    table.flick(RED_HOLE)
+    table.roll("blue", (150, 100))
+    with table.meanwhile(-0.6):
+        hand = table.reach((150, 85), "flat", from_deg=90, lift_mm=40)
+    table.wait(0.3)
+    table.withdraw(hand)
+    assert_called_as_played(game, game.run(0.6))
+
+
 def test_both_flicks_are_kept_while_a_hand_hides_the_rolled_die():
     game, table = watched()
     table.roll("red", (150, 235))

@@ -135,6 +135,16 @@ def test_a_hand_that_wanders_over_the_board_does_not_put_the_question_off(before
     assert asked(game.run(0)) == ["puck_elsewhere" if before else "roll_missed"]
 
 
+def test_a_short_move_that_was_let_pass_is_asked_about_once_the_players_roll():
+    game, table = watched(TO_SHOOT)
+    table.push((OPEN_PITCH[0] + 16, OPEN_PITCH[1]))
+    assert not game.run(3).questions
+    table.match = table.match.after([flick(table.ball.last.at_mm)])
+    table.roll("blue")
+    (question,) = game.run(0.5).questions
+    assert labels(question)[0] == "was_a_flick"
+
+
 def test_a_puck_that_lies_elsewhere_when_the_camera_starts_is_asked_about():
     game, _ = watched(TO_FLICK)
     game.tap({"do": "correct", "ball": list(OPEN_PITCH)})
