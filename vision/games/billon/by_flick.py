@@ -93,7 +93,7 @@ def _as_slides(fit: PathFit) -> Array:
 
 
 def _turn_to_fixes(facts: Facts, end: complex) -> float:
-    """In radians, from a slide's line to that through all its fixes. The board's edge draws later ones aside."""
+    """In radians, from a slide's line to that of its fixes on the pitch. The board's edge skews the rest."""
     fixes = [fix for fix in facts.on_the_way if fix.odds > PLAIN_ODDS and inside(fix.at_mm, facts.pitch_mm)]
     start = complex(*facts.start.at_mm)
     offsets = (np.array([complex(*fix.at_mm) for fix in fixes]) - start) * np.exp(-1j * np.angle(end - start))

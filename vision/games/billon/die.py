@@ -156,11 +156,9 @@ class DieReader:
         # light. And the print round a white die on white paper keeps its patch alike once it has gone.
         if face.likeness(scene.picture, scene, 1) > (SAME_THING if self.at_mm and not is_bare else UNMOVED):
             self.taken_t, self._there_t = None, scene.t
-        # Off the board, the picture of the empty table may have the die in it.
-        elif self.at_mm and (
-            is_bare or (now.contrast < face.contrast / 4 and not scene.covered(face.shown_mm, 0))
-        ):
-            self.taken_t = scene.t
+        elif self.at_mm and not scene.covered(face.shown_mm, 0):
+            # Off the board, the picture of the empty table may have the die in it.
+            self.taken_t = scene.t if is_bare or now.contrast < face.contrast / 4 else None
 
     def _read(self, scene: Scene, newcomer: Newcomer) -> Landing | None:
         newcomer.tries += 1
