@@ -26,7 +26,7 @@ MEMORY_S = 1.0
 """Longer than a throw."""
 AROUND = (1.6, 3.0)
 """In sides of the die, from its axis: past its own last tumble, and where a hand that lets go is seen."""
-ARMS_KEPT = 16
+HANDS_KEPT = 16
 """Frames: those since a newcomer stopped, and a few before."""
 BESIDE_A_HAND, ALONE = 0.3, 0.6
 """The least `Glimpse.alone` of a die that lies against a hand, and of one that does not."""
@@ -72,9 +72,9 @@ class Newcomers:
         self._known: list[Newcomer] = []
         self._thrown: list[Newcomer] = []
         """Those lately seen clear of any hand. One may be hidden again before it can be read."""
-        self._arms: deque[tuple[float, Array]] = deque(maxlen=ARMS_KEPT)
+        self._hands: deque[tuple[float, Array]] = deque(maxlen=HANDS_KEPT)
         self._tables: deque[tuple[float, Array]] = deque()
-        """The last moments' masks of arms, and pictures of the settled table."""
+        """The last moments' masks of hands, and pictures of the settled table."""
         self._t = self._woke_t = self._scanned_t = self._surveyed_t = -inf
         self._in_place_t = -inf
         """When the die was last thought to lie where it was read."""
@@ -83,9 +83,9 @@ class Newcomers:
         """Call it for every frame."""
         if scene.interrupted:
             self._known, self._woke_t, self._scanned_t, self._surveyed_t = [], scene.t, -inf, -inf
-            self._arms.clear()
+            self._hands.clear()
             self._tables.clear()
-        self._arms.append((scene.t, scene.arms))
+        self._hands.append((scene.t, scene.hands))
         if not self._tables or scene.t - self._tables[-1][0] > MEMORY_S / 4:
             self._tables.append((scene.t, scene.settled.copy()))
             while self._tables[0][0] < scene.t - MEMORY_S:
@@ -174,5 +174,7 @@ class Newcomers:
         stirred = (apart > AROUND[0]) & (apart < AROUND[1]) & (scene.moved_t[cells] >= stop_t)
         if np.count_nonzero(stirred) * grid.cell_mm**2 < FINGERTIP_MM2 / 4:
             return Arrival.THROWN
-        is_touched = any(arms[cells][apart < 1].any() for t, arms in self._arms if t > stop_t - 2 * SETTLE_S)
+        is_touched = any(
+            hands[cells][apart < 1].any() for t, hands in self._hands if t > stop_t - 2 * SETTLE_S
+        )
         return Arrival.BY_HAND if is_touched else Arrival.AMID_MOVEMENT

@@ -37,8 +37,8 @@ ANY_COIN = Piece(kind="puck", diameter_mm=22, height_mm=2)
 """For a board that names no puck."""
 ASK_AFTER_S = 2.4
 """For how long a table at rest may differ from the referee's state before a hint becomes a question."""
-AIMING_S = 0.7
-"""A finger that has come to the puck flicks it within this time."""
+AIMING_S = 0.5
+"""A question about the die waits this much longer for a finger that has come to flick the puck."""
 DIE_HIDDEN_S = 1.5
 """How long a flicking hand may hide a rolled die before anyone is told to roll first."""
 IDLE_INTERVAL_S = 0.115
@@ -224,8 +224,8 @@ class BillonWatcher(Watcher):
         flicks, roll = self._waiting_flicks, self._landings.roll(landing, self._blind_s)
         if not roll and self._die.at_mm:
             no_flick_to_come = self._tracker.lies_still or self._tracker.has_vanished(scene)
-            is_quiet = no_flick_to_come and scene.t - self._handled_t > AIMING_S
-            overdue_t = scene.t - ASK_AFTER_S if is_quiet else -inf
+            is_aiming = scene.t - self._handled_t < AIMING_S
+            overdue_t = scene.t - ASK_AFTER_S - AIMING_S * is_aiming if no_flick_to_come else -inf
             roll = self._landings.settle(bool(flicks), overdue_t)
         if roll and flicks and flicks[0].best.left_t < roll.landing.left_t:
             self._waiting_flicks = []  # The flick did come before the roll.
