@@ -57,6 +57,8 @@ class Sighting:
     """How much better that sample fits than the others, from 0 to 1."""
     scale: float = 1.0
     """The size of a box's pattern against that sample's. It shows larger when held above the table."""
+    by_samples: bool = True
+    """False if it was known without them, as an ordinary die is."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,6 +151,7 @@ class Candidate:
             like.template.sample if like else 0,
             self._margin_over(like.other_sample_cost) if like and like.other_sample_cost else 0.0,
             self.pose.scale,
+            like is not None,
         )
 
     def _margin_over(self, rival_cost: float) -> float:

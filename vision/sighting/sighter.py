@@ -69,17 +69,23 @@ class Sighter:
         box_mm: Box,
         kinds: Collection[str] | None,
         light: Light | None = None,
+        like: Sighting | None = None,
     ) -> list[Sighting]:
         """The pieces of these kinds whose centres are in the box, surest first.
 
         The box may lie off the board. The time taken grows with its area. Give the picture's `light` if it is
-        known: measuring it costs more than a small search.
+        known: measuring it costs more than a small search. To search only in the way that found an earlier
+        piece, by samples or without, give that as `like`.
         """
         if not (shown_mm := _shown_part(box_mm, view)):
             return []
         picture = LitPicture(pixels, view, self._backdrop, light)
         candidates: list[Candidate] = []
-        for detector in (*self._template_detectors(kinds), *self._without_samples):
+        ways: dict[bool, Sequence[Detector]] = {
+            True: self._template_detectors(kinds),
+            False: self._without_samples,
+        }
+        for detector in ways[like.by_samples] if like else (*ways[True], *ways[False]):
             proven = any(one.kind in detector.kinds and not one.outline for one in candidates)
             if kinds is None or not (proven or set(kinds).isdisjoint(detector.kinds)):
                 candidates += detector.candidates(picture, shown_mm)

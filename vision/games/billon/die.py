@@ -170,7 +170,8 @@ class DieReader:
         x, y = view.to_mm(view.to_px(patch.shown_mm), self._side_mm / 2).tolist()
         slack_mm = SLACK_MM * newcomer.tries + dist((x, y), patch.shown_mm)
         box_mm = x - slack_mm, y - slack_mm, x + slack_mm, y + slack_mm
-        found = self._sighter.within(scene.frame.pixels, view, box_mm, self._kinds, scene.lighting)
+        like = self._lying if newcomer.tries < TRIES else None  # The players may have changed dice.
+        found = self._sighter.within(scene.frame.pixels, view, box_mm, self._kinds, scene.lighting, like)
         least = self._least_confidence(scene, patch.shown_mm)
         faces = [sighting for sighting in found if sighting.confidence >= least]
         # A slanting camera sees a side as well as the top, which is farther from it than the die's middle.

@@ -105,6 +105,15 @@ def test_a_die_is_found_by_its_pips_where_nothing_else_of_it_stands_out(monkeypa
     assert [action.get("colour") for action in game.run(0.4).actions] == ["purple", None]
 
 
+def test_the_players_may_change_from_the_kits_die_to_an_ordinary_one():
+    game, table = watched(size_px=(1280, 720))
+    table.roll("green")
+    table.flick(RED_HOLE)
+    table._faces = pips_of_one_colour((245, 245, 245))[1]._faces
+    table.roll("purple")
+    assert_called_as_played(game, game.run(1.6))
+
+
 def test_a_face_that_fits_poorly_is_asked_about_with_every_colour():
     sighting = Sighting("die:blue", (0, 0), (0, 0), 1, 0.61)
     landing = Landing(sighting, (0, 0), Arrival.THROWN, True, 0, 1, is_plain=False)
