@@ -144,8 +144,11 @@ class Newcomers:
             ):
                 self._note(scene, glimpse.shown_mm, stands_out, glimpse.alone >= ALONE)
         if is_survey and scene.t - self._in_place_t > MEMORY_S:
-            for at_mm in spotted_places(scene, self.side_mm, max(self._in_place_t, scene.t - 2 * MEMORY_S)):
-                self._note(scene, at_mm, STANDS_OUT[True], is_alone=False)
+            since_t = max(self._in_place_t, scene.t - 2 * MEMORY_S)
+            for at_mm in spotted_places(
+                scene, self.side_mm, since_t, (one.patch.shown_mm for one in self._known)
+            ):
+                self._note(scene, at_mm, STANDS_OUT[True], is_alone=True)
 
     def _note(self, scene: Scene, at_mm: Point, stands_out: float, is_alone: bool) -> None:
         is_known = any(dist(at_mm, one.patch.shown_mm) < self.side_mm for one in self._known)

@@ -1,5 +1,7 @@
 """Finds a die that has the colour of what it lies on, by its pips or its symbol alone."""
 
+from collections.abc import Iterable
+
 import cv2
 import numpy as np
 
@@ -14,29 +16,30 @@ of a shadow or a sunbeam has next to none along itself."""
 MOST_PLACES = 2
 
 
-def spotted_places(scene: Scene, side_mm: float, since_t: float) -> list[Point]:
-    """Where small marks have come since then, clear of hands. The plainest come first."""
-    side = round(side_mm / scene.grid.cell_mm)
-    clear: Array = cv2.subtract(scene.differs, cv2.dilate(scene.hands, masks.SQUARE, iterations=2))
-    rows, columns = stirred_cells(scene, clear, since_t)
+def spotted_places(scene: Scene, side_mm: float, since_t: float, known_mm: Iterable[Point]) -> list[Point]:
+    """Where small marks have come since then, clear of hands and of known things. The plainest come first."""
+    grid, side = scene.grid, round(side_mm / scene.grid.cell_mm)
+    fresh: Array = cv2.subtract(scene.differs, cv2.dilate(scene.hands, masks.SQUARE, iterations=side // 2))
+    for at_mm in known_mm:
+        fresh[grid.around(at_mm, side_mm)] = 0
+    rows, columns = stirred_cells(scene, fresh, since_t)
     if rows.start == rows.stop:
         return []
-    rows, columns = cells = tuple(
-        slice(max(span.start - side, 0), span.stop + side) for span in (rows, columns)
-    )
+    rows, columns = (slice(max(span.start - side, 0), span.stop + side) for span in (rows, columns))
     now, empty = (
-        masks.logarithm(cv2.cvtColor(whole[cells], cv2.COLOR_BGR2GRAY))
+        masks.logarithm(cv2.cvtColor(whole[rows, columns], cv2.COLOR_BGR2GRAY))
         for whole in (scene.picture, scene.empty)
     )
     # For floats, OpenCV gives four times the mean square of the slope in the flattest direction.
     slopes = cv2.cornerMinEigenVal(cv2.subtract(now, empty, dtype=cv2.CV_32F), side) / 4
-    is_new = cv2.dilate((scene.moved_t[cells] > since_t).view(np.uint8) & clear[cells], masks.SQUARE)
-    is_new[cv2.dilate(scene.hands[cells], masks.SQUARE, iterations=side // 2) > 0] = 0
+    among = cv2.dilate(
+        (scene.moved_t[rows, columns] > since_t).view(np.uint8) & fresh[rows, columns], masks.SQUARE
+    )
     places = []
     for _ in range(MOST_PLACES):
-        _, most, _, (column, row) = cv2.minMaxLoc(slopes, is_new)
+        _, most, _, (column, row) = cv2.minMaxLoc(slopes, among)
         if most < FAINTEST_SPOTS**2:
             break
-        places.append(scene.grid.to_mm((columns.start + column, rows.start + row)))
-        cv2.circle(is_new, (column, row), 2 * side, (0,), cv2.FILLED)
+        places.append(grid.to_mm((columns.start + column, rows.start + row)))
+        cv2.circle(among, (column, row), 2 * side, (0,), cv2.FILLED)
     return places

@@ -200,7 +200,7 @@ class BillonWatcher(Watcher):
         return question
 
     def _flicked(self, scene: Scene, move: Move, match: Match[Any]) -> Event | None:
-        if is_on_the_spot(move.start.at_mm, match):
+        if is_back(move.start.at_mm, match):
             self._disagreement, self._nudge, self._flicks_astray = None, None, 0
             self._flicked_to_mm = move.rest.at_mm if move.rest else None
             return judge(self._tracker.gauged(scene, move) if is_close(move, match) else move, match)

@@ -145,6 +145,15 @@ def test_a_short_move_that_was_let_pass_is_asked_about_once_the_players_roll():
     assert labels(question)[0] == "was_a_flick"
 
 
+def test_a_flick_from_a_hole_that_the_puck_was_pushed_into_beside_its_place_is_asked_about():
+    beside = (RED_HOLE[0], RED_HOLE[1] + 32)
+    game, table = watched([*TO_FLICK, flick(beside)])
+    table.push((RED_HOLE[0], RED_HOLE[1] + 15))
+    table.flick((300, 70))
+    seen = game.run(0.4)
+    assert (seen.actions, asked(seen)[-1]) == ([], "flicked_from_elsewhere")
+
+
 def test_a_puck_that_lies_elsewhere_when_the_camera_starts_is_asked_about():
     game, _ = watched(TO_FLICK)
     game.tap({"do": "correct", "ball": list(OPEN_PITCH)})
