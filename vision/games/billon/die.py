@@ -221,7 +221,7 @@ class DieReader:
             )
         if arrival is Arrival.AMID_MOVEMENT:
             # A die that is only moved aside mostly keeps its face.
-            arrival = Arrival.THROWN if turned or before is None else Arrival.BY_HAND
+            arrival = Arrival.THROWN if turned else Arrival.BY_HAND
         elif (
             arrival is Arrival.BY_HAND
             and turned

@@ -10,9 +10,10 @@ from referee.inputs import Json
 from referee.match import Match
 from referee.messages import Message
 from vision.games.billon import wording
+from vision.games.billon.explanations import How
 from vision.games.billon.moves import SHORTEST_MM, Move
 from vision.games.billon.pitch import ON_THE_SPOT_MM, onto
-from vision.games.billon.readings import evidence_of, flick_to, judge, rounded
+from vision.games.billon.readings import evidence_of, flick_to, judge, label_of, rounded
 from vision.games.billon.trail import Fix
 from vision.reports import Answer, Evidence, Question
 
@@ -88,16 +89,21 @@ def _is_ready_to_roll(at_mm: Point, match: Match[Any]) -> bool:
     return bool(match.state.awaiting == "roll") and is_back(at_mm, match)
 
 
-def where_is_it(match: Match[Any], rest: Fix, t: float) -> Question:
+def where_is_it(match: Match[Any], rest: Fix, t: float, likeliest: Move | None) -> Question:
     """For a puck that has vanished from `rest`. A hard flick can cross the board between two frames."""
+    layout: BillonLayout = match.rules.layout
     answers = [Answer(wording.PUT_BACK)]
     if match.state.awaiting == "flick":
-        left, top, right, bottom = match.rules.layout.pitch_mm
+        left, top, right, bottom = layout.pitch_mm
         x, y = onto(rest.at_mm, (left + SHORTEST_MM, top, right - SHORTEST_MM, bottom))
         touchline = [round(x, 1), top if y - top < bottom - y else bottom]
         goal_line = [right if match.state.attacker == "home" else left, (top + bottom) / 2]
-        answers.append(Answer(wording.OVER_TOUCHLINE, ({"do": "flick", "out_mm": touchline},)))
-        answers.append(Answer(wording.OVER_GOAL_LINE, ({"do": "flick", "out_mm": goal_line},)))
+        outs: list[Json] = [{"do": "flick", "out_mm": at_mm} for at_mm in (touchline, goal_line)]
+        glimpsed_mm = likeliest.ends_mm(How.FLICKED_OUT)[:1] if likeliest else []
+        outs += [flick_to(end_mm, rest.at_mm, layout) for end_mm in glimpsed_mm]
+        # A slide that was glimpsed says better where it crossed its line.
+        by_line = {label_of(out, layout).code: Answer(label_of(out, layout), (out,)) for out in outs}
+        answers += by_line.values()
         goal = _goal(match)  # It may have been snatched from there unseen.
         if any(call.call == "goal" for call in match.play(*goal.actions).calls):
             answers.append(goal)

@@ -62,7 +62,7 @@ def judge(move: Move, match: Match[Any]) -> Proposal | Question:
     evidence = evidence_of(move, _place(flicks[0]), error_mm)
     if is_sure and len(flicks) == 1 and move.is_surely_a_flick:
         return Proposal(flicks[0], evidence)
-    answers = [Answer(_label(flick, layout), (flick,)) for flick in flicks[:MOST_READINGS]]
+    answers = [Answer(label_of(flick, layout), (flick,)) for flick in flicks[:MOST_READINGS]]
     if len(flicks) == 1 or ask is wording.WHERE_STOPPED or not move.is_surely_a_flick:
         answers.append(Answer(wording.NO_FLICK))
     return Question(wording.WHERE_STOPPED if len(flicks) == 1 else ask, tuple(answers), evidence)
@@ -129,7 +129,7 @@ def _place(flick: Json) -> Point:
     return x, y
 
 
-def _label(flick: Json, layout: BillonLayout) -> Message:
+def label_of(flick: Json, layout: BillonLayout) -> Message:
     at_mm = _place(flick)
     if "out_mm" in flick:
         left, top, right, bottom = layout.pitch_mm

@@ -35,6 +35,8 @@ class Tracker:
         """Where and when the puck was last seen at rest, unless it has since been flicked out of sight."""
         self._flight: Move | None = None
         """A flick whose end is yet to be seen."""
+        self.likeliest: Move | None = None
+        """What may have become of a puck that has left `rest`, as it was last weighed."""
         self._search: PuckSearch | None = None
         self._trail: Trail | None = None
         self._t = self._looked_t = self._weighed_t = self._weighed_rest_t = self._spot_t = -inf
@@ -125,7 +127,7 @@ class Tracker:
         if trail and self._is_worth_weighing(scene, search, trail):
             self._weighed_t, self._weighed_rest_t = scene.t, rest.t if rest else self._weighed_rest_t
             explanations = explain(trail, rest, self._pitch_mm, self._friction, partial(puck.shown_at, scene))
-            move = Move.weighed(trail.start, rest, explanations, scene.t)
+            move = self.likeliest = Move.weighed(trail.start, rest, explanations, scene.t)
             if rest and move.best.how is How.STAYED:
                 search.pass_over(rest)
             return (
@@ -222,7 +224,7 @@ class Tracker:
 
     def _settle(self, scene: Scene, fix: Fix) -> None:
         self.rest, self._looked_t = replace(fix, t=scene.t), scene.t
-        self._search = self._trail = self._flight = None
+        self._search = self._trail = self._flight = self.likeliest = None
 
     def _examine_spot(self, scene: Scene, spot_mm: Point) -> None:
         """Whatever disc lies on the referee's spot is the puck: that is how it is learnt, and replaced."""

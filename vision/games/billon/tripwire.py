@@ -5,7 +5,7 @@ import numpy as np
 
 from referee.geometry import Point
 from vision.locating.view import Array, corners_of
-from vision.reports import Image
+from vision.reports import Frame, Image
 from vision.scene import Scene
 
 REACH = 1.25
@@ -23,10 +23,17 @@ class Tripwire:
         corners_px = scene.view.to_px(corners_of((x - reach_mm, y - reach_mm, x + reach_mm, y + reach_mm)))
         left, top, width, height = cv2.boundingRect(corners_px.astype(np.float32))
         self._middle_px, self._size_px = (left + width // 2, top + height // 2), (width | 1, height | 1)
-        self._look = self._look_in(scene.frame.pixels)
+        self._look = self._latest = self._look_in(scene.frame.pixels)
+        self._latest_t = self.undisturbed_t = scene.t
+        """When the puck was last known to lie there. A camera that repeats a frame shows the time before."""
 
-    def is_tripped_by(self, pixels: Image) -> bool:
-        return cv2.compareHist(self._look_in(pixels), self._look, cv2.HISTCMP_CORREL) < UNDISTURBED
+    def is_tripped_by(self, frame: Frame) -> bool:
+        look = self._look_in(frame.pixels)
+        if cv2.compareHist(look, self._look, cv2.HISTCMP_CORREL) < UNDISTURBED:
+            return True
+        self.undisturbed_t = self._latest_t if np.array_equal(look, self._latest) else frame.t
+        self._latest, self._latest_t = look, frame.t
+        return False
 
     def _look_in(self, pixels: Image) -> Array:
         place = cv2.getRectSubPix(pixels, self._size_px, self._middle_px)

@@ -126,8 +126,8 @@ class BillonWatcher(Watcher):
     def is_urgent(self, frame: Frame) -> bool:
         if self._tripwire is None:
             return self.needs_every_frame
-        if not (is_tripped := self._tripwire.is_tripped_by(frame.pixels)):
-            self._tracker.still_rests(frame.t)
+        if not (is_tripped := self._tripwire.is_tripped_by(frame)):
+            self._tracker.still_rests(self._tripwire.undisturbed_t)
         return is_tripped
 
     def _set_the_pace(self, scene: Scene, match: Match[Any]) -> None:
@@ -265,7 +265,7 @@ class BillonWatcher(Watcher):
             return which_roll_was_missed(self._waiting_flicks, match)
         assert rest
         return (
-            where_is_it(match, rest, scene.t)
+            where_is_it(match, rest, scene.t, tracker.likeliest)
             if in_place
             else which_is_right(match, rest, disagreement.move, has_rolled)
         )

@@ -1,5 +1,6 @@
 from math import dist
 
+import cv2
 import pytest
 
 from tests.touchline.simulator.watched import Watched
@@ -18,6 +19,8 @@ from tests.vision.seen import asked, hinted, labels
 from touchline.simulator.conditions import Conditions
 from touchline.simulator.tracks import sliding
 from vision.games.billon.rim import SAME_COLOUR, colour_distance
+from vision.games.billon.tripwire import Tripwire
+from vision.reports import Frame
 
 
 @pytest.mark.parametrize(
@@ -225,6 +228,15 @@ def test_a_blast_that_a_slow_shutter_leaves_as_a_faint_smear_is_out(fps, exposur
     game, table = watched(TO_FLICK, fps=fps, exposure_s=exposure_s)
     table.blast((361, 150))
     assert_called_as_played(game, game.run(0.6))
+
+
+def test_a_repeated_frame_does_not_show_that_the_puck_lay_still_for_longer():
+    game, _ = watched(TO_FLICK)
+    game.run(0.3)
+    scene = game.observer._scene
+    tripwire, noisier = Tripwire(scene, CENTRE, 11), cv2.GaussianBlur(scene.frame.pixels, (3, 3), 0)
+    assert not any(tripwire.is_tripped_by(Frame(noisier, scene.t + later_s)) for later_s in (0.03, 0.06))
+    assert tripwire.undisturbed_t == scene.t + 0.03
 
 
 def test_a_blast_through_the_corner_asks_which_line():
