@@ -7,7 +7,7 @@ from math import dist, inf
 from statistics import median
 
 from referee.board import Piece
-from referee.geometry import Box, Point, inside
+from referee.geometry import Point
 from vision.games.billon.newcomers import (
     MEMORY_S,
     SAME_THING,
@@ -67,8 +67,8 @@ class Landing:
 
 
 class DieReader:
-    def __init__(self, sighter: Sighter, faces: list[Piece], colours: set[str], pitch_mm: Box) -> None:
-        self._sighter, self._pitch_mm = sighter, pitch_mm
+    def __init__(self, sighter: Sighter, faces: list[Piece], colours: set[str]) -> None:
+        self._sighter = sighter
         self._kinds = sorted(PREFIX + colour for colour in colours)
         sighter.prepare(self._kinds)
         sides_mm = (face.diameter_mm or max(face.size_mm or ()) for face in faces)
@@ -222,13 +222,6 @@ class DieReader:
         if arrival is Arrival.AMID_MOVEMENT:
             # A die that is only moved aside mostly keeps its face.
             arrival = Arrival.THROWN if turned else Arrival.BY_HAND
-        elif (
-            arrival is Arrival.BY_HAND
-            and turned
-            and newcomer.is_new
-            and inside(sighting.at_mm, self._pitch_mm)
-        ):
-            arrival = Arrival.THROWN  # Nobody puts it down in the puck's way: it rolled under that hand.
         is_near = before is None or dist(sighting.at_mm, before.at_mm) < FARTHEST_KNOCK_MM
         knocked = arrival is Arrival.THROWN and is_near and newcomer.stop_t - left_t < SHORTEST_THROW_S
         has_left = moved and not self._may_have_stayed(scene, sighting, newcomer)

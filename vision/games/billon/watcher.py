@@ -59,7 +59,7 @@ class BillonWatcher(Watcher):
         faces = [piece for piece in board.pieces if piece.kind.startswith(PREFIX)]
         colours = {face.kind.removeprefix(PREFIX) for face in faces} | set(layout.pips or ())
         colours &= set(layout.die)
-        self._die = DieReader(sighter, faces, colours, layout.pitch_mm) if colours else None
+        self._die = DieReader(sighter, faces, colours) if colours else None
         self._landings = Landings()
         self._waiting_flicks: list[Move] = []
         """Those made while no roll had been read, each from where the one before stopped."""

@@ -1,9 +1,11 @@
 import pytest
 
+from tests.touchline.simulator.scoring import Scorer
 from tests.vision.games.billon.dice import PIPS
 from tests.vision.games.billon.games import RED_HOLE, assert_called_as_played, roll, watched
 from tests.vision.seen import asked
 from touchline.simulator.billon.dice import with_sides
+from touchline.simulator.conditions import Conditions
 from touchline.simulator.picture.props import paint_disc, plain_face
 from touchline.simulator.picture.sprites import Sprite
 from vision.games.billon import newcomers
@@ -76,6 +78,12 @@ def test_a_slanting_camera_reads_the_top_of_the_die_and_not_a_side(seed):
     assert game.run(0.6).actions == [roll("blue")]
 
 
+def test_a_white_one_on_the_print_is_read_rather_than_the_plainer_side_before_it():
+    conditions = Conditions.random(23125, frozenset({"oblique", "pips", "slow", "tremble"}))
+    card = Scorer("billon", conditions, rough=True).play_match(plays=1)
+    assert (card.counts["right"], card.notes) == (card.plays, [])
+
+
 def pips_of_one_colour(body, **conditions):
     game, table = watched(habits={"pips"}, size_px=(1280, 720), **conditions)
     faces = [plain_face(body) for _ in table.layout.pips]
@@ -140,16 +148,16 @@ def test_a_die_that_is_moved_aside_has_not_been_rolled(seed):
     assert not game.run().actions
 
 
-def test_a_die_that_rolls_under_a_hand_on_the_pitch_is_a_roll():
+def test_a_die_that_is_put_down_with_another_face_and_moved_aside_is_asked_about_as_a_likely_roll():
     game, table = watched()
     table.roll("red")
     table.flick(RED_HOLE)
-    table.roll("blue", (150, 100))
-    with table.meanwhile(-0.6):
-        hand = table.reach((150, 85), "flat", from_deg=90, lift_mm=40)
-    table.wait(0.3)
-    table.withdraw(hand)
-    assert_called_as_played(game, game.run(0.6))
+    table.move(table.die, (150, 100), face=table._landed("blue", (0, 0)).sprite)
+    table.wait(0.7)
+    table.clear_die()
+    seen = game.run(3)
+    assert ([action["do"] for action in seen.actions], asked(seen)) == (["roll", "flick"], ["which_colour"])
+    assert seen.questions[0].guess == (roll("blue"),)
 
 
 def test_both_flicks_are_kept_while_a_hand_hides_the_rolled_die():
