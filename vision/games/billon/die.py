@@ -43,7 +43,7 @@ place, and else if the thing is at a hand. A marker that shows between two finge
 MOVED_MM = 5.0
 """Two readings of a die that has not moved agree better than this, even if the camera was knocked."""
 SAME_PLACE_MM = 1.5
-"""Hardly any throw leaves the die this near to where it lay."""
+"""Hardly any throw leaves the die this near to where it lay, and paper that slips goes further."""
 SHORTEST_THROW_S, FARTHEST_KNOCK_MM = 0.3, 80.0
 """A die that is knocked by the puck or a sleeve stops sooner than the first, and within the second."""
 OWN_SIDES = 1.8
@@ -217,7 +217,7 @@ class DieReader:
             came_back = newcomer.is_new and self.taken_t is not None
             # Where only one of the two distances has grown, it is the board or the camera that has moved.
             moved = min(on_the_board_mm, on_the_table_mm) > MOVED_MM or (
-                came_back and abs(on_the_board_mm - on_the_table_mm) < MOVED_MM
+                came_back and abs(on_the_board_mm - on_the_table_mm) < SAME_PLACE_MM
             )
         if arrival is Arrival.AMID_MOVEMENT:
             # A die that is only moved aside mostly keeps its face.

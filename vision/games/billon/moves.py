@@ -1,7 +1,7 @@
 """What became of the puck between one rest and the next."""
 
 from dataclasses import dataclass
-from math import dist, inf
+from math import dist, inf, sqrt
 from typing import Self
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from referee.geometry import Box, Point
 from vision.games.billon.explanations import UNSEEN_END_LEAD, Explanation, How, contenders
 from vision.games.billon.paths import LONGEST_SLIDE_S
-from vision.games.billon.pitch import OUT_MM, beyond_mm, onto
+from vision.games.billon.pitch import OUT_MM, beyond_mm, crossing, onto
 from vision.games.billon.puck import Puck
 from vision.games.billon.trail import FOLLOWED_S, Fix
 from vision.scene import Scene
@@ -20,6 +20,8 @@ GONE_S = 0.3
 """A slide is given up this long after it should have stopped in plain view."""
 TWICE_SEEN = 7.5
 """No one fix gives a slide this score."""
+PAST_THE_LINE_S = 0.1
+"""A puck that stops short of the line has shown by this long after it would have crossed it."""
 MISSING_S = 1.5
 """A puck that has not been seen for this long, with no hand in the way, is missing."""
 
@@ -77,7 +79,8 @@ class Move:
         if not near:
             way_mm = np.linspace(last.at_mm, onto(self.best.path_mm[-1], pitch_mm), 8).tolist()
             wait_s = FOLLOWED_S if self.is_surely_a_flick else GONE_S
-            return scene.t - last.t >= wait_s and not any(scene.covered((x, y), 0) for x, y in way_mm)
+            is_due = scene.t - last.t >= wait_s and scene.t > self._crossing_t(pitch_mm) + PAST_THE_LINE_S
+            return is_due and not any(scene.covered((x, y), 0) for x, y in way_mm)
         # Whatever lies at its end may be a hand that has not been told from the board.
         wait_s = GONE_S if puck.is_bare(scene, self.best.path_mm[-1]) else MISSING_S
         ends_mm = [one.path_mm[-1] for one in near]
@@ -85,6 +88,12 @@ class Move:
             puck.is_touched(scene, at) or puck.has_stirred(scene, at, scene.t - wait_s) for at in ends_mm
         )
         return not is_hidden and scene.t > max(last.t, *(one.stop_t for one in near)) + GONE_S
+
+    def _crossing_t(self, pitch_mm: Box) -> float:
+        """When the best slide leaves the pitch."""
+        best = self.best
+        to_go = dist(crossing(self.start.at_mm, best.path_mm[-1], pitch_mm), best.path_mm[-1]) / self.way_mm
+        return best.stop_t - (best.stop_t - best.left_t) * sqrt(to_go)
 
     @property
     def way_mm(self) -> float:

@@ -148,7 +148,9 @@ class Newcomers:
             for at_mm in spotted_places(
                 scene, self.side_mm, since_t, (one.patch.shown_mm for one in self._known)
             ):
-                self._note(scene, at_mm, STANDS_OUT[True], is_alone=True)
+                # A glimpse comes first, as it finds the middle of the die. The spots may be those of a side.
+                if scene.still_s(at_mm, self.side_mm / 2) > 2 * SETTLE_S:
+                    self._note(scene, at_mm, STANDS_OUT[True], is_alone=False)
 
     def _note(self, scene: Scene, at_mm: Point, stands_out: float, is_alone: bool) -> None:
         is_known = any(dist(at_mm, one.patch.shown_mm) < self.side_mm for one in self._known)

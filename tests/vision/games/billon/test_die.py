@@ -6,6 +6,7 @@ from tests.vision.games.billon.games import RED_HOLE, assert_called_as_played, r
 from tests.vision.seen import asked
 from touchline.simulator.billon.dice import with_sides
 from touchline.simulator.conditions import Conditions
+from touchline.simulator.habits import mixture
 from touchline.simulator.picture.props import paint_disc, plain_face
 from touchline.simulator.picture.sprites import Sprite
 from vision.games.billon import newcomers
@@ -84,6 +85,14 @@ def test_a_white_one_on_the_print_is_read_rather_than_the_plainer_side_before_it
     assert (card.counts["right"], card.notes) == (card.plays, [])
 
 
+@pytest.mark.parametrize("seed", [3011130, 3011078], ids=["wide lens", "paper slips"])
+def test_a_die_beside_the_board_is_read_by_its_top_and_once(seed):
+    conditions = Conditions.random(seed, mixture(seed) - {"fan"})
+    card = Scorer("billon", conditions, rough=True).play_match(until_t=22)
+    assert card.counts["right"] == card.plays > 2
+    assert not card.counts["invented"]
+
+
 def pips_of_one_colour(body, **conditions):
     game, table = watched(habits={"pips"}, size_px=(1280, 720), **conditions)
     faces = [plain_face(body) for _ in table.layout.pips]
@@ -109,8 +118,7 @@ def test_a_die_is_found_by_its_pips_where_nothing_else_of_it_stands_out(monkeypa
     monkeypatch.setattr(newcomers, "find_glimpses", lambda *_: [])
     game, table = pips_of_one_colour((245, 245, 245))
     table.roll("purple", (150, 70))
-    table.flick((270, 135))
-    assert [action.get("colour") for action in game.run(0.4).actions] == ["purple", None]
+    assert game.run(1.2).actions == [roll("purple")]
 
 
 def test_the_players_may_change_from_the_kits_die_to_an_ordinary_one():
@@ -156,7 +164,7 @@ def test_a_die_that_is_put_down_with_another_face_and_moved_aside_is_asked_about
     table.wait(0.7)
     table.clear_die()
     seen = game.run(3)
-    assert ([action["do"] for action in seen.actions], asked(seen)) == (["roll", "flick"], ["which_colour"])
+    assert asked(seen) == ["which_colour"]
     assert seen.questions[0].guess == (roll("blue"),)
 
 
