@@ -185,8 +185,10 @@ class BillonWatcher(Watcher):
 
     def _moved(self, scene: Scene, move: Move, match: Match[Any]) -> Event | None:
         """For a match that awaits a flick."""
+        if move.flicks and is_close(move, match):
+            move = self._tracker.gauged(scene, move)
         if move.is_surely_a_flick or move.rest is None:
-            return self._flicked(scene, move, match)
+            return self._flicked(move, match)
         if not is_on_the_spot(move.start.at_mm, match):
             return None
         may_have_been_out = as_restart(move.rest.at_mm, move.start.at_mm, self._layout) is not None
@@ -200,11 +202,11 @@ class BillonWatcher(Watcher):
         self._disagreement = None if question.guess else Disagreement(wording.PUT_HERE, move, True)
         return question
 
-    def _flicked(self, scene: Scene, move: Move, match: Match[Any]) -> Event | None:
+    def _flicked(self, move: Move, match: Match[Any]) -> Event | None:
         if is_back(move.start.at_mm, match):
             self._disagreement, self._nudge, self._flicks_astray = None, None, 0
             self._flicked_to_mm = move.rest.at_mm if move.rest else None
-            return judge(self._tracker.gauged(scene, move) if is_close(move, match) else move, match)
+            return judge(move, match)
         if move.rest is None or is_on_the_spot(move.rest.at_mm, match):
             return None  # Slid back to its place, or to the player whose turn it is.
         self._flicks_astray += 1
