@@ -4,6 +4,8 @@ from referee.geometry import Box, Point
 
 ON_THE_SPOT_MM = 22.0
 """A puck put back within this of its place is there: the referee's own position stands."""
+REACH_MM = 30.0
+"""A finger this near the middle of the puck can flick it before the next frame."""
 OUT_MM = 5.0
 """A sliding puck seen this far beyond the line is out, whatever the measuring error."""
 

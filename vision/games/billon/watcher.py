@@ -4,12 +4,10 @@ from functools import partial
 from math import dist, inf
 from typing import Any
 
-import cv2
-
 from referee.billon import rulebook
 from referee.billon.layout import BillonLayout
 from referee.board import Board, Piece
-from referee.geometry import Point, inside
+from referee.geometry import Point
 from referee.match import Match
 from vision.games.billon import wording
 from vision.games.billon.die import PREFIX, DieReader
@@ -23,8 +21,9 @@ from vision.games.billon.disagreement import (
     which_is_right,
 )
 from vision.games.billon.landings import Landings
+from vision.games.billon.lull import Lull
 from vision.games.billon.moves import GONE_S, SHORTEST_MM, Move
-from vision.games.billon.pitch import ON_THE_SPOT_MM
+from vision.games.billon.pitch import ON_THE_SPOT_MM, REACH_MM
 from vision.games.billon.readings import is_close, judge
 from vision.games.billon.rolls import judge_roll, which_roll_was_missed
 from vision.games.billon.tracker import Tracker
@@ -35,16 +34,10 @@ from vision.sighting import Sighter
 
 ANY_COIN = Piece(kind="puck", diameter_mm=22, height_mm=2)
 """For a board that names no puck."""
-ASK_AFTER_S = 2.4
-"""For how long a table at rest may differ from the referee's state before a hint becomes a question."""
-AIMING_S = 0.5
-"""A question about the die waits this much longer for a finger that has come to flick the puck."""
 DIE_HIDDEN_S = 1.5
 """How long a flicking hand may hide a rolled die before anyone is told to roll first."""
 IDLE_INTERVAL_S = 0.115
 """Eight frames a second are enough while neither the puck nor the die is about to stop."""
-REACH_MM = 30.0
-"""A finger this near the middle of the puck can flick it before the next frame."""
 
 Event = Proposal | Question
 
@@ -66,10 +59,7 @@ class BillonWatcher(Watcher):
         self._disagreement: Disagreement | None = None
         self._nudge: Move | None = None
         """A short move that was let pass. It was a flick after all if the players then throw the die."""
-        self._played_t = self._handled_t = -inf
-        """When the match last changed or the puck last ended a move; and when it was last handled."""
-        self._flicked_to_mm: Point | None = None
-        """Where the last flick that was ruled on came to rest."""
+        self._lull = Lull(self._tracker)
         self._tripwire: Tripwire | None = None
         self._flicks_astray = 0
         self._in_order = False
@@ -78,16 +68,16 @@ class BillonWatcher(Watcher):
 
     def watch(self, scene: Scene, match: Match[Any]) -> Report:
         if scene.interrupted:
-            self._blind_s, self._played_t = scene.t - self._t, scene.t
+            self._blind_s, self._lull.played_t = scene.t - self._t, scene.t
         if match.state != self._state:
             self._start_afresh(scene)
-        self._note_handling(scene, match)
+        self._lull.note_hands(scene, match, is_ruled_on=not self._waiting_flicks)
         events: list[Event] = []
         for step in (self._follow_puck, self._read_die, self._catch_up, self._reconcile):
             if event := step(scene, match):
                 events.append(event)
                 match = match.after(Report((event,)).actions)
-                self._played_t = scene.t
+                self._lull.played_t = scene.t
         self._state, self._t = match.state, scene.t
         self._set_the_pace(scene, match)
         if not (events or self.needs_every_frame or self._die_is_rolling(match)):
@@ -95,23 +85,6 @@ class BillonWatcher(Watcher):
         self._in_order = self._disagreement is None and (self._in_order or self._lies_in_place(match))
         hint, pieces_mm = self._hint(scene, match), self._pieces_mm(match)
         return Report(tuple(events), hint, pieces_mm=pieces_mm, in_order=self._in_order)
-
-    def _note_handling(self, scene: Scene, match: Match[Any]) -> None:
-        """Any hand may be about to fetch a puck after a ruling. Else only one at the puck counts."""
-        rest, seen = self._tracker.rest, self._tracker.seen
-        if not self._waiting_flicks and (rest is None or self._is_to_be_fetched(rest.at_mm, match)):
-            cells = scene.grid.all
-        elif seen and scene.t - seen.t < GONE_S:
-            cells = scene.grid.around(seen.at_mm, REACH_MM)
-        else:
-            return
-        if cv2.countNonZero(scene.hands[cells] & scene.moving[cells]):
-            self._handled_t = scene.t
-
-    def _is_to_be_fetched(self, at_mm: Point, match: Match[Any]) -> bool:
-        """Whether a puck there lies where a goal or an out has left it."""
-        is_as_left = at_mm == self._flicked_to_mm or not inside(at_mm, self._layout.pitch_mm)
-        return is_as_left and not is_on_the_spot(at_mm, match)
 
     def _lies_in_place(self, match: Match[Any]) -> bool:
         rest = self._tracker.rest
@@ -155,7 +128,7 @@ class BillonWatcher(Watcher):
         """Someone has tapped, and so has dealt with whatever was pending."""
         self._disagreement = self._nudge = None
         self._landings = Landings(die_is_lost=self._die is not None and self._die.taken_t is not None)
-        self._waiting_flicks, self._played_t = [], scene.t
+        self._waiting_flicks, self._lull.played_t = [], scene.t
         if scene.interrupted and self._die:
             self._die.forget()
 
@@ -165,7 +138,7 @@ class BillonWatcher(Watcher):
         if move is None or match.state.awaiting not in ("roll", "flick"):
             return None
         earlier, self._waiting_flicks = self._waiting_flicks, []
-        self._played_t = scene.t if move.rest else max(self._played_t, move.best.left_t)
+        self._lull.played_t = scene.t if move.rest else max(self._lull.played_t, move.best.left_t)
         if match.state.awaiting == "flick":
             self._landings.forget_before(move.best.left_t)
             return self._moved(scene, move, match)
@@ -205,7 +178,7 @@ class BillonWatcher(Watcher):
     def _flicked(self, move: Move, match: Match[Any]) -> Event | None:
         if is_back(move.start.at_mm, match):
             self._disagreement, self._nudge, self._flicks_astray = None, None, 0
-            self._flicked_to_mm = move.rest.at_mm if move.rest else None
+            self._lull.flicked_to_mm = move.rest.at_mm if move.rest else None
             return judge(move, match)
         if move.rest is None or is_on_the_spot(move.rest.at_mm, match):
             return None  # Slid back to its place, or to the player whose turn it is.
@@ -217,7 +190,7 @@ class BillonWatcher(Watcher):
         if self._die is None:
             return None
         # A reading takes as long as several frames, and would lose a slide or hold up a call.
-        in_a_hurry = self._played_t == scene.t or (
+        in_a_hurry = self._lull.played_t == scene.t or (
             self._flick_is_due(match) and self._may_be_sliding(scene, match)
         )
         landing = self._die.watch(scene, partial(self._tracker.is_puck, scene), in_a_hurry)
@@ -226,10 +199,7 @@ class BillonWatcher(Watcher):
             return None
         flicks, roll = self._waiting_flicks, self._landings.roll(landing, self._blind_s)
         if not roll and self._die.at_mm:
-            no_flick_to_come = self._tracker.lies_still or self._tracker.has_vanished(scene)
-            is_aiming = scene.t - self._handled_t < AIMING_S
-            overdue_t = scene.t - ASK_AFTER_S - AIMING_S * is_aiming if no_flick_to_come else -inf
-            roll = self._landings.settle(bool(flicks), overdue_t)
+            roll = self._landings.settle(bool(flicks), self._lull.flick_overdue_t(scene))
         if roll and flicks and flicks[0].best.left_t < roll.landing.left_t:
             self._waiting_flicks = []  # The flick did come before the roll.
         return judge_roll(roll.landing, self._layout.die, roll.is_sure) if roll else None
@@ -255,13 +225,11 @@ class BillonWatcher(Watcher):
         if not (tracker.lies_still or self._waiting_flicks or (in_place and tracker.has_vanished(scene))):
             return None
         disagreement = self._disagreement = self._disagreement or Disagreement(wording.PUT_HERE)
-        since_t = max(self._played_t, rest.t) if rest and in_place else self._played_t
-        if not (rest and tracker.lies_still) or self._is_to_be_fetched(rest.at_mm, match):
-            since_t = max(since_t, self._handled_t)
+        is_overdue = self._lull.is_puck_overdue(scene.t, rest.t if rest and in_place else -inf, match)
         has_rolled = (
             tracker.lies_still and match.state.awaiting == "flick" and self._landings.was_thrown_early
         )
-        if disagreement.asked or not (has_rolled or scene.t - since_t > ASK_AFTER_S):
+        if disagreement.asked or not (has_rolled or is_overdue):
             return None
         disagreement.asked = True
         if self._waiting_flicks:
@@ -276,7 +244,7 @@ class BillonWatcher(Watcher):
     def _hint(self, scene: Scene, match: Match[Any]) -> Hint | None:
         state, tracker, rest = match.state, self._tracker, self._tracker.rest
         taken_t = self._die.taken_t if self._die else None
-        die_is_awaited = self._waiting_flicks and taken_t and scene.t - self._played_t < DIE_HIDDEN_S
+        die_is_awaited = self._waiting_flicks and taken_t and scene.t - self._lull.played_t < DIE_HIDDEN_S
         if match.over or tracker.in_flight or die_is_awaited:
             return None
         if rest is None or not is_back(rest.at_mm, match):
@@ -287,9 +255,6 @@ class BillonWatcher(Watcher):
             return None if still_looking else Hint(say, "puck", state.ball, rest.at_mm if rest else None)
         if tracker.has_vanished(scene):
             return Hint(wording.PUCK_UNSEEN, "puck", state.ball)
-        if state.awaiting == "roll" and taken_t and self._has_rested(scene, max(taken_t, self._played_t)):
+        if state.awaiting == "roll" and taken_t and self._lull.has_lasted(scene.t, taken_t):
             return Hint(wording.DIE_UNSEEN)
         return None
-
-    def _has_rested(self, scene: Scene, since_t: float) -> bool:
-        return scene.t - max(since_t, self._handled_t) > ASK_AFTER_S

@@ -1,0 +1,64 @@
+"""For how long the players have left the table alone, which says when a doubt is ripe for a question."""
+
+from math import inf
+from typing import Any
+
+import cv2
+
+from referee.geometry import Point, inside
+from referee.match import Match
+from vision.games.billon.disagreement import is_on_the_spot
+from vision.games.billon.moves import GONE_S
+from vision.games.billon.pitch import REACH_MM
+from vision.games.billon.tracker import Tracker
+from vision.scene import Scene
+
+ASK_AFTER_S = 2.4
+"""For how long a table at rest may differ from the referee's state before a hint becomes a question."""
+AIMING_S = 0.5
+"""A question about the die waits this much longer for a finger that has come to flick the puck."""
+
+
+class Lull:
+    def __init__(self, tracker: Tracker) -> None:
+        self._tracker = tracker
+        self.played_t = -inf
+        """When the match last changed, or the puck last ended a move."""
+        self.flicked_to_mm: Point | None = None
+        """Where the last flick that was ruled on came to rest."""
+        self._handled_t = -inf
+
+    def note_hands(self, scene: Scene, match: Match[Any], is_ruled_on: bool) -> None:
+        """Any hand may be about to fetch a puck whose last move `is_ruled_on`. Else only one at it counts."""
+        seen = self._tracker.seen
+        if is_ruled_on and self._is_to_be_fetched(match):
+            cells = scene.grid.all
+        elif seen and scene.t - seen.t < GONE_S:
+            cells = scene.grid.around(seen.at_mm, REACH_MM)
+        else:
+            return
+        if cv2.countNonZero(scene.hands[cells] & scene.moving[cells]):
+            self._handled_t = scene.t
+
+    def has_lasted(self, t: float, since_t: float) -> bool:
+        """Whether nothing has been played or handled for long enough, counting from `since_t` at the most."""
+        return t - max(since_t, self.played_t, self._handled_t) > ASK_AFTER_S
+
+    def is_puck_overdue(self, t: float, since_t: float, match: Match[Any]) -> bool:
+        """The same, but hands put nothing off while a puck that nobody has to fetch lies in plain view."""
+        if self._tracker.lies_still and not self._is_to_be_fetched(match):
+            return t - max(since_t, self.played_t) > ASK_AFTER_S
+        return self.has_lasted(t, since_t)
+
+    def flick_overdue_t(self, scene: Scene) -> float:
+        """A die that stopped before this has waited long enough for a flick to show that it was rolled."""
+        if not (self._tracker.lies_still or self._tracker.has_vanished(scene)):
+            return -inf
+        return scene.t - ASK_AFTER_S - AIMING_S * (scene.t - self._handled_t < AIMING_S)
+
+    def _is_to_be_fetched(self, match: Match[Any]) -> bool:
+        """Whether the puck is lost, or lies where a goal or an out has left it."""
+        if (rest := self._tracker.rest) is None:
+            return True
+        is_as_left = rest.at_mm == self.flicked_to_mm or not inside(rest.at_mm, match.rules.layout.pitch_mm)
+        return is_as_left and not is_on_the_spot(rest.at_mm, match)
