@@ -73,7 +73,8 @@ def flicked_anywhere(facts: Facts, hindsight: Hindsight | None, friction: Fricti
     # A coin of the board's colour may seem gone, and a thrown die be taken for it.
     scores -= WRONG_HAND * (not facts.had_a_hand(start.at_mm))
     if rest and hindsight:
-        scores += hindsight.of_unseen_ends(slides)
+        if is_out[scores.argmax()]:
+            scores += is_out * hindsight.of_slides_out(slides)
         handled = ((fit.states != CLEAR) & (fitter.t >= slides.stop_t) & (fitter.t < rest.t)).any(0)
         brought_mm = np.abs(slides.end - complex(*rest.at_mm))
         if brought_mm[scores.argmax()] < 2 * facts.radius_mm:

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import dist, inf
 from statistics import median
 
@@ -28,6 +28,8 @@ TRIES = len(TRY_AFTER_S)
 """Reading is costly: a thing is tried this long after it stops, and then left until it moves."""
 SLACK_MM = 7.0
 """How far the die may be from its glimpse, which its shadow draws aside: this for each try, and its lean."""
+SIDE_NEARER_MM = (9.0, 14.0)
+"""A face that is nearer the camera than the glimpse by the first may be a side, and by the second is one."""
 SMOOTH, PLAINER_FACE = 7.0, 0.8
 """Three in four of the things that are no die have less `Patch.texture` than this, and are not worth reading.
 A die with faces of one plain colour lowers it, to this share of the texture of any face that was read. A one
@@ -63,7 +65,7 @@ class Landing:
     left_t: float
     stop_t: float
     is_plain: bool = True
-    """False if the face fits much worse than this die's faces usually do."""
+    """False if the face may be a side, or fits much worse than this die's faces usually do."""
 
 
 class DieReader:
@@ -177,9 +179,11 @@ class DieReader:
         # A slanting camera sees a side as well as the top, which is farther from it than the die's middle.
         foot_mm = view.camera_mm[:2]
         top = max(faces, key=lambda face: dist(face.at_mm, foot_mm), default=None)
-        if top and dist(top.at_mm, foot_mm) > dist((x, y), foot_mm) - 2 * SLACK_MM:
+        if top and (nearer_mm := dist((x, y), foot_mm) - dist(top.at_mm, foot_mm)) < SIDE_NEARER_MM[1]:
             newcomer.tries = TRIES
-            return self._landed(scene, top, newcomer)
+            may_be_a_side = nearer_mm > SIDE_NEARER_MM[0] and len(faces) == 1
+            landing = self._landed(scene, top, newcomer)
+            return replace(landing, is_plain=False) if landing and may_be_a_side else landing
         if newcomer.tries < TRIES or self.taken_t is None or newcomer.stop_t < self.taken_t:
             return None
         # The place that something has left is new too, but plainer than it was.

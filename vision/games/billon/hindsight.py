@@ -81,8 +81,8 @@ class Hindsight:
         prior = tried.prior + (odds * is_on_the_line).sum(0) - self._by_ends.max()
         return replace(tried, prior=prior).only(np.argsort(-prior)[:MOST_PATHS])
 
-    def of_unseen_ends(self, tried: Paths) -> Array:
-        """For slides that ended elsewhere, from where a hand brought the puck to its rest."""
+    def of_slides_out(self, tried: Paths) -> Array:
+        """For slides off the pitch, from which a hand brought the puck back to where it had crossed."""
         gone = (self._t - tried.left_t) / (tried.stop_t - tried.left_t)
         last = self._odds.shape[1] - 1
         steps = tried.shares_of_the_way(gone) * (tried.end - tried.start) / self._way * last

@@ -93,6 +93,12 @@ def test_a_die_beside_the_board_is_read_by_its_top_and_once(seed):
     assert not card.counts["invented"]
 
 
+def test_a_side_that_is_read_where_a_wide_lens_has_skewed_the_top_is_asked_about():
+    conditions = Conditions.random(3015006, mixture(3015006) - {"fan"})
+    counts = Scorer("billon", conditions, rough=True).play_match(plays=1).counts
+    assert (counts["asked"], counts["wrong"]) == (1, 0)
+
+
 def pips_of_one_colour(body, **conditions):
     game, table = watched(habits={"pips"}, size_px=(1280, 720), **conditions)
     faces = [plain_face(body) for _ in table.layout.pips]

@@ -3,6 +3,7 @@ from math import dist
 import cv2
 import pytest
 
+from tests.touchline.simulator.scoring import Scorer
 from tests.touchline.simulator.watched import Watched
 from tests.vision.games.billon.games import (
     CENTRE,
@@ -17,6 +18,7 @@ from tests.vision.games.billon.games import (
 )
 from tests.vision.seen import asked, hinted, labels
 from touchline.simulator.conditions import Conditions
+from touchline.simulator.habits import mixture
 from touchline.simulator.tracks import sliding
 from vision.games.billon.rim import SAME_COLOUR, colour_distance
 from vision.games.billon.tripwire import Tripwire
@@ -237,6 +239,11 @@ def test_a_repeated_frame_does_not_show_that_the_puck_lay_still_for_longer():
     tripwire, noisier = Tripwire(scene, CENTRE, 11), cv2.GaussianBlur(scene.frame.pixels, (3, 3), 0)
     assert not any(tripwire.is_tripped_by(Frame(noisier, scene.t + later_s)) for later_s in (0.03, 0.06))
     assert tripwire.undisturbed_t == scene.t + 0.03
+
+
+def test_a_push_that_pauses_on_the_way_is_no_flick_with_an_unseen_end():
+    conditions = Conditions.random(3015090, mixture(3015090) - {"fan"})
+    assert not Scorer("billon", conditions, rough=True).play_match(until_t=28).counts["invented"]
 
 
 def test_a_blast_through_the_corner_asks_which_line():
