@@ -28,6 +28,8 @@ ALIKE_SAMPLES = 20
 """So many samples count as one, since a flaw of the drawing spoils its neighbours too."""
 FOOT_ROUNDING_MM = 0.28
 """The foot of a wall is rounded and lies in its own shadow, so the wall shows this much narrower there."""
+THIN_MM = 2.0
+"""A puck that seems thinner may have a wall that does not show, and then stands nearer to the camera."""
 LEAST_ERROR_MM = 0.05
 """Added to twice the fit's own deviation. Together they hold four errors in five on simulated stops."""
 ROUNDS, STRIDE = 5, 1.6
@@ -113,7 +115,9 @@ class Band:
     def gauging(self, drawing: Array, error_mm: float) -> Gauging:
         found = _Drawing(*drawing.tolist())
         at = self.origin + complex(found.x, found.y)
-        return Gauging((at.real, at.imag), error_mm, found.radius_mm, exp(found.log_height))
+        height_mm = exp(found.log_height)
+        error_mm += abs(self.lean) * max(THIN_MM - height_mm, 0) / 2
+        return Gauging((at.real, at.imag), error_mm, found.radius_mm, height_mm)
 
     def misses(self, drawings: Array) -> Array:
         """In `MISFIT`s. At each heading the top has whatever colour fits best, as a coin's varies."""

@@ -3,9 +3,11 @@ from math import dist
 import numpy as np
 import pytest
 
+from tests.touchline.simulator.scoring import Scorer
 from tests.touchline.simulator.watched import Watched
 from tests.vision.games.billon.games import TO_FLICK, flick, watched
 from touchline.simulator.conditions import Conditions
+from touchline.simulator.habits import mixture
 from vision.games.billon.gauge import Gauge
 
 
@@ -42,6 +44,12 @@ def test_other_rests_help_to_place_a_grey_coin_whose_shadow_looks_like_its_wall(
         errors_mm.append((dist(alone.at_mm, at_mm), dist(helped.at_mm, at_mm)))
     alone_mm, helped_mm = np.max(errors_mm[2:], axis=0)
     assert helped_mm < 0.4 < alone_mm
+
+
+def test_a_coin_whose_wall_does_not_show_at_a_slant_scores_no_goal_from_the_rim():
+    conditions = Conditions.random(3018136, mixture(3018136) - {"fan"})
+    counts = Scorer("billon", conditions, rough=True).play_match(until_t=13.5).counts
+    assert (counts["false goals and fouls"], counts["wrong"], counts["asked"] > 0) == (0, 0, True)
 
 
 def test_a_thick_puck_at_a_slant_is_not_taken_for_a_wider_one():
