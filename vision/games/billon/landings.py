@@ -17,9 +17,7 @@ class RolledDie:
 class Landings:
     """Holds those that cannot be judged yet."""
 
-    def __init__(self, die_is_lost: bool = False) -> None:
-        """If `die_is_lost`, the next one that is read may be from a roll that has been tapped in."""
-        self._may_be_old = die_is_lost
+    def __init__(self) -> None:
         self.doubtful: Landing | None = None
         """The die may only have been moved aside or handed over."""
         self._early: Landing | None = None
@@ -32,7 +30,6 @@ class Landings:
 
     def keep_for_later(self, landing: Landing | None, puck_is_away: bool) -> None:
         """Call it in each frame in which no roll is awaited."""
-        self._may_be_old &= landing is None
         self._early, self.doubtful = self._latest(landing) if puck_is_away else None, None
 
     def forget_before(self, t: float) -> None:
@@ -50,7 +47,7 @@ class Landings:
         landing, self._early = self._latest(landing), None
         if landing is None:
             return None
-        is_thrown, self._may_be_old = landing.arrival is Arrival.THROWN and not self._may_be_old, False
+        is_thrown = landing.arrival is Arrival.THROWN
         if is_thrown or (landing.turned and landing.arrival is Arrival.UNWATCHED):
             self.doubtful = None
             return RolledDie(landing, is_thrown or blind_s < BLINK_S)

@@ -126,8 +126,7 @@ class BillonWatcher(Watcher):
 
     def _start_afresh(self, scene: Scene) -> None:
         """Someone has tapped, and so has dealt with whatever was pending."""
-        self._disagreement = self._nudge = None
-        self._landings = Landings(die_is_lost=self._die is not None and self._die.taken_t is not None)
+        self._disagreement, self._nudge, self._landings = None, None, Landings()
         self._waiting_flicks, self._lull.played_t = [], scene.t
         if scene.interrupted and self._die:
             self._die.forget()
