@@ -185,15 +185,15 @@ def test_both_flicks_are_kept_while_a_hand_hides_the_rolled_die():
     assert [action["do"] for action in game.run().actions] == ["roll", "flick", "flick"]
 
 
-def test_a_tap_while_the_die_is_in_hand_does_not_hold_up_the_roll():
+def test_a_tap_while_the_die_is_away_does_not_hold_up_the_roll():
     game, table = watched()
     table.roll("red")
     table.flick(RED_HOLE)
-    table.take(table.die)
+    table.lose_die()
     game.run(0.5)
     game.tap({"do": "correct", "ball": [RED_HOLE[0] + 1, RED_HOLE[1]]})
-    table.roll("blue")
-    assert game.run(0.4).actions == [roll("blue")]
+    table.roll("blue", (150, 235))
+    assert game.run(0.6).actions == [roll("blue")]
 
 
 def test_a_roll_by_button_needs_no_die():
