@@ -201,13 +201,16 @@ class DieReader:
         return max(LIKE_A_DIE, last - (RIVALS_WITHIN if self.lies_still(scene.t) else within))
 
     def _may_have_stayed(self, scene: Scene, sighting: Sighting, newcomer: Newcomer) -> bool:
-        """Its place was never seen bare; or it lies just as it did, where the light can make it seem gone."""
-        if not (self._lying and self._is_at_its_place(newcomer)):
+        """Its place does not show it gone; or it lies just as it did, where light can make it seem so."""
+        if not (self._lying and self._face and self._is_at_its_place(newcomer)):
             return False
         is_as_it_lay = (
             sighting.kind == self._lying.kind and dist(sighting.at_mm, self._lying.at_mm) < SAME_PLACE_MM
         )
-        return self.taken_t is None or (is_as_it_lay and scene.is_unclear(newcomer.patch.shown_mm))
+        is_there = self.lies_still(scene.t) or (
+            self.taken_t is None and scene.covered(self._face.shown_mm, 0)
+        )
+        return is_there or (is_as_it_lay and scene.is_unclear(newcomer.patch.shown_mm))
 
     def _landed(self, scene: Scene, sighting: Sighting, newcomer: Newcomer) -> Landing | None:
         before, arrival = self._lying, newcomer.arrival
