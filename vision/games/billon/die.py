@@ -8,16 +8,10 @@ from statistics import median
 
 from referee.board import Piece
 from referee.geometry import Point
-from vision.games.billon.newcomers import (
-    MEMORY_S,
-    SAME_THING,
-    STANDS_OUT,
-    UNMOVED,
-    Arrival,
-    Newcomer,
-    Newcomers,
-)
+from vision.games.billon.explanations import CLEAR_LEAD
+from vision.games.billon.newcomers import MEMORY_S, SAME_THING, STANDS_OUT, UNMOVED, Newcomer, Newcomers
 from vision.games.billon.patches import Patch
+from vision.games.billon.throws import Arrival, Way, lead_of_a_throw
 from vision.scene import Scene
 from vision.sighting import Sighter, Sighting
 
@@ -59,13 +53,18 @@ class Landing:
     sighting: Sighting | None
     """None if it cannot be read, as when it is cocked."""
     at_mm: Point
-    arrival: Arrival
+    lead: float
+    """Of a throw over any other way of coming to lie so, as a logarithm of odds."""
     turned: bool
     """It is known to show another face than before."""
     left_t: float
     stop_t: float
     is_plain: bool = True
     """False if the face may be a side, or fits much worse than this die's faces usually do."""
+
+    @property
+    def is_a_throw(self) -> bool:
+        return self.lead > CLEAR_LEAD
 
 
 class DieReader:
@@ -117,6 +116,11 @@ class DieReader:
         """Where it lies, unless it has been taken."""
         return self._lying.at_mm if self._lying and self.taken_t is None else None
 
+    @property
+    def may_have_been_thrown(self) -> bool:
+        """It has been taken, and something like it has flown since."""
+        return self.taken_t is not None and self._newcomers.flew_t > self.taken_t
+
     def lies_still(self, t: float) -> bool:
         """Whether the frame of that time shows it where it was last read."""
         return self._there_t == t
@@ -166,7 +170,9 @@ class DieReader:
         newcomer.tries += 1
         view, patch = scene.view, newcomer.patch
         may_be_a_plain_die = self._face is None and newcomer.tries == TRIES
-        smooth = self._smooth / (newcomer.tries if newcomer.arrival is Arrival.THROWN else 1)
+        smooth = self._smooth / (
+            newcomer.tries if newcomer.arrival in (Arrival.ALONE, Arrival.TUMBLING) else 1
+        )
         if patch.again_in(scene.picture, scene).texture < smooth and not may_be_a_plain_die:
             return None
         x, y = view.to_mm(view.to_px(patch.shown_mm), self._side_mm / 2).tolist()
@@ -191,8 +197,8 @@ class DieReader:
             newcomer.stands_out > STANDS_OUT[False]
             and patch.contrast > patch.again_in(scene.empty, scene).contrast / 2
         )
-        if newcomer.arrival is Arrival.THROWN and is_a_thing and not self._is_at_its_place(newcomer):
-            return Landing(None, (x, y), Arrival.THROWN, True, self.taken_t, newcomer.stop_t)
+        if newcomer.arrival is Arrival.ALONE and is_a_thing and not self._is_at_its_place(newcomer):
+            return Landing(None, (x, y), inf, True, self.taken_t, newcomer.stop_t)
         return None
 
     def _least_confidence(self, scene: Scene, shown_mm: Point) -> float:
@@ -200,38 +206,32 @@ class DieReader:
         last = self._lying.confidence if self._lying else 0
         return max(LIKE_A_DIE, last - (RIVALS_WITHIN if self.lies_still(scene.t) else within))
 
-    def _may_have_stayed(self, scene: Scene, sighting: Sighting, newcomer: Newcomer) -> bool:
-        """Its place does not show it gone; or it lies just as it did, where light can make it seem so."""
-        if not (self._lying and self._face and self._is_at_its_place(newcomer)):
-            return False
-        is_as_it_lay = (
-            sighting.kind == self._lying.kind and dist(sighting.at_mm, self._lying.at_mm) < SAME_PLACE_MM
+    def _way(self, scene: Scene, sighting: Sighting, newcomer: Newcomer) -> Way:
+        if (before := self._lying) is None:
+            has_come_since = newcomer.stop_t > self._watched_t + MEMORY_S
+            return Way.AWAY if newcomer.is_new else Way.SHIFTED if has_come_since else Way.STIRRED
+        on_the_board_mm = dist(sighting.at_mm, before.at_mm)
+        on_the_table_mm = dist(sighting.at_px, before.at_px) / scene.view.px_per_mm
+        # Where only one of the two distances has grown, it is the board or the camera that has moved.
+        way_mm = min(on_the_board_mm, on_the_table_mm)
+        if way_mm > FARTHEST_KNOCK_MM:
+            return Way.AWAY
+        if newcomer.stop_t - self._there_t < SHORTEST_THROW_S:
+            return Way.STIRRED
+        # Either of those, or a doubtful light, makes the place of a die that has not moved seem bare.
+        may_seem_bare = abs(on_the_board_mm - on_the_table_mm) > SAME_PLACE_MM or (
+            way_mm < SAME_PLACE_MM
+            and sighting.kind == before.kind
+            and scene.is_unclear(newcomer.patch.shown_mm)
         )
-        is_there = self.lies_still(scene.t) or (
-            self.taken_t is None and scene.covered(self._face.shown_mm, 0)
-        )
-        return is_there or (is_as_it_lay and scene.is_unclear(newcomer.patch.shown_mm))
+        if newcomer.is_new and self.taken_t is not None and (way_mm > MOVED_MM or not may_seem_bare):
+            return Way.AWAY
+        return Way.SHIFTED if way_mm > MOVED_MM else Way.STIRRED
 
     def _landed(self, scene: Scene, sighting: Sighting, newcomer: Newcomer) -> Landing | None:
-        before, arrival = self._lying, newcomer.arrival
-        left_t = self._there_t
-        turned = before is not None and sighting.kind != before.kind
-        if before is None:
-            moved = newcomer.is_new or newcomer.stop_t > self._watched_t + MEMORY_S
-        else:
-            on_the_board_mm = dist(sighting.at_mm, before.at_mm)
-            on_the_table_mm = dist(sighting.at_px, before.at_px) / scene.view.px_per_mm
-            came_back = newcomer.is_new and self.taken_t is not None
-            # Where only one of the two distances has grown, it is the board or the camera that has moved.
-            moved = min(on_the_board_mm, on_the_table_mm) > MOVED_MM or (
-                came_back and abs(on_the_board_mm - on_the_table_mm) < SAME_PLACE_MM
-            )
-        if arrival is Arrival.AMID_MOVEMENT:
-            # A die that is only moved aside mostly keeps its face.
-            arrival = Arrival.THROWN if turned else Arrival.BY_HAND
-        is_near = before is None or dist(sighting.at_mm, before.at_mm) < FARTHEST_KNOCK_MM
-        knocked = arrival is Arrival.THROWN and is_near and newcomer.stop_t - left_t < SHORTEST_THROW_S
-        has_left = moved and not self._may_have_stayed(scene, sighting, newcomer)
+        """Takes the die to lie so. That is news if it has turned, or may have been thrown."""
+        turned, left_t = sighting.kind != self._lying.kind if self._lying else None, self._there_t
+        lead = lead_of_a_throw(newcomer.arrival, self._way(scene, sighting, newcomer), turned)
         self._confidences.append(sighting.confidence)
         is_plain = sighting.confidence > min(PLAINLY_A_DIE, median(self._confidences) - USUAL_WITHIN)
         self._side_mm = self._newcomers.side_mm = max(sighting.size_mm)
@@ -239,8 +239,6 @@ class DieReader:
         x, y = scene.view.to_mm(sighting.at_px).tolist()
         self._face = Patch.cut(scene.picture, scene, (x, y), self._side_mm)
         self._smooth = min(self._smooth, PLAINER_FACE * self._face.texture)
-        if not (turned or (moved and not knocked)):
+        if not turned and lead < -CLEAR_LEAD:
             return None
-        if arrival is Arrival.THROWN and not has_left:
-            arrival = Arrival.BY_HAND
-        return Landing(sighting, sighting.at_mm, arrival, turned, left_t, newcomer.stop_t, is_plain)
+        return Landing(sighting, sighting.at_mm, lead, bool(turned), left_t, newcomer.stop_t, is_plain)

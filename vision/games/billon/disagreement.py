@@ -5,6 +5,7 @@ from math import dist
 from typing import Any
 
 from referee.billon.layout import BillonLayout
+from referee.billon.rules import Billon
 from referee.geometry import Point, inside, other
 from referee.inputs import Json
 from referee.match import Match
@@ -23,7 +24,12 @@ class Disagreement:
     say: Message
     move: Move | None = None
     """The move that caused it, unless it was the referee who moved."""
-    asked: bool = False
+    asked_mm: Point | None = None
+    """Where the puck lay when the players were asked."""
+
+    def was_asked(self, at_mm: Point) -> bool:
+        """A puck that has come to lie in another wrong place is asked about anew."""
+        return self.asked_mm is not None and dist(at_mm, self.asked_mm) < ON_THE_SPOT_MM
 
 
 def is_on_the_spot(at_mm: Point, match: Match[Any]) -> bool:
@@ -52,9 +58,12 @@ def which_is_right(match: Match[Any], rest: Fix, move: Move | None, has_rolled: 
     answers = [put_back]
     if match.state.awaiting == "flick":
         flick = Answer(wording.WAS_A_FLICK, (flick_to(rest.at_mm, match.state.ball, layout),))
-        restart = as_restart(rest.at_mm, match.state.ball, layout)
+        restart = (
+            as_restart(rest.at_mm, match.state.ball, layout) if inside(rest.at_mm, layout.pitch_mm) else flick
+        )
         goal = _goal(match) if dist(rest.at_mm, layout.centre_mm) < SHORTEST_MM else None
-        answers += [flick, *filter(None, (restart or goal, _as_second(flick, match)))]
+        others = restart or goal, _as_second(flick, match)
+        answers += [flick, *(one for one in others if one and one is not flick)]
         # A hand that brings the puck to a restart's place has taken the last flick to be out.
         guess = put_back if move is None else flick if move.best.how.is_a_flick else restart or put_back
         answers.sort(key=lambda answer: answer is not guess)
@@ -102,11 +111,9 @@ def where_is_it(match: Match[Any], rest: Fix, t: float, likeliest: Move | None) 
         glimpsed_mm = likeliest.ends_mm(How.FLICKED_OUT)[:1] if likeliest else []
         outs += [flick_to(end_mm, rest.at_mm, layout) for end_mm in glimpsed_mm]
         # A slide that was glimpsed says better where it crossed its line.
-        by_line = {label_of(out, layout).code: Answer(label_of(out, layout), (out,)) for out in outs}
-        answers += by_line.values()
-        goal = _goal(match)  # It may have been snatched from there unseen.
-        if any(call.call == "goal" for call in match.play(*goal.actions).calls):
-            answers.append(goal)
+        answers += {(label := label_of(out, layout)).code: Answer(label, (out,)) for out in outs}.values()
+        if isinstance(match.rules, Billon) and match.rules.may_shoot(match.state):
+            answers.append(_goal(match))  # It may have been snatched from there unseen.
     evidence = Evidence(rest.t - 1, min(t, rest.t + 2), rest.at_mm)
     return Question(wording.DISAGREE, tuple(answers), evidence, about_the_table=True)
 
@@ -116,10 +123,13 @@ def does_it_count(match: Match[Any], move: Move, playing_on: bool) -> Question:
     accept = _accept(onto(move.start.at_mm, match.rules.layout.pitch_mm))
     before = (accept,) if match.state.period == "play" else ()
     reading = judge(move, match.after(before))
-    flicks = reading.guess
-    answers = Answer(wording.PUT_BACK), Answer(wording.COUNT_IT, (*before, *flicks))
+    answers = [Answer(wording.PUT_BACK), Answer(wording.COUNT_IT, (*before, *reading.guess))]
     answers = answers[::-1] if playing_on else answers
-    return Question(wording.WRONG_PLACE, answers, reading.evidence, about_the_table=not playing_on)
+    # What brought the puck there may have been a flick that passed for a push, or was not seen.
+    first = flick_to(move.start.at_mm, match.state.ball, match.rules.layout)
+    if (between := match.after((first,))).state.awaiting == "flick" and "rest_mm" in first:
+        answers.append(Answer(wording.TWO_FLICKS, (first, *judge(move, between).guess)))
+    return Question(wording.WRONG_PLACE, tuple(answers), reading.evidence, about_the_table=not playing_on)
 
 
 def as_restart(at_mm: Point, from_mm: Point, layout: BillonLayout) -> Answer | None:

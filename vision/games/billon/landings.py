@@ -1,17 +1,11 @@
 """Which of the die's landings are rolls."""
 
-from dataclasses import dataclass, replace
-from math import dist, inf
+from dataclasses import replace
+from math import inf
 
-from vision.games.billon.die import USUAL_SIDE_MM, Landing
-from vision.games.billon.newcomers import Arrival
-from vision.games.billon.weighing import BLINK_S
-
-
-@dataclass(frozen=True)
-class RolledDie:
-    landing: Landing
-    is_sure: bool
+from vision.games.billon.die import Landing
+from vision.games.billon.explanations import CLEAR_LEAD
+from vision.games.billon.throws import FLICKED_NEXT
 
 
 class Landings:
@@ -26,7 +20,7 @@ class Landings:
 
     @property
     def was_thrown_early(self) -> bool:
-        return self._early is not None and self._early.arrival is Arrival.THROWN
+        return self._early is not None and self._early.is_a_throw
 
     def keep_for_later(self, landing: Landing | None, puck_is_away: bool) -> None:
         """Call it in each frame in which no roll is awaited."""
@@ -42,26 +36,30 @@ class Landings:
         latest = landing or self._early
         return latest if latest and latest.stop_t >= self._flicked_t else None
 
-    def roll(self, landing: Landing | None, blind_s: float) -> RolledDie | None:
-        """Call it in each frame in which a roll is awaited. `blind_s` is the latest gap between frames."""
+    def roll(self, landing: Landing | None) -> Landing | None:
+        """Call it in each frame in which a roll is awaited."""
         landing, self._early = self._latest(landing), None
-        if landing is None:
-            return None
-        is_thrown = landing.arrival is Arrival.THROWN
-        if is_thrown or (landing.turned and landing.arrival is Arrival.UNWATCHED):
+        if landing and landing.is_a_throw:
             self.doubtful = None
-            return RolledDie(landing, is_thrown or blind_s < BLINK_S)
-        first = self.doubtful
-        if first and (not landing.turned or dist(first.at_mm, landing.at_mm) < USUAL_SIDE_MM):
-            # It has been moved aside or fiddled with since. The first face stands.
-            landing = replace(first, at_mm=landing.at_mm, stop_t=landing.stop_t)
-        self.doubtful = landing
+            return landing
+        if landing:
+            self.doubtful = _either(self.doubtful, landing) if self.doubtful else landing
         return None
 
-    def settle(self, flicked: bool, overdue_t: float) -> RolledDie | None:
-        """A flick shows that a doubtful landing was a roll. One from before `overdue_t` is asked about."""
+    def settle(self, flicked: bool, overdue_t: float) -> Landing | None:
+        """The doubtful landing, once a flick speaks for it or if it is from before `overdue_t`."""
         landing = self.doubtful
         if not (landing and (flicked or landing.stop_t < overdue_t)):
             return None
         self.doubtful = None
-        return RolledDie(landing, flicked)
+        if not flicked:
+            return landing
+        # Players who flick on go by a new face, however it came up.
+        return replace(landing, lead=inf if landing.turned else landing.lead + FLICKED_NEXT)
+
+
+def _either(first: Landing, second: Landing) -> Landing:
+    """One of two may have been a roll. The first stands, unless the second is clearly likelier."""
+    likelier = second if second.lead > first.lead + CLEAR_LEAD / 2 else first
+    is_plain = likelier.is_plain and not second.turned
+    return replace(likelier, at_mm=second.at_mm, stop_t=second.stop_t, is_plain=is_plain)

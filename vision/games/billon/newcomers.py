@@ -2,7 +2,6 @@
 
 from collections import deque
 from dataclasses import dataclass
-from enum import Enum, auto
 from math import dist, inf, radians, tan
 
 import cv2
@@ -12,11 +11,12 @@ from referee.geometry import Point, inside
 from vision.games.billon.glimpses import find_glimpses, stirred_cells
 from vision.games.billon.patches import Patch
 from vision.games.billon.spots import spotted_places
+from vision.games.billon.throws import Arrival
 from vision.locating.view import Array
 from vision.scene import Scene
 from vision.scene.hands import FINGERTIP_MM2
 
-SETTLE_S = 0.1
+SETTLE_S = 0.09
 """A die that lies still this long has stopped; a tumbling one rests on a face for less."""
 SCAN_EVERY_S = (0.18, 0.09)
 """How often what has moved clear of hands is looked over: with the die in place, and with it away."""
@@ -35,22 +35,16 @@ STANDS_OUT = (3.0, 0.6)
 white die on a white table has about 0.8."""
 SAME_THING, UNMOVED = 0.85, 0.95
 """The least `Patch.likeness` of a thing that nobody has touched, and of one that has not moved at all."""
+FLYING = 2.0
+"""The least `alone` times `contrast` of a die on its way. Most stray fingertips have less."""
+LAST_TUMBLES_S, LAST_TUMBLES_MM = 0.25, 50.0
+"""A thrown die covers no more than this way in this time before it stops."""
 BUMP_MM = 40.0
 """How far a bumped board may slide."""
 GLIMPSE_RADIUS = 0.7
 """As a share of the die's side: its top with a little of its shadow. A slanting camera sees its walls too."""
 _FLAT_FACE = np.ones((7, 7), np.uint8)
 """In cells. The middle of a white die on white paper does not seem to move."""
-
-
-class Arrival(Enum):
-    THROWN = auto()
-    BY_HAND = auto()
-    """A hand left it as it came to rest: it was put down, or it rolled under that hand."""
-    AMID_MOVEMENT = auto()
-    """Something moved beside it then: a hand that does not show, one that passed by, or the light."""
-    UNWATCHED = auto()
-    """It lay there when the camera found the board."""
 
 
 @dataclass(eq=False)
@@ -72,12 +66,19 @@ class Newcomers:
         self._known: list[Newcomer] = []
         self._thrown: list[Newcomer] = []
         """Those lately seen clear of any hand. One may be hidden again before it can be read."""
+        self._flights: deque[tuple[float, Point]] = deque(maxlen=HANDS_KEPT)
+        """When and where something like the die was lately glimpsed clear of hands, while it was away."""
         self._hands: deque[tuple[float, Array]] = deque(maxlen=HANDS_KEPT)
         self._tables: deque[tuple[float, Array]] = deque()
         """The last moments' masks of hands, and pictures of the settled table."""
         self._t = self._woke_t = self._scanned_t = self._surveyed_t = -inf
         self._in_place_t = -inf
         """When the die was last thought to lie where it was read."""
+
+    @property
+    def flew_t(self) -> float:
+        """When something was last glimpsed that may have been the die on its way."""
+        return self._flights[-1][0] if self._flights else -inf
 
     def remember(self, scene: Scene) -> None:
         """Call it for every frame."""
@@ -103,21 +104,21 @@ class Newcomers:
         self._thrown = [
             one
             for one in dict.fromkeys([*self._thrown, *self._known])
-            if one.arrival is Arrival.THROWN and scene.t - one.stop_t < MEMORY_S
+            if one.arrival is Arrival.ALONE and scene.t - one.stop_t < MEMORY_S
         ]
         self._t = scene.t
         return [one for one in self._known if scene.t - one.stop_t >= SETTLE_S]
 
     def _arrival(self, scene: Scene, at_mm: Point, stop_t: float, is_new: bool) -> Arrival:
         if not is_new:
-            return Arrival.UNWATCHED if stop_t < self._woke_t + MEMORY_S else Arrival.BY_HAND
+            return Arrival.UNWATCHED if stop_t < self._woke_t + MEMORY_S else Arrival.AT_A_HAND
         lay_there = (
             one.patch
             for one in self._thrown
             if 0 < stop_t - one.stop_t < MEMORY_S and dist(one.patch.shown_mm, at_mm) < self.side_mm / 2
         )
         if any(patch.likeness(scene.picture, scene, 1) > SAME_THING for patch in lay_there):
-            return Arrival.THROWN
+            return Arrival.ALONE
         return self._by_what_moved(scene, at_mm, stop_t)
 
     def _is_unmoved(self, scene: Scene, newcomer: Newcomer) -> bool:
@@ -139,6 +140,8 @@ class Newcomers:
         backdrop = cv2.copyTo(scene.picture, is_old, behind.copy())
         for glimpse in find_glimpses(scene, backdrop, cells, radius_mm, STANDS_OUT[die_is_away]):
             stands_out = glimpse.alone * glimpse.contrast
+            if die_is_away and stands_out > FLYING and glimpse.alone >= ALONE and not glimpse.touched:
+                self._flights.append((scene.t, glimpse.shown_mm))
             if stands_out > STANDS_OUT[die_is_away] and glimpse.alone >= (
                 BESIDE_A_HAND if die_is_away else ALONE
             ):
@@ -164,9 +167,8 @@ class Newcomers:
         stop_t, before = patch.stirred_t(scene), self._tables[0][1]
         is_new = scene.t - stop_t < MEMORY_S and patch.likeness(before, scene, slack) < SAME_THING
         arrival = self._arrival(scene, at_mm, stop_t, is_new)
-        tries = (not is_alone or arrival is Arrival.BY_HAND) + (
-            not is_new and arrival is not Arrival.UNWATCHED
-        )
+        is_unlikely = arrival is Arrival.AT_A_HAND or not (is_alone or arrival is Arrival.TUMBLING)
+        tries = is_unlikely + (not is_new and arrival is not Arrival.UNWATCHED)
         self._known.append(Newcomer(patch, stands_out, stop_t, is_new, arrival, tries))
 
     def _by_what_moved(self, scene: Scene, at_mm: Point, stop_t: float) -> Arrival:
@@ -178,8 +180,12 @@ class Newcomers:
         apart = np.min([grid.distances_mm(cells, tuple(place)) for place in axis_mm], axis=0) / side_mm
         stirred = (apart > AROUND[0]) & (apart < AROUND[1]) & (scene.moved_t[cells] >= stop_t)
         if np.count_nonzero(stirred) * grid.cell_mm**2 < FINGERTIP_MM2 / 4:
-            return Arrival.THROWN
+            return Arrival.ALONE
+        if any(
+            0 < stop_t - t < LAST_TUMBLES_S and dist(at, at_mm) < LAST_TUMBLES_MM for t, at in self._flights
+        ):
+            return Arrival.TUMBLING
         is_touched = any(
             hands[cells][apart < 1].any() for t, hands in self._hands if t > stop_t - 2 * SETTLE_S
         )
-        return Arrival.BY_HAND if is_touched else Arrival.AMID_MOVEMENT
+        return Arrival.AT_A_HAND if is_touched else Arrival.AMID_MOVEMENT

@@ -45,6 +45,8 @@ def judge(move: Move, match: Match[Any]) -> Proposal | Question:
         ask, error_mm = wording.CLOSE_CALL, _doubt_mm(move.rest, layout)
         is_sure = move.lead > GOAL_LEAD or not layout.goal_at(move.rest.at_mm)
         readings = [_flick_along(best, at_mm, layout) for at_mm in _about(move.rest.at_mm, error_mm)]
+        if best.score < WELL_SEEN:  # Its bounce may rest on one fix of something else.
+            readings.insert(0, flick_to(move.rest.at_mm, move.start.at_mm, layout))
     else:
         ends = [
             (one, at_mm) for one in _outermost(move.flicks) for at_mm in _about(one.path_mm[-1], one.aside_mm)

@@ -15,24 +15,26 @@ DOUBTFUL_MARGIN = 0.15
 """Two faces that fit the die more nearly alike than this are both offered."""
 
 
-def judge_roll(landing: Landing, faces: Sequence[str], surely_thrown: bool) -> Proposal | Question:
+def judge_roll(landing: Landing, faces: Sequence[str]) -> Proposal | Question:
     sighting = landing.sighting
     evidence = Evidence(max(landing.left_t, landing.stop_t - REPLAY_S), landing.stop_t + 0.5, landing.at_mm)
     if sighting is None:
-        answers = Answer(wording.ROLL_AGAIN), *(_shows(colour) for colour in dict.fromkeys(faces))
-        return Question(wording.DIE_UNREADABLE, answers, evidence)
+        return Question(wording.DIE_UNREADABLE, _again_or_any(faces), evidence)
     kinds = [sighting.kind]
     if sighting.margin < DOUBTFUL_MARGIN and sighting.runner_up:
         kinds.append(sighting.runner_up)
     colours = [kind.removeprefix(PREFIX) for kind in kinds]
-    readings = [
-        _shows(colour) for colour in dict.fromkeys(colours if landing.is_plain else (*colours, *faces))
-    ]
-    if len(readings) == 1 and surely_thrown:
-        return Proposal(readings[0].actions[0], evidence)
-    # A die that is only moved aside mostly keeps its face.
-    readings.insert(len(readings) if surely_thrown or landing.turned else 0, Answer(wording.NO_ROLL))
-    return Question(wording.WHICH_COLOUR, tuple(readings), evidence)
+    if len(colours) == 1 and landing.is_plain and landing.is_a_throw:
+        return Proposal(_shows(colours[0]).actions[0], evidence)
+    # Every colour is offered, as fingers may have turned the die before it could be read.
+    answers = [_shows(colour) for colour in dict.fromkeys((*colours, *faces))]
+    answers.insert(len(answers) if landing.lead > 0 or landing.turned else 0, Answer(wording.NO_ROLL))
+    return Question(wording.WHICH_COLOUR, tuple(answers), evidence)
+
+
+def where_is_the_die(taken_t: float, faces: Sequence[str]) -> Question:
+    """For a die that seemed to be thrown, and has not been found since."""
+    return Question(wording.DIE_UNSEEN, _again_or_any(faces), Evidence(taken_t, taken_t + REPLAY_S))
 
 
 def which_roll_was_missed(flicks: Sequence[Move], match: Match[Any]) -> Question:
@@ -47,6 +49,10 @@ def which_roll_was_missed(flicks: Sequence[Move], match: Match[Any]) -> Question
                 actions += reading.guess
         answers.append(Answer(shown.label, actions))
     return Question(wording.ROLL_MISSED, tuple(answers), reading.evidence, about_the_table=True)
+
+
+def _again_or_any(faces: Sequence[str]) -> tuple[Answer, ...]:
+    return Answer(wording.ROLL_AGAIN), *(_shows(colour) for colour in dict.fromkeys(faces))
 
 
 def _shows(colour: str) -> Answer:

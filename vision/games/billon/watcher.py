@@ -25,7 +25,7 @@ from vision.games.billon.lull import Lull
 from vision.games.billon.moves import GONE_S, SHORTEST_MM, Move
 from vision.games.billon.pitch import ON_THE_SPOT_MM, REACH_MM
 from vision.games.billon.readings import is_close, judge
-from vision.games.billon.rolls import judge_roll, which_roll_was_missed
+from vision.games.billon.rolls import judge_roll, where_is_the_die, which_roll_was_missed
 from vision.games.billon.tracker import Tracker
 from vision.games.billon.tripwire import Tripwire
 from vision.reports import Frame, Hint, Proposal, Question, Report
@@ -36,8 +36,8 @@ ANY_COIN = Piece(kind="puck", diameter_mm=22, height_mm=2)
 """For a board that names no puck."""
 DIE_HIDDEN_S = 1.5
 """How long a flicking hand may hide a rolled die before anyone is told to roll first."""
-IDLE_INTERVAL_S = 0.115
-"""Eight frames a second are enough while neither the puck nor the die is about to stop."""
+ROLLING_INTERVAL_S, IDLE_INTERVAL_S = 0.045, 0.115
+"""Twenty frames a second are enough to time a die's stop, and eight while nothing is about to stop."""
 
 Event = Proposal | Question
 
@@ -64,21 +64,22 @@ class BillonWatcher(Watcher):
         self._flicks_astray = 0
         self._in_order = False
         self._state: Any = None
-        self._t = self._blind_s = 0.0
+        self._asked_for_die_t: float | None = None
+        """When the die that has been asked for was taken."""
 
     def watch(self, scene: Scene, match: Match[Any]) -> Report:
         if scene.interrupted:
-            self._blind_s, self._lull.played_t = scene.t - self._t, scene.t
+            self._lull.played_t = scene.t
         if match.state != self._state:
             self._start_afresh(scene)
         self._lull.note_hands(scene, match, is_ruled_on=not self._waiting_flicks)
         events: list[Event] = []
-        for step in (self._follow_puck, self._read_die, self._catch_up, self._reconcile):
+        for step in (self._follow_puck, self._read_die, self._catch_up, self._reconcile, self._miss_die):
             if event := step(scene, match):
                 events.append(event)
                 match = match.after(Report((event,)).actions)
                 self._lull.played_t = scene.t
-        self._state, self._t = match.state, scene.t
+        self._state = match.state
         self._set_the_pace(scene, match)
         if not (events or self.needs_every_frame or self._die_is_rolling(match)):
             self._tracker.study(scene)
@@ -109,7 +110,7 @@ class BillonWatcher(Watcher):
         self._tripwire = self._tracker.tripwire(scene) if is_due else None
         self.glances = self._tripwire is not None
         self.needs_every_frame = is_due and self._may_be_sliding(scene, match)
-        self.slow_interval_s = Watcher.slow_interval_s if self._die_is_rolling(match) else IDLE_INTERVAL_S
+        self.slow_interval_s = ROLLING_INTERVAL_S if self._die_is_rolling(match) else IDLE_INTERVAL_S
 
     def _die_is_rolling(self, match: Match[Any]) -> bool:
         return match.state.awaiting == "roll" and self._die is not None and self._die.at_mm is None
@@ -141,19 +142,19 @@ class BillonWatcher(Watcher):
         if match.state.awaiting == "flick":
             self._landings.forget_before(move.best.left_t)
             return self._moved(scene, move, match)
-        self._wait_for_the_roll(move, earlier, match)
+        self._wait_for_the_roll(self._tracker.gauged(scene, move) if move.flicks else move, earlier, match)
         return None
 
     def _wait_for_the_roll(self, move: Move, earlier: list[Move], match: Match[Any]) -> None:
         from_the_spot, ball = is_on_the_spot(move.start.at_mm, match), match.state.ball
         was_put_back = move.rest and dist(move.rest.at_mm, ball) < dist(move.start.at_mm, ball)
-        if from_the_spot and not was_put_back:
+        if earlier and move.flicks and not (move.rest and was_put_back and is_back(move.rest.at_mm, match)):
+            self._waiting_flicks = [*earlier, move]
+        elif from_the_spot and not was_put_back:
             self._disagreement = Disagreement(
                 rulebook.ROLL_FIRST if move.best.how.is_a_flick else wording.PUT_HERE, move
             )
             self._waiting_flicks = [move] if move.flicks else []
-        elif earlier and move.flicks:
-            self._waiting_flicks = [*earlier, move]
 
     def _moved(self, scene: Scene, move: Move, match: Match[Any]) -> Event | None:
         """For a match that awaits a flick."""
@@ -171,7 +172,7 @@ class BillonWatcher(Watcher):
             self._disagreement = Disagreement(wording.NOT_A_FLICK, move)
             return None
         question = which_is_right(match, move.rest, move)
-        self._disagreement = None if question.guess else Disagreement(wording.PUT_HERE, move, True)
+        self._disagreement = None if question.guess else Disagreement(wording.PUT_HERE, move, move.rest.at_mm)
         return question
 
     def _flicked(self, move: Move, match: Match[Any]) -> Event | None:
@@ -182,7 +183,7 @@ class BillonWatcher(Watcher):
         if move.rest is None or is_on_the_spot(move.rest.at_mm, match):
             return None  # Slid back to its place, or to the player whose turn it is.
         self._flicks_astray += 1
-        self._disagreement = Disagreement(wording.PUT_HERE, asked=True)
+        self._disagreement = Disagreement(wording.PUT_HERE, asked_mm=move.rest.at_mm)
         return does_it_count(match, move, playing_on=self._flicks_astray > 1)
 
     def _read_die(self, scene: Scene, match: Match[Any]) -> Event | None:
@@ -196,12 +197,23 @@ class BillonWatcher(Watcher):
         if match.state.awaiting != "roll":
             self._landings.keep_for_later(landing, bool(self._nudge) or not self._lies_in_place(match))
             return None
-        flicks, roll = self._waiting_flicks, self._landings.roll(landing, self._blind_s)
+        flicks, roll = self._waiting_flicks, self._landings.roll(landing)
         if not roll and self._die.at_mm:
             roll = self._landings.settle(bool(flicks), self._lull.flick_overdue_t(scene))
-        if roll and flicks and flicks[0].best.left_t < roll.landing.left_t:
+        if roll and flicks and flicks[0].best.left_t < roll.left_t:
             self._waiting_flicks = []  # The flick did come before the roll.
-        return judge_roll(roll.landing, self._layout.die, roll.is_sure) if roll else None
+        return judge_roll(roll, self._layout.die) if roll else None
+
+    def _miss_die(self, scene: Scene, match: Match[Any]) -> Event | None:
+        """Asks, once, for a die that was thrown and has not been found. A flick brings another question."""
+        die = self._die
+        if not (die and die.taken_t and die.may_have_been_thrown) or match.state.awaiting != "roll":
+            return None
+        is_overdue = self._lull.is_throw_overdue(scene.t, die.taken_t) and self._lull.puck_rests(scene)
+        if die.taken_t == self._asked_for_die_t or self._disagreement or not is_overdue:
+            return None
+        self._asked_for_die_t = die.taken_t
+        return where_is_the_die(die.taken_t, self._layout.die)
 
     def _catch_up(self, scene: Scene, match: Match[Any]) -> Event | None:
         """The flicking hand may hide a die that has only just stopped: the flick follows once it is read."""
@@ -221,16 +233,20 @@ class BillonWatcher(Watcher):
                 return None
             nudge, self._nudge = self._nudge, None
             return which_is_right(match, rest, nudge, has_rolled=True)
-        if not (tracker.lies_still or self._waiting_flicks or (in_place and tracker.has_vanished(scene))):
+        if not (
+            self._waiting_flicks
+            or (tracker.has_vanished(scene) if in_place else self._lull.puck_rests(scene))
+        ):
             return None
         disagreement = self._disagreement = self._disagreement or Disagreement(wording.PUT_HERE)
-        is_overdue = self._lull.is_puck_overdue(scene.t, rest.t if rest and in_place else -inf, match)
+        is_overdue = self._lull.is_puck_overdue(scene, rest.t if rest and in_place else -inf, match)
         has_rolled = (
             tracker.lies_still and match.state.awaiting == "flick" and self._landings.was_thrown_early
         )
-        if disagreement.asked or not (has_rolled or is_overdue):
+        at_mm = rest.at_mm if rest else disagreement.asked_mm or match.state.ball
+        if disagreement.was_asked(at_mm) or not (has_rolled or is_overdue):
             return None
-        disagreement.asked = True
+        disagreement.asked_mm = at_mm
         if self._waiting_flicks:
             return which_roll_was_missed(self._waiting_flicks, match)
         assert rest

@@ -11,7 +11,6 @@ from touchline.simulator.picture.props import paint_disc, plain_face
 from touchline.simulator.picture.sprites import Sprite
 from vision.games.billon import newcomers
 from vision.games.billon.die import Landing
-from vision.games.billon.newcomers import Arrival
 from vision.games.billon.rolls import judge_roll
 from vision.sighting import Sighting
 
@@ -138,8 +137,8 @@ def test_the_players_may_change_from_the_kits_die_to_an_ordinary_one():
 
 def test_a_face_that_fits_poorly_is_asked_about_with_every_colour():
     sighting = Sighting("die:blue", (0, 0), (0, 0), 1, 0.61)
-    landing = Landing(sighting, (0, 0), Arrival.THROWN, True, 0, 1, is_plain=False)
-    question = judge_roll(landing, ["red", "blue", "green"], surely_thrown=True)
+    landing = Landing(sighting, (0, 0), 9, True, 0, 1, is_plain=False)
+    question = judge_roll(landing, ["red", "blue", "green"])
     assert [answer.actions for answer in question.answers] == [
         (roll(c),) for c in ("blue", "red", "green")
     ] + [()]
