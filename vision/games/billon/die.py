@@ -42,6 +42,8 @@ SAME_PLACE_MM = 1.5
 """Hardly any throw leaves the die this near to where it lay, and paper that slips goes further."""
 SHORTEST_THROW_S, FARTHEST_KNOCK_MM = 0.3, 80.0
 """A die that is knocked by the puck or a sleeve stops sooner than the first, and within the second."""
+THROW_S = 2.0
+"""From picking the die up until it lies still. One that shows later may have lain hidden meanwhile."""
 OWN_SIDES = 1.8
 """In sides of the die: a slanting camera shows its other faces this near its top."""
 
@@ -59,6 +61,7 @@ class Landing:
     """It is known to show another face than before."""
     left_t: float
     stop_t: float
+    """When it was seen to stop, or sooner if its throw should have been over by then."""
     is_plain: bool = True
     """False if the face may be a side, or fits much worse than this die's faces usually do."""
 
@@ -117,9 +120,10 @@ class DieReader:
         return self._lying.at_mm if self._lying and self.taken_t is None else None
 
     @property
-    def may_have_been_thrown(self) -> bool:
-        """It has been taken, and something like it has flown since."""
-        return self.taken_t is not None and self._newcomers.flew_t > self.taken_t
+    def lost_t(self) -> float:
+        """When it should have landed, if something like it has flown since it was taken. Else never."""
+        taken_t = inf if self.taken_t is None else self.taken_t
+        return taken_t + THROW_S if self._newcomers.flew_t > taken_t else inf
 
     def lies_still(self, t: float) -> bool:
         """Whether the frame of that time shows it where it was last read."""
@@ -232,6 +236,7 @@ class DieReader:
         """Takes the die to lie so. That is news if it has turned, or may have been thrown."""
         turned, left_t = sighting.kind != self._lying.kind if self._lying else None, self._there_t
         lead = lead_of_a_throw(newcomer.arrival, self._way(scene, sighting, newcomer), turned)
+        stop_t = newcomer.stop_t if lead > CLEAR_LEAD else min(newcomer.stop_t, self.lost_t)
         self._confidences.append(sighting.confidence)
         is_plain = sighting.confidence > min(PLAINLY_A_DIE, median(self._confidences) - USUAL_WITHIN)
         self._side_mm = self._newcomers.side_mm = max(sighting.size_mm)
@@ -241,4 +246,4 @@ class DieReader:
         self._smooth = min(self._smooth, PLAINER_FACE * self._face.texture)
         if not turned and lead < -CLEAR_LEAD:
             return None
-        return Landing(sighting, sighting.at_mm, lead, bool(turned), left_t, newcomer.stop_t, is_plain)
+        return Landing(sighting, sighting.at_mm, lead, bool(turned), left_t, stop_t, is_plain)

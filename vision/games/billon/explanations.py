@@ -12,7 +12,7 @@ from referee.geometry import Point
 CLEAR_LEAD = 2.5
 """A lead of this much, twelve to one, is a call. Less is a question."""
 UNSEEN_END_LEAD = 2 * CLEAR_LEAD
-"""What a slide needs if its end was not seen. One or two fixes of other things can lead by less."""
+"""What a slide needs if its end or its way was not seen. A fix or two of other things can lead by less."""
 WELL_SEEN = 10.0
 """A slide with this score has shown in three frames or more, which are enough to measure it by."""
 
@@ -48,4 +48,6 @@ class Explanation:
 
 def contenders(explanations: list[Explanation]) -> list[Explanation]:
     """Of explanations that come best first: the best, and those that it does not clearly beat."""
-    return [one for one in explanations if one.score > explanations[0].score - CLEAR_LEAD]
+    best = explanations[0]
+    lead = UNSEEN_END_LEAD if best.how is How.FLICKED and best.score < CLEAR_LEAD else CLEAR_LEAD
+    return [one for one in explanations if one.score > best.score - lead]

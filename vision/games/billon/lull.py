@@ -15,8 +15,6 @@ from vision.scene import Scene
 
 ASK_AFTER_S = 2.4
 """For how long a table at rest may differ from the referee's state before a hint becomes a question."""
-THROW_S = 2.0
-"""From picking the die up until it lies still. A child who takes longer is told that it cannot be seen."""
 AIMING_S = 0.5
 """A question about the die waits this much longer for a finger that has come to flick the puck."""
 
@@ -47,25 +45,18 @@ class Lull:
         return t - max(since_t, self.played_t, self._handled_t) > ASK_AFTER_S
 
     def puck_rests(self, scene: Scene) -> bool:
-        """It can be seen at rest, or a hand hides its place and it has been seen nowhere else."""
+        """It can be seen at rest, or a hand hides its place and it is not being seen elsewhere."""
         tracker, rest, seen = self._tracker, self._tracker.rest, self._tracker.seen
-        if tracker.lies_still or not (rest and seen):
+        if tracker.lies_still or tracker.in_flight or not (rest and seen):
             return tracker.lies_still
-        return (
-            not tracker.in_flight
-            and dist(seen.at_mm, rest.at_mm) < SHORTEST_MM
-            and scene.covered(rest.at_mm, 0)
-        )
+        is_elsewhere = dist(seen.at_mm, rest.at_mm) > SHORTEST_MM and scene.t - seen.t < GONE_S
+        return not is_elsewhere and scene.covered(rest.at_mm, 0)
 
     def is_puck_overdue(self, scene: Scene, since_t: float, match: Match[Any]) -> bool:
         """As `has_lasted`, but hands put nothing off while a puck rests that nobody has to fetch."""
         if self.puck_rests(scene) and not self._is_to_be_fetched(match):
             return scene.t - max(since_t, self.played_t) > ASK_AFTER_S
         return self.has_lasted(scene.t, since_t)
-
-    def is_throw_overdue(self, t: float, taken_t: float) -> bool:
-        """Hands put nothing off, as one of them may be what hides the die."""
-        return t - max(taken_t + THROW_S, self.played_t) > ASK_AFTER_S
 
     def flick_overdue_t(self, scene: Scene) -> float:
         """A die that stopped before this has waited long enough for a flick to show that it was rolled."""

@@ -32,9 +32,9 @@ def judge_roll(landing: Landing, faces: Sequence[str]) -> Proposal | Question:
     return Question(wording.WHICH_COLOUR, tuple(answers), evidence)
 
 
-def where_is_the_die(taken_t: float, faces: Sequence[str]) -> Question:
+def where_is_the_die(lost_t: float, faces: Sequence[str]) -> Question:
     """For a die that seemed to be thrown, and has not been found since."""
-    return Question(wording.DIE_UNSEEN, _again_or_any(faces), Evidence(taken_t, taken_t + REPLAY_S))
+    return Question(wording.DIE_UNSEEN, _again_or_any(faces), Evidence(lost_t - REPLAY_S, lost_t + 0.5))
 
 
 def which_roll_was_missed(flicks: Sequence[Move], match: Match[Any]) -> Question:

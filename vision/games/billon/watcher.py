@@ -64,8 +64,8 @@ class BillonWatcher(Watcher):
         self._flicks_astray = 0
         self._in_order = False
         self._state: Any = None
-        self._asked_for_die_t: float | None = None
-        """When the die that has been asked for was taken."""
+        self._asked_for_die_t = inf
+        """The `DieReader.lost_t` of the last die that was asked for."""
 
     def watch(self, scene: Scene, match: Match[Any]) -> Report:
         if scene.interrupted:
@@ -206,14 +206,13 @@ class BillonWatcher(Watcher):
 
     def _miss_die(self, scene: Scene, match: Match[Any]) -> Event | None:
         """Asks, once, for a die that was thrown and has not been found. A flick brings another question."""
-        die = self._die
-        if not (die and die.taken_t and die.may_have_been_thrown) or match.state.awaiting != "roll":
+        lost_t = self._die.lost_t if self._die and match.state.awaiting == "roll" else inf
+        if lost_t == self._asked_for_die_t or self._disagreement:
             return None
-        is_overdue = self._lull.is_throw_overdue(scene.t, die.taken_t) and self._lull.puck_rests(scene)
-        if die.taken_t == self._asked_for_die_t or self._disagreement or not is_overdue:
+        if max(lost_t, self._lull.played_t) >= self._lull.flick_overdue_t(scene):
             return None
-        self._asked_for_die_t = die.taken_t
-        return where_is_the_die(die.taken_t, self._layout.die)
+        self._asked_for_die_t = lost_t
+        return where_is_the_die(lost_t, self._layout.die)
 
     def _catch_up(self, scene: Scene, match: Match[Any]) -> Event | None:
         """The flicking hand may hide a die that has only just stopped: the flick follows once it is read."""
@@ -228,7 +227,7 @@ class BillonWatcher(Watcher):
             return None
         in_place = rest is not None and is_back(rest.at_mm, match)
         if self._lies_in_place(match):
-            self._disagreement, self._waiting_flicks = None, []
+            self._disagreement = None
             if not (rest and self._nudge and self._landings.was_thrown_early):
                 return None
             nudge, self._nudge = self._nudge, None

@@ -266,3 +266,45 @@ def test_fingers_that_lie_still_beside_the_board_are_seldom_read_as_a_die(monkey
         table.withdraw(hand)
     game.run(0.3)
     assert len(searches) <= 1
+
+
+def test_a_short_flick_is_kept_too_while_a_hand_hides_the_rolled_die():
+    game, table = watched(fps=30)
+    table.roll("red", (150, 235))
+    with table.meanwhile(-0.5):
+        hand = table.reach((150, 215), "flat", from_deg=90)
+    table.flick((212, 106))
+    table.flick(RED_HOLE)
+    table.withdraw(hand)
+    assert [action["do"] for action in game.run().actions] == ["roll", "flick", "flick"]
+
+
+def test_a_die_that_rolls_under_a_hand_and_stays_there_is_asked_for_once():
+    game, table = watched(fps=30)
+    table.roll("red")
+    table.flick(RED_HOLE)
+    table.roll("blue", (150, 235))
+    with table.meanwhile(-0.4):
+        hand = table.reach((150, 205), "flat", from_deg=90)
+        table.move_hand(hand, (150, 195), 8, 8)
+    seen = game.run(4)
+    assert asked(seen) == ["die_unseen"]
+    assert (roll("blue"),) in [answer.actions for answer in seen.questions[0].answers]
+    assert not game.run(3).questions
+
+
+def test_a_die_that_is_held_for_long_is_not_asked_about():
+    game, table = watched()
+    table.roll("red")
+    table.flick(RED_HOLE)
+    table.take(table.die)
+    assert not game.run(8).questions
+
+
+def test_a_flick_after_the_die_was_only_handed_over_is_asked_about():
+    game, table = watched()
+    table.roll("red")
+    table.flick(RED_HOLE)
+    table.move(table.die, (120, 60))
+    table.flick((270, 135))
+    assert asked(game.run(0.4)) == ["which_colour"]

@@ -166,3 +166,36 @@ def test_nothing_is_called_after_the_end():
     table.flick(RED_HOLE)
     seen = game.run(0.3)
     assert not (seen.actions or seen.questions or seen.hints)
+
+
+def test_a_puck_in_another_wrong_place_is_asked_about_anew():
+    game, table = watched(TO_FLICK)
+    table.carry(OPEN_PITCH)
+    game.run(3)
+    table.carry((130, 60))
+    (question,) = game.run(3).questions
+    assert dist(question.evidence.at_mm, (130, 60)) < 3
+
+
+def test_an_arm_that_lies_over_a_misplaced_puck_does_not_put_the_question_off():
+    game, table = watched(TO_FLICK)
+    table.carry(OPEN_PITCH)
+    with table.meanwhile():
+        table.cover(OPEN_PITCH, 5)
+    assert asked(game.run(2.9)) == ["puck_elsewhere"]
+
+
+def test_the_move_before_a_flick_from_the_wrong_place_may_have_been_a_flick_too():
+    game, table = watched(TO_FLICK)
+    table.push(OPEN_PITCH)
+    table.flick(GOAL)
+    (question,) = game.run(0.3).questions
+    assert labels(question) == ["puck_put_back", "count_it", "two_flicks"]
+    assert game.match.after(question.answers[2].actions).state.score.home == 1
+
+
+def test_an_out_is_offered_once_for_a_puck_that_lies_just_over_the_line():
+    game, table = watched(TO_FLICK)
+    table.carry((250, 6))
+    (question, *_) = game.run(3).questions
+    assert sum("out_mm" in action for answer in question.answers for action in answer.actions[:1]) == 1

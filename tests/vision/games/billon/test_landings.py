@@ -1,0 +1,38 @@
+from itertools import product
+
+import pytest
+
+from vision.games.billon.die import Landing
+from vision.games.billon.explanations import CLEAR_LEAD
+from vision.games.billon.landings import Landings
+from vision.games.billon.rolls import judge_roll
+from vision.games.billon.throws import Arrival, Way, lead_of_a_throw
+from vision.reports import Proposal
+from vision.sighting import Sighting
+
+FACES = ["red", "blue", "green"]
+
+
+def put_down(colour, turned, stop_t):
+    lead = lead_of_a_throw(Arrival.AT_A_HAND, Way.AWAY, turned)
+    return Landing(Sighting(f"die:{colour}", (0, 0), (0, 0), 1, 0.95), (0, 0), lead, turned, 0, stop_t)
+
+
+def test_only_a_die_that_was_seen_rolling_free_is_called_at_once():
+    called = {
+        (arrival, way)
+        for arrival, way, turned in product(Arrival, Way, (True, False, None))
+        if lead_of_a_throw(arrival, way, turned) > CLEAR_LEAD
+    }
+    assert {arrival for arrival, _ in called} == {Arrival.ALONE, Arrival.TUMBLING}
+    assert Way.STIRRED not in {way for _, way in called}
+
+
+@pytest.mark.parametrize(("then", "is_called"), [("red", True), ("blue", False)])
+def test_a_flick_settles_two_doubtful_landings_only_if_they_show_one_face(then, is_called):
+    landings = Landings()
+    assert landings.roll(put_down("red", True, 1)) is None
+    assert landings.roll(put_down(then, then != "red", 2)) is None
+    event = judge_roll(landings.settle(True, 0), FACES)
+    assert isinstance(event, Proposal) is is_called
+    assert event.guess == ({"do": "roll", "colour": "red"},)
