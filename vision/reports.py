@@ -61,6 +61,8 @@ class Question:
     evidence: Evidence | None = None
     about_the_table: bool = False
     """Its best guess is that a piece be put back, so the players can answer it by doing that."""
+    lapses: bool = False
+    """Its best guess is that a play be made, or made again, so whatever is seen next takes its place."""
 
     @property
     def guess(self) -> tuple[Json, ...]:

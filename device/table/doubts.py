@@ -5,7 +5,7 @@ from typing import Any
 
 from referee.inputs import Json
 from referee.match import Match
-from referee.messages import Translate
+from referee.messages import Message, Translate
 from vision.reports import Question
 
 MOST_OPEN = 3
@@ -61,7 +61,13 @@ class Doubt:
         return {
             "id": self.id,
             **self.question.ask.as_json(translate),
-            "answers": [answer.label.as_json(translate) for answer in self.question.answers],
+            "answers": [_label_as_json(answer.label, translate) for answer in self.question.answers],
             "at_mm": evidence.at_mm if evidence else None,
             "played_on": self.played_on,
         }
+
+
+def _label_as_json(label: Message, translate: Translate) -> Json:
+    """With its values untranslated, by which a screen picks a picture for children who cannot read yet."""
+    values = {name: one.code if isinstance(one, Message) else str(one) for name, one in label.values.items()}
+    return {**label.as_json(translate), "values": values}

@@ -128,7 +128,9 @@ class Officiating:
 
     def play_on(self) -> None:
         """The players have gone on without answering, so the best guess is played."""
-        if doubt := self.waiting.unguessed:
+        if (doubt := self.waiting.unguessed) and doubt.question.lapses:
+            self.answer(doubt, 0)
+        elif doubt:
             for action in doubt.question.guess:
                 self.enter(self.match.play(action), "guess", doubt.id)
             guessed = replace(doubt, guessed_to=self.match.depth)

@@ -149,6 +149,15 @@ def test_putting_the_piece_back_answers_a_question_about_the_table_and_no_other(
     assert (table.snapshot.question is None, table.snapshot.match.depth) == (about_the_table, 3)
 
 
+@pytest.mark.parametrize("lapses", [True, False])
+def test_playing_again_answers_a_question_that_asks_for_it_and_no_other(lapses):
+    table = SmallTable().taps(START)
+    answers = Answer(Message("again", "Roll again")), Answer(Message("shows", "It shows"), (ROLL,))
+    table.camera_sees(Question(IN_OR_WIDE.ask, answers, lapses=lapses))
+    table.camera_sees(Proposal(ROLL))
+    assert (table.snapshot.question is None, table.state.awaiting) == (lapses, "flick")
+
+
 def test_a_tap_takes_the_place_of_a_question():
     table, _ = asking()
     table.tap(WIDE)

@@ -7,6 +7,7 @@ from referee.messages import Message
 from tests.web.boxes import BILLON_GOAL, BILLON_OUT, START
 from tests.web.play.test_playing import LISTEN, expect_score, show_cards, tap_pitch
 from tests.web.screens import PHONE, address, assert_accessible, press
+from vision.games.billon.rolls import where_is_the_die
 from vision.reports import Answer, Evidence, Proposal, Question
 
 GOAL_OR_WIDE = Question(
@@ -255,3 +256,15 @@ def test_a_class_keeps_only_the_score_and_only_its_tablet_has_the_names(site, sc
     onlooker = screen(address(site.port))
     expect(onlooker.locator("#next")).to_contain_text("Blue team")
     assert "Sakura" not in onlooker.content()
+
+
+def test_each_colour_among_the_answers_shows_its_face_and_a_new_roll_takes_the_question_away(site, screen):
+    site.play(START)
+    page = site.controller(screen, size=PHONE)
+    camera_sees(site, where_is_the_die(3, ["red", "blue", "green"]))
+    expect(page.locator(".answers .button:has(.picture)")).to_have_text(
+        ["It shows red", "It shows blue", "It shows green"]
+    )
+    assert_accessible(page)
+    camera_sees(site, Proposal(BILLON_GOAL[0]))
+    expect(page.locator("#question")).to_be_empty()

@@ -19,7 +19,7 @@ def judge_roll(landing: Landing, faces: Sequence[str]) -> Proposal | Question:
     sighting = landing.sighting
     evidence = Evidence(max(landing.left_t, landing.stop_t - REPLAY_S), landing.stop_t + 0.5, landing.at_mm)
     if sighting is None:
-        return Question(wording.DIE_UNREADABLE, _again_or_any(faces), evidence)
+        return Question(wording.DIE_UNREADABLE, _again_or_any(faces), evidence, lapses=True)
     kinds = [sighting.kind]
     if sighting.margin < DOUBTFUL_MARGIN and sighting.runner_up:
         kinds.append(sighting.runner_up)
@@ -28,13 +28,17 @@ def judge_roll(landing: Landing, faces: Sequence[str]) -> Proposal | Question:
         return Proposal(_shows(colours[0]).actions[0], evidence)
     # Every colour is offered, as fingers may have turned the die before it could be read.
     answers = [_shows(colour) for colour in dict.fromkeys((*colours, *faces))]
-    answers.insert(len(answers) if landing.lead > 0 or landing.turned else 0, Answer(wording.NO_ROLL))
-    return Question(wording.WHICH_COLOUR, tuple(answers), evidence)
+    may_be_a_roll = landing.lead > 0 or landing.turned
+    place = len(answers) if landing.is_a_throw else len(colours) if may_be_a_roll else 0
+    answers.insert(place, Answer(wording.NO_ROLL))
+    return Question(wording.WHICH_COLOUR, tuple(answers), evidence, lapses=place == 0)
 
 
 def where_is_the_die(lost_t: float, faces: Sequence[str]) -> Question:
     """For a die that seemed to be thrown, and has not been found since."""
-    return Question(wording.DIE_UNSEEN, _again_or_any(faces), Evidence(lost_t - REPLAY_S, lost_t + 0.5))
+    return Question(
+        wording.DIE_UNSEEN, _again_or_any(faces), Evidence(lost_t - REPLAY_S, lost_t + 0.5), lapses=True
+    )
 
 
 def which_roll_was_missed(flicks: Sequence[Move], match: Match[Any]) -> Question:

@@ -9,6 +9,7 @@
 //   pitchTaps(state, layout)        { action(pick), allowed } if the pitch takes a tap now, or null
 //   corrections(state)              the names of the game's own switches in a correction, by key
 //   describe(action, state)         an action in a few pictures and words, or null
+//   answerPicture(code, values)     a picture for an answer to the referee's question, or null; may be left out
 //   narrate(action, state)          a sentence for a play of the computer's, or null; only if the computer plays the game
 //   lesson(code, state)             the guide's few pictures for a rule
 //   placing(code)                   its picture for a piece to set out

@@ -14,9 +14,9 @@ export function drawQuestion(question, asking, game, onAnswer) {
   if (!question) return fill(root);
   const heading = !asking && el("h2", {}, question.text);
   if (!onAnswer) return fill(root, heading, el("ul", {}, question.answers.map((answer) => el("li", {}, answer.text))));
-  const answer = ({ text }, choice) => {
+  const answer = ({ text, code, values }, choice) => {
     const guess = choice === 0;
-    const content = [asking && ANSWER_BUTTONS[choice] && icon(ANSWER_BUTTONS[choice]), text];
+    const content = [asking && ANSWER_BUTTONS[choice] && icon(ANSWER_BUTTONS[choice]), game.view.answerPicture?.(code, values), text];
     const node = button(content, () => onAnswer(choice), guess ? `guess ${asking ? "big" : ""}` : "");
     return [guess && asking && el("p", { class: "muted" }, _("My best guess:")), node];
   };

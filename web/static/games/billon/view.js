@@ -65,4 +65,9 @@ export function pitchTaps(state, layout) {
 
 export const corrections = () => ({});
 
+export function answerPicture(code, { colour }) {
+  if (code === "die_shows") return picture(dieFace(colour));
+  return code === "in_hole" ? picture(hole(colour, [0, 0], 0.98)) : null;
+}
+
 export const describe = (action) => (action.do === "roll" ? face(action.colour) : null);
