@@ -42,7 +42,7 @@ SAME_PLACE_MM = 1.5
 """Hardly any throw leaves the die this near to where it lay, and paper that slips goes further."""
 SHORTEST_THROW_S, FARTHEST_KNOCK_MM = 0.3, 80.0
 """A die that is knocked by the puck or a sleeve stops sooner than the first, and within the second."""
-THROW_S = 2.0
+THROW_S = 3.0
 """From picking the die up until it lies still. One that shows later may have lain hidden meanwhile."""
 OWN_SIDES = 1.8
 """In sides of the die: a slanting camera shows its other faces this near its top."""

@@ -5,7 +5,6 @@ from math import inf
 
 from vision.games.billon.die import Landing
 from vision.games.billon.explanations import CLEAR_LEAD
-from vision.games.billon.throws import FLICKED_NEXT
 
 
 class Landings:
@@ -47,15 +46,12 @@ class Landings:
         return None
 
     def settle(self, flicked: bool, overdue_t: float) -> Landing | None:
-        """The doubtful landing, once a flick speaks for it or if it is from before `overdue_t`."""
+        """The doubtful landing, once a flick shows that it was a roll, or if it is from before `overdue_t`."""
         landing = self.doubtful
         if not (landing and (flicked or landing.stop_t < overdue_t)):
             return None
         self.doubtful = None
-        if not flicked:
-            return landing
-        # Players who flick on go by a new face, however it came up.
-        return replace(landing, lead=inf if landing.turned else landing.lead + FLICKED_NEXT)
+        return replace(landing, lead=inf) if flicked else landing
 
 
 def _either(first: Landing, second: Landing) -> Landing:

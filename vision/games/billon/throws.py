@@ -5,7 +5,6 @@ simulated readings, three in four with hovering hands; the rest are estimates.
 """
 
 from enum import Enum, auto
-from math import log
 from typing import NamedTuple
 
 import numpy as np
@@ -44,23 +43,21 @@ class Shares(NamedTuple):
     """At most knocked, or read anew in another light."""
 
 
-WHILE_A_ROLL_IS_AWAITED = Shares(1, 0.3, 0.06)
+WHILE_A_ROLL_IS_AWAITED = Shares(1, 0.15, 0.06)
 BY_ARRIVAL = {
     Arrival.ALONE: Shares(0.76, 0.03, 0.3),
     Arrival.TUMBLING: Shares(0.1, 0.016, 0.05),
     Arrival.AMID_MOVEMENT: Shares(0.03, 0.04, 0.15),
     Arrival.AT_A_HAND: Shares(0.11, 0.9, 0.5),
-    Arrival.UNWATCHED: Shares(1, 1, 1),
+    Arrival.UNWATCHED: Shares(0.5, 1, 1),
 }
 BY_WAY = {
     Way.AWAY: Shares(0.98, 0.75, 0.02),
-    Way.SHIFTED: Shares(0.02, 0.05, 0.08),
+    Way.SHIFTED: Shares(0.01, 0.05, 0.08),
     Way.STIRRED: Shares(0.001, 0.2, 0.9),
 }
 BY_TURNING = {True: Shares(5 / 6, 0.4, 0.05), False: Shares(1 / 6, 0.6, 0.95), None: Shares(1, 1, 1)}
 """By whether it shows another face than before, if that is known."""
-FLICKED_NEXT = log(50)
-"""What a flick adds to a throw's lead: one in fifty is made with no roll before it."""
 
 
 def lead_of_a_throw(arrival: Arrival, way: Way, turned: bool | None) -> float:

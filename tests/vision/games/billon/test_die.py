@@ -286,8 +286,8 @@ def test_a_die_that_rolls_under_a_hand_and_stays_there_is_asked_for_once():
     table.roll("blue", (150, 235))
     with table.meanwhile(-0.4):
         hand = table.reach((150, 205), "flat", from_deg=90)
-        table.move_hand(hand, (150, 195), 8, 8)
-    seen = game.run(4)
+        table.move_hand(hand, (150, 195), 8, 9)
+    seen = game.run(4.8)
     assert asked(seen) == ["die_unseen"]
     assert (roll("blue"),) in [answer.actions for answer in seen.questions[0].answers]
     assert not game.run(3).questions
@@ -301,10 +301,7 @@ def test_a_die_that_is_held_for_long_is_not_asked_about():
     assert not game.run(8).questions
 
 
-def test_a_flick_after_the_die_was_only_handed_over_is_asked_about():
-    game, table = watched()
-    table.roll("red")
-    table.flick(RED_HOLE)
-    table.move(table.die, (120, 60))
-    table.flick((270, 135))
-    assert asked(game.run(0.4)) == ["which_colour"]
+def test_a_flick_before_the_roll_does_not_make_a_roll_of_a_die_that_the_paper_slid_away_from():
+    conditions = Conditions.random(31077, mixture(31077) - {"fan"})
+    counts = Scorer("billon", conditions, rough=True).play_match(until_t=43).counts
+    assert (counts["invented"], counts["unasked"]) == (0, 0)

@@ -18,13 +18,13 @@ def put_down(colour, turned, stop_t):
     return Landing(Sighting(f"die:{colour}", (0, 0), (0, 0), 1, 0.95), (0, 0), lead, turned, 0, stop_t)
 
 
-def test_only_a_die_that_was_seen_rolling_free_is_called_at_once():
+def test_a_die_is_called_at_once_only_if_it_has_been_away_and_no_hand_left_it():
     called = {
         (arrival, way)
         for arrival, way, turned in product(Arrival, Way, (True, False, None))
         if lead_of_a_throw(arrival, way, turned) > CLEAR_LEAD
     }
-    assert {arrival for arrival, _ in called} == {Arrival.ALONE, Arrival.TUMBLING}
+    assert {arrival for arrival, _ in called} == {Arrival.ALONE, Arrival.TUMBLING, Arrival.AMID_MOVEMENT}
     assert Way.STIRRED not in {way for _, way in called}
 
 
