@@ -25,6 +25,8 @@ SQUARENESS_DOUBT = 0.012
 """How far from square a board comes out through the right lens, for folds and misplaced corners."""
 GRID_STEP_PX = 8
 """A rectifying map is worked out at this spacing and interpolated between."""
+NO_MAP: Any = None
+"""The second map for `cv2.remap`, where the first holds both axes."""
 
 
 def corners_of(box: Box) -> Array:
@@ -40,11 +42,15 @@ def project(homography: Array, points: ArrayLike) -> Array:
     return cv2.perspectiveTransform(given.reshape(-1, 1, 2), homography).reshape(given.shape)
 
 
+def as_points(places: Array) -> Array:
+    """Places x + iy, with x and y along a last axis."""
+    return np.ascontiguousarray(places, np.complex64).view(np.float32).reshape(*places.shape, 2)
+
+
 def sample(picture: Array, points_px: Array) -> Array:
     """A picture's values at points of any shape that ends in 2. Beyond its edge, the edge repeats."""
     where = np.asarray(points_px, np.float32).reshape(-1, points_px.shape[-2] if points_px.ndim > 1 else 1, 2)
-    no_second_map: Any = None
-    values = cv2.remap(picture, where, no_second_map, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    values = cv2.remap(picture, where, NO_MAP, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     return values.reshape(points_px.shape[:-1] + picture.shape[2:])
 
 

@@ -34,6 +34,8 @@ class CoarseGrid:
         weights = np.clip(shape.depth(self._points) / self.factor + 0.4, 0, 1) + 1e-6
         self.weights = (weights / weights.sum(1, keepdims=True)).astype(np.float32)
         """At each angle, each cell's share of the face."""
+        self.period = 1 if shape.is_disc else count // len(shape.turns)
+        """After so many angles the outline is the same again, and so are the weights."""
 
     def shrunk(self, picture: Array) -> Array:
         height, width = (side // self.factor for side in picture.shape[:2])

@@ -30,6 +30,8 @@ SCALES = (0.9, 1.2)
 ALL_EDGE_MM = 35
 """Near an edge, relief depends on the ground. So a smaller face, a chip's or a die's, is sought both on its
 own mean grey and as it lay in its sample."""
+FAINT_WAYS = 0.002
+"""The share of the coarse patterns' variance that is left out. Those of a die then need a quarter of the work."""
 CLOSE, RIVALS = 0.85, 4
 """Angles and templates that correlate this share as well as the best are tried too: at most so many."""
 
@@ -65,7 +67,11 @@ class PatternSearch:
         weighted = (
             patterns * grid.weights / np.sqrt((patterns**2 * grid.weights).sum(2, keepdims=True) + 1e-6)
         )
-        self._patterns = weighted.reshape(-1, weighted.shape[2]).astype(np.float32)
+        weighted = weighted.reshape(-1, weighted.shape[2]).astype(float)
+        variances, ways = np.linalg.eigh(weighted.T @ weighted)
+        ways = ways[:, variances.cumsum() >= FAINT_WAYS * variances.sum()]
+        self._ways, self._patterns = ways.T.astype(np.float32, "C"), (weighted @ ways).astype(np.float32)
+        """The principal components of the patterns, and how much of each every pattern has."""
 
     def places(
         self, window: Window, centres_mm: Box, least: float, most: int
@@ -75,20 +81,22 @@ class PatternSearch:
         seen = _relief(grid.shrunk(window.levels), partial(_blurred, blur=SURROUND_CELLS))
         scores = np.zeros(seen.shape, np.float32)
         for cells in grid.batches(grid.centres(window, centres_mm)):
-            scores.flat[cells] = self._correlations(seen, cells, best_only=True).max(0)
+            scores.flat[cells] = self._correlations(seen, cells, best_only=True).max((0, 1))
         for row, column in peaks(scores, least, most):
-            fits = self._correlations(seen, np.array([row * seen.shape[1] + column]))[..., 0]
+            fits = self._correlations(seen, np.array([row * seen.shape[1] + column]))
+            fits = fits.reshape(-1, len(grid.weights))
             number = int(fits.max(1).argmax())
-            is_peak = (fits[number] >= np.roll(fits[number], 1)) & (fits[number] >= np.roll(fits[number], -1))
+            turns = fits[number].take(np.arange(-1, len(grid.weights) + 1), mode="wrap")
+            is_peak = fits[number] >= np.maximum(turns[:-2], turns[2:])
             poses = [grid.pose(row, column, n) for n in _close_to_the_best(fits[number] * is_peak)]
             yield poses, number % self._count
 
     def _correlations(self, seen: Array, cells: Array, best_only: bool = False) -> Array:
-        """By template, unless only the best is wanted; then by angle and by cell."""
-        patches, weights = self._grid.patches(seen, cells), self._grid.weights
+        """By template and repeat of the outline, unless only the best is wanted; then by angle and by cell."""
+        patches, weights = self._grid.patches(seen, cells), self._grid.weights[: self._grid.period]
         spreads = np.sqrt(weights @ (patches * patches) - (weights @ patches) ** 2 + np.float32(FAINT))
-        shared = (self._patterns @ patches).reshape(-1, *spreads.shape)
-        return np.asarray((shared.max(0) if best_only else shared) / spreads)
+        shared = (self._patterns @ (self._ways @ patches)).reshape(-1, *spreads.shape)
+        return np.asarray((shared.max(0, keepdims=True) if best_only else shared) / spreads)
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,9 @@ from referee.geometry import inside
 from vision.games.billon import paths
 from vision.games.billon.explanations import CLEAR_LEAD, WELL_SEEN, Explanation, How
 from vision.games.billon.facts import WRONG_HAND, Facts, best_of
-from vision.games.billon.fitting import NEWS_MM, PathFit
+from vision.games.billon.fitting import NEWS_MM, PathFit, are_out
 from vision.games.billon.hindsight import Hindsight
 from vision.games.billon.paths import Friction, Paths
-from vision.games.billon.pitch import beyond_mm
 from vision.games.billon.puck import PLAIN_ODDS
 from vision.games.billon.trail import CLEAR, Fix
 from vision.locating.view import Array
@@ -33,9 +32,11 @@ NEAR_TOP_SPEED = 0.75
 
 
 def flicked(facts: Facts, rest: Fix, hindsight: Hindsight, friction: Friction) -> Explanation:
-    slides = hindsight.likeliest(paths.slides_to(facts.start, rest, facts.on_the_way, friction))
+    slides = hindsight.likeliest(
+        paths.slides_to(facts.start, rest, facts.on_the_way, friction).at(facts.fitter.t)
+    )
     gripped = GRIPPED * np.minimum(hindsight.gripped_s(slides) / GRIPPED_S, 1)
-    return best_of(How.FLICKED, slides, _as_slides(facts.fitter.fit(slides)) - gripped)
+    return best_of(How.FLICKED, slides.paths, _as_slides(facts.fitter.fit(slides)) - gripped)
 
 
 def rolled(facts: Facts, rest: Fix) -> Explanation:
@@ -61,12 +62,12 @@ def flicked_anywhere(facts: Facts, hindsight: Hindsight | None, friction: Fricti
     slides = paths.slides_through(start, facts.on_the_way, friction)
     if slides is None:
         return []
-    fit = fitter.fit(slides, pitch_mm)
+    fit = fitter.fit(progress := slides.at(fitter.t), pitch_mm)
     if fit.scores.max() > WELL_SEEN:
         best = int(fit.scores.argmax())
         slides = paths.slides_like(slides, best, _turn_to_fixes(facts, slides.end[best]), friction)
-        fit = fitter.fit(slides, pitch_mm)
-    is_out = np.array([beyond_mm((end.real, end.imag), pitch_mm) > 0 for end in slides.end.tolist()])
+        fit = fitter.fit(progress := slides.at(fitter.t), pitch_mm)
+    is_out = are_out(slides.end, pitch_mm)
     scores = _as_slides(fit) - _choice(facts.on_the_way, slides) + FREE_LENGTH * is_out
     if not facts.trail.blind_s:
         scores -= HIDDEN_START * np.clip((slides.left_t - start.t) / HIDDEN_START_S, 0, 1)
@@ -74,7 +75,7 @@ def flicked_anywhere(facts: Facts, hindsight: Hindsight | None, friction: Fricti
     scores -= WRONG_HAND * (not facts.had_a_hand(start.at_mm))
     if rest and hindsight:
         if is_out[scores.argmax()]:
-            scores += is_out * hindsight.of_slides_out(slides)
+            scores += is_out * hindsight.of_slides_out(progress)
         handled = ((fit.states != CLEAR) & (fitter.t >= slides.stop_t) & (fitter.t < rest.t)).any(0)
         brought_mm = np.abs(slides.end - complex(*rest.at_mm))
         if brought_mm[scores.argmax()] < 2 * facts.radius_mm:
@@ -96,8 +97,7 @@ def _as_slides(fit: PathFit) -> Array:
 def _turn_to_fixes(facts: Facts, end: complex) -> float:
     """In radians, from a slide's line to that of its fixes on the pitch. The board's edge skews the rest."""
     fixes = [fix for fix in facts.on_the_way if fix.odds > PLAIN_ODDS and inside(fix.at_mm, facts.pitch_mm)]
-    start = complex(*facts.start.at_mm)
-    offsets = (np.array([complex(*fix.at_mm) for fix in fixes]) - start) * np.exp(-1j * np.angle(end - start))
+    offsets = _offsets(fixes, complex(*facts.start.at_mm), np.array([end])).ravel()
     is_on_it = np.abs(np.angle(offsets)) < ASTRAY / 2
     weights = is_on_it * offsets.real / np.square([max(fix.error_mm, facts.start.error_mm) for fix in fixes])
     return float(weights @ offsets.imag / (weights @ offsets.real)) if is_on_it.sum() > 1 else 0.0
@@ -105,19 +105,20 @@ def _turn_to_fixes(facts: Facts, end: complex) -> float:
 
 def _choice(fixes: list[Fix], slides: Paths) -> Array:
     """What slides pay for choosing their way: among many false fixes, one is likely met by chance."""
-    _, astray = _bearings([fix for fix in fixes if not fix.touched and fix.odds > PLAIN_ODDS / 2], slides)
+    clear = [fix for fix in fixes if not fix.touched and fix.odds > PLAIN_ODDS / 2]
+    astray = np.abs(np.angle(_offsets(clear, slides.start, slides.end)))
     return np.asarray(UNSEEN_STOP + np.log1p((astray > ASTRAY).sum(0)))
 
 
 def _aims(facts: Facts, slides: Paths) -> Array:
     """In radians, how well each slide's heading is known: from the farthest fix that lies on it."""
-    away_mm, astray = _bearings(facts.on_the_way, slides)
+    offsets = _offsets(facts.on_the_way, slides.start, slides.end)
     errors_mm = np.array([max(fix.error_mm, facts.start.error_mm) for fix in facts.on_the_way])
-    errors = errors_mm[:, None] / away_mm
-    return np.asarray(np.where(astray <= errors, errors, ASTRAY).min(0))
+    errors = errors_mm[:, None] / np.abs(offsets)
+    return np.asarray(np.where(np.abs(np.angle(offsets)) <= errors, errors, ASTRAY).min(0))
 
 
-def _bearings(fixes: list[Fix], slides: Paths) -> tuple[Array, Array]:
-    """For each fix and each slide: mm from the slide's start, and radians to either side of its heading."""
-    offsets = np.array([complex(*fix.at_mm) for fix in fixes])[:, None] - slides.start
-    return np.abs(offsets), np.abs(np.angle(offsets * (slides.end - slides.start).conj()))
+def _offsets(fixes: list[Fix], start: complex, ends: Array) -> Array:
+    """For each fix and each slide: x + iy, in mm along the slide's line and to the side of it."""
+    places = np.array([complex(*fix.at_mm) for fix in fixes])[:, None]
+    return np.asarray((places - start) * np.exp(-1j * np.angle(ends - start)))

@@ -22,12 +22,12 @@ ANY_PATH = 3.5
 
 def pushed(facts: Facts, rest: Fix, hindsight: Hindsight) -> Explanation:
     """Straight there, gathering speed and losing it."""
-    pushes = hindsight.likeliest(paths.pushes_to(facts.start, rest, facts.on_the_way))
+    pushes = hindsight.likeliest(paths.pushes_to(facts.start, rest, facts.on_the_way).at(facts.fitter.t))
     fit = facts.fitter.fit(pushes)
     # Where a hand might not show, a puck that does not show either may well be under one.
     no_hand = NO_HAND[fit.states] * ~((fit.states == UNSURE) & hindsight.hidden(pushes))
-    without_hand = (fit.steps_mm * no_hand).sum(0) / (pushes.length_mm / 2)
-    return best_of(How.PUSHED, pushes, fit.scores - BY_HAND - WRONG_HAND * np.minimum(without_hand, 1))
+    without_hand = (fit.steps_mm * no_hand).sum(0) / (pushes.paths.length_mm / 2)
+    return best_of(How.PUSHED, pushes.paths, fit.scores - BY_HAND - WRONG_HAND * np.minimum(without_hand, 1))
 
 
 def carried(facts: Facts, rest: Fix, hindsight: Hindsight) -> Explanation:

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import exp
 
 import numpy as np
 
 from referee.geometry import Box
-from vision.games.billon.paths import Paths
-from vision.games.billon.trail import AT_HAND, CLEAR, SLOW_MM_S, Observation, States
+from vision.games.billon.paths import Progress
+from vision.games.billon.trail import AT_HAND, CLEAR, SLOW_MM_S, Fix, Observation, States
 from vision.locating.view import Array
 
 SEEN = np.array([0.9, 0.6, 0.25, 0.0])
@@ -53,54 +54,61 @@ class PathFitter:
         found = [(row, fix) for row, frame in enumerate(frames) for fix in frame.fixes]
         found = [(row, fix) for row, fix in found if fix.round or fix.odds > FINGERTIP_ODDS]
         self._rows = np.array([row for row, _ in found], int)
+        self._in_frame = (np.arange(len(frames))[:, None] == self._rows).astype(float)
         self._places = np.array([complex(*fix.at_mm) for _, fix in found])[:, None]
-        self._errors_mm = np.array([fix.error_mm * (AS_STEADY if fix.round else 1) for _, fix in found])[
-            :, None
-        ]
-        self._least_mm_s = np.array([0 if f.round else SLOW_MM_S if f.rimless else 1 for _, f in found])[
-            :, None
-        ]
-        self._timings_s = np.array([TIMING_S[fix.round] for _, fix in found])[:, None]
-        self._odds = np.exp([FINGERTIP_ODDS if f.touched and not f.round else f.odds for _, f in found])[
-            :, None
-        ]
+        self._errors_mm, self._least_mm_s, self._timings_s, self._odds = np.reshape(
+            [_traits(fix) for _, fix in found], (-1, 4)
+        ).T[..., None]
 
-    def fit(self, tried: Paths, pitch_mm: Box | None = None) -> PathFit:
+    def fit(self, progress: Progress, pitch_mm: Box | None = None) -> PathFit:
         """Given the pitch, the paths' ends were not seen: the puck may have bounced, fallen or been taken."""
-        places, ways_mm, speeds, headings = tried.at(self.t)
+        tried, speeds, (places, ways_mm, headings) = progress.paths, progress.speeds_mm_s, progress.places()
         states = self.states.at(np.arange(len(self.t))[:, None], places)
         chance = SEEN[states] / (1 + (speeds / BLURRED_MM_S) ** 2)
         stopped = self.t >= tried.stop_t
         if pitch_mm:
-            left, top, right, bottom = pitch_mm
-            off = (places.real < left) | (places.real > right) | (places.imag < top) | (places.imag > bottom)
+            off = are_out(places, pitch_mm)
             chance[off] /= 2
             chance[(stopped & (off | (states == AT_HAND))).cumsum(0) > 0] = 0
-        rows, odds = self._rows, np.zeros_like(chance)
+        rows, speeds = self._rows, speeds[self._rows]
         offsets = (self._places - places[rows]) * headings[rows].conj()
         across = self._errors_mm**2 + (CURL * ways_mm[rows]) ** 2
-        along = across + (self._timings_s * speeds[rows]) ** 2
-        likeness = (
-            np.exp(-(offsets.real**2 / along + offsets.imag**2 / across) / 2) * (across / along) ** 0.25
+        along = across + (self._timings_s * speeds) ** 2
+        likeness = np.exp(
+            np.log(across / along) / 4 - (offsets.real**2 / along + offsets.imag**2 / across) / 2
         )
         # A slow puck shows its rim. What is only glimpsed is then more likely a finger's shadow.
-        worth = np.where(speeds[rows] >= self._least_mm_s, self._odds, SEEN[AT_HAND])
-        for row, each in zip(rows.tolist(), worth * likeness, strict=True):
-            odds[row] += each
+        odds = self._in_frame @ (np.where(speeds >= self._least_mm_s, self._odds, SEEN[AT_HAND]) * likeness)
         terms = np.log(1 - chance + chance * odds)
-        steps_mm = np.diff(ways_mm, axis=0, prepend=0)
+        steps_mm = ways_mm.copy()
+        steps_mm[1:] -= ways_mm[:-1]
         gains = np.maximum(terms, 0) * (self.t < self._until_t)
         gained = (gains * np.minimum(steps_mm / NEWS_MM, 1) * ~stopped).sum(0) + (gains * stopped).max(0)
         missed, sliding = np.minimum(terms, 0), (self.t > tried.left_t) & ~stopped
         lost = np.maximum((missed * sliding).sum(0), -MISSED_SLIDE)
         lost += np.maximum((missed * (~sliding & (states == CLEAR))).sum(0), -MISSED_REST)
-        departure = np.searchsorted(self.t.ravel(), tried.left_t).clip(1, len(self.t)) - 1
+        departure = self.t[1:, 0].searchsorted(tried.left_t)
         # A puck that passes a hand which was there already has not been brought by it.
         came_along = (states == AT_HAND) & (self.states.at(departure, places) < AT_HAND)
-        escorted_mm = (np.clip(ways_mm - FOLLOW_THROUGH_MM, 0, steps_mm) * came_along).sum(0)
+        escorted_mm = (np.minimum(np.maximum(ways_mm - FOLLOW_THROUGH_MM, 0), steps_mm) * came_along).sum(0)
         escorted = escorted_mm / np.maximum(ways_mm[-1] - FOLLOW_THROUGH_MM, FOLLOW_THROUGH_MM)
         way = tried.corner - tried.start
         backwards = np.array([[0], [FOLLOW_THROUGH_MM]]) * way / (np.abs(way) + 1e-9)
         at_the_puck, behind = self.states.at(departure, tried.start - backwards)
         fingerless = (at_the_puck == AT_HAND) & (behind == CLEAR)
         return PathFit(tried.prior + gained + lost, states, steps_mm, escorted, fingerless)
+
+
+def are_out(places: Array, pitch_mm: Box) -> Array:
+    left, top, right, bottom = pitch_mm
+    return np.asarray(
+        (places.real < left) | (places.real > right) | (places.imag < top) | (places.imag > bottom)
+    )
+
+
+def _traits(fix: Fix) -> tuple[float, float, float, float]:
+    """Its error, the least speed at which the puck looks so, the error of its time, and its odds."""
+    if fix.round:
+        return AS_STEADY * fix.error_mm, 0, TIMING_S[True], exp(fix.odds)
+    odds = FINGERTIP_ODDS if fix.touched else fix.odds
+    return fix.error_mm, SLOW_MM_S if fix.rimless else 1, TIMING_S[False], exp(odds)

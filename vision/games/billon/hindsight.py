@@ -6,15 +6,15 @@ column for each place on the line.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
+from math import prod
 
 import cv2
 import numpy as np
 
 from referee.geometry import Point
-from vision.games.billon.paths import Paths, haste
+from vision.games.billon.paths import Progress, haste
 from vision.games.billon.trail import Observation
-from vision.locating.view import Array
+from vision.locating.view import Array, as_points
 from vision.scene import masks
 
 STEPS = 5
@@ -47,7 +47,7 @@ _INSIDE, _AROUND = (
 _CIRCLE = np.exp(2j * np.pi * np.arange(24) / 24)
 _TO_OPPONENTS = np.array([[1, 0, -1, 128], [-0.5, 1, -0.5, 128], [1 / 3, 1 / 3, 1 / 3, 0]])
 _BINS = (np.arange(256)[:, None, None] * COLOUR_BINS // 256).astype(np.float32)
-_TO_NUMBER = np.array([[COLOUR_BINS[1] * COLOUR_BINS[2], COLOUR_BINS[2], 1]])
+_TO_NUMBER = np.array([COLOUR_BINS[1] * COLOUR_BINS[2], COLOUR_BINS[2], 1], np.float32)
 
 
 class Hindsight:
@@ -57,83 +57,85 @@ class Hindsight:
         """The ends are where the puck shows. In the last frame it lies at `rest_mm`."""
         self._way = complex(*rest_mm) - complex(*start_mm)
         self._t = t = np.array([frame.t for frame in frames], float)[:, None]
+        self._steps_s = t - np.concatenate([t[:1] - FRESH_S, t[:-1]])
         colours, differs, unclear = _strips(frames, complex(*start_mm), complex(*rest_mm))
+        may_be_covered = differs | unclear
         likeness = _like_the_puck(colours, differs)
         shown = _along(likeness * differs, _INSIDE - SURROUNDINGS * _AROUND).clip(0)
-        bare = _along((1 - likeness) * ~(differs | unclear), _INSIDE)
+        bare = _along((1 - likeness) * ~may_be_covered, _INSIDE)
         odds = SLIVER_ODDS * np.tanh(shown / SLIVER) + WHOLE_ODDS * shown
         odds -= BARE_ODDS * np.minimum(bare / BARE, 1) ** 2
-        self._odds = odds * np.minimum(np.diff(t, axis=0, prepend=-np.inf) / FRESH_S, 1)
+        self._odds = odds * np.minimum(self._steps_s / FRESH_S, 1).astype(np.float32)
         self.bare_t = float(t.ravel()[bare[:, 0] > BARE].min(initial=np.inf))
         """When the board first showed where the puck had lain."""
-        self._is_hidden = (shown < SLIVER) & (_along(differs | unclear, _INSIDE) > 0.5)
+        self._is_hidden = (shown < SLIVER) & (_along(may_be_covered, _INSIDE) > 0.5)
         self._by_ends = _by_ends(self._odds)
         self._gripped = [
             _gripped(frames, complex(*at_mm), self._is_hidden[:, end])
             for end, at_mm in ((0, start_mm), (-1, rest_mm))
         ]
 
-    def likeliest(self, tried: Paths) -> Paths:
+    def likeliest(self, tried: Progress) -> Progress:
         """The best of some paths from the one end to the other, with their scores added to their priors."""
-        odds = self._with_blur(np.take_along_axis(self._odds, self._columns(tried), axis=1), tried)
-        is_straight = tried.length_mm < 1.001 * np.abs(tried.end - tried.start)
-        is_on_the_line = is_straight | (self._t <= tried.left_t) | (self._t >= tried.stop_t)
-        prior = tried.prior + (odds * is_on_the_line).sum(0) - self._by_ends.max()
-        return replace(tried, prior=prior).only(np.argsort(-prior)[:MOST_PATHS])
+        paths, odds = tried.paths, self._odds_at(self._columns(tried), tried)
+        is_straight = paths.length_mm < 1.001 * np.abs(paths.end - paths.start)
+        odds *= is_straight | (tried.speeds_mm_s == 0)
+        return tried.best(MOST_PATHS, odds.sum(0) - self._by_ends.max())
 
-    def of_slides_out(self, tried: Paths) -> Array:
+    def of_slides_out(self, tried: Progress) -> Array:
         """For slides off the pitch, from which a hand brought the puck back to where it had crossed."""
-        gone = (self._t - tried.left_t) / (tried.stop_t - tried.left_t)
-        last = self._odds.shape[1] - 1
-        steps = tried.shares_of_the_way(gone) * (tried.end - tried.start) / self._way * last
-        columns = np.rint(steps.real).astype(int)
-        is_on_the_line = (np.abs(steps - columns.clip(0, last)) < STEPS / 2) & (gone < 1)
-        odds = self._with_blur(np.take_along_axis(self._odds, columns.clip(0, last), axis=1), tried)
-        odds *= is_on_the_line
+        paths, last = tried.paths, self._odds.shape[1] - 1
+        steps = tried.shares * ((paths.end - paths.start) / self._way * last)
+        columns, is_unfinished = np.rint(steps.real).clip(0, last).astype(int), self._t < paths.stop_t
+        odds = self._odds_at(columns, tried) * ((np.abs(steps - columns) < STEPS / 2) & is_unfinished)
         # The first row is for a puck that was never seen at its start.
-        at_rest = np.maximum.accumulate(self._by_ends[0, ::-1])[::-1].take((gone < 1).sum(0))
+        at_rest = np.maximum.accumulate(self._by_ends[0, ::-1])[::-1].take(is_unfinished.sum(0))
         return np.asarray(odds.sum(0) + at_rest - self._by_ends.max())
 
-    def hidden(self, tried: Paths) -> Array:
+    def hidden(self, tried: Progress) -> Array:
         """For each frame and each path, whether neither the puck nor the board shows where it has got to."""
-        return np.take_along_axis(self._is_hidden, self._columns(tried), axis=1)
+        return _in_each_row(self._is_hidden, self._columns(tried))
 
-    def gripped_s(self, tried: Paths) -> Array:
+    def gripped_s(self, tried: Progress) -> Array:
         """For how long fingertips hid the puck, while each path had it over its start or its end."""
-        steps_s = np.diff(self._t.ravel(), prepend=self._t[0] - FRESH_S)
-        at_start, at_rest = (steps_s * share for share in self._gripped)
+        at_start, at_rest = (self._steps_s.ravel() * share for share in self._gripped)
         columns = self._columns(tried)
         to_go = self._odds.shape[1] - 1 - columns
         return np.asarray(at_start @ (columns < STEPS / 2) + at_rest @ (to_go < STEPS / 2))
 
     def of_a_carry(self, start_t: float, way_mm: float) -> float:
         """For any path at a hand's pace. The puck was seen at its start at `start_t`."""
-        times = np.r_[start_t, self._t.ravel(), np.inf]
+        times = np.concatenate([[start_t], self._t.ravel(), [np.inf]])
         return float(
             (self._by_ends - haste(times[1:] - times[:-1, None], way_mm)).max() - self._by_ends.max()
         )
 
-    def _with_blur(self, odds: Array, tried: Paths) -> Array:
+    def _odds_at(self, columns: Array, tried: Progress) -> Array:
         """Bare board says less against a path, the faster that has the puck going."""
-        return np.where(odds < 0, odds / (1 + (tried.speeds_mm_s(self._t) / FADING_MM_S) ** 4), odds)
+        odds = _in_each_row(self._odds, columns)
+        return np.maximum(odds, odds / (1 + np.square(np.square(tried.speeds_mm_s / FADING_MM_S))))
 
-    def _columns(self, tried: Paths) -> Array:
-        shares = tried.shares_of_the_way((self._t - tried.left_t) / (tried.stop_t - tried.left_t))
-        return np.asarray(np.rint(shares * (self._odds.shape[1] - 1)), int)
+    def _columns(self, tried: Progress) -> Array:
+        return np.asarray(np.rint(tried.shares * (self._odds.shape[1] - 1)), int)
+
+
+def _in_each_row(values: Array, columns: Array) -> Array:
+    return values.take(columns + np.arange(0, values.size, values.shape[1])[:, None])
 
 
 def _by_ends(odds: Array) -> Array:
     """For a puck that lay at its start before the row's frame, and at its end from the column's on."""
-    before, since = np.r_[0, odds[:, 0].cumsum()], np.r_[odds[::-1, -1].cumsum()[::-1], 0]
+    before, since = np.zeros((2, len(odds) + 1))
+    before[1:], since[:-1] = odds[:, 0].cumsum(), odds[::-1, -1].cumsum()[::-1]
     order = np.arange(len(before))
     return np.where(order[:, None] <= order, before[:, None] + since, -np.inf)
 
 
 def _gripped(frames: Sequence[Observation], at: complex, is_hidden: Array) -> Array:
     """For each frame, from 0 to 1, how plainly it is fingertips that hide the place."""
-    shares = np.ones(len(frames))
-    for row in np.flatnonzero(is_hidden).tolist():
-        shares[row] = frames[row].share_in_hand(at + GRIP_MM * _CIRCLE)
+    shares, circle = np.ones(len(frames)), _on_the_board(at + GRIP_MM * _CIRCLE, frames[0])
+    for row in is_hidden.nonzero()[0].tolist():
+        shares[row] = frames[row].share_in_hand(circle)
     return np.interp(shares, GRIP_SHARES, (1, 0))
 
 
@@ -142,15 +144,20 @@ def _strips(frames: Sequence[Observation], start: complex, rest: complex) -> tup
     step_mm, way = frames[0].radius_mm / STEPS, rest - start
     count = max(round(abs(way) / step_mm), 1)
     along, across = np.arange(-_REACH, count + _REACH + 1) / count, np.arange(-_REACH, _REACH + 1)[:, None]
-    places = start + way * (along + 1j * across * step_mm / abs(way))
-    colours, differs, unclear = zip(*(frame.looks_at(places) for frame in frames), strict=True)
-    return np.array(colours), np.array(differs), np.array(unclear)
+    cells = _on_the_board(start + way * (along + 1j * across * step_mm / abs(way)), frames[0])
+    colours, differs, unclear = map(np.array, zip(*(frame.looks_at(cells) for frame in frames), strict=True))
+    return colours, differs > 127, unclear > 0
+
+
+def _on_the_board(places_mm: Array, frame: Observation) -> Array:
+    """Columns and rows from the board's corner. They hold for every frame, whatever its grid's margins."""
+    return as_points(places_mm / frame.grid.cell_mm - (0.5 + 0.5j))
 
 
 def _like_the_puck(colours: Array, differs: Array) -> Array:
     """For each sample, how much of all that has its colour the puck can account for. A hand is far larger."""
     opponents = cv2.transform(masks.logarithm(colours.reshape(-1, colours.shape[2], 3)), _TO_OPPONENTS)
-    numbers = cv2.transform(cv2.LUT(opponents, _BINS), _TO_NUMBER).astype(int).reshape(differs.shape)
+    numbers = (cv2.LUT(opponents, _BINS).reshape(-1, 3) @ _TO_NUMBER).astype(int).reshape(differs.shape)
     own = _histogram(numbers[-1, :, -len(_INSIDE) :][_INSIDE > 0]) / np.count_nonzero(_INSIDE)
     every = _histogram(numbers[differs]) / (len(colours) * np.pi * STEPS**2)
     return np.asarray(np.minimum(own / (every + RARE_COLOUR), 1).take(numbers))
@@ -158,11 +165,15 @@ def _like_the_puck(colours: Array, differs: Array) -> Array:
 
 def _histogram(numbers: Array) -> Array:
     """Each colour is shared with the bins beside its own."""
-    counts = np.bincount(numbers, minlength=np.prod(COLOUR_BINS)).astype(np.float32).reshape(COLOUR_BINS)
+    counts = np.bincount(numbers, minlength=prod(COLOUR_BINS)).astype(np.float32).reshape(COLOUR_BINS)
     return cv2.blur(cv2.blur(counts, (3, 3)).reshape(-1, COLOUR_BINS[2]), (3, 1))
 
 
 def _along(strips: Array, weights: Array) -> Array:
     """The weighted sum round each place on the line."""
-    windows = np.lib.stride_tricks.sliding_window_view(strips.astype(np.float32), len(weights), axis=2)
-    return np.asarray(np.einsum("fypx,yx->fp", windows, weights))
+    by_column = weights.T @ strips.astype(np.float32, copy=False)
+    frames, width, length = by_column.shape
+    # Read with rows that are one longer, each column of the weights lines up with the place that it serves.
+    sheared = np.zeros((frames, width * (length + 1)), np.float32)
+    sheared[:, : width * length] = by_column.reshape(frames, -1)
+    return np.asarray(sheared.reshape(frames, width, -1).sum(1)[:, : length - width + 1])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import ceil, dist, sqrt
 
 import numpy as np
@@ -32,11 +33,26 @@ SLACK_S, SLACK_MM = 0.03, 1.5
 """How far out a path's timing may be, and how near its start or end a puck seems to be there."""
 
 _DEVIATIONS = np.linspace(-2.4, 2.4, 15)
-_FINER = np.geomspace(0.7, 1 / 0.7, 17), np.linspace(0.88, 1.12, 7), (-0.008, 0, 0.008)
+_FINER = np.reshape(
+    np.meshgrid(np.geomspace(0.7, 1 / 0.7, 17), np.linspace(0.88, 1.12, 7), (-0.008, 0, 0.008)), (3, -1)
+)
 _SHARES = np.linspace(0, 1, 41)
-SLIDING = 1 - (1 - _SHARES) ** 2
-"""The share of the way against the share of the time: full speed at once, then steady braking."""
-PUSHING = _SHARES**3 * (10 - 15 * _SHARES + 6 * _SHARES**2)
+
+
+@dataclass(frozen=True)
+class Profile:
+    """The share of the way that is made in a share of the time, from 0 to 1, and the slope of that."""
+
+    way: Callable[[Array], Array]
+    rate: Callable[[Array], Array]
+
+
+SLIDING = Profile(lambda gone: gone * (2 - gone), lambda gone: (2 - 2 * gone) * (gone > 0))
+"""Full speed at once, then steady braking."""
+PUSHING = Profile(
+    lambda gone: gone * gone * gone * (10 + gone * (6 * gone - 15)),
+    lambda gone: 30 * (gone - gone * gone) ** 2,
+)
 """An arm gathers speed and loses it again, with the least jerk."""
 
 
@@ -61,7 +77,7 @@ class Friction:
 class Paths:
     """Each runs straight from `start` to its `corner`, and on to its `end`."""
 
-    profile: Array
+    profile: Profile
     start: complex
     corner: Array
     end: Array
@@ -70,34 +86,45 @@ class Paths:
     prior: Array
     """The logarithm of how usual each is."""
 
-    @property
+    @cached_property
     def length_mm(self) -> Array:
         return np.asarray(np.abs(self.corner - self.start) + np.abs(self.end - self.corner))
 
-    def shares_of_the_way(self, shares_of_the_time: Array) -> Array:
-        return np.interp(shares_of_the_time, _SHARES, self.profile)
-
-    def only(self, numbers: Array) -> "Paths":
-        each = self.corner, self.end, self.left_t, self.stop_t, self.prior
-        return Paths(self.profile, self.start, *(values[numbers] for values in each))
-
-    def speeds_mm_s(self, t: Array) -> Array:
-        """On each path, for a column of times."""
-        lasts_s, rates = self.stop_t - self.left_t, np.gradient(self.profile, _SHARES[1])
-        return np.asarray(
-            np.interp((t - self.left_t) / lasts_s, _SHARES, rates, 0, 0) * self.length_mm / lasts_s
-        )
-
-    def at(self, t: Array) -> tuple[Array, Array, Array, Array]:
-        """For a column of times: the place, the way made, the speed and the heading on each path."""
-        ways_mm = self.shares_of_the_way((t - self.left_t) / (self.stop_t - self.left_t)) * self.length_mm
-        first, second = self.corner - self.start, self.end - self.corner
-        past_mm = ways_mm - np.abs(first)
-        headings = np.where(past_mm < 0, first / (np.abs(first) + 1e-9), second / (np.abs(second) + 1e-9))
-        return self.corner + past_mm * headings, ways_mm, self.speeds_mm_s(t), headings
+    def at(self, t: Array) -> "Progress":
+        """`t` is a column of times."""
+        lasts_s = self.stop_t - self.left_t
+        gone = _shares(t - self.left_t, lasts_s)
+        speeds = self.profile.rate(gone) * (self.length_mm / lasts_s).astype(np.float32)
+        return Progress(self, self.profile.way(gone), speeds)
 
     def corners_mm(self, n: int) -> tuple[Point, ...]:
         return tuple((float(at.real), float(at.imag)) for at in (self.start, self.corner[n], self.end[n]))
+
+
+@dataclass(frozen=True, eq=False)
+class Progress:
+    """How far some paths have got. Arrays have a row for each frame, and a column for each path."""
+
+    paths: Paths
+    shares: Array
+    """Of the way."""
+    speeds_mm_s: Array
+
+    def best(self, count: int, odds: Array) -> "Progress":
+        """So many of the paths, with these odds added to their priors."""
+        old, prior = self.paths, self.paths.prior + odds
+        kept = np.argsort(-prior)[:count]
+        each = (values[kept] for values in (old.corner, old.end, old.left_t, old.stop_t, prior))
+        return Progress(Paths(old.profile, old.start, *each), self.shares[:, kept], self.speeds_mm_s[:, kept])
+
+    def places(self) -> tuple[Array, Array, Array]:
+        """The place, the way made and the heading."""
+        paths = self.paths
+        first, second = paths.corner - paths.start, paths.end - paths.corner
+        ways_mm, first_mm = self.shares * paths.length_mm, np.abs(first)
+        past_mm = ways_mm - first_mm
+        headings = np.where(past_mm < 0, first / (first_mm + 1e-9), second / (np.abs(second) + 1e-9))
+        return paths.corner + past_mm * headings, ways_mm, headings
 
 
 def slides_to(start: Fix, rest: Fix, fixes: Sequence[Fix], friction: Friction) -> Paths:
@@ -139,7 +166,7 @@ def slides_like(slides: Paths, n: int, turn: float, friction: Friction) -> Paths
     """One of those slides, turned by so many radians, and its neighbours on a finer scale."""
     way = (slides.end[n] - slides.start) * np.exp(1j * turn)
     speed = 2 * abs(way) / (slides.stop_t[n] - slides.left_t[n])
-    lengths, speeds, delays_s = (each.ravel() for each in np.meshgrid(*_FINER))
+    lengths, speeds, delays_s = _FINER
     lasts_s, left_t = 2 * abs(way) * lengths / (speed * speeds), slides.left_t[n] + delays_s
     end, prior = slides.start + way * lengths, friction.prior(speed * speeds / lasts_s)
     return Paths(SLIDING, slides.start, (slides.start + end) / 2, end, left_t, left_t + lasts_s, prior)
@@ -156,7 +183,7 @@ def _between(
     start: Fix,
     rest: Fix,
     fixes: Sequence[Fix],
-    profile: Array,
+    profile: Profile,
     lasting_s: Callable[[Array], Array],
     prior: Array,
 ) -> Paths:
@@ -165,12 +192,11 @@ def _between(
     origin, end = complex(*start.at_mm), complex(*rest.at_mm)
     straight = (origin + end) / 2
     timings = [(straight, start.t + late_s, 0.0, 0.0) for late_s in (0, SLACK_S)]
-    timings += [
-        (straight, t, 1, 0) for t in (*np.linspace(rest.t, start.t, stops, endpoint=False), rest.t + SLACK_S)
-    ]
+    timings += [(straight, rest.t - (rest.t - start.t) * n / stops, 1, 0) for n in range(stops)]
+    timings.append((straight, rest.t + SLACK_S, 1, 0))
     for fix in _anchors(fixes):
         before_mm, after_mm = dist(start.at_mm, fix.at_mm), dist(fix.at_mm, rest.at_mm)
-        share = float(np.interp(before_mm / (before_mm + after_mm), profile, _SHARES))
+        share = float(np.interp(before_mm / (before_mm + after_mm), profile.way(_SHARES), _SHARES))
         bounced = before_mm + after_mm > 1.01 * abs(end - origin) + fix.error_mm
         timings.append((complex(*fix.at_mm) if bounced else straight, fix.t, share, BOUNCE * bounced))
     corner, times, gone, cost = (np.array(column)[:, None] for column in zip(*timings, strict=True))
@@ -178,13 +204,18 @@ def _between(
     lasts_s = lasting_s(length_mm)
     left_t = times - gone * lasts_s
     # A path must not have left while the puck was seen at the start, nor be under way when it was at rest.
-    early_mm = np.interp((start.t - left_t) / lasts_s, _SHARES, profile) * length_mm
-    late_mm = (1 - np.interp((rest.t - left_t) / lasts_s, _SHARES, profile)) * length_mm
+    before, after = profile.way(_shares(np.array([start.t, rest.t])[:, None, None] - left_t, lasts_s))
+    early_mm, late_mm = before * length_mm, (1 - after) * length_mm
     early_mm *= start.t - left_t > SLACK_S / 2
     priors = (prior - cost - (early_mm**2 + late_mm**2) / (2 * SLACK_MM**2)).ravel()
-    corners = np.broadcast_to(corner, left_t.shape).ravel()
+    corners = corner.repeat(left_t.shape[1])
     stop_t = (left_t + lasts_s).ravel()
     return Paths(profile, origin, corners, np.full(len(corners), end), left_t.ravel(), stop_t, priors)
+
+
+def _shares(part_s: Array, whole_s: Array) -> Array:
+    """From 0 to 1."""
+    return np.asarray(np.divide(part_s, whole_s, dtype=np.float32).clip(0, 1))
 
 
 def _anchors(fixes: Sequence[Fix]) -> list[Fix]:

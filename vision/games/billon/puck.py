@@ -18,7 +18,6 @@ from vision.scene import Scene
 
 SIZES = np.geomspace(0.64, 1.5, 9)
 """The sizes tried for a puck, as shares of the board's stated one: from a small coin to a large button."""
-NEAR_SIZES = (0.95, 1.05)
 ROUND = 0.72
 """The share of its rim that a puck shows. In path-traced films a die has up to 0.67, a fingertip less."""
 WHOLLY_ROUND = 0.84
@@ -113,21 +112,13 @@ class Puck:
 
     def gauged(self, scene: Scene, rest: Fix) -> Fix:
         """The same rest, measured more finely unless a hand has come over it."""
-        if self.disc_near(scene, rest.at_mm).outlined < PARTLY_ROUND and self.is_touched(scene, rest.at_mm):
+        if self.is_touched(scene, rest.at_mm) and self.disc_near(scene, rest.at_mm).outlined < PARTLY_ROUND:
             return rest
         fine = self.gauge.measure(scene, rest.at_mm, self.radius_mm, self.height_mm)
         return replace(rest, at_mm=fine.at_mm, error_mm=fine.error_mm)
 
     def disc_near(self, scene: Scene, at_mm: Point) -> Disc:
         return fit_disc(scene, at_mm, self.radius_mm, self.height_mm)
-
-    def roundest_near(self, scene: Scene, at_mm: Point) -> Disc:
-        """Where a part of a rim shows clear of hands, the size that was learnt may be a little out."""
-        disc = self.disc_near(scene, at_mm)
-        if not PARTLY_ROUND < disc.outlined < ROUND or self.is_touched(scene, disc.at_mm):
-            return disc
-        others = (fit_disc(scene, disc.at_mm, size * self.radius_mm, self.height_mm) for size in NEAR_SIZES)
-        return max(disc, *others, key=lambda one: one.outlined)
 
     def fix_where_expected(self, scene: Scene, at_mm: Point) -> Fix:
         """Under a hand, its colour tells the part that shows from a fingertip."""

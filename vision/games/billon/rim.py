@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from referee.geometry import Point
-from vision.locating.view import Array, sample
+from vision.locating.view import Array, as_points, sample
 from vision.scene import Scene, masks
 
 RAYS = 32
@@ -42,11 +42,13 @@ ERROR_PX = 0.4
 ERROR_OF_WALL = 0.35
 """Either edge of a puck's wall may be taken for its rim: this share of its width in the picture."""
 
-_ANGLES = np.arange(2 * RAYS) * tau / (2 * RAYS) - tau / (4 * RAYS)
-_FINE_RAYS = np.c_[np.cos(_ANGLES), np.sin(_ANGLES)].astype(np.float32)
-_RAYS = np.c_[np.cos(np.arange(RAYS) * tau / RAYS), np.sin(np.arange(RAYS) * tau / RAYS)]
+_ANGLES = np.arange(RAYS) * tau / RAYS
+_RAYS = np.c_[np.cos(_ANGLES), np.sin(_ANGLES)]
+_FINE_RAYS = as_points(np.exp(1j * (_ANGLES + np.array([[-1], [1]]) * tau / (4 * RAYS)))).reshape(-1, 2)
+"""Every ray turned a little one way, then every ray turned the other."""
 _RIM = REACH + 3
 _RADII = (1 + np.arange(-_RIM, _RIM + 1) / STEPS).astype(np.float32)
+_POLAR = _FINE_RAYS[:, None] * _RADII[:, None]
 _SHIFTS = np.array(
     [(x, y) for x in range(-REACH, REACH + 1) for y in range(-REACH, REACH + 1) if hypot(x, y) <= REACH]
 )
@@ -54,15 +56,21 @@ _ALONG = _SHIFTS @ _RAYS.T
 _CROSSINGS = _ALONG + np.sqrt(STEPS**2 - (_SHIFTS**2).sum(1)[:, None] + _ALONG**2) - STEPS
 _VOTES = np.rint(_CROSSINGS).astype(int) + _RIM + np.arange(RAYS) * len(_RADII)
 """For each shift of the circle, the sample at which it crosses each ray."""
-_SUM = np.ones((1, 3), np.float32)
+_LOGARITHM = masks.logarithm(np.arange(256, dtype=np.uint8)).astype(np.float32)
+_SUM = np.ones(3, np.float32)
 _AXES = np.array([(0, 0), (1, 0), (0, 1)])
-_NEARBY = np.arange(-2, 3)
+_NEARBY = np.array([np.arange(-2, 3), np.ones(5)], np.float32).T
 _FIVE_STEPS = np.ones((1, 5), np.uint8)
 _INSIDE = 3
-_LESS_BRIGHTNESS = np.eye(3) - 0.8 / 3
-_FOURFOLD = np.exp(4j * np.arange(RAYS) * tau / RAYS)
-_STEADY = 0.1 * np.eye(2)
+_LESS_BRIGHTNESS = np.eye(3, dtype=np.float32) - np.float32(0.8 / 3)
+_MOMENTS = np.c_[_RAYS**2, _RAYS.prod(1)]
+_FOURFOLD = np.c_[np.cos(4 * _ANGLES), np.sin(4 * _ANGLES), np.ones(RAYS)]
+_STEADY = 0.1
 _ASTRIDE_CELLS = np.array([-1.2, 1.2])[:, None, None]
+_STEPS_AT_THE_RIM = np.array(
+    [(1, -1, -1, 1), (0, 0, 1, -1), (0, 1, 0, -1), (0, 1, 0, 0), (1, 0, 0, 0)], np.float32
+)
+"""From the colours inside and outside the rim, in the frame and on the empty board."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,29 +105,32 @@ def _fit(
 ) -> Disc:
     step_mm = radius_mm / STEPS
     middle_height_mm = height_mm if with_wall else 2 * height_mm
-    shown_mm = np.array(shown_at(scene, near_mm, middle_height_mm))
-    wall = np.abs(_FINE_RAYS @ (shown_mm - near_mm)) / radius_mm * with_wall
-    edges, colours, showing = _edges(scene, shown_mm, radius_mm, wall, colour)
-    shift = _SHIFTS[cv2.blur(edges, (3, 1)).take(_VOTES).sum(1).argmax()]
-    if np.abs(shift).max() > 1:
-        shown_mm, shift = shown_mm + shift * step_mm, np.zeros(2)
-        edges, colours, showing = _edges(scene, shown_mm, radius_mm, wall, colour)
+    x, y = shown_at(scene, near_mm, middle_height_mm)
+    points = _POLAR
+    if with_wall:
+        wall = np.abs(_FINE_RAYS @ np.array([x - near_mm[0], y - near_mm[1]], np.float32)) / float(radius_mm)
+        points = points + (_FINE_RAYS * wall[:, None])[:, None]
+    edges, colours, showing = _edges(scene, (x, y), radius_mm, points, colour)
+    across, down = _SHIFTS[cv2.blur(edges, (3, 1)).take(_VOTES).sum(1).argmax()].tolist()
+    if max(abs(across), abs(down)) > 1:
+        x, y, across, down = x + across * step_mm, y + down * step_mm, 0, 0
+        edges, colours, showing = _edges(scene, (x, y), radius_mm, points, colour)
     nearby = edges[:, _RIM - 2 : _RIM + 3]
     weights = np.minimum(nearby.max(1) / PLAIN_EDGE, 1)
-    nearby = nearby * nearby * nearby
-    offsets = nearby @ _NEARBY / (nearby.sum(1) + 1e-9)
+    leverage, plainness = ((nearby * nearby * nearby) @ _NEARBY).T
+    offsets = leverage / (plainness + 1e-9)
     for _ in range(2):
-        on_rim = weights / (1 + ((offsets - _RAYS @ shift) / ON_RIM) ** 6)
-        weighted = _RAYS.T * on_rim
-        shift = cv2.solve(weighted @ _RAYS + _STEADY, weighted @ offsets[:, None])[1].ravel()
-    x, y = (shown_mm + shift * step_mm).tolist()
+        strays = np.square((offsets - _RAYS @ (across, down)) / ON_RIM)
+        on_rim = weights / (1 + strays * strays * strays)
+        across, down = _best_shift(on_rim, offsets)
+    x, y = x + across * step_mm, y + down * step_mm
     printed, hidden = _board_at_the_rim(scene, (x, y), radius_mm, on_rim)
     on_rim *= ~printed
-    seen = float(on_rim.sum())
+    *fourfold, seen = (on_rim @ _FOURFOLD).tolist()
     # A square die touches a circle at four places.
-    square = max(float(abs(on_rim @ _FOURFOLD)) - CHANCE_SQUARE * RAYS, 0) * (colour is None)
+    square = max(hypot(*fourfold) - CHANCE_SQUARE * RAYS, 0) * (colour is None)
     excused = float((1 - on_rim) @ np.maximum(EXCUSED * (printed | hidden), ~showing))
-    wider = float(on_rim @ (offsets - _RAYS @ shift)) / (seen + 1)
+    wider = float(on_rim @ (offsets - _RAYS @ (across, down))) / (seen + 1)
     wall_mm = 2 * dist(shown_at(scene, near_mm, height_mm), near_mm)
     error_mm = LEAST_ERROR_MM + ERROR_PX / scene.view.px_per_mm + ERROR_OF_WALL * wall_mm
     return Disc(
@@ -131,9 +142,20 @@ def _fit(
     )
 
 
+def _best_shift(weights: Array, offsets: Array) -> Point:
+    """By least squares, the shift of the circle that moves it out along each ray by its offset."""
+    (xx, yy, xy), (x, y) = (weights @ _MOMENTS).tolist(), ((weights * offsets) @ _RAYS).tolist()
+    xx, yy = xx + _STEADY, yy + _STEADY
+    return (yy * x - xy * y) / (xx * yy - xy * xy), (xx * y - xy * x) / (xx * yy - xy * xy)
+
+
 def colour_distance(colours: Array, other: Array) -> Array:
     """In steps of `masks.logarithm`. Brightness counts for a fifth, as a coin's changes tenfold."""
-    return np.asarray(np.linalg.norm((colours - other) @ _LESS_BRIGHTNESS, axis=-1))
+    return _length((colours - other) @ _LESS_BRIGHTNESS)
+
+
+def _length(colours: Array) -> Array:
+    return np.asarray(np.sqrt((colours * colours) @ _SUM))
 
 
 def shown_at(scene: Scene, at_mm: Point, height_mm: float) -> Point:
@@ -152,48 +174,41 @@ def _from_camera(scene: Scene, at_mm: Point, scale: float) -> Point:
 
 
 def _edges(
-    scene: Scene, shown_mm: Array, radius_mm: float, wall: Array, colour: Array | None
+    scene: Scene, shown_mm: Point, radius_mm: float, points: Array, colour: Array | None
 ) -> tuple[Array, Array, Array]:
     """For each ray and step, from 0 to 1, how plainly a sharp edge crosses it at right angles.
 
-    And for each ray, the colour just inside the rim, and whether that may be the puck's.
+    And for each ray, the colour just inside the rim, and whether that may be the puck's. The `points` are
+    in radii from the middle.
     """
-    middle, right, below = scene.view.to_px(shown_mm + radius_mm * _AXES)
-    rays_px = _FINE_RAYS @ np.array([right - middle, below - middle])
-    points = rays_px[:, None] * (_RADII + wall[:, None])[..., None] + middle
-    fine = masks.logarithm(sample(scene.frame.pixels, points)).astype(np.float32)
-    across = cv2.subtract(fine[::2], fine[1::2])
-    outward = cv2.Sobel(cv2.add(fine[::2], fine[1::2]), -1, 1, 0, ksize=1, scale=0.5)
-    radial, sideways = (cv2.transform(slope * slope, _SUM) for slope in (outward, across))
-    board = radial[:, _RIM + 3 :].ravel()
-    noise = float(np.partition(board, board.size // 3)[board.size // 3])
+    (x, y), (right_x, right_y), (below_x, below_y) = scene.view.to_px(radius_mm * _AXES + shown_mm).tolist()
+    to_px = np.array([(right_x - x, below_x - x, x), (right_y - y, below_y - y, y)])
+    fine = cv2.LUT(sample(scene.frame.pixels, cv2.transform(points, to_px)), _LOGARITHM)
+    left, right = fine[:RAYS], fine[RAYS:]
+    both, slopes = left + right, np.zeros(fine.shape, np.float32)
+    slopes[:RAYS, 1:-1], slopes[RAYS:] = (both[:, 2:] - both[:, :-2]) / 2, left - right
+    radial, sideways = ((slopes * slopes).reshape(-1, 3) @ _SUM).reshape(2, RAYS, -1)
+    board = radial[:, _RIM + 3 :].flatten()
+    board.partition(board.size // 3)
+    noise = float(board[board.size // 3])
     # Only an edge's crest counts, and only as far as it stands above the slope of a shadow.
     crests = radial / (cv2.dilate(radial, _FIVE_STEPS[:, :3]) + 1e-6)
     slope = cv2.erode(radial, _FIVE_STEPS)
     edges = (radial - sideways - slope / 2) / (radial + sideways + max(FAINTEST_EDGE**2, 5 * noise))
-    edges, inside = np.maximum(edges, 0) * crests, fine[::2, _RIM - _INSIDE]
+    edges, inside = np.maximum(edges, 0) * crests, left[:, _RIM - _INSIDE]
     if colour is None:
         return edges, inside, np.ones(RAYS, bool)
-    like = colour_distance(fine[::2], colour) < SAME_COLOUR
+    like = colour_distance(left, colour) < SAME_COLOUR
     return edges * np.roll(like, _INSIDE, axis=1), inside, like[:, _RIM - _INSIDE]
 
 
 def _board_at_the_rim(scene: Scene, shown_mm: Point, radius_mm: float, on_rim: Array) -> tuple[Array, Array]:
     """The rays whose edge is only the board's print, and those where the board has the puck's colour."""
     points = (radius_mm / scene.grid.cell_mm + _ASTRIDE_CELLS) * _RAYS + scene.grid.to_cell(shown_mm)
-    (inside, outside), (under, beside) = (
-        masks.logarithm(sample(whole, points)).astype(np.float32) for whole in (scene.picture, scene.empty)
-    )
-    colour = on_rim @ inside / (on_rim.sum() + 1e-6)
-    new_step, printed_step, covered, unlike_outside, unlike_inside = np.linalg.norm(
-        [
-            inside - outside - under + beside,
-            under - beside,
-            outside - beside,
-            outside - colour,
-            inside - colour,
-        ],
-        axis=2,
-    )
+    samples = np.concatenate([sample(whole, points) for whole in (scene.picture, scene.empty)])
+    colours = cv2.LUT(samples, _LOGARITHM)
+    steps = (_STEPS_AT_THE_RIM @ colours.reshape(len(colours), -1)).reshape(-1, RAYS, 3)
+    steps[3:] -= on_rim @ colours[0] / (on_rim.sum() + 1e-6)
+    new_step, printed_step, covered, unlike_outside, unlike_inside = _length(steps)
     hidden = np.maximum(covered, np.maximum(unlike_outside, unlike_inside)) < SAME_COLOUR
-    return new_step < printed_step / 2, hidden & (hidden.mean() < MOSTLY)
+    return new_step < printed_step / 2, hidden & (np.count_nonzero(hidden) < MOSTLY * RAYS)

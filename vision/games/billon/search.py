@@ -132,7 +132,7 @@ class PuckSearch:
             if self._expected_mm and dist(self._expected_mm, (x, y)) < 2 * REST_MM:
                 fix = puck.fix_where_expected(scene, (x, y))
             else:
-                fix = puck.fix_of(scene, puck.roundest_near(scene, (x, y)))
+                fix = puck.fix_of(scene, puck.disc_near(scene, (x, y)))
             return [fix] if fix.round else []
         cells = scene.grid.around((x, y), puck.radius_mm + dist((x, y), last.at_mm))
         return [fix for fix in self._among(scene, cells, die_mm) if fix.odds >= PLAIN_ODDS]

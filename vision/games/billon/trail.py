@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache
 from math import inf
 
 import cv2
@@ -10,7 +10,7 @@ import numpy as np
 
 from referee.geometry import Point
 from vision.games.billon.glimpses import TOUCH_MM
-from vision.locating.view import Array, sample
+from vision.locating.view import NO_MAP, Array, sample
 from vision.scene.grid import Grid
 
 CLEAR, UNSURE, AT_HAND, OUT_OF_SIGHT = range(4)
@@ -40,7 +40,7 @@ class Fix:
     """Its rim was looked for, and hardly showed: it is a blur, or no puck."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Observation:
     t: float
     fixes: tuple[Fix, ...]
@@ -51,42 +51,44 @@ class Observation:
     radius_mm: float
     picture: Array
     differs: Array
+    states: Array = field(init=False)
+    """From CLEAR to OUT_OF_SIGHT: on every other cell, inside a border for all that lies off the grid."""
 
-    def looks_at(self, places_mm: Array) -> tuple[Array, Array, Array]:
-        """At places x + iy: the colour, whether it is unlike the empty board, and whether that is unsure."""
-        cells = places_mm / self.grid.cell_mm - (0.5 + 0.5j)
-        x, y = cells.real.astype(np.float32), cells.imag.astype(np.float32)
-        colours, differs, unclear = (
-            cv2.remap(whole[self.grid.board], x, y, cv2.INTER_LINEAR, borderValue=(beyond,))
+    def __post_init__(self) -> None:
+        # Worked out frame by frame, so that a call does not wait for all frames' at once.
+        self.states = self._states()
+
+    def looks_at(self, board_cells: Array) -> list[Array]:
+        """The colours, the mask of what is unlike the empty board, and the mask of where that is unsure.
+
+        `board_cells` are columns and rows, counted from the board's corner.
+        """
+        board = self.grid.board
+        return [
+            cv2.remap(whole[board], board_cells, NO_MAP, cv2.INTER_LINEAR, borderValue=(beyond,))
             for whole, beyond in ((self.picture, 0), (self.differs, 0), (self.may_hide_a_hand, 255))
-        )
-        return colours, differs > 127, unclear > 0
+        ]
 
-    def share_in_hand(self, places_mm: Array) -> float:
-        """Of places given as x + iy."""
-        cells = places_mm / self.grid.cell_mm + complex(*self.grid.to_cell((0, 0)))
-        return float(sample(self.hands, np.c_[cells.real, cells.imag]).mean()) / 255
+    def share_in_hand(self, board_cells: Array) -> float:
+        rows, columns = self.grid.board
+        return cv2.mean(sample(self.hands, board_cells + (columns.start, rows.start)))[0] / 255
 
     def state_at(self, at_mm: Point) -> int:
         column, row = self.grid.to_cell(at_mm)
-        rows, columns = self._states.shape
+        rows, columns = self.states.shape
         return int(
-            self._states[
+            self.states[
                 min(max(int(row / 2 + 1.5), 0), rows - 1), min(max(int(column / 2 + 1.5), 0), columns - 1)
             ]
         )
 
-    @cached_property
     def _states(self) -> Array:
-        """On every other cell, inside a border for all that lies off the grid."""
-        hands, unsure, in_picture = (
-            cv2.resize(mask.view(np.uint8), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_NEAREST)
-            for mask in (self.hands, self.may_hide_a_hand, self.in_picture)
-        )
-        unseen = cv2.threshold(in_picture, 0, OUT_OF_SIGHT, cv2.THRESH_BINARY_INV)[1]
-        hands = cv2.max(_marked(cv2.max(hands, unseen), AT_HAND), _marked(unsure, UNSURE))
+        unseen = (~self.in_picture).view(np.uint8) * OUT_OF_SIGHT
+        cells = np.maximum(np.maximum(self.hands & AT_HAND, self.may_hide_a_hand & UNSURE), unseen)
+        cells = cells[::2].view("<u2").astype(np.uint8)  # Every other column, ten times as fast as a slice.
         reach = _disc(round((self.radius_mm + TOUCH_MM) / self.grid.cell_mm))
-        states = cv2.max(cv2.dilate(hands, reach), unseen)
+        near = cv2.dilate(cv2.threshold(cells, AT_HAND, AT_HAND, cv2.THRESH_TRUNC)[1], reach)
+        states = cv2.max(near, cells)
         return cv2.copyMakeBorder(states, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=(OUT_OF_SIGHT,))
 
 
@@ -94,22 +96,21 @@ class States:
     """What any place was in any of some frames, from CLEAR to OUT_OF_SIGHT."""
 
     def __init__(self, frames: Sequence[Observation]) -> None:
-        self._step_mm = 2 * frames[0].grid.cell_mm
-        self._corners = np.array([complex(*frame.grid.to_mm((0, 0))) for frame in frames])
-        self._heights, self._widths = np.array([frame._states.shape for frame in frames]).T
-        self._firsts = np.cumsum(self._heights * self._widths) - self._heights * self._widths
-        self._all = np.concatenate([frame._states.ravel() for frame in frames])
+        self._steps_per_mm = 1 / (2 * frames[0].grid.cell_mm)
+        self._origins = np.array(
+            [complex(*frame.grid.to_cell((0, 0))) / 2 + (1.5 + 1.5j) for frame in frames]
+        )
+        heights, self._widths = np.array([frame.states.shape for frame in frames]).T
+        self._last_rows, self._last_columns = heights - 1.0, self._widths - 1.0
+        self._firsts = (heights * self._widths).cumsum() - heights * self._widths
+        self._all = np.concatenate([frame.states.ravel() for frame in frames])
 
     def at(self, frames: Array, places_mm: Array) -> Array:
         """For the frames of these numbers, and places given as x + iy. The two are broadcast together."""
-        cells = (places_mm - self._corners[frames]) / self._step_mm + (1.5 + 1.5j)
-        rows = cells.imag.clip(0, self._heights[frames] - 1).astype(int)
-        columns = cells.real.clip(0, self._widths[frames] - 1).astype(int)
+        cells = places_mm * self._steps_per_mm + self._origins[frames]
+        rows = np.minimum(np.maximum(cells.imag, 0), self._last_rows[frames]).astype(int)
+        columns = np.minimum(np.maximum(cells.real, 0), self._last_columns[frames]).astype(int)
         return np.asarray(self._all.take(self._firsts[frames] + rows * self._widths[frames] + columns))
-
-
-def _marked(mask: Array, state: int) -> Array:
-    return cv2.threshold(mask, 0, state, cv2.THRESH_BINARY)[1]
 
 
 @cache
