@@ -69,23 +69,26 @@ class Observer:
             return self._last
         if self._scene and self._is_spare:
             self._scene.keep_up()
-            return replace(self._last, events=())
+            return self._as_before()
         if not self._knows_the_edition(frame):
             return Report()
         scene = self._scene_of(frame)
         if scene is None:
             assert self._lost_t is not None
             if frame.t - self._lost_t < PATIENCE_S:
-                return replace(self._last, events=())
+                return self._as_before()
             self._last = Report(trouble=trouble.why_unseen(frame.pixels))
         elif scene.repeated and self._watcher.needs_every_frame:
-            return replace(self._last, events=())
+            return self._as_before()
         elif follows_a_spare_frame and self._watcher.can_wait:
             self._unwatched = scene
-            return replace(self._last, events=())
+            return self._as_before()
         else:
             self._last = self._watcher.watch(scene, match)
         return self._last
+
+    def _as_before(self) -> Report:
+        return replace(self._last, events=()) if self._last.events else self._last
 
     def looks_at(self, t: float) -> bool:
         """Whether `observe` may read the pixels of a frame of this time."""

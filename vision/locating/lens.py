@@ -78,31 +78,43 @@ def over_the_table(view: View) -> View:
     reach_px = float(np.hypot(*centre))
     shown = (view.to_px(nodes_mm) - centre) / reach_px
 
-    def perfect(bow: float) -> Array:
-        """The homography to half-diagonals from the middle, with that bow taken out."""
-        return cv2.findHomography(nodes_mm.reshape(-1, 2), _straightened(shown, bow).reshape(-1, 2))[0]
+    flat = (nodes_mm.reshape(-1, 2) - nodes_mm.mean((0, 1))) / max(view.size_mm)
+    points, bows = shown.reshape(-1, 2), BOWS[:, None, None]
+    misses = _bowed(_by_perspective(flat, _straightened(points, bows)), bows) - points
+    bow = BOWS[np.hypot(misses.std((1, 2)) * reach_px, BOWS * PX_A_BOW).argmin()]
+    perfect = cv2.findHomography(nodes_mm.reshape(-1, 2), _straightened(points, bow))[0]
 
-    def through(bow: float, places_mm: Array) -> Array:
-        return _bowed(project(perfect(bow), places_mm), bow)
+    def through(places_mm: Array) -> Array:
+        return _bowed(project(perfect, places_mm), bow)
 
-    bow = min(
-        BOWS, key=lambda bow: np.hypot((through(bow, nodes_mm) - shown).std() * reach_px, bow * PX_A_BOW)
-    )
     pads = (margin, margin), (margin, margin), (0, 0)
     places_mm = np.pad(nodes_mm, pads, "reflect", reflect_type="odd")
-    table = through(bow, places_mm) + np.pad(shown - through(bow, nodes_mm), pads, "edge")
+    table = through(places_mm) + np.pad(shown - through(nodes_mm), pads, "edge")
     bend_mm = project(np.linalg.inv(view.homography), table * reach_px + centre) - places_mm
-    to_px = np.array([[reach_px, 0, centre[0]], [0, reach_px, centre[1]], [0, 0, 1]]) @ perfect(bow)
+    to_px = np.array([[reach_px, 0, centre[0]], [0, reach_px, centre[1]], [0, 0, 1]]) @ perfect
     camera_mm = View.from_homography(to_px, view.size_mm, view.size_px).camera_mm
     return view.seen_from(camera_mm, table_bend_mm=bend_mm.clip(-max(view.size_mm), max(view.size_mm)))
 
 
-def _straightened(shown: Array, bow: float) -> Array:
+def _by_perspective(places: Array, point_sets: Array) -> Array:
+    """For each set of points, where the homography that fits it shows the places. All are fitted at once."""
+    terms = np.c_[places, np.ones(len(places))]
+    fitting = np.linalg.pinv(terms)
+    # A point times its depth is linear in the place, and the depth is 1 + slope . place.
+    products = point_sets[..., None] * terms[:, None]
+    rows = products.reshape(len(point_sets), len(places), -1)
+    unexplained = (rows - terms @ (fitting @ rows)).reshape(len(point_sets), -1, 3)
+    normal = unexplained.transpose(0, 2, 1) @ unexplained
+    depths = 1 - places @ np.linalg.solve(normal[:, :2, :2], normal[:, :2, 2:])
+    return np.asarray(terms @ (fitting @ (point_sets * depths)) / depths)
+
+
+def _straightened(shown: Array, bow: float | Array) -> Array:
     """Where a perfect lens would show these points, in half-diagonals from the middle."""
     return np.asarray(shown / (1 - bow * np.minimum((shown**2).sum(-1, keepdims=True), 1)))
 
 
-def _bowed(straight: Array, bow: float) -> Array:
+def _bowed(straight: Array, bow: float | Array) -> Array:
     """The reverse of `_straightened`."""
     squares = (straight**2).sum(-1, keepdims=True)
     return np.asarray(2 * straight / (1 + np.sqrt(np.maximum(1 + 4 * bow * squares, 0))))

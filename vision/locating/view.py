@@ -99,10 +99,14 @@ class View:
 
     def moved(self, motion: Array) -> Self:
         """The view after the picture has moved a little, by this affine map of its pixels."""
-        # The camera's place is costly to work out, and a sway hardly changes it.
+        # The camera's place and the scale are costly to work out, and a sway hardly changes them.
         homography = self.homography.copy()
         homography[:2] = motion @ self.homography
-        return self.seen_from(self.camera_mm, homography=homography)
+        moved = type(self)(
+            homography, self.bend_mm, self.size_mm, self.size_px, self.agreement, self.table_bend_mm
+        )
+        vars(moved).update(camera_mm=self.camera_mm, px_per_mm=self.px_per_mm)
+        return moved
 
     def seen_from(self, camera_mm: tuple[float, float, float], **changes: Any) -> Self:
         """This view with some fields changed, for a camera whose place is known already."""

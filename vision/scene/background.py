@@ -51,10 +51,10 @@ class Background:
 
     def settle(self, arms: Array, t: float) -> None:
         """Takes in what has come to rest."""
-        unsettled = cv2.dilate(self.unsettled, masks.SQUARE)
+        unsettled = cv2.subtract(cv2.dilate(self.unsettled, masks.SQUARE), _beside(arms))
         cells = masks.bounds(unsettled)
-        settling = unsettled[cells] & self._at_rest(cells, arms, t)
-        if cv2.countNonZero(settling):
+        settling = unsettled[cells] * self._is_still(cells, t)
+        if settling.any():
             cv2.copyTo(self._picture[cells], settling, self.settled[cells])
             self.unsettled[cells] &= ~settling
             self.solid[cells] &= ~settling
@@ -62,7 +62,8 @@ class Background:
 
     def follow_slow_changes(self, arms: Array, t: float) -> bool:
         """Averages noise away and keeps the empty table up to date. Tells whether that has been redrawn."""
-        same = cv2.subtract(self._at_rest(self._grid.all, arms, t), cv2.dilate(self.unsettled, masks.SQUARE))
+        busy = cv2.dilate(self.unsettled, masks.SQUARE) | _beside(arms)
+        same = cv2.subtract(self._is_still(self._grid.all, t).view(np.uint8), busy)
         cv2.copyTo(cv2.addWeighted(self.settled, 0.5, self._picture, 0.5, 0), same, self.settled)
         had_ghosts = self._drop_ghosts(t)
         is_new = self._covered_share() > self._refitted_share + REFIT_SHARE
@@ -70,9 +71,8 @@ class Background:
             self._refit(t)
         return is_due or had_ghosts
 
-    def _at_rest(self, cells: Cells, arms: Array, t: float) -> Array:
-        still = (self._moved_t[cells] < t - SETTLE_S).view(np.uint8) * np.uint8(255)
-        return cv2.subtract(still, cv2.dilate(arms[cells], masks.SQUARE, iterations=2))
+    def _is_still(self, cells: Cells, t: float) -> Array:
+        return self._moved_t[cells] < t - SETTLE_S
 
     def _drop_ghosts(self, t: float) -> bool:
         """Off the board, the empty table is only what was seen at first, and may have had an arm on it.
@@ -113,3 +113,7 @@ class Background:
     def _trace_edges(self, cells: Cells) -> None:
         self.edges[cells] = cv2.max(self._empty_edges[cells], masks.edges(self.settled[cells]))
         self.block_edges[blocks_of(cells)] = by_block(self.edges[cells])
+
+
+def _beside(arms: Array) -> Array:
+    return cv2.dilate(arms, masks.SQUARE, iterations=2)

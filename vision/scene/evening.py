@@ -1,5 +1,7 @@
 """Pictures of the grid in one steady light, and how far two of them may differ though nothing has moved."""
 
+from functools import cached_property
+
 import cv2
 import numpy as np
 
@@ -60,15 +62,10 @@ class Evener:
         """How much brighter each block of the latest frame is than it is once evened."""
         return cv2.exp(self._shading.gain)
 
-    @property
-    def dazzled(self) -> Array:
-        """Blocks that are burnt out, or at a sharp edge of the light."""
-        return np.asarray(self._is_uncertain | self._is_white)
-
-    @property
+    @cached_property
     def unclear(self) -> Array:
-        """Blocks where a thing may be drawn as the table: dazzled, or beside print that has vanished."""
-        return np.asarray(self.dazzled | self._shading.covered)
+        """A mask of the cells where a thing may be drawn as the table: dazzled, or beside vanished print."""
+        return by_cell((self.dazzled | self._shading.covered).view(np.uint8)) * np.uint8(255)
 
     def expect(self, empty: Array) -> None:
         self._shading.expect(by_block(empty))
@@ -91,7 +88,7 @@ class Evener:
         if self._is_burnt:
             burnt = cv2.threshold(raw, CLIPPED_LEVEL, 255, cv2.THRESH_BINARY)[1]
             picture = cv2.max(picture, cv2.min(burnt, empty[cells]))
-        if self._is_uncertain[blocks].any():
+        if np.count_nonzero(self._is_uncertain[blocks]):
             self._fit_each_cell(picture, raw, blocks, empty[cells])
         return picture
 
@@ -122,7 +119,8 @@ class Evener:
 
     def measure_noise(self, picture: Array, before: Array) -> None:
         """Measures the camera's noise on two evened pictures, most of which show the same."""
-        jitter = np.sort(largest_channel(cv2.absdiff(picture[::8, ::8], before[::8, ::8])), axis=None)
+        jitter = largest_channel(cv2.absdiff(picture[::8, ::8], before[::8, ::8])).astype(np.float32).ravel()
+        jitter.sort()
         levels = float(jitter[: len(jitter) * 3 // 4].mean()) * _UNIT / cv2.mean(self._dimming)[1]
         self.noise_levels += 0.4 * (levels - self.noise_levels)
 
@@ -133,10 +131,13 @@ class Evener:
         burnt = cv2.dilate((largest_channel(blocks) > CLIPPED_LEVEL).view(np.uint8), masks.SQUARE)
         self.burnt: Array = burnt
         """A mask of the blocks that are too bright for the camera, or beside one."""
-        self._is_burnt, self._is_white = bool(burnt.any()), blocks[..., 1] > CLIPPED_LEVEL
+        self._is_burnt = cv2.countNonZero(burnt) > 0
         brightness = cv2.extractChannel(gain, 1)
         edges = cv2.morphologyEx(brightness, cv2.MORPH_GRADIENT, masks.SQUARE)
         self._find_uncertain_light(blocks, brightness, edges)
+        self.dazzled: Array = self._is_uncertain | (blocks[..., 1] > CLIPPED_LEVEL)
+        """Blocks that are burnt out, or at a sharp edge of the light."""
+        vars(self).pop("unclear", None)
         share = CONTRAST_SHARE + LIGHT_EDGE_SHARE * edges + np.float32(CLIPPED_SHARE) * burnt
         noise = np.float32(NOISE_MULTIPLE * self.noise_levels / _UNIT) * largest_channel(self._dimming)
         grey = cv2.cvtColor(self.blocks, cv2.COLOR_BGR2GRAY)

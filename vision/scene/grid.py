@@ -62,9 +62,11 @@ class Grid:
     def distances_mm(self, cells: Cells, at_mm: Point) -> Array:
         """How far each of `cells` is from a place."""
         column, row = self.to_cell(at_mm)
-        rows, columns = (np.arange(span.start, span.stop) for span in cells)
-        distances: Array = np.hypot(rows[:, None] - row, columns - column) * self.cell_mm
-        return distances
+        down, across = (
+            np.square(np.arange(span.start, span.stop, dtype=np.float32) - np.float32(middle))
+            for span, middle in zip(cells, (row, column), strict=True)
+        )
+        return np.asarray(np.sqrt(down[:, None] + across) * self.cell_mm)
 
 
 def _span(first: float, last: float, count: int) -> slice:

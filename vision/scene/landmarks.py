@@ -84,7 +84,9 @@ class _Patches:
         looks = self._looks(motion)
         down, across = np.array(np.gradient(looks.reshape(-1, _SIDE, _SIDE), self._step_px, axis=(1, 2)))
         basis = np.stack([looks, -_centred(across), -_centred(down)], axis=1)
-        self._fitting = np.hstack([np.linalg.pinv(basis @ basis.transpose(0, 2, 1)) @ basis, basis])
+        self._fitting = np.hstack([np.linalg.pinv(basis @ basis.transpose(0, 2, 1)) @ basis, basis]).astype(
+            np.float32
+        )
         """From a patch to the amounts of its first look and two slopes, then to its product with each."""
 
     def align(self, motion: Array) -> tuple[Array, bool]:
@@ -107,13 +109,12 @@ class _Patches:
 
     def _shifts(self, motion: Array) -> tuple[Array, Array]:
         """How far each landmark seems to have moved, and whether it is seen at all."""
-        patches = self._looks(motion)[..., None]
-        fit = self._fitting @ patches
-        explained, variance = fit[:, :3].transpose(0, 2, 1) @ fit[:, 3:], patches.transpose(0, 2, 1) @ patches
-        gain, reach_px = fit[:, 0], 2 * self._step_px
-        seen = (gain > 0) & (explained > LIKENESS * variance)[:, 0]
-        shifts_px = fit[:, 1:3, 0] / np.maximum(gain, 1e-3)
-        return np.minimum(np.maximum(shifts_px, -reach_px), reach_px), seen[:, 0]
+        patches = self._looks(motion)
+        gain, *_ = fit = np.einsum("lap,lp->al", self._fitting, patches)
+        explained, variance = np.einsum("al,al->l", fit[:3], fit[3:]), np.einsum("lp,lp->l", patches, patches)
+        seen, reach_px = (gain > 0) & (explained > LIKENESS * variance), 2 * self._step_px
+        shifts_px = (fit[1:3] / np.maximum(gain, 1e-3)).T
+        return np.minimum(np.maximum(shifts_px, -reach_px), reach_px), seen
 
     def _consensus(self, shifts_px: Array, seen: Array) -> tuple[Array, Array]:
         """The affine map that most shifts agree on, and how far each strays from it."""

@@ -74,7 +74,11 @@ def edges(picture: Array) -> Array:
 
 def blobs(mask: Array, grid: Grid, least_mm2: float) -> Iterator[tuple[Array, Cells, float]]:
     """Each blob's outline, its bounding cells and its area in square millimetres."""
-    for outline in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+    left, top, width, height = cv2.boundingRect(mask)
+    if width * height * grid.cell_mm**2 < least_mm2:
+        return
+    part = mask[top : top + height, left : left + width]
+    for outline in cv2.findContours(part, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE, offset=(left, top))[0]:
         if (area_mm2 := cv2.contourArea(outline) * grid.cell_mm**2) >= least_mm2:
             yield outline, bounds(outline), area_mm2
 

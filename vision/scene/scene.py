@@ -1,5 +1,6 @@
 """The table as the latest frame shows it: held still, in one steady light, with what has changed on it."""
 
+from collections.abc import Callable
 from functools import cached_property
 from math import hypot, inf
 
@@ -9,13 +10,13 @@ import numpy as np
 from referee.geometry import Point
 from vision.lighting.light import Light
 from vision.locating import View
-from vision.locating.view import Array
+from vision.locating.view import Array, corners_of, project
 from vision.reports import Frame
 from vision.scene import masks
 from vision.scene.background import Background
 from vision.scene.bare import Reference
 from vision.scene.evening import Evener
-from vision.scene.grid import Cells, Grid, blocks_of, by_cell, cells_of
+from vision.scene.grid import Cells, Grid, blocks_of, cells_of
 from vision.scene.hands import find_arms, find_hands
 from vision.scene.landmarks import Landmarks
 from vision.scene.rectifier import Rectifier
@@ -88,7 +89,9 @@ class Scene:
         self._landmarks = Landmarks(rectifier, self._motion, self.picture, self._background.bare.showing)
         self._stirred_t = self._lit_t = self._redrawn_t = self._settled_t = -inf
         self._glance: Array | None = None
-        self._is_first, self._needs_upkeep = True, False
+        self._is_first = True
+        self._chores: dict[Callable[[Scene], None], float] = {}
+        """With the time since which each has waited."""
 
     def _measured_as(self, view: View) -> None:
         self.view = self._measured_view = view
@@ -97,6 +100,14 @@ class Scene:
         self._rectifier.take(self.frame.pixels)
         self._in_picture = self._rectifier.in_picture * np.uint8(255)
         self._motion: Array = np.eye(2, 3)
+        self._corners_px = project(view.homography, corners_of((0, 0, *view.size_mm))).tolist()
+
+    @property
+    def slid_mm(self) -> float:
+        """How far any corner of the board has moved since it was last measured."""
+        (a, b, x), (c, d, y) = self._motion.tolist()
+        shifts_px = (hypot((a - 1) * u + b * v + x, c * u + (d - 1) * v + y) for u, v in self._corners_px)
+        return max(shifts_px) / self._measured_view.px_per_mm
 
     def correct(self, followed: View, measured: View) -> None:
         """Takes a new measure of a board that has slid, made on the frame in which it was `followed` so."""
@@ -104,16 +115,6 @@ class Scene:
         self._measured_as(measured.moved(since[:2]))
         self._landmarks = Landmarks(self._rectifier, self._motion, self.picture, self._bare())
         self._redrawn_t = -inf
-
-    @property
-    def slid_mm(self) -> float:
-        """How far any corner of the picture has moved since the board was last measured."""
-        (a, b, x), (c, d, y) = self._motion.tolist()
-        width, height = self.view.size_px
-        shifts_px = (
-            hypot((a - 1) * u + b * v + x, c * u + (d - 1) * v + y) for u in (0, width) for v in (0, height)
-        )
-        return max(shifts_px) / self._measured_view.px_per_mm
 
     @property
     def t(self) -> float:
@@ -139,12 +140,13 @@ class Scene:
         """The light of the frame itself, for a close look at the camera's own pixels."""
         return self._background.bare.light.shaded_by(self._evener.factors, self.grid.box_mm)
 
-    @property
+    @cached_property
     def tint(self) -> Array:
         """The board's usual colour in the camera's own pixels, in steps of `masks.logarithm`."""
         some_px = self._rectifier.cells_px[self.grid.board][::TINT_CELLS, ::TINT_CELLS]
         colours = masks.logarithm(self._rectifier.at(self._motion, some_px, coarse=True))
-        return np.asarray(np.median(colours.reshape(-1, 3), axis=0))
+        ranked = np.sort(colours.reshape(-1, 3).astype(np.float32), axis=0)
+        return np.asarray(ranked[len(ranked) // 2])
 
     @property
     def in_picture(self) -> Array:
@@ -153,7 +155,7 @@ class Scene:
     @cached_property
     def may_hide_a_hand(self) -> Array:
         """A mask of the arms with their shadows, and of where a hand could not be told from the table."""
-        return np.asarray(self.arms | by_cell(self._evener.unclear.view(np.uint8)) * np.uint8(255))
+        return np.asarray(self.arms | self._evener.unclear)
 
     def covered(self, at_mm: Point, radius_mm: float) -> bool:
         return cv2.countNonZero(self.hands[self.grid.around(at_mm, radius_mm)]) > 0
@@ -178,9 +180,12 @@ class Scene:
         """Takes in the next frame, unless it is too dark or the board cannot be followed into it."""
         if frame.pixels.shape[1::-1] != self.view.size_px:
             return False
-        self.keep_up()
-        vars(self).pop("may_hide_a_hand", None)
+        while self._chores and frame.t - min(self._chores.values()) > REDRAW_EVERY_S / 2:
+            self.keep_up()
+        for of_one_frame in ("may_hide_a_hand", "tint"):
+            vars(self).pop(of_one_frame, None)
         if not self._is_as_it_was(frame) and not self._examine(frame):
+            self._chores.clear()
             return False
         self.interrupted = self._is_first or frame.t - self.t > GAP_S
         self.repeated = not self._is_first and 0 < frame.t - self._stirred_t < REPEAT_S
@@ -256,19 +261,28 @@ class Scene:
         self._redraw(self.grid.all, sway_cells, t)
         if not self._is_first:
             self._evener.measure_noise(self.picture, before)
-            self._needs_upkeep = True
+            self.put_off(Scene._follow_slow_changes)
+
+    def put_off(self, chore: Callable[["Scene"], None]) -> None:
+        """Leaves work for a frame that is passed over, if one comes soon. Losing the board cancels it."""
+        self._chores.setdefault(chore, self.t)
 
     def keep_up(self) -> None:
-        """Does the upkeep that a whole redraw left for later. Call it when a frame is passed over."""
-        is_due, self._needs_upkeep = self._needs_upkeep, False
-        if (
-            is_due
-            and self._landmarks.seen_share >= CLEAR_SHARE
-            and self._background.follow_slow_changes(self.arms, self.t)
+        """Does the oldest chore. Call it when a frame is passed over."""
+        if chore := next(iter(self._chores), None):
+            del self._chores[chore]
+            chore(self)
+
+    def _follow_slow_changes(self) -> None:
+        if self._landmarks.seen_share >= CLEAR_SHARE and self._background.follow_slow_changes(
+            self.arms, self.t
         ):
             self._evener.expect(self.empty)
-            if self._landmarks.would_gain_from(bare := self._bare()):
-                self._landmarks = Landmarks(self._rectifier, self._motion, self.picture, bare)
+            self.put_off(Scene._choose_landmarks)
+
+    def _choose_landmarks(self) -> None:
+        if self._landmarks.would_gain_from(bare := self._bare()):
+            self._landmarks = Landmarks(self._rectifier, self._motion, self.picture, bare)
 
     def _bare(self) -> Array:
         return cv2.subtract(self._background.bare.showing, cv2.dilate(self.differs, masks.SQUARE))

@@ -4,7 +4,6 @@ import cv2
 import numpy as np
 
 from referee.messages import Message
-from vision.lighting.colour import largest_channel
 from vision.locating.view import Array
 
 NOT_IN_VIEW = Message("board_not_in_view", "The camera cannot see the board.")
@@ -25,8 +24,7 @@ def is_blank(pixels: Array) -> bool:
 
 
 def is_dark(picture: Array) -> bool:
-    light = cv2.threshold(largest_channel(picture), DARK_LEVEL - 1, 1, cv2.THRESH_BINARY)[1]
-    return cv2.countNonZero(light) < light.size / 10
+    return np.count_nonzero(picture >= DARK_LEVEL) < picture.size / 10
 
 
 def why_unseen(pixels: Array) -> Message:

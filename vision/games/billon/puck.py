@@ -51,6 +51,8 @@ class Puck:
     colour: Array | None = None
     """As it last showed at rest, less `Scene.tint`. It is only a help: a coin's changes wherever it lies."""
     gauge: Gauge = field(default_factory=Gauge)
+    studied_mm: Point | None = None
+    """The last rest from which it has learnt."""
 
     def remember(self, scene: Scene, disc: Disc) -> None:
         self.colour = disc.colour - scene.tint
@@ -96,9 +98,11 @@ class Puck:
         return puck, puck.fix_of(scene, disc)
 
     def study(self, scene: Scene, rest: Fix) -> None:
-        """Learns its shape from a rest in plain view, if the gauge has seen too few."""
-        if self.gauge.would_learn_from(rest.at_mm, scene.t) and not self.is_touched(scene, rest.at_mm):
-            disc = self.disc_near(scene, rest.at_mm)
+        """Learns its colour from a rest in plain view, and its shape if the gauge has seen too few."""
+        self.studied_mm, disc = rest.at_mm, self.disc_near(scene, rest.at_mm)
+        if self.fix_of(scene, disc, expected=True).round:
+            self.remember(scene, disc)
+        if self.gauge.would_learn_from(rest.at_mm, scene.t):
             self._reshape(scene, disc, min(disc.outlined, WHOLLY_ROUND))
 
     def _reshape(self, scene: Scene, disc: Disc, least_outlined: float) -> Disc:

@@ -33,8 +33,6 @@ class Tracker:
         self.puck: Puck | None = None
         self.rest: Fix | None = None
         """Where and when the puck was last seen at rest, unless it has since been flicked out of sight."""
-        self._flight: Move | None = None
-        """A flick whose end is yet to be seen."""
         self.likeliest: Move | None = None
         """What may have become of a puck that has left `rest`, as it was last weighed."""
         self._search: PuckSearch | None = None
@@ -45,6 +43,12 @@ class Tracker:
     @property
     def in_flight(self) -> bool:
         return self._flight is not None
+
+    @property
+    def _flight(self) -> Move | None:
+        """A flick whose end is yet to be seen."""
+        move = self.likeliest
+        return move if move and move.best.how.is_a_flick and not move.may_be(How.STAYED) else None
 
     @property
     def lies_still(self) -> bool:
@@ -85,7 +89,11 @@ class Tracker:
 
     def study(self, scene: Scene) -> None:
         """Call it when there is time to spare."""
-        if self.puck and self.rest and self.lies_still:
+        if self.puck and self.rest and self.rest.at_mm != self.puck.studied_mm:
+            scene.put_off(self._study)
+
+    def _study(self, scene: Scene) -> None:
+        if self.puck and self.rest and self.lies_still and not self.puck.is_touched(scene, self.rest.at_mm):
             self.puck.study(scene, self.rest)
 
     def gauged(self, scene: Scene, move: Move) -> Move:
@@ -104,7 +112,8 @@ class Tracker:
     def _track(self, scene: Scene, puck: Puck, spot_mm: Point, die_mm: Point | None) -> Move | None:
         # A slide that was well seen stands should the puck now turn up where it began: it was put back.
         has_left = self._trail is not None and self._trail.is_plainly_gone
-        flight = self._flight if has_left and self._flight and self._flight.best.score > WELL_SEEN else None
+        flight = self._flight if has_left else None
+        flight = replace(flight, rest=None) if flight and flight.best.score > WELL_SEEN else None
         at_start = self._look_at_rest(scene, puck, self.rest) if self.rest else []
         if at_start is None:
             return flight
@@ -147,13 +156,16 @@ class Tracker:
             self.rest = replace(rest, t=scene.t)
             return None
         self._looked_t = scene.t
+        if not (stirred or self._search or puck.is_bare(scene, rest.at_mm)):
+            self._settle(scene, rest)
+            return None
         disc = puck.disc_near(scene, rest.at_mm)
         fix = puck.fix_of(scene, disc, expected=not was_bare)
-        in_place = dist(disc.at_mm, rest.at_mm) < REST_MM + disc.error_mm / 2
         # A finger that has just flicked the puck away lies where it did, and is half round too.
-        partly = disc.outlined > PARTLY_ROUND and not self._search and puck.has_the_colour_of(scene, disc)
-        undisturbed = not (stirred or self._search or puck.is_bare(scene, rest.at_mm))
-        if undisturbed or (in_place and (fix.round or partly)):
+        partly = disc.outlined > PARTLY_ROUND and not self._search
+        if dist(disc.at_mm, rest.at_mm) < REST_MM + disc.error_mm / 2 and (
+            fix.round or (partly and puck.has_the_colour_of(scene, disc))
+        ):
             if fix.round and not fix.touched:
                 puck.remember(scene, disc)
             self._settle(scene, rest)
@@ -205,7 +217,6 @@ class Tracker:
 
     def _lost(self, scene: Scene, move: Move, puck: Puck, search: PuckSearch, trail: Trail) -> Move | None:
         """A flick whose end has not been seen, once it is clear that it will not be."""
-        self._flight = move if move.best.how.is_a_flick and not move.may_be(How.STAYED) else None
         # A hand that is lifted off the puck leaves its place looking bare for a moment.
         if not self.in_flight or (move.best.score < WELL_SEEN and 0 <= scene.t - trail.bare_t < GONE_S):
             return None
@@ -220,11 +231,11 @@ class Tracker:
         return move
 
     def _lose(self) -> None:
-        self.rest = self._trail = self._flight = None
+        self.rest = self._trail = self.likeliest = None
 
     def _settle(self, scene: Scene, fix: Fix) -> None:
         self.rest, self._looked_t = replace(fix, t=scene.t), scene.t
-        self._search = self._trail = self._flight = self.likeliest = None
+        self._search = self._trail = self.likeliest = None
 
     def _examine_spot(self, scene: Scene, spot_mm: Point) -> None:
         """Whatever disc lies on the referee's spot is the puck: that is how it is learnt, and replaced."""

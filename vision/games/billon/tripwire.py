@@ -14,6 +14,8 @@ SAMPLES = 12
 """Along each side: few enough to average out noise and a trembling stand."""
 UNDISTURBED = 0.93
 """The least correlation. A puck that has moved by 2 mm has less."""
+SWAY_SAMPLES = 2
+"""How far a swaying stand may have moved the whole picture: about 4 mm."""
 
 
 class Tripwire:
@@ -22,7 +24,8 @@ class Tripwire:
         (x, y), reach_mm = shown_mm, REACH * radius_mm
         corners_px = scene.view.to_px(corners_of((x - reach_mm, y - reach_mm, x + reach_mm, y + reach_mm)))
         left, top, width, height = cv2.boundingRect(corners_px.astype(np.float32))
-        self._middle_px, self._size_px = (left + width // 2, top + height // 2), (width | 1, height | 1)
+        self._middle_px, self._size_px = (left + width // 2, top + height // 2), (width, height)
+        self._first_frame = scene.frame
         self._look = self._latest = self._look_in(scene.frame.pixels)
         self._latest_t = self.undisturbed_t = scene.t
         """When the puck was last known to lie there. A camera that repeats a frame shows the time before."""
@@ -30,12 +33,23 @@ class Tripwire:
     def is_tripped_by(self, frame: Frame) -> bool:
         look = self._look_in(frame.pixels)
         if cv2.compareHist(look, self._look, cv2.HISTCMP_CORREL) < UNDISTURBED:
-            return True
+            # A sway cannot be told from the start of a push, so it is no sign that the puck still rests.
+            return not self._shows_nearby(frame)
         self.undisturbed_t = self._latest_t if np.array_equal(look, self._latest) else frame.t
         self._latest, self._latest_t = look, frame.t
         return False
 
+    def _shows_nearby(self, frame: Frame) -> bool:
+        before, now = (
+            cv2.blur(self._half_samples(each.pixels, count), (2, 2))[1:, 1:]
+            for each, count in ((self._first_frame, SAMPLES), (frame, SAMPLES + 2 * SWAY_SAMPLES))
+        )
+        return bool(cv2.matchTemplate(now, before, cv2.TM_CCOEFF_NORMED).max() >= UNDISTURBED)
+
     def _look_in(self, pixels: Image) -> Array:
-        place = cv2.getRectSubPix(pixels, self._size_px, self._middle_px)
-        look = cv2.resize(cv2.resize(place, (2 * SAMPLES, 2 * SAMPLES)), (SAMPLES, SAMPLES))
-        return np.subtract(look, cv2.mean(look)[:3], dtype=np.float32).ravel()
+        look = cv2.resize(self._half_samples(pixels, SAMPLES), (SAMPLES, SAMPLES))
+        return (look - np.array(cv2.mean(look)[:3], np.float32)).ravel()
+
+    def _half_samples(self, pixels: Image, count: int) -> Array:
+        size_px = [side * count // SAMPLES | 1 for side in self._size_px]
+        return cv2.resize(cv2.getRectSubPix(pixels, size_px, self._middle_px), (2 * count, 2 * count))
