@@ -71,4 +71,4 @@ def dot(a: Array, b: Array) -> Array:
 
 def largest_channel(picture: Array) -> Array:
     blue, green, red = cv2.split(picture)
-    return cv2.max(cv2.max(blue, green), red)
+    return np.asarray(np.maximum(np.maximum(blue, green), red))

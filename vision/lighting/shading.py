@@ -5,6 +5,8 @@ shows through it, or wherever it carries on from the frame before or from the bl
 something lies on the table, and the light there is taken from the blocks around.
 """
 
+from functools import reduce
+
 import cv2
 import numpy as np
 
@@ -53,7 +55,7 @@ class Shading:
         strip_of = np.where(in_picture, levels // (256 // STRIPS), STRIPS).ravel()
         strips = [np.flatnonzero(strip_of == strip) for strip in range(STRIPS)]
         self._probes = np.array(
-            [s[np.linspace(0, len(s) - 1, PROBES).astype(int)] if len(s) else [0] * PROBES for s in strips]
+            [s[np.arange(PROBES) * (len(s) - 1) // (PROBES - 1)] if len(s) else [0] * PROBES for s in strips]
         )
         self._has_probes = np.array([len(strip) > 0 for strip in strips])[:, None]
         self._local: Array = np.zeros(empty.shape, np.float32)
@@ -86,23 +88,23 @@ class Shading:
     def follow(self, seen: Array) -> None:
         logarithms = _logarithm(seen)
         ratio = logarithms - self._empty
-        burnt = largest_channel(seen) >= CLIPPED_LEVEL
-        if is_burnt := burnt.any():
+        _, green, _ = channels = cv2.split(seen)
+        burnt = reduce(np.maximum, channels) >= CLIPPED_LEVEL
+        if is_burnt := np.count_nonzero(burnt):
             cv2.copyTo(cv2.max(ratio, self.gain), (seen >= CLIPPED_LEVEL).view(np.uint8), ratio)
         shows_through = _variance(cv2.extractChannel(ratio, 1)) < self._flat_below
         overall = self._overall(ratio, shows_through)
         local = ratio - overall
-        brightness = cv2.extractChannel(local, 1)
-        step = STEP + STEP_LEVELS / (cv2.extractChannel(seen, 1) + np.float32(BLACK_LEVELS))
+        blue, brightness, red = cv2.split(local)
+        step = cv2.LUT(green, _STEPS)
         if is_burnt:
             step += np.float32(BURNT_STEP) * burnt
             if (bold := burnt & self._is_bold).any():
                 shows_through |= bold & self._has_the_pattern(logarithms)
         carries_on = largest_channel(cv2.absdiff(local, self._local)) < step
-        blue, _, red = cv2.split(local)
         tint = cv2.max(cv2.max(blue, red), brightness) - cv2.min(cv2.min(blue, red), brightness)
         could_be_light = tint < TINT + TINT_GROWTH * np.abs(brightness)
-        wiped = (_variance(cv2.extractChannel(logarithms, 1)) < self._wiped_below) & ~burnt
+        wiped = (_variance(_logarithm(green)) < self._wiped_below) & ~burnt
         self.covered = (
             cv2.dilate(wiped.view(np.uint8), np.ones(NEIGHBOURS, np.uint8)).view(bool) & ~shows_through
         )
@@ -126,7 +128,7 @@ class Shading:
             counts = usable.sum(axis=1)
             if not len(known := counts.nonzero()[0]):
                 return np.zeros_like(ratio)
-        misses = (ratio - self._local).reshape(-1, 3).take(self._probes, 0)
+        misses = np.subtract(*(each.reshape(-1, 3).take(self._probes, 0) for each in (ratio, self._local)))
         ranked = np.where(usable, misses[..., 1], np.inf)
         ranked.sort()
         sure = misses[usable & shows_through.take(self._probes)]
@@ -149,6 +151,7 @@ class Shading:
 
 _STRIP_OF_LEVEL = np.linspace(-0.5, STRIPS - 0.5, 256)
 _LOGARITHMS = np.log(np.arange(256) + BLACK_LEVELS).astype(np.float32)
+_STEPS = (STEP + STEP_LEVELS / (np.arange(256) + BLACK_LEVELS)).astype(np.float32)
 
 
 def _logarithm(picture: Array) -> Array:

@@ -67,7 +67,7 @@ class CoarseGrid:
 
     def patches(self, picture: Array, cells: Array) -> Array:
         """For each of `self.cells`, its value in the face that is centred on each of these."""
-        index = cells + (self.cells @ (1, picture.shape[1]))[:, None]
+        index = cells + (self.cells[:, :1] + self.cells[:, 1:] * picture.shape[1])
         return np.asarray(picture.reshape(-1, *picture.shape[2:]).take(index, axis=0, mode="clip"))
 
     def pose(self, row: int, column: int, turn: int) -> WindowPose:

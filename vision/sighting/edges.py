@@ -29,7 +29,9 @@ class Edges:
 
     def scores(self, size: float = 1.0, angle: float = 0.0) -> Array:
         """For each pixel of the box, the share of an outline centred there that lies along edges."""
-        kernel = _kernel(self._shape, size, angle)
+        return self.scores_of(outline_kernel(self._shape, size, angle))
+
+    def scores_of(self, kernel: Array) -> Array:
         spare = self._margin - len(kernel) // 2
         coded = self._coded[spare : len(self._coded) - spare, spare : self._coded.shape[1] - spare]
         if coded.shape == kernel.shape:
@@ -50,7 +52,7 @@ def _reach(shape: Shape, size: float) -> int:
 
 
 @lru_cache(maxsize=128)
-def _kernel(shape: Shape, size: float, angle: float) -> Array:
+def outline_kernel(shape: Shape, size: float, angle: float) -> Array:
     reach = _reach(shape, size)
     line = np.arange(-reach, reach + 1, dtype=np.float32)
     depth = shape.depth(np.dstack(np.meshgrid(line, line)) @ turning(-angle) / size) * size

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+import cv2
 import numpy as np
 
 from vision.locating.view import Array, sample
@@ -119,7 +120,7 @@ class _Rays:
         self.needed = max(FAINTEST_EDGE, EDGE_SHARE * float(step))
         needed = np.minimum(self.needed, FAINTEST_EDGE + EDGE_SHARE * length(self.seen[:, 1:-1]) / 2)
         # A hard shadow's edge is a slope too, but a wide one: only what stands above its neighbours counts.
-        padded = np.pad(new, ((0, 0), (3, 3)), "edge")
+        padded = cv2.copyMakeBorder(new, 0, 0, 3, 3, cv2.BORDER_REPLICATE)
         peaks = np.maximum(new - 0.6 * np.minimum(padded[:, :-6], padded[:, 6:]), 0)
         ridge = new / (np.maximum(np.maximum(padded[:, 2:-4], padded[:, 4:-2]), new) + 1e-3)
         self.edges = peaks / (peaks + needed) * ridge**2 * new**4 / (new**4 + (ASKEW * askew) ** 4 + 1e-3)

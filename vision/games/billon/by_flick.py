@@ -33,7 +33,7 @@ NEAR_TOP_SPEED = 0.75
 
 def flicked(facts: Facts, rest: Fix, hindsight: Hindsight, friction: Friction) -> Explanation:
     slides = hindsight.likeliest(
-        paths.slides_to(facts.start, rest, facts.on_the_way, friction).at(facts.fitter.t)
+        paths.slides_to(facts.start, rest, facts.anchors, friction).at(facts.fitter.t)
     )
     gripped = GRIPPED * np.minimum(hindsight.gripped_s(slides) / GRIPPED_S, 1)
     return best_of(How.FLICKED, slides.paths, _as_slides(facts.fitter.fit(slides)) - gripped)

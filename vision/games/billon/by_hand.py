@@ -22,7 +22,7 @@ ANY_PATH = 3.5
 
 def pushed(facts: Facts, rest: Fix, hindsight: Hindsight) -> Explanation:
     """Straight there, gathering speed and losing it."""
-    pushes = hindsight.likeliest(paths.pushes_to(facts.start, rest, facts.on_the_way).at(facts.fitter.t))
+    pushes = hindsight.likeliest(paths.pushes_to(facts.start, rest, facts.anchors).at(facts.fitter.t))
     fit = facts.fitter.fit(pushes)
     # Where a hand might not show, a puck that does not show either may well be under one.
     no_hand = NO_HAND[fit.states] * ~((fit.states == UNSURE) & hindsight.hidden(pushes))

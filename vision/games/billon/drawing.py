@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from referee.geometry import Point
-from vision.locating.view import Array, sample
+from vision.locating.view import Array, as_points, sample
 from vision.scene import Scene
 
 BAND_MM = np.linspace(-2.2, 3.5, 14)
@@ -59,6 +59,7 @@ _DOUBTS = np.array(_Drawing())
 _NUDGE = 0.03
 _NUDGES = np.vstack([np.zeros(len(_DOUBTS)), np.diag(_DOUBTS * _NUDGE)])
 _HEADINGS = np.exp(2j * np.pi * np.arange(28) / 28)
+_SPIRAL = _HEADINGS[:, None] * np.exp(0.9j * np.arange(24))
 _PLACE_DOUBT_MM = 0.3
 """How far out the scene's view of the board may be in any one place."""
 
@@ -77,10 +78,12 @@ class Band:
     """Samples across the outline. Arrays run over drawings, channels, the band's width and its headings."""
 
     places: Array
+    """A row of x and a row of y."""
     lean: complex
     """How far a point shows from its foot, for each millimetre of its height."""
     seen: Array
     board: Array
+    """The frame and the bare board, in `MISFIT`s."""
     usual: Array
     """The drawing to expect, if nothing is known but the puck's rough size."""
     origin: complex
@@ -95,7 +98,9 @@ class Band:
         places = _HEADINGS * (radius_mm + leaning_mm + BAND_MM[:, None])
         seen, board, misplaced = _frame_and_board(scene, near_mm, places, blur_mm)
         usual = np.array(_Drawing(0, 0, radius_mm, np.log(max(height_mm, 1)), 0, 0, 0.3, 0.7, blur_mm, 0, 0))
-        return cls(places.astype(np.complex64), lean, seen, board, usual, complex(*near_mm) - misplaced)
+        misfit = MISFIT * float(board.mean()) + 1
+        rows = as_points(places.ravel()).T.copy()
+        return cls(rows, lean, seen / misfit, board / misfit, usual, complex(*near_mm) - misplaced)
 
     def fitted(self, start: Array, usual: Array, doubt_shares: Array) -> tuple[Array, float]:
         """The likeliest drawing, and the error of its place. It may stray from `usual` by these shares of
@@ -103,13 +108,14 @@ class Band:
         drawing, stiffness = start.copy(), np.diag(doubt_shares**-2.0)
         for _ in range(ROUNDS):
             misses = self.misses(drawing + _NUDGES)
-            misses *= 1 / np.sqrt(1 + np.square(misses[0]).mean(0))
-            slopes = ((misses[1:] - misses[0]) / _NUDGE).reshape(len(usual), -1)
-            noise = ALIKE_SAMPLES * float(np.square(misses[0]).mean()) + 1e-3
-            doubts = np.linalg.inv(slopes @ slopes.T / noise + stiffness)
-            pull = slopes @ misses[0].ravel() / noise + stiffness @ ((drawing - usual) / _DOUBTS)
+            misses *= 1 / np.sqrt(1 + np.einsum("cwh,cwh->wh", misses[0], misses[0]) / 3)
+            missed = misses[0].ravel()
+            slopes = (misses[1:].reshape(len(usual), -1) - missed) / _NUDGE
+            noise = ALIKE_SAMPLES * float(missed @ missed) / len(missed) + 1e-3
+            doubts = cv2.invert(slopes @ slopes.T / noise + stiffness)[1]
+            pull = slopes @ missed / noise + stiffness @ ((drawing - usual) / _DOUBTS)
             drawing -= STRIDE * doubts @ pull * _DOUBTS
-        deviation_mm = float(_DOUBTS[0] * np.sqrt(np.linalg.eigvalsh(doubts[:2, :2])[-1]))
+        deviation_mm = float(_DOUBTS[0] * np.sqrt(cv2.eigen(doubts[:2, :2])[1].max()))
         return drawing, LEAST_ERROR_MM + 2 * deviation_mm
 
     def gauging(self, drawing: Array, error_mm: float) -> Gauging:
@@ -123,25 +129,37 @@ class Band:
         """In `MISFIT`s. At each heading the top has whatever colour fits best, as a coin's varies."""
         x, y, radius, log_height, shadow_x, shadow_y, depth, wall, blur, outer, inner = drawings.astype(
             np.float32
-        ).T[..., None, None, None]
-        offsets, height = self.places - (x + 1j * y), np.exp(log_height)
+        ).T[..., None]
+        across, down = self.places[0] - x, self.places[1] - y
+        height, steepness = np.exp(log_height), 0.85 / blur
+        lean_x, lean_y = self.lean.real * height, self.lean.imag * height
 
-        def covered(beyond_mm: Array) -> Array:
-            return np.asarray(0.5 - 0.5 * np.tanh(0.85 * beyond_mm / blur))
+        def beyond(way_x: Array, way_y: Array) -> Array:
+            """How far each place is from the middle of a disc that is moved this way."""
+            return np.asarray(np.sqrt(np.square(across - way_x) + np.square(down - way_y)) - radius)
 
-        def swept(way: Array, radius: Array) -> Array:
-            share = np.clip((offsets * way.conj()).real / (np.abs(way) ** 2 + 1e-6), 0, 1)
-            return covered(np.abs(offsets - share * way) - radius)
+        def swept(way_x: Array, way_y: Array) -> Array:
+            length = way_x * way_x + way_y * way_y + 1e-6
+            share = np.minimum(np.maximum(across * (way_x / length) + down * (way_y / length), 0), 1)
+            return beyond(share * way_x, share * way_y)
 
-        beyond_mm = np.abs(offsets - self.lean * height) - radius
-        top = covered(beyond_mm)
-        body = np.maximum(top, swept(self.lean * height, radius - FOOT_ROUNDING_MM))
+        beyond_mm = beyond(lean_x, lean_y)
+        outlines = (
+            beyond_mm,
+            swept(lean_x, lean_y) + FOOT_ROUNDING_MM,
+            swept(shadow_x * height, shadow_y * height),
+        )
+        top, foot, shadow = 0.5 - 0.5 * np.tanh(np.array(outlines) * steepness)
+        body = np.maximum(top, foot)
         lip = 1 + outer * np.exp(-2 * (beyond_mm + 1) ** 2) + inner * np.exp(-2 * (beyond_mm + 2) ** 2)
-        own = top * lip + (body - top) * wall
-        shade = depth * swept((shadow_x + 1j * shadow_y) * height, radius)
-        left = self.seen - (1 - body) * (1 - shade) * self.board
-        colour = (left * own).sum(2, keepdims=True) / ((own * own).sum(2, keepdims=True) + 1e-3)
-        return np.asarray((left - own * colour) / (MISFIT * self.board.mean() + 1))
+        own, showing = (
+            each.reshape(len(drawings), *self.board.shape[1:])
+            for each in (top * lip + (body - top) * wall, (1 - body) * (1 - depth * shadow))
+        )
+        left = self.seen - showing[:, None] * self.board
+        colour = np.einsum("dcwh,dwh->dch", left, own) / (np.einsum("dwh,dwh->dh", own, own)[:, None] + 1e-3)
+        left -= np.einsum("dwh,dch->dcwh", own, colour)
+        return np.asarray(left)
 
 
 def likeliest_start(band: Band) -> Array:
@@ -167,36 +185,33 @@ def _frame_and_board(
         scene.reference.printed(PX_PER_MM, box).astype(np.float32), (0, 0), blur_mm * PX_PER_MM
     )
     slopes = [cv2.Sobel(printed, -1, across, 1 - across, scale=PX_PER_MM / 8) for across in (1, 0)]
-    rings = _HEADINGS[:, None] * np.exp(0.9j * np.arange(24)) * np.linspace(outline_mm, reach_mm - 1, 24)
-
-    def taken(at: Array) -> tuple[Array, Array, Array]:
-        """The frame; the terms from which its colours are foretold; and the print's slopes."""
-        at = at.ravel()
-        px = (np.c_[at.real, at.imag] + reach_mm) * PX_PER_MM - 0.5
-        terms = np.c_[sample(printed, px), np.full(len(at), 128), 4 * at.real, 4 * at.imag]
-        return sample(seen, px), terms, np.array([sample(slope, px) for slope in slopes])
-
-    around, terms, slope = taken(rings)
-    weights, shift = np.ones(len(around)), np.zeros(2)
+    rings = _SPIRAL * np.linspace(outline_mm, reach_mm - 1, _SPIRAL.shape[1])
+    at = as_points(np.concatenate([rings.ravel(), places.ravel()]))
+    px = (at + reach_mm) * PX_PER_MM - 0.5
+    # Each has a row for each channel. The frame's colours are foretold from the terms.
+    frame, inks, *slopes = (sample(picture, px).T for picture in (seen, printed, *slopes))
+    terms, slope = np.ones((6, len(at))), np.array(slopes, float, order="C")
+    terms[3], terms[4:] = 128, 4 * at.T
+    ring, band = slice(rings.size), slice(rings.size, None)
+    around, ring_terms = np.array(frame[:, ring], float, order="C"), terms[:, ring]
+    weights, shift, stiffness = np.ones(rings.size), np.zeros(2), np.eye(2) / _PLACE_DOUBT_MM**2
+    terms[:3] = inks
     for _ in range(ROUNDS):
-        moved = _shifted(terms, slope, shift)
-        colours = np.linalg.solve(moved.T * weights @ moved + np.eye(6), moved.T * weights @ around)
-        misses = around - moved @ colours
-        squares = np.square(misses).mean(1)
-        weights = 1 / (1 + squares / (4 * np.median(squares) + 1))
-        pulls = (slope @ colours[:3]).reshape(2, -1)
-        weighted = (
-            pulls * np.repeat(weights, 3) / (ALIKE_SAMPLES * float(weights @ squares) / len(squares) + 1)
+        weighted = ring_terms * weights
+        colours = cv2.solve(weighted @ ring_terms.T + np.eye(6), weighted @ around.T)[1].T
+        misses = around - colours @ ring_terms
+        squares = np.square(misses).sum(0) / 3
+        weights = 1 / (1 + squares / (4 * np.partition(squares, rings.size // 2)[rings.size // 2] + 1))
+        pulls = colours[:, :3] @ slope[..., ring]
+        weighted = (pulls * weights / (ALIKE_SAMPLES * (weights @ squares) / rings.size + 1)).reshape(2, -1)
+        left, right = (
+            weighted @ pulls.reshape(2, -1).T + stiffness,
+            weighted @ misses.ravel() + stiffness @ shift,
         )
-        stiffness = np.eye(2) / _PLACE_DOUBT_MM**2
-        shift -= np.linalg.solve(
-            weighted @ pulls.T + stiffness, weighted @ misses.ravel() + stiffness @ shift
-        )
-    frame, terms, slope = taken(places)
-    board = _shifted(terms, slope, shift) @ colours
-    frame, board = (each.T.reshape(3, *places.shape).astype(np.float32) for each in (frame, board))
+        shift -= cv2.solve(left, right[:, None])[1].ravel()
+        terms[:3] = inks - (shift @ slope.reshape(2, -1)).reshape(3, -1)
+    frame, board = (
+        np.array(each, np.float32, order="C").reshape(3, *places.shape)
+        for each in (frame[:, band], colours @ terms[:, band])
+    )
     return frame, board, complex(*shift)
-
-
-def _shifted(terms: Array, slopes: Array, by_mm: Array) -> Array:
-    return np.hstack([terms[:, :3] - by_mm[0] * slopes[0] - by_mm[1] * slopes[1], terms[:, 3:]])

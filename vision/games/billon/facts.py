@@ -5,7 +5,7 @@ from math import dist, inf
 from referee.geometry import Box, Point
 from vision.games.billon.explanations import Explanation, How
 from vision.games.billon.fitting import NEWS_MM, PathFitter
-from vision.games.billon.paths import Paths
+from vision.games.billon.paths import Paths, anchors_among
 from vision.games.billon.trail import CLEAR, Fix, Trail
 from vision.locating.view import Array
 
@@ -26,6 +26,7 @@ class Facts:
             for fix in trail.fixes
             if fix.t < self._until_t and all(dist(fix.at_mm, end) > NEWS_MM for end in ends_mm)
         ]
+        self.anchors = anchors_among(self.on_the_way) if rest else []
 
     def had_a_hand(self, at_mm: Point) -> bool:
         """Whether a hand may have been there before the puck came to rest."""

@@ -127,18 +127,18 @@ class Progress:
         return paths.corner + past_mm * headings, ways_mm, headings
 
 
-def slides_to(start: Fix, rest: Fix, fixes: Sequence[Fix], friction: Friction) -> Paths:
+def slides_to(start: Fix, rest: Fix, anchors: Sequence[Fix], friction: Friction) -> Paths:
     def lasting_s(way_mm: Array) -> Array:
         return np.asarray(np.sqrt(2 * way_mm / BRAKINGS_MM_S2))
 
-    return _between(start, rest, fixes, SLIDING, lasting_s, friction.prior(BRAKINGS_MM_S2))
+    return _between(start, rest, anchors, SLIDING, lasting_s, friction.prior(BRAKINGS_MM_S2))
 
 
-def pushes_to(start: Fix, rest: Fix, fixes: Sequence[Fix]) -> Paths:
+def pushes_to(start: Fix, rest: Fix, anchors: Sequence[Fix]) -> Paths:
     def lasting_s(way_mm: Array) -> Array:
         return np.asarray((PUSH_S + PUSH_S_PER_MM * way_mm) * np.exp(PUSH_SPREAD * _DEVIATIONS))
 
-    return _between(start, rest, fixes, PUSHING, lasting_s, -(_DEVIATIONS**2) / 2)
+    return _between(start, rest, anchors, PUSHING, lasting_s, -(_DEVIATIONS**2) / 2)
 
 
 def slides_through(start: Fix, fixes: Sequence[Fix], friction: Friction) -> Paths | None:
@@ -146,7 +146,7 @@ def slides_through(start: Fix, fixes: Sequence[Fix], friction: Friction) -> Path
     clear = [fix for fix in fixes if fix.round or not fix.touched]
     # A long wait for a hidden puck gathers fixes of other things, which must not crowd out the first.
     first = [fix for fix in clear if fix.t < clear[0].t + PUSH_S]
-    anchors = list(dict.fromkeys([*_anchors(first)[:1], *_anchors(clear)]))[:3]
+    anchors = list(dict.fromkeys([*anchors_among(first, 1), *anchors_among(clear, 3)]))[:3]
     origin = complex(*start.at_mm)
     offsets = np.array([complex(*fix.at_mm) - origin for fix in anchors])[:, None, None]
     times = np.array([fix.t for fix in anchors])[:, None, None]
@@ -182,7 +182,7 @@ def haste(seconds: ArrayLike, way_mm: ArrayLike) -> Array:
 def _between(
     start: Fix,
     rest: Fix,
-    fixes: Sequence[Fix],
+    anchors: Sequence[Fix],
     profile: Profile,
     lasting_s: Callable[[Array], Array],
     prior: Array,
@@ -194,9 +194,10 @@ def _between(
     timings = [(straight, start.t + late_s, 0.0, 0.0) for late_s in (0, SLACK_S)]
     timings += [(straight, rest.t - (rest.t - start.t) * n / stops, 1, 0) for n in range(stops)]
     timings.append((straight, rest.t + SLACK_S, 1, 0))
-    for fix in _anchors(fixes):
+    shares_of_the_way = profile.way(_SHARES)
+    for fix in anchors:
         before_mm, after_mm = dist(start.at_mm, fix.at_mm), dist(fix.at_mm, rest.at_mm)
-        share = float(np.interp(before_mm / (before_mm + after_mm), profile.way(_SHARES), _SHARES))
+        share = float(np.interp(before_mm / (before_mm + after_mm), shares_of_the_way, _SHARES))
         bounced = before_mm + after_mm > 1.01 * abs(end - origin) + fix.error_mm
         timings.append((complex(*fix.at_mm) if bounced else straight, fix.t, share, BOUNCE * bounced))
     corner, times, gone, cost = (np.array(column)[:, None] for column in zip(*timings, strict=True))
@@ -218,12 +219,11 @@ def _shares(part_s: Array, whole_s: Array) -> Array:
     return np.asarray(np.divide(part_s, whole_s, dtype=np.float32).clip(0, 1))
 
 
-def _anchors(fixes: Sequence[Fix]) -> list[Fix]:
+def anchors_among(fixes: Sequence[Fix], most: int = ANCHORS) -> list[Fix]:
     """Good ones, spread along the way. Of equals the latest comes first, as it gives the best direction."""
     chosen: list[Fix] = []
-
     apart_mm = [ANCHORS_APART_MM] * len(fixes)
-    while len(chosen) < min(ANCHORS, len(fixes)):
+    while len(chosen) < min(most, len(fixes)):
         *_, n = max((fix.odds * sqrt(apart_mm[n]), fix.t, -n) for n, fix in enumerate(fixes))
         chosen.append(fixes[-n])
         apart_mm = [

@@ -14,10 +14,10 @@ import numpy as np
 
 from referee.board import Board
 from referee.geometry import Box
-from vision.locating.view import Array, sample
+from vision.locating.view import Array, as_points, sample
 from vision.sighting import outlines
 from vision.sighting.candidates import Candidate
-from vision.sighting.edges import Edges
+from vision.sighting.edges import Edges, outline_kernel
 from vision.sighting.shapes import Shape, WindowPose
 from vision.sighting.windows import LitPicture, Window
 
@@ -67,12 +67,17 @@ _LINE = np.linspace(-1.45, 1.45, 15)
 _PROBES = np.array([x + 1j * y for x in _LINE for y in _LINE if hypot(x, y) < 1.85])
 """In pip spacings: the part of a face that is flat, however rounded its corners."""
 _SHADING = np.linalg.qr(np.c_[np.ones(len(_PROBES)), _PROBES.real, _PROBES.imag, np.abs(_PROBES) ** 4])[0]
+_SHADING = _SHADING.astype(np.float32)
+_PLACING = as_points(np.array([_PROBES * 0 + 1, _PROBES * 0 + 1j, _PROBES, _PROBES * 1j])).reshape(4, -1)
+"""From the x and y of a face's middle and of its spacing, to the x and y of each probe."""
 
 
 def _patterns_of(values: Array) -> Array:
     """Rows of probes without their shading, at unit length."""
     patterns = values - values @ _SHADING @ _SHADING.T
-    return np.asarray(patterns / (np.linalg.norm(patterns, axis=1, keepdims=True) + 1e-6))
+    return np.asarray(
+        patterns / (np.sqrt(np.einsum("fp,fp->f", patterns, patterns))[:, None] + 1e-6), np.float32
+    )
 
 
 _DRAWN = [(face, radius) for face in _FACES for radius in PIP_RADII[: 3 if len(face) == 1 else 2]]
@@ -119,6 +124,7 @@ class PipDetector:
     def __init__(self, kinds: Sequence[str]) -> None:
         """`kinds` are what to call the faces 1 to 6."""
         self.kinds = kinds
+        self._squares = {(s, n): outline_kernel(DIE, s, n * pi / 24) for s in SIZES for n in range(12)}
 
     def candidates(self, picture: LitPicture, centres_mm: Box) -> Iterator[Candidate]:
         window = picture.window(DIE, centres_mm, slack=1.2)
@@ -147,7 +153,11 @@ class PipDetector:
         x, y = window.to_mm(np.array([face.middle.real, face.middle.imag])).tolist()
         edges = Edges(window, (x, y, x, y), max(SIZES))
         square, size, angle = max(
-            ((float(edges.scores(s, n * pi / 24).max()), s, n * pi / 24) for s in sizes for n in steps),
+            (
+                (float(edges.scores_of(self._squares[s, n]).item()), s, n * pi / 24)
+                for s in sizes
+                for n in steps
+            ),
             default=(0, 1, 0),
         )
         if not sizes or (square < LEAST_SQUARE[face.number - 1] and not is_on_a_cube):
@@ -211,8 +221,8 @@ def _faces(grey: Array, spots: Array) -> Iterator[PipFace]:
         np.triu((spreads > SPREADS[0] * SIZES[0]) & (spreads < SPREADS[1] * SIZES[-1]))
     )
     ones = half * np.array([0.42, 0.58])
-    middles = np.r_[np.repeat(spots, len(ones)), (spots[first] + spots[second]) / 2]
-    spacings = np.r_[np.tile(ones, len(spots)), diagonals[first, second] / (2 + 2j)]
+    middles = np.concatenate([spots.repeat(len(ones)), (spots[first] + spots[second]) / 2])
+    spacings = np.concatenate([np.tile(ones, len(spots)), diagonals[first, second] / (2 + 2j)])
     is_one = np.arange(len(middles)) < len(ones) * len(spots)
     allowed = is_one[:, None] == (_NUMBERS == 1)
     rough = (_correlations(grey, middles, spacings) * allowed).max(1, initial=0)
@@ -241,8 +251,10 @@ def _correlations(grey: Array, middles: Array, spacings: Array) -> Array:
 
 
 def _probed(grey: Array, middles: Array, spacings: Array) -> Array:
-    places = middles[:, None] + spacings[:, None] * _PROBES
-    return sample(grey, np.dstack([places.real, places.imag])) if len(places) else places.real
+    points = (as_points(np.array([middles, spacings]).T).reshape(-1, 4) @ _PLACING).reshape(
+        -1, len(_PROBES), 2
+    )
+    return sample(grey, points) if len(points) else points[..., 0]
 
 
 def _is_plain_between(picture: Array, face: PipFace, size: float) -> bool:
@@ -253,15 +265,18 @@ def _is_plain_between(picture: Array, face: PipFace, size: float) -> bool:
     probes = _PROBES * reach / np.abs(_PROBES).max()
     ground = probes[np.abs(probes[:, None] - pips).min(1) > radius + 0.25]
     gaps = [(a + b) / 2 for a, b in combinations(pips, 2) if abs(a - b) < 1.5] or [0] * (len(pips) > 1)
-    points = face.middle + face.spacing * np.r_[pips, gaps, ground]
-    colours = sample(picture, np.c_[points.real, points.imag]).astype(np.float32)
-    unlike = outlines.length(colours - np.median(colours[-len(ground) :], axis=0))
-    at_pips, at_gaps, at_ground = np.split(unlike, [len(pips), len(pips) + len(gaps)])
+    points = face.middle + face.spacing * np.concatenate([pips, gaps, ground])
+    colours = sample(picture, as_points(points)).astype(np.float32)
+    unlike = outlines.length(colours - np.sort(colours[-len(ground) :], axis=0)[len(ground) // 2])
+    at_pips, at_gaps, at_ground = (
+        unlike[: len(pips)],
+        unlike[len(pips) : -len(ground)],
+        unlike[-len(ground) :],
+    )
     contrast = at_pips.mean()
     is_apart = not gaps or at_gaps.mean() < GAP_SHARES[len(pips) - 1] * contrast
-    return bool(
-        is_apart and at_pips.min() > contrast / 2 and np.percentile(at_ground, 85) < PLAIN_GROUND * contrast
-    )
+    is_plain = np.count_nonzero(at_ground < PLAIN_GROUND * contrast) > 0.85 * len(ground)
+    return bool(is_apart and is_plain and at_pips.min() > contrast / 2)
 
 
 def _is_printed(face: PipFace, grey: Array, printed: Array) -> bool:
