@@ -12,7 +12,7 @@ from math import dist, prod
 import cv2
 import numpy as np
 
-from vision.locating.view import Array, View, bend_nodes_mm
+from vision.locating.view import Array, Averaged, View, bend_nodes_mm
 
 CELL_PX = 12
 LEVEL_CELLS = (10, 20, 40)
@@ -86,9 +86,9 @@ class Level:
         self._own_pulls = np.array([_by_cell(slope * self.detail)[self.cells] for slope in self.slopes])
         self.motions = _perspective_motions(self.centres_mm, size)
 
-    def compare(self, grey: Array, view: View) -> tuple[Array, Array]:
+    def compare(self, grey: Averaged, view: View) -> tuple[Array, Array]:
         """Each cell's correlation with the reference, and its pull across and down."""
-        seen = detail_of(view.rectify(grey, self.px_per_mm, self.box_mm))
+        seen = detail_of(grey.at(view.grid_px(self.px_per_mm, self.box_mm)))
         shared, energy = (_by_cell(seen * other)[self.cells] for other in (self.detail, seen))
         likeness = shared / np.sqrt(self.energy * (energy + 0.02)) * view.shows(view.to_px(self.centres_mm))
         gain = np.sqrt(self.energy / (energy + 0.02))
@@ -125,7 +125,8 @@ class Aligner:
         self._fine_node_motions = np.concatenate([self._node_motions, _each_axis(self._shapes)], 2)
 
     def measure(self, grey: Array, view: View, level: int = -1) -> Fit:
-        return self._fit(self.levels[level], view, self.levels[level].compare(grey, view)[0])
+        scale = self.levels[level]
+        return self._fit(scale, view, scale.compare(view.averaged(grey, scale.px_per_mm), view)[0])
 
     def shift(self, grey: Array, view: View, level: int, steps: int = 5) -> Fit:
         """Corrects the perspective, by up to about two of this level's pixels."""
@@ -141,9 +142,9 @@ class Aligner:
         return self._settle(grey, view, self.levels[-1], steps, self._bending)
 
     def _settle(self, grey: Array, view: View, level: Level, steps: int, correct: Correction) -> Fit:
-        likeness = np.zeros(len(level.cells))
+        likeness, averaged = np.zeros(len(level.cells)), view.averaged(grey, level.px_per_mm)
         for _ in range(steps):
-            likeness, pull = level.compare(grey, view)
+            likeness, pull = level.compare(averaged, view)
             moves = correct(level, view, likeness, pull)
             nodes_px = view.to_px(self._nodes_mm + moves.T.reshape(self._nodes_mm.shape))
             moved = View.from_nodes(nodes_px, view.size_mm, view.size_px)

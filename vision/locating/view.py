@@ -157,10 +157,29 @@ class View:
     ) -> Image:
         """The board, or a box of it, as if seen from straight above. Beyond the picture its edge repeats."""
         grid = self.grid_px(px_per_mm, box_mm, height_mm)
+        return self.averaged(pixels, px_per_mm, grid).at(grid)
+
+    def averaged(self, pixels: Array, px_per_mm: float, grid_px: Array | None = None) -> "Averaged":
+        """The picture made ready for grids of this scale: all of it, or the part that this grid covers."""
         shrink = int(self.px_per_mm / px_per_mm + 0.3)
-        if shrink > 1:
-            pixels, grid = _shrunk_to(pixels, grid, shrink)
-        return sample(pixels, grid)
+        if shrink < 2:
+            return Averaged(pixels)
+        corners = (
+            [[0, 0], list(self.size_px)]
+            if grid_px is None
+            else [grid_px[row, column].tolist() for row in (0, -1) for column in (0, -1)]
+        )
+        (left, columns), (top, rows) = (
+            _cells_over([corner[axis] for corner in corners], pixels.shape[1 - axis], shrink)
+            for axis in (0, 1)
+        )
+        if not (columns and rows):
+            return Averaged(pixels)
+        part = pixels[top : top + rows * shrink, left : left + columns * shrink]
+        small, scale = cv2.resize(part, (columns, rows), interpolation=cv2.INTER_AREA), 1 / shrink
+        return Averaged(
+            small, np.array([(scale, 0, (0.5 - left) * scale - 0.5), (0, scale, (0.5 - top) * scale - 0.5)])
+        )
 
     def shows(self, points_px: Array) -> Array:
         """Whether each point is inside the picture."""
@@ -234,18 +253,16 @@ class View:
         return sample(bend_mm, cells + (len(bend_mm) - rows) / 2)
 
 
-def _shrunk_to(pixels: Array, grid: Array, shrink: int) -> tuple[Array, Array]:
-    """Averages down the part of a picture that a sparse grid covers, so that no thin line is skipped."""
-    corners = [grid[row, column].tolist() for row in (0, -1) for column in (0, -1)]
-    (left, columns), (top, rows) = (
-        _cells_over([corner[axis] for corner in corners], pixels.shape[1 - axis], shrink) for axis in (0, 1)
-    )
-    if not (columns and rows):
-        return pixels, grid
-    part = pixels[top : top + rows * shrink, left : left + columns * shrink]
-    small, scale = cv2.resize(part, (columns, rows), interpolation=cv2.INTER_AREA), 1 / shrink
-    to_small = np.array([(scale, 0, (0.5 - left) * scale - 0.5), (0, scale, (0.5 - top) * scale - 0.5)])
-    return small, cv2.transform(grid, to_small)
+@dataclass(frozen=True, eq=False)
+class Averaged:
+    """A picture that is averaged down for a sparse grid, so that no thin line is skipped."""
+
+    pixels: Array
+    from_px: Array | None = None
+    """The affine map from the whole picture's pixels, unless this is that picture."""
+
+    def at(self, grid_px: Array) -> Array:
+        return sample(self.pixels, grid_px if self.from_px is None else cv2.transform(grid_px, self.from_px))
 
 
 def _cells_over(places_px: list[float], side_px: int, cell_px: int) -> tuple[int, int]:

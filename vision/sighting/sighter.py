@@ -39,6 +39,10 @@ class Detector(Protocol):
     def kinds(self) -> Collection[str]:
         """What it may call the things that it finds."""
 
+    @property
+    def shape(self) -> Shape:
+        """What its windows are cut for."""
+
     def candidates(self, picture: LitPicture, centres_mm: Box) -> Iterator[Candidate]: ...
 
 
@@ -113,8 +117,9 @@ class Sighter:
 
     def prepare(self, kinds: Collection[str]) -> None:
         """Does now what the first search for these kinds would have to, so that no frame waits for it."""
-        for detector in self._template_detectors(kinds):
-            self._backdrop.prepare(detector.shape.px_per_mm)
+        for detector in (*self._template_detectors(kinds), *self._without_samples):
+            if not set(kinds).isdisjoint(detector.kinds):
+                self._backdrop.prepare(detector.shape.px_per_mm)
 
     def _stands_on_board(self, piece: Sighting, view: View) -> bool:
         """A disc of unstated height may be tall, and so lean over the board's far edge."""

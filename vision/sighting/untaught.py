@@ -47,10 +47,10 @@ def changed(seen: Array, empty: Array) -> Array:
 
 class DiscDetector:
     def __init__(self, kind: str, shape: Shape) -> None:
-        self.kinds, self._shape = (kind,), shape
+        self.kinds, self.shape = (kind,), shape
 
     def candidates(self, picture: LitPicture, centres_mm: Box) -> Iterator[Candidate]:
-        window = picture.window(self._shape, centres_mm, slack=1.6)
+        window = picture.window(self.shape, centres_mm, slack=1.6)
         edges = Edges(window, centres_mm, max(SIZES))
         scores = np.array([edges.scores(size) for size in SIZES])
         for row, column in outline_peaks(scores.max(0), MOST_PLACES):
@@ -64,7 +64,7 @@ class DiscDetector:
     def _examine(self, window: Window, start: WindowPose, size: float) -> Candidate | None:
         pose, size, _ = outlines.fit(window, start, size)
         outline = outlines.trace(window, pose, size)
-        face = pose.place(self._shape.probes * size)
+        face = pose.place(self.shape.probes * size)
         covered = float(changed(sample(window.seen, face), sample(window.empty, face)).mean())
         if (
             covered < LEAST_COVERED

@@ -121,6 +121,8 @@ def pip_detectors(board: Board) -> list["PipDetector"]:
 
 
 class PipDetector:
+    shape = DIE
+
     def __init__(self, kinds: Sequence[str]) -> None:
         """`kinds` are what to call the faces 1 to 6."""
         self.kinds = kinds
