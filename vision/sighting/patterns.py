@@ -30,8 +30,8 @@ SCALES = (0.9, 1.2)
 ALL_EDGE_MM = 35
 """Near an edge, relief depends on the ground. So a smaller face, a chip's or a die's, is sought both on its
 own mean grey and as it lay in its sample."""
-FAINT_WAYS = 0.002
-"""The share of the coarse patterns' variance that is left out. Those of a die then need a quarter of the work."""
+FAINT_WAYS = 0.005
+"""The share of the coarse patterns' variance that is left out. A die's then take a third of the work."""
 CLOSE, RIVALS = 0.85, 4
 """Angles and templates that correlate this share as well as the best are tried too: at most so many."""
 

@@ -4,6 +4,8 @@ It is the same all along the edge, and a piece covers only a part of that. So th
 picture against the empty board gives the light on the piece as well.
 """
 
+from cmath import phase, rect
+
 import cv2
 import numpy as np
 
@@ -13,6 +15,8 @@ DIRECTIONS, LANE_PX = 24, 7
 """Slopes vote for lines in so many directions and this far apart. The winner is then fitted to its voters."""
 LEAST_STEP = 0.35
 """The logarithm of the light changes by more within a lane at a sunbeam's edge, and by less in soft shade."""
+
+_TURNS_BACK = np.exp(-2j * np.pi * np.arange(DIRECTIONS) / DIRECTIONS)
 
 
 def light_across_edge(log_ratio: Array) -> Array | None:
@@ -29,7 +33,9 @@ def light_across_edge(log_ratio: Array) -> Array | None:
     offsets = np.arange(-(reach := max(size.min() // 4, LANE_PX)), reach + 1)
     across = sample(log_ratio, along[:: len(along) // DIRECTIONS + 1, None] + offsets[:, None] * normal)
     # Taken step by step, so that it does not matter what lies under each part of the edge.
-    steps = np.sort(np.diff(across, axis=1, prepend=0), axis=0)[len(across) // 2]
+    steps = np.sort(np.concatenate([across[:, :1], across[:, 1:] - across[:, :-1]], 1), axis=0)[
+        len(across) // 2
+    ]
     profile = np.cumsum(steps, axis=0, dtype=np.float32)
     if np.abs(profile[LANE_PX:] - profile[:-LANE_PX]).max() < LEAST_STEP:
         return None
@@ -42,20 +48,23 @@ def _strongest_line(picture: Array) -> tuple[Array, Array]:
     """A point on the line across which the picture brightens most, and the direction in which it does."""
     across, down = (cv2.Sobel(picture[::2, ::2], -1, *order) for order in ((1, 0), (0, 1)))
     strengths, angles = cv2.cartToPolar(across, down)
-    is_steep = strengths >= strengths.max() / 4
-    points, slopes = 2.0 * np.argwhere(is_steep)[:, ::-1], np.c_[across[is_steep], down[is_steep]]
-    strengths, step = strengths[is_steep] + 1e-6, 2 * np.pi / DIRECTIONS
-    directions = np.rint(angles[is_steep] / step).astype(int) % DIRECTIONS
-    reaches = points[:, 0] * np.cos(directions * step) + points[:, 1] * np.sin(directions * step)
+    rows, columns = steep = (strengths >= strengths.max() / 4).nonzero()
+    points, slopes = 2 * columns + 2j * rows, across[steep] + 1j * down[steep]
+    strengths, step = strengths[steep] + 1e-6, 2 * np.pi / DIRECTIONS
+    directions = np.rint(angles[steep] / step).astype(int) % DIRECTIONS
+    reaches = (points * _TURNS_BACK[directions]).real
     lanes = ((reaches + sum(picture.shape)) / LANE_PX).astype(int)
     votes = np.bincount(lanes * DIRECTIONS + directions, strengths, (lanes.max() + 1) * DIRECTIONS)
     pooled = cv2.blur(votes.reshape(-1, DIRECTIONS), (1, 3))
-    lane, direction = np.unravel_index(pooled.argmax(), pooled.shape)
+    lane, direction = divmod(int(pooled.argmax()), DIRECTIONS)
     weights = strengths**2 * ((directions == direction) & (np.abs(lanes - lane) <= 1))
     for _ in range(3):
-        middle = weights @ points / weights.sum()
-        normal = np.linalg.eigh((points - middle).T * weights @ (points - middle))[1][:, 0]
-        normal *= np.copysign(1, weights @ slopes @ normal)
-        is_near = np.abs((points - middle) @ normal) < LANE_PX / 2
-        weights = np.maximum(slopes @ normal, 0) ** 2 * is_near + 1e-12
-    return middle, normal
+        offsets = points - (middle := complex(weights @ points / weights.sum()))
+        # Squaring doubles each offset's angle, so that the two ends of a line add up.
+        normal = rect(1, (phase(weights @ (offsets * offsets)) + np.pi) / 2)
+        uphill = (slopes * normal.conjugate()).real
+        if weights @ uphill < 0:
+            normal, uphill = -normal, -uphill
+        is_near = np.abs((offsets * normal.conjugate()).real) < LANE_PX / 2
+        weights = np.maximum(uphill, 0) ** 2 * is_near + 1e-12
+    return np.array([middle.real, middle.imag]), np.array([normal.real, normal.imag])

@@ -2,6 +2,7 @@
 
 from collections import deque
 from math import inf
+from statistics import median
 
 import numpy as np
 
@@ -32,7 +33,7 @@ class Gauge:
         return is_elsewhere and len(self._lately(t)) < RESTS_NEEDED
 
     def learn(self, scene: Scene, near_mm: Point, radius_mm: float, height_mm: float) -> Gauging:
-        """The disc of about this size that lies there, in its usual shape. It costs three frames."""
+        """The disc of about this size that lies there, in its usual shape. It costs two frames."""
         band = Band.round(scene, near_mm, radius_mm, height_mm)
         alone, error_mm = self._by_itself(band, scene.t)
         return band.gauging(self._usual(alone, scene.t), error_mm)
@@ -56,7 +57,8 @@ class Gauge:
 
     def _usual(self, drawing: Array, t: float) -> Array:
         """At this drawing's place, the shape and the shadow of most rests."""
-        return np.asarray(np.r_[drawing[:2], np.median(self._lately(t), axis=0)[2:]])
+        usual = [median(values) for values in np.transpose(self._lately(t)).tolist()]
+        return np.concatenate([drawing[:2], usual[2:]])
 
     def _lately(self, t: float) -> list[Array]:
         return [drawing for then, drawing in self._drawings if t - then < RESTS_KEPT_S]

@@ -13,7 +13,7 @@ import numpy as np
 from vision.games.billon.glimpses import summit
 from vision.games.billon.puck import GLIMPSE_ERROR, UNLIKELY
 from vision.games.billon.trail import CLEAR, Fix, Observation, Trail
-from vision.locating.view import Array
+from vision.locating.view import NO_MAP, Array, as_points
 from vision.scene import masks
 
 BEFORE_BARE_S, AFTER_BARE_S = 0.6, 0.25
@@ -32,7 +32,7 @@ PLAIN_SMEAR, SMEAR_ODDS = 30.0, 7.0
 """The contrast, summed along it, that three smears in four have, and the odds of such a fix. Clear of hands,
 other things reach it in about one frame of a thousand."""
 
-_HEADINGS = np.exp(2j * np.pi * np.arange(360) / 360)[:, None]
+_HEADINGS = np.exp(2j * np.pi * np.arange(360) / 360).astype(np.complex64)[:, None]
 _HAND_MARGIN = np.ones((7, 7), np.uint8)
 _MEAN = np.ones((1, 3)) / 3
 
@@ -74,13 +74,13 @@ def _smear(frame: Observation, fleeting: Array, start: complex) -> Fix | None:
     steps = np.arange(1.5, max(fleeting.shape) / RADIUS_PX)
 
     def along(picture: Array, aside: float) -> Array:
-        places = (origin_px + _HEADINGS * (steps + 1j * aside) * RADIUS_PX).astype(np.complex64)
-        return cv2.remap(picture, places.view(np.float32).reshape(*places.shape, 2), None, cv2.INTER_LINEAR)
+        places = origin_px + _HEADINGS * ((steps + 1j * aside) * RADIUS_PX).astype(np.complex64)
+        return cv2.remap(picture, as_points(places), NO_MAP, cv2.INTER_LINEAR)
 
     middle = along(fleeting, 0)
     beside = np.maximum(along(fleeting, BESIDE), along(fleeting, -BESIDE))
     gains = np.where(along(hands, 0) > 0, -PLAIN_SMEAR, middle - BESIDE_WEIGHT * beside - NOISE)
-    sums = np.c_[np.zeros(len(gains)), gains.cumsum(1)]
+    sums = cv2.copyMakeBorder(gains.cumsum(1), 0, 0, 1, 0, cv2.BORDER_CONSTANT, value=(0,))
     runs = sums - np.minimum.accumulate(sums, axis=1)
     heading, end = np.unravel_index(runs.argmax(), runs.shape)
     run = slice(int(sums[heading, : end + 1].argmin()), int(end))
