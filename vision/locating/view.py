@@ -25,6 +25,8 @@ SQUARENESS_DOUBT = 0.012
 """How far from square a board comes out through the right lens, for folds and misplaced corners."""
 GRID_STEP_PX = 8
 """A rectifying map is worked out at this spacing and interpolated between."""
+NO_MAP: Any = None
+"""The second map for `cv2.remap`, where the first holds both axes."""
 
 
 def corners_of(box: Box) -> Array:
@@ -40,11 +42,15 @@ def project(homography: Array, points: ArrayLike) -> Array:
     return cv2.perspectiveTransform(given.reshape(-1, 1, 2), homography).reshape(given.shape)
 
 
+def as_points(places: Array) -> Array:
+    """Places x + iy, with x and y along a last axis."""
+    return np.ascontiguousarray(places, np.complex64).view(np.float32).reshape(*places.shape, 2)
+
+
 def sample(picture: Array, points_px: Array) -> Array:
     """A picture's values at points of any shape that ends in 2. Beyond its edge, the edge repeats."""
     where = np.asarray(points_px, np.float32).reshape(-1, points_px.shape[-2] if points_px.ndim > 1 else 1, 2)
-    no_second_map: Any = None
-    values = cv2.remap(picture, where, no_second_map, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    values = cv2.remap(picture, where, NO_MAP, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     return values.reshape(points_px.shape[:-1] + picture.shape[2:])
 
 
@@ -93,10 +99,14 @@ class View:
 
     def moved(self, motion: Array) -> Self:
         """The view after the picture has moved a little, by this affine map of its pixels."""
-        # The camera's place is costly to work out, and a sway hardly changes it.
+        # The camera's place and the scale are costly to work out, and a sway hardly changes them.
         homography = self.homography.copy()
         homography[:2] = motion @ self.homography
-        return self.seen_from(self.camera_mm, homography=homography)
+        moved = type(self)(
+            homography, self.bend_mm, self.size_mm, self.size_px, self.agreement, self.table_bend_mm
+        )
+        vars(moved).update(camera_mm=self.camera_mm, px_per_mm=self.px_per_mm)
+        return moved
 
     def seen_from(self, camera_mm: tuple[float, float, float], **changes: Any) -> Self:
         """This view with some fields changed, for a camera whose place is known already."""
@@ -147,10 +157,29 @@ class View:
     ) -> Image:
         """The board, or a box of it, as if seen from straight above. Beyond the picture its edge repeats."""
         grid = self.grid_px(px_per_mm, box_mm, height_mm)
+        return self.averaged(pixels, px_per_mm, grid).at(grid)
+
+    def averaged(self, pixels: Array, px_per_mm: float, grid_px: Array | None = None) -> "Averaged":
+        """The picture made ready for grids of this scale: all of it, or the part that this grid covers."""
         shrink = int(self.px_per_mm / px_per_mm + 0.3)
-        if shrink > 1:
-            pixels, grid = _shrunk_to(pixels, grid, shrink)
-        return sample(pixels, grid)
+        if shrink < 2:
+            return Averaged(pixels)
+        corners = (
+            [[0, 0], list(self.size_px)]
+            if grid_px is None
+            else [grid_px[row, column].tolist() for row in (0, -1) for column in (0, -1)]
+        )
+        (left, columns), (top, rows) = (
+            _cells_over([corner[axis] for corner in corners], pixels.shape[1 - axis], shrink)
+            for axis in (0, 1)
+        )
+        if not (columns and rows):
+            return Averaged(pixels)
+        part = pixels[top : top + rows * shrink, left : left + columns * shrink]
+        small, scale = cv2.resize(part, (columns, rows), interpolation=cv2.INTER_AREA), 1 / shrink
+        return Averaged(
+            small, np.array([(scale, 0, (0.5 - left) * scale - 0.5), (0, scale, (0.5 - top) * scale - 0.5)])
+        )
 
     def shows(self, points_px: Array) -> Array:
         """Whether each point is inside the picture."""
@@ -224,18 +253,16 @@ class View:
         return sample(bend_mm, cells + (len(bend_mm) - rows) / 2)
 
 
-def _shrunk_to(pixels: Array, grid: Array, shrink: int) -> tuple[Array, Array]:
-    """Averages down the part of a picture that a sparse grid covers, so that no thin line is skipped."""
-    corners = [grid[row, column].tolist() for row in (0, -1) for column in (0, -1)]
-    (left, columns), (top, rows) = (
-        _cells_over([corner[axis] for corner in corners], pixels.shape[1 - axis], shrink) for axis in (0, 1)
-    )
-    if not (columns and rows):
-        return pixels, grid
-    part = pixels[top : top + rows * shrink, left : left + columns * shrink]
-    small, scale = cv2.resize(part, (columns, rows), interpolation=cv2.INTER_AREA), 1 / shrink
-    to_small = np.array([(scale, 0, (0.5 - left) * scale - 0.5), (0, scale, (0.5 - top) * scale - 0.5)])
-    return small, cv2.transform(grid, to_small)
+@dataclass(frozen=True, eq=False)
+class Averaged:
+    """A picture that is averaged down for a sparse grid, so that no thin line is skipped."""
+
+    pixels: Array
+    from_px: Array | None = None
+    """The affine map from the whole picture's pixels, unless this is that picture."""
+
+    def at(self, grid_px: Array) -> Array:
+        return sample(self.pixels, grid_px if self.from_px is None else cv2.transform(grid_px, self.from_px))
 
 
 def _cells_over(places_px: list[float], side_px: int, cell_px: int) -> tuple[int, int]:
