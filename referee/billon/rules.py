@@ -178,11 +178,18 @@ class Billon(Rules[BillonState]):
     def correct(self, state: BillonState, correction: Correct) -> Outcome[BillonState]:
         if correction.ball and not inside(correction.ball, self.layout.pitch_mm):
             raise Refusal(book.OFF_PITCH)
+        if correction.colour is not None:
+            state = self._recoloured(state, correction.colour)
         ball = correction.ball or state.ball
         if correction.attacker == other(state.attacker):
             return by_the_score(self, _change_sides(state, ball))
         unflicked = state.flicks_left == self.settings.flicks_for(state.attacker)
         return by_the_score(self, replace(state, ball=ball, rolled_at=ball if unflicked else state.rolled_at))
+
+    def _recoloured(self, state: BillonState, colour: str) -> BillonState:
+        if state.colour is None:
+            raise Refusal(common.NOT_NOW)
+        return replace(state, colour=self._roll(state, colour).colour)
 
     def choices(self, state: BillonState) -> list[Json]:
         layout = self.layout

@@ -14,6 +14,16 @@ def marks(game, side):
     return "".join("G" if kick.scored else "-" for kick in game.state.kicks if kick.side == side)
 
 
+def test_the_rolled_colour_can_be_set_right_and_the_flicks_that_were_spent_stay_spent():
+    game = Billon()
+    assert game.do("correct", colour="blue") == ["refused"]
+    game.do("roll", colour="red")
+    game.do("flick", rest_mm=[270, 135])
+    assert game.do("correct", colour="tartan") == ["refused"]
+    assert game.do("correct", colour="blue") == ["corrected"]
+    assert (game.state.colour, game.state.flicks_left) == ("blue", 1)
+
+
 def test_ending_the_match_uses_the_corrected_score_and_does_not_blame_the_time():
     game = Billon()
     game.score_a_goal()

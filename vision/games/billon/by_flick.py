@@ -5,13 +5,12 @@ from math import dist, inf
 
 import numpy as np
 
-from referee.geometry import inside
 from vision.games.billon import paths
 from vision.games.billon.explanations import CLEAR_LEAD, WELL_SEEN, Explanation, How
 from vision.games.billon.facts import WRONG_HAND, Facts, best_of
 from vision.games.billon.fitting import NEWS_MM, PathFit, are_out
 from vision.games.billon.hindsight import Hindsight
-from vision.games.billon.paths import Friction, Paths
+from vision.games.billon.paths import SLACK_MM, Friction, Paths
 from vision.games.billon.puck import PLAIN_ODDS
 from vision.games.billon.trail import CLEAR, Fix
 from vision.locating.view import Array
@@ -95,12 +94,18 @@ def _as_slides(fit: PathFit) -> Array:
 
 
 def _turn_to_fixes(facts: Facts, end: complex) -> float:
-    """In radians, from a slide's line to that of its fixes on the pitch. The board's edge skews the rest."""
-    fixes = [fix for fix in facts.on_the_way if fix.odds > PLAIN_ODDS and inside(fix.at_mm, facts.pitch_mm)]
+    """In radians, from a slide's line to that of its fixes. One that lies off the others' counts less."""
+    fixes = [fix for fix in facts.on_the_way if fix.odds > PLAIN_ODDS]
     offsets = _offsets(fixes, complex(*facts.start.at_mm), np.array([end])).ravel()
     is_on_it = np.abs(np.angle(offsets)) < ASTRAY / 2
-    weights = is_on_it * offsets.real / np.square([max(fix.error_mm, facts.start.error_mm) for fix in fixes])
-    return float(weights @ offsets.imag / (weights @ offsets.real)) if is_on_it.sum() > 1 else 0.0
+    if is_on_it.sum() < 2:
+        return 0.0
+    errors_mm = np.array([max(fix.error_mm, SLACK_MM) for fix in fixes])
+    turn, along, aside = 0.0, offsets.real, offsets.imag
+    for _ in range(3):
+        weights = is_on_it * along / (errors_mm**2 + (aside - turn * along) ** 2)
+        turn = float(weights @ aside / (weights @ along))
+    return turn
 
 
 def _choice(fixes: list[Fix], slides: Paths) -> Array:

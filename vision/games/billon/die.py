@@ -11,7 +11,7 @@ from referee.geometry import Point
 from vision.games.billon.explanations import CLEAR_LEAD
 from vision.games.billon.newcomers import MEMORY_S, SAME_THING, STANDS_OUT, UNMOVED, Newcomer, Newcomers
 from vision.games.billon.patches import Patch
-from vision.games.billon.throws import Arrival, Way, lead_of_a_throw
+from vision.games.billon.throws import THROWN_LEAD, Arrival, Way, lead_of_a_throw
 from vision.scene import Scene
 from vision.sighting import Sighter, Sighting
 
@@ -24,6 +24,8 @@ SLACK_MM = 7.0
 """How far the die may be from its glimpse, which its shadow draws aside: this for each try, and its lean."""
 SIDE_NEARER_MM = (9.0, 14.0)
 """A face that is nearer the camera than the glimpse by the first may be a side, and by the second is one."""
+ONLY_A_TOP = 0.88
+"""A side is foreshortened, and does not fit a sample this well."""
 SMOOTH, PLAINER_FACE = 7.0, 0.8
 """Three in four of the things that are no die have less `Patch.texture` than this, and are not worth reading.
 A die with faces of one plain colour lowers it, to this share of the texture of any face that was read. A one
@@ -67,7 +69,7 @@ class Landing:
 
     @property
     def is_a_throw(self) -> bool:
-        return self.lead > CLEAR_LEAD
+        return self.lead > THROWN_LEAD
 
 
 class DieReader:
@@ -191,7 +193,7 @@ class DieReader:
         top = max(faces, key=lambda face: dist(face.at_mm, foot_mm), default=None)
         if top and (nearer_mm := dist((x, y), foot_mm) - dist(top.at_mm, foot_mm)) < SIDE_NEARER_MM[1]:
             newcomer.tries = TRIES
-            may_be_a_side = nearer_mm > SIDE_NEARER_MM[0] and len(faces) == 1
+            may_be_a_side = nearer_mm > SIDE_NEARER_MM[0] and len(faces) == 1 and top.confidence < ONLY_A_TOP
             landing = self._landed(scene, top, newcomer)
             return replace(landing, is_plain=False) if landing and may_be_a_side else landing
         if newcomer.tries < TRIES or self.taken_t is None or newcomer.stop_t < self.taken_t:
@@ -236,7 +238,7 @@ class DieReader:
         """Takes the die to lie so. That is news if it has turned, or may have been thrown."""
         turned, left_t = sighting.kind != self._lying.kind if self._lying else None, self._there_t
         lead = lead_of_a_throw(newcomer.arrival, self._way(scene, sighting, newcomer), turned)
-        stop_t = newcomer.stop_t if lead > CLEAR_LEAD else min(newcomer.stop_t, self.lost_t)
+        stop_t = newcomer.stop_t if lead > THROWN_LEAD else min(newcomer.stop_t, self.lost_t)
         self._confidences.append(sighting.confidence)
         is_plain = sighting.confidence > min(PLAINLY_A_DIE, median(self._confidences) - USUAL_WITHIN)
         self._side_mm = self._newcomers.side_mm = max(sighting.size_mm)

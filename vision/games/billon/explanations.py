@@ -11,8 +11,9 @@ from referee.geometry import Point
 
 CLEAR_LEAD = 2.5
 """A lead of this much, twelve to one, is a call. Less is a question."""
-UNSEEN_END_LEAD = 2 * CLEAR_LEAD
-"""What a slide needs if its end or its way was not seen. A fix or two of other things can lead by less."""
+SURE_LEAD = 4.0
+"""What a goal needs, and a slide whose end or way was not seen. A fix or two of other things can lead by less:
+by up to 3.3, of 130 simulated slides that were asked about."""
 WELL_SEEN = 10.0
 """A slide with this score has shown in three frames or more, which are enough to measure it by."""
 
@@ -49,5 +50,5 @@ class Explanation:
 def contenders(explanations: list[Explanation]) -> list[Explanation]:
     """Of explanations that come best first: the best, and those that it does not clearly beat."""
     best = explanations[0]
-    lead = UNSEEN_END_LEAD if best.how is How.FLICKED and best.score < WELL_SEEN else CLEAR_LEAD
+    lead = SURE_LEAD if best.how is How.FLICKED and best.score < WELL_SEEN else CLEAR_LEAD
     return [one for one in explanations if one.score > best.score - lead]

@@ -5,6 +5,7 @@ from math import inf
 
 from vision.games.billon.die import Landing
 from vision.games.billon.explanations import CLEAR_LEAD
+from vision.games.billon.throws import THROWN_LEAD
 
 
 class Landings:
@@ -16,6 +17,8 @@ class Landings:
         self._early: Landing | None = None
         """The next player may roll before the referee knows what became of the last flick."""
         self._flicked_t = -inf
+        self._rolled: Landing | None = None
+        """The one that was taken for the roll, until the puck is moved."""
 
     @property
     def was_thrown_early(self) -> bool:
@@ -25,9 +28,15 @@ class Landings:
         """Call it in each frame in which no roll is awaited."""
         self._early, self.doubtful = self._latest(landing) if puck_is_away else None, None
 
+    def outdoes_the_roll(self, landing: Landing) -> bool:
+        """Whether this is a plainer throw than the one that was called, which may then have been none."""
+        if outdoes := self._rolled is not None and landing.lead > max(self._rolled.lead, 0) + THROWN_LEAD:
+            self._rolled = landing
+        return outdoes
+
     def forget_before(self, t: float) -> None:
         """The puck left then, so an earlier landing is not the next roll, however late it is read."""
-        self._flicked_t = t
+        self._flicked_t, self._rolled = t, None
         self._early = self._latest(None)
 
     def _latest(self, landing: Landing | None) -> Landing | None:
@@ -39,23 +48,25 @@ class Landings:
         """Call it in each frame in which a roll is awaited."""
         landing, self._early = self._latest(landing), None
         if landing and landing.is_a_throw:
-            self.doubtful = None
+            self.doubtful, self._rolled = None, landing
             return landing
         if landing:
             self.doubtful = _either(self.doubtful, landing) if self.doubtful else landing
         return None
 
     def settle(self, flicked: bool, overdue_t: float) -> Landing | None:
-        """The doubtful landing, once a flick shows that it was a roll, or if it is from before `overdue_t`."""
+        """The doubtful landing, once a flick shows that it was a roll or if it is from before `overdue_t`."""
         landing = self.doubtful
         if not (landing and (flicked or landing.stop_t < overdue_t)):
             return None
-        self.doubtful = None
+        self.doubtful, self._rolled = None, None if flicked else landing
         return replace(landing, lead=inf) if flicked else landing
 
 
 def _either(first: Landing, second: Landing) -> Landing:
     """One of two may have been a roll. The first stands, unless the second is clearly likelier."""
     likelier = second if second.lead > first.lead + CLEAR_LEAD / 2 else first
-    is_plain = likelier.is_plain and not second.turned
+    # A finger can hide a pip, but cannot make one symbol look like another.
+    was_fiddled_with = second.lead < -CLEAR_LEAD and first.sighting is not None and first.sighting.by_samples
+    is_plain = likelier.is_plain and (was_fiddled_with or not second.turned)
     return replace(likelier, at_mm=second.at_mm, stop_t=second.stop_t, is_plain=is_plain)

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from referee.geometry import Box, Point
-from vision.games.billon.explanations import UNSEEN_END_LEAD, Explanation, How, contenders
+from vision.games.billon.explanations import SURE_LEAD, Explanation, How, contenders
 from vision.games.billon.paths import LONGEST_SLIDE_S
 from vision.games.billon.pitch import OUT_MM, beyond_mm, crossing, onto
 from vision.games.billon.puck import Puck
@@ -71,7 +71,7 @@ class Move:
         """For a slide last seen at `last`: whether nothing is gained by waiting to see it stop."""
         near = [one for one in self.flicks if beyond_mm(one.path_mm[-1], pitch_mm) <= OUT_MM]
         patience_s = LONGEST_SLIDE_S if self.is_surely_a_flick else MISSING_S
-        is_plain = self.best.score > TWICE_SEEN and self.lead > UNSEEN_END_LEAD
+        is_plain = self.best.score > TWICE_SEEN and self.lead > SURE_LEAD
         if not is_plain and scene.t - self.best.left_t < patience_s:
             return False  # The fixes may be of something else, and the puck yet turn up on the pitch.
         if not near and beyond_mm(last.at_mm, pitch_mm) > OUT_MM:

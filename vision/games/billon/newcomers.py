@@ -9,6 +9,7 @@ import numpy as np
 
 from referee.geometry import Point, inside
 from vision.games.billon.glimpses import find_glimpses, stirred_cells
+from vision.games.billon.hindsight import GRIP_MM, GRIP_SHARES
 from vision.games.billon.patches import Patch
 from vision.games.billon.spots import spotted_places
 from vision.games.billon.throws import Arrival
@@ -111,7 +112,7 @@ class Newcomers:
 
     def _arrival(self, scene: Scene, at_mm: Point, stop_t: float, is_new: bool) -> Arrival:
         if not is_new:
-            return Arrival.UNWATCHED if stop_t < self._woke_t + MEMORY_S else Arrival.AT_A_HAND
+            return Arrival.UNWATCHED if stop_t < self._woke_t + MEMORY_S else Arrival.AT_FINGERTIPS
         lay_there = (
             one.patch
             for one in self._thrown
@@ -167,7 +168,7 @@ class Newcomers:
         stop_t, before = patch.stirred_t(scene), self._tables[0][1]
         is_new = scene.t - stop_t < MEMORY_S and patch.likeness(before, scene, slack) < SAME_THING
         arrival = self._arrival(scene, at_mm, stop_t, is_new)
-        is_unlikely = arrival is Arrival.AT_A_HAND or not (is_alone or arrival is Arrival.TUMBLING)
+        is_unlikely = arrival.is_at_a_hand or not (is_alone or arrival is Arrival.TUMBLING)
         tries = is_unlikely + (not is_new and arrival is not Arrival.UNWATCHED)
         self._known.append(Newcomer(patch, stands_out, stop_t, is_new, arrival, tries))
 
@@ -185,7 +186,10 @@ class Newcomers:
             0 < stop_t - t < LAST_TUMBLES_S and dist(at, at_mm) < LAST_TUMBLES_MM for t, at in self._flights
         ):
             return Arrival.TUMBLING
-        is_touched = any(
-            hands[cells][apart < 1].any() for t, hands in self._hands if t > stop_t - 2 * SETTLE_S
-        )
-        return Arrival.AT_A_HAND if is_touched else Arrival.AMID_MOVEMENT
+        lately = [hands[cells] for t, hands in self._hands if t > stop_t - LAST_TUMBLES_S]
+        if not any(hands[apart < 1].any() for hands in lately):
+            return Arrival.AMID_MOVEMENT
+        ring = np.abs(apart * side_mm - GRIP_MM) < grid.cell_mm
+        shares = [hands[ring].mean() / 255 for hands in lately if hands[apart < 0.25].any()]
+        is_held = bool(shares) and np.median(shares) < np.mean(GRIP_SHARES)
+        return Arrival.AT_FINGERTIPS if is_held else Arrival.AT_AN_ARM

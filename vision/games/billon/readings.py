@@ -10,7 +10,7 @@ from referee.inputs import Json
 from referee.match import Match
 from referee.messages import Message
 from vision.games.billon import wording
-from vision.games.billon.explanations import UNSEEN_END_LEAD, WELL_SEEN, Explanation, How
+from vision.games.billon.explanations import SURE_LEAD, WELL_SEEN, Explanation, How
 from vision.games.billon.moves import Move
 from vision.games.billon.pitch import OUT_MM, beyond_mm, crossing
 from vision.games.billon.trail import Fix
@@ -21,9 +21,10 @@ LEAD_IN_S = 0.7
 MOST_READINGS = 3
 SAME_PLACE_MM = 4.0
 """Readings this close together are one place to the players."""
-GOAL_DOUBT, GOAL_LEAD = 3.0, 4.0
-"""A goal is called only if it would be one at this many times the measuring error, and the flick leads every
-other explanation by this much."""
+MISFIT_MM = 2.0
+"""A rim that is fitted to a wall or a shadow errs by more than it claims: one in 700 by this much more."""
+GOAL_DOUBT = 3.0
+"""A goal is called only if it would be one at this many times the measuring error."""
 
 
 def is_close(move: Move, match: Match[Any]) -> bool:
@@ -31,7 +32,7 @@ def is_close(move: Move, match: Match[Any]) -> bool:
     if not (move.rest and move.flicks[0].how is How.FLICKED):
         return False
     layout = match.rules.layout
-    places = _about(move.rest.at_mm, move.rest.error_mm + _doubt_mm(move.rest, layout))
+    places = _about(move.rest.at_mm, MISFIT_MM + _doubt_mm(move.rest, layout))
     flicks = [_flick_along(move.flicks[0], at_mm, layout) for at_mm in places]
     grazed_a_line = any(dist(_place(flick), _place(flicks[0])) > SAME_PLACE_MM for flick in flicks)
     return grazed_a_line or len(_ruled_differently(flicks, match)) > 1
@@ -43,7 +44,7 @@ def judge(move: Move, match: Match[Any]) -> Proposal | Question:
     best = move.flicks[0]
     if move.rest and best.how is How.FLICKED:
         ask, error_mm = wording.CLOSE_CALL, _doubt_mm(move.rest, layout)
-        is_sure = move.lead > GOAL_LEAD or not layout.goal_at(move.rest.at_mm)
+        is_sure = move.lead > SURE_LEAD or not layout.goal_at(move.rest.at_mm)
         readings = [_flick_along(best, at_mm, layout) for at_mm in _about(move.rest.at_mm, error_mm)]
         if best.score < WELL_SEEN:  # Its bounce may rest on one fix of something else.
             readings.insert(0, flick_to(move.rest.at_mm, move.start.at_mm, layout))
@@ -58,7 +59,7 @@ def judge(move: Move, match: Match[Any]) -> Proposal | Question:
         # A goal that was not seen is always asked about.
         is_foretold = best.score > WELL_SEEN and error_mm < 2 * SAME_PLACE_MM
         is_sure = is_out or (is_foretold and not layout.goal_at(_place(readings[0])))
-        is_sure &= move.lead > UNSEEN_END_LEAD
+        is_sure &= move.lead > SURE_LEAD
     flicks = _ruled_differently(readings, match)
     ask = wording.WHICH_LINE if all("out_mm" in flick for flick in flicks) else ask
     evidence = evidence_of(move, _place(flicks[0]), error_mm)

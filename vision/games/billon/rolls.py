@@ -17,7 +17,7 @@ DOUBTFUL_MARGIN = 0.15
 
 def judge_roll(landing: Landing, faces: Sequence[str]) -> Proposal | Question:
     sighting = landing.sighting
-    evidence = Evidence(max(landing.left_t, landing.stop_t - REPLAY_S), landing.stop_t + 0.5, landing.at_mm)
+    evidence = _evidence_of(landing)
     if sighting is None:
         return Question(wording.DIE_UNREADABLE, _again_or_any(faces), evidence, lapses=True)
     kinds = [sighting.kind]
@@ -32,6 +32,14 @@ def judge_roll(landing: Landing, faces: Sequence[str]) -> Proposal | Question:
     place = len(answers) if landing.is_a_throw else len(colours) if may_be_a_roll else 0
     answers.insert(place, Answer(wording.NO_ROLL))
     return Question(wording.WHICH_COLOUR, tuple(answers), evidence, lapses=place == 0)
+
+
+def which_throw_counts(landing: Landing, rolled: str) -> Question | None:
+    """For a plain throw after a doubtful one was called. The die may only have been handed over then."""
+    if landing.sighting is None or (colour := landing.sighting.kind.removeprefix(PREFIX)) == rolled:
+        return None
+    again = Answer(wording.counts(colour), ({"do": "correct", "colour": colour},))
+    return Question(wording.WHICH_THROW, (again, Answer(wording.counts(rolled))), _evidence_of(landing))
 
 
 def where_is_the_die(lost_t: float, faces: Sequence[str]) -> Question:
@@ -53,6 +61,10 @@ def which_roll_was_missed(flicks: Sequence[Move], match: Match[Any]) -> Question
                 actions += reading.guess
         answers.append(Answer(shown.label, actions))
     return Question(wording.ROLL_MISSED, tuple(answers), reading.evidence, about_the_table=True)
+
+
+def _evidence_of(landing: Landing) -> Evidence:
+    return Evidence(max(landing.left_t, landing.stop_t - REPLAY_S), landing.stop_t + 0.5, landing.at_mm)
 
 
 def _again_or_any(faces: Sequence[str]) -> tuple[Answer, ...]:

@@ -5,6 +5,7 @@ simulated readings, three in four with hovering hands; the rest are estimates.
 """
 
 from enum import Enum, auto
+from math import log
 from typing import NamedTuple
 
 import numpy as np
@@ -19,10 +20,16 @@ class Arrival(Enum):
     """Something else did, but a moment earlier it was seen on its way, clear of any hand."""
     AMID_MOVEMENT = auto()
     """Something moved beside it: a hand that does not show, one that passed by, or the light."""
-    AT_A_HAND = auto()
-    """A hand left it: it was put down, or it rolled under that hand."""
+    AT_AN_ARM = auto()
+    """It came out from under a palm or a forearm, or from beside a hand, which may be anyone's."""
+    AT_FINGERTIPS = auto()
+    """They left it: it was put down, or it rolled under a finger that was pointing."""
     UNWATCHED = auto()
     """It lay there when the camera found the board."""
+
+    @property
+    def is_at_a_hand(self) -> bool:
+        return self in (Arrival.AT_AN_ARM, Arrival.AT_FINGERTIPS)
 
 
 class Way(Enum):
@@ -48,8 +55,9 @@ BY_ARRIVAL = {
     Arrival.ALONE: Shares(0.76, 0.03, 0.3),
     Arrival.TUMBLING: Shares(0.1, 0.016, 0.05),
     Arrival.AMID_MOVEMENT: Shares(0.03, 0.04, 0.15),
-    Arrival.AT_A_HAND: Shares(0.11, 0.9, 0.5),
-    Arrival.UNWATCHED: Shares(0.5, 1, 1),
+    Arrival.AT_AN_ARM: Shares(0.08, 0.18, 0.3),
+    Arrival.AT_FINGERTIPS: Shares(0.03, 0.72, 0.2),
+    Arrival.UNWATCHED: Shares(0.3, 1, 1),
 }
 BY_WAY = {
     Way.AWAY: Shares(0.98, 0.75, 0.02),
@@ -58,6 +66,8 @@ BY_WAY = {
 }
 BY_TURNING = {True: Shares(5 / 6, 0.4, 0.05), False: Shares(1 / 6, 0.6, 0.95), None: Shares(1, 1, 1)}
 """By whether it shows another face than before, if that is known."""
+THROWN_LEAD = log(6)
+"""A throw with this lead is called. A flick needs more, but a true throw that follows shows this error up."""
 
 
 def lead_of_a_throw(arrival: Arrival, way: Way, turned: bool | None) -> float:

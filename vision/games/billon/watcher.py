@@ -25,7 +25,7 @@ from vision.games.billon.lull import Lull
 from vision.games.billon.moves import GONE_S, SHORTEST_MM, Move
 from vision.games.billon.pitch import ON_THE_SPOT_MM, REACH_MM
 from vision.games.billon.readings import is_close, judge
-from vision.games.billon.rolls import judge_roll, where_is_the_die, which_roll_was_missed
+from vision.games.billon.rolls import judge_roll, where_is_the_die, which_roll_was_missed, which_throw_counts
 from vision.games.billon.tracker import Tracker
 from vision.games.billon.tripwire import Tripwire
 from vision.reports import Frame, Hint, Proposal, Question, Report
@@ -196,7 +196,8 @@ class BillonWatcher(Watcher):
         landing = self._die.watch(scene, partial(self._tracker.is_puck, scene), in_a_hurry)
         if match.state.awaiting != "roll":
             self._landings.keep_for_later(landing, bool(self._nudge) or not self._lies_in_place(match))
-            return None
+            is_a_rival = landing and match.state.colour and self._landings.outdoes_the_roll(landing)
+            return which_throw_counts(landing, match.state.colour) if landing and is_a_rival else None
         flicks, roll = self._waiting_flicks, self._landings.roll(landing)
         if not roll and self._die.at_mm:
             roll = self._landings.settle(bool(flicks), self._lull.flick_overdue_t(scene))

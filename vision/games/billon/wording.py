@@ -15,6 +15,7 @@ WHICH_LINE = Message("which_line", "Which line did the puck cross?")
 WRONG_PLACE = Message("flicked_from_elsewhere", "The puck was flicked from another place. Does it count?")
 DISAGREE = Message("puck_elsewhere", "The puck is not where the referee has it. What now?")
 WHICH_COLOUR = Message("which_colour", "What does the die show?")
+WHICH_THROW = Message("which_throw", "The die was thrown again. Which colour counts?")
 ROLL_MISSED = Message("roll_missed", "The camera saw no roll before that flick. What did the die show?")
 DIE_UNREADABLE = Message("die_unreadable", "The die is tilted or hard to read. What now?")
 
@@ -38,3 +39,7 @@ def in_hole(colour: str) -> Message:
 
 def shows(colour: str) -> Message:
     return Message("die_shows", "It shows %(colour)s", {"colour": colour_name(colour)})
+
+
+def counts(colour: str) -> Message:
+    return Message("die_counts", "Play for %(colour)s", {"colour": colour_name(colour)})

@@ -305,3 +305,23 @@ def test_a_flick_before_the_roll_does_not_make_a_roll_of_a_die_that_the_paper_sl
     conditions = Conditions.random(31077, mixture(31077) - {"fan"})
     counts = Scorer("billon", conditions, rough=True).play_match(until_t=43).counts
     assert (counts["invented"], counts["unasked"]) == (0, 0)
+
+
+def test_a_throw_after_the_die_was_only_put_down_takes_the_place_of_that_roll():
+    game, table = watched()
+    table.roll("red")
+    table.flick(RED_HOLE)
+    table.move(table.die, (150, 235), face=table._landed("blue", (0, 0)).sprite)
+    assert game.run(3).actions[-1] == roll("blue")
+    table.roll("green")
+    (question,) = game.run(0.5).questions
+    assert (question.ask.code, game.match.state.colour) == ("which_throw", "green")
+    assert not question.answers[1].actions
+
+
+def test_a_second_throw_after_a_plain_one_changes_nothing():
+    game, table = watched()
+    table.roll("red")
+    table.roll("green")
+    seen = game.run(0.5)
+    assert (seen.actions, seen.questions) == ([roll("red")], [])

@@ -66,7 +66,7 @@ export function pitchTaps(state, layout) {
 export const corrections = () => ({});
 
 export function answerPicture(code, { colour }) {
-  if (code === "die_shows") return picture(dieFace(colour));
+  if (["die_shows", "die_counts"].includes(code)) return picture(dieFace(colour));
   return code === "in_hole" ? picture(hole(colour, [0, 0], 0.98)) : null;
 }
 
