@@ -17,19 +17,30 @@ MATCH = Match.on(load_board("billon"), {"cross_by_colour": False}).after(
 
 
 @pytest.mark.parametrize(
-    ("end_mm", "is_seen", "lead", "event"),
+    ("end_mm", "is_seen", "score", "lead", "event"),
     [
-        ((290, 70), True, 3, Proposal),
-        (GOAL, True, 3, Question),
-        (GOAL, True, 4.5, Proposal),
-        ((270, 400), False, 4.5, Question),
-        ((270, 400), False, 6, Proposal),
+        ((290, 70), True, 20, 3, Proposal),
+        ((290, 70), True, 5, 3, Question),
+        ((290, 70), True, 5, 4.5, Proposal),
+        (GOAL, True, 20, 3, Question),
+        (GOAL, True, 20, 4.5, Proposal),
+        ((270, 400), False, 20, 3, Question),
+        ((270, 400), False, 20, 4.5, Proposal),
     ],
 )
-def test_a_goal_and_an_end_that_was_not_seen_need_a_clearer_lead(end_mm, is_seen, lead, event):
+def test_a_goal_and_an_end_or_way_that_was_not_seen_need_a_clearer_lead(end_mm, is_seen, score, lead, event):
     flick = Explanation(
-        How.FLICKED if is_seen else How.FLICKED_OUT, lead, (OPEN_PITCH, OPEN_PITCH, end_mm), 0, 1
+        How.FLICKED if is_seen else How.FLICKED_OUT, score, (OPEN_PITCH, OPEN_PITCH, end_mm), 0, 1
     )
-    carry = Explanation(How.CARRIED, 0, (OPEN_PITCH,), 0, 1)
+    carry = Explanation(How.CARRIED, score - lead, (OPEN_PITCH,), 0, 1)
     rest = Fix(1, end_mm, 0.3, 5.5) if is_seen else None
     assert isinstance(judge(Move.weighed(Fix(0, OPEN_PITCH, 1, 5.5), rest, [flick, carry], 1), MATCH), event)
+
+
+@pytest.mark.parametrize(("score", "event"), [(20, Proposal), (-3, Question)])
+def test_a_bounce_beyond_the_line_is_an_out_only_if_the_slide_was_well_seen(score, event):
+    flick = Explanation(How.FLICKED, score, (OPEN_PITCH, (280, 230), (290, 70)), 0, 1)
+    move = Move.weighed(Fix(0, OPEN_PITCH, 1, 5.5), Fix(1, (290, 70), 0.3, 5.5), [flick], 1)
+    reading = judge(move, MATCH)
+    assert isinstance(reading, event)
+    assert ("out_mm" in reading.guess[0]) is (event is Proposal)
