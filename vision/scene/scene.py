@@ -26,7 +26,7 @@ PRINT_EDGE_SHARE = 0.1
 """This share of a printed edge is forgiven, and as much again for each cell that a sway smears it over."""
 BLOCK_SHARE = 0.6
 """A block is redrawn if it has changed by this share of what counts in a cell: its mean has less noise."""
-BOX_COST_BLOCKS = 400
+BOX_COST_BLOCKS = 1000
 """Redrawing one more box, however small, takes as long as redrawing this many more blocks."""
 SETTLE_EVERY_S = 0.1
 LIGHT_EVERY_S = 0.18

@@ -72,7 +72,7 @@ class BoardSearch:
         if not isinstance(found, tuple):
             return found
         if scene and not self._is_lost:
-            scene.put_off(partial(Scene.correct, followed=found[0], measured=found[1]))
+            scene.correct(*found)
         return None
 
     def close(self) -> None:

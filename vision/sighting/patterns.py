@@ -92,7 +92,7 @@ class PatternSearch:
             yield poses, number % self._count
 
     def _correlations(self, seen: Array, cells: Array, best_only: bool = False) -> Array:
-        """By template and repeat of the outline, unless only the best is wanted; then by angle and by cell."""
+        """By template and like turn of the outline, or the best of those; then by angle and by cell."""
         patches, weights = self._grid.patches(seen, cells), self._grid.weights[: self._grid.period]
         spreads = np.sqrt(weights @ (patches * patches) - (weights @ patches) ** 2 + np.float32(FAINT))
         shared = (self._patterns @ (self._ways @ patches)).reshape(-1, *spreads.shape)

@@ -71,7 +71,7 @@ class Observation:
 
     def share_in_hand(self, board_cells: Array) -> float:
         rows, columns = self.grid.board
-        return cv2.mean(sample(self.hands, board_cells + (columns.start, rows.start)))[0] / 255
+        return cv2.mean(sample(self.hands, np.add(board_cells, (columns.start, rows.start))))[0] / 255
 
     def state_at(self, at_mm: Point) -> int:
         column, row = self.grid.to_cell(at_mm)
