@@ -27,6 +27,8 @@ LIGHT_EDGE_SHARE = 0.3
 """A block cannot tell where in it the edge of a patch of sun runs: this share of the step is forgiven."""
 CLIPPED_SHARE = 0.08
 """Forgiven besides where the picture is burnt out, and the light can only be guessed."""
+STEADY_CHANGE = 0.005
+"""The mean change in the light that noise and an arm's shadow make. A cloud or a leaning child makes more."""
 USUAL_NOISE = 1.5
 """In levels, until it has been measured."""
 SPREAD_BLOCKS = 9
@@ -41,6 +43,8 @@ class Evener:
     def __init__(self, grid: Grid, rectifier: Rectifier, blocks: Array, light: Light) -> None:
         """`blocks` and `light` are of the first frame, whose usual brightness and colour are kept."""
         self.noise_levels = USUAL_NOISE
+        self.is_steady = False
+        """The light was much the same when it was last measured as the time before."""
         gain = np.log(
             np.maximum(light.fields(grid.box_mm, (blocks.shape[1], blocks.shape[0]))[0], LEAST_GAIN)
         )
@@ -67,8 +71,10 @@ class Evener:
         self._shading.expect(by_block(empty))
 
     def follow(self, blocks: Array) -> None:
+        before = self._dimming
         self._shading.follow(blocks)
         self._take(blocks)
+        self.is_steady = cv2.norm(before, self._dimming, cv2.NORM_L1) < STEADY_CHANGE * _UNIT * before.size
 
     def keep_light(self, blocks: Array) -> None:
         """Takes a frame to be lit like the last, which costs next to nothing."""

@@ -29,7 +29,8 @@ BLOCK_SHARE = 0.6
 BOX_COST_BLOCKS = 1000
 """Redrawing one more box, however small, takes as long as redrawing this many more blocks."""
 SETTLE_EVERY_S = 0.1
-LIGHT_EVERY_S = 0.18
+CHANGING_LIGHT_EVERY_S = 0.09
+STEADY_LIGHT_EVERY_S = 0.18
 LIGHT_SHARE = 0.1
 """The light is measured this often, and at once if more of the blocks change than an arm would change."""
 REDRAW_EVERY_S = 0.8
@@ -243,7 +244,8 @@ class Scene:
             tolerance = cv2.addWeighted(lenience, BLOCK_SHARE, edges, PRINT_EDGE_SHARE, 0)
             return masks.unlike(self._evener.blocks, self._drawn_blocks, tolerance)
 
-        is_due = t - self._lit_t >= LIGHT_EVERY_S
+        every_s = STEADY_LIGHT_EVERY_S if self._evener.is_steady else CHANGING_LIGHT_EVERY_S
+        is_due = t - self._lit_t >= every_s
         # Each measurement shifts the light round a hand, so a repeated frame would seem to show movement.
         if not is_due or t - self._stirred_t < REPEAT_S:
             self._evener.keep_light(blocks)
