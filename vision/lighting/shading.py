@@ -96,7 +96,7 @@ class Shading:
         overall = self._overall(ratio, shows_through)
         local = ratio - overall
         blue, brightness, red = cv2.split(local)
-        step = cv2.LUT(green, _STEPS)
+        step: Array = cv2.LUT(green, _STEPS)
         if is_burnt:
             step += np.float32(BURNT_STEP) * burnt
             if (bold := burnt & self._is_bold).any():

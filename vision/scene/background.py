@@ -53,7 +53,7 @@ class Background:
         """Takes in what has come to rest."""
         unsettled = cv2.subtract(cv2.dilate(self.unsettled, masks.SQUARE), _beside(arms))
         cells = masks.bounds(unsettled)
-        settling = unsettled[cells] * self._is_still(cells, t)
+        settling: Array = unsettled[cells] * self._is_still(cells, t)
         if settling.any():
             cv2.copyTo(self._picture[cells], settling, self.settled[cells])
             self.unsettled[cells] &= ~settling

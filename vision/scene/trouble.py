@@ -24,7 +24,7 @@ def is_blank(pixels: Array) -> bool:
 
 
 def is_dark(picture: Array) -> bool:
-    return np.count_nonzero(picture >= DARK_LEVEL) < picture.size / 10
+    return int(np.count_nonzero(picture >= DARK_LEVEL)) < picture.size / 10
 
 
 def why_unseen(pixels: Array) -> Message:

@@ -173,3 +173,18 @@ def test_a_board_that_was_half_hidden_at_first_gets_a_new_scene_once_it_shows():
     table = table_with()
     table.wait(2.5)
     assert observed(half_hidden(table.frames(), 0, 0.5, 350)) == (2, True)
+
+
+def test_chores_are_done_one_in_each_spare_frame_or_else_within_half_a_second():
+    table, done = table_with(), []
+    table.wait(0.7)
+    frames = scenes(table.frames())
+    scene = next(frames)
+    first_t = scene.t
+    for _ in range(2):
+        scene.put_off(lambda scene: done.append(scene.t))
+    scene.keep_up()
+    assert done == [first_t]
+    list(frames)
+    assert len(done) == 2
+    assert first_t < done[1] < first_t + 0.5

@@ -113,7 +113,8 @@ class Hindsight:
     def _odds_at(self, columns: Array, tried: Progress) -> Array:
         """Bare board says less against a path, the faster that has the puck going."""
         odds = _in_each_row(self._odds, columns)
-        return np.maximum(odds, odds / (1 + np.square(np.square(tried.speeds_mm_s / FADING_MM_S))))
+        blur = np.square(np.square(tried.speeds_mm_s / FADING_MM_S))
+        return np.asarray(np.maximum(odds, odds / (1 + blur)))
 
     def _columns(self, tried: Progress) -> Array:
         return np.asarray(np.rint(tried.shares * (self._odds.shape[1] - 1)), int)

@@ -25,26 +25,41 @@ class Tripwire:
         corners_px = scene.view.to_px(corners_of((x - reach_mm, y - reach_mm, x + reach_mm, y + reach_mm)))
         left, top, width, height = cv2.boundingRect(corners_px.astype(np.float32))
         self._middle_px, self._size_px = (left + width // 2, top + height // 2), (width, height)
-        self._first_frame = scene.frame
-        self._look = self._latest = self._look_in(scene.frame.pixels)
+        self._first = scene.frame.pixels
+        self._look = self._latest = self._look_in(self._first)
         self._latest_t = self.undisturbed_t = scene.t
         """When the puck was last known to lie there. A camera that repeats a frame shows the time before."""
 
     def is_tripped_by(self, frame: Frame) -> bool:
         look = self._look_in(frame.pixels)
         if cv2.compareHist(look, self._look, cv2.HISTCMP_CORREL) < UNDISTURBED:
-            # A sway cannot be told from the start of a push, so it is no sign that the puck still rests.
-            return not self._shows_nearby(frame)
+            return not self._has_swayed(frame.pixels)
         self.undisturbed_t = self._latest_t if np.array_equal(look, self._latest) else frame.t
         self._latest, self._latest_t = look, frame.t
         return False
 
-    def _shows_nearby(self, frame: Frame) -> bool:
+    def _has_swayed(self, pixels: Image) -> bool:
+        """Whether the puck shows nearby, and the rest of the picture has moved with it."""
         before, now = (
-            cv2.blur(self._half_samples(each.pixels, count), (2, 2))[1:, 1:]
-            for each, count in ((self._first_frame, SAMPLES), (frame, SAMPLES + 2 * SWAY_SAMPLES))
+            cv2.blur(self._half_samples(each, count), (2, 2))[1:, 1:]
+            for each, count in ((self._first, SAMPLES), (pixels, SAMPLES + 2 * SWAY_SAMPLES))
         )
-        return bool(cv2.matchTemplate(now, before, cv2.TM_CCOEFF_NORMED).max() >= UNDISTURBED)
+        _, likeness, _, best = cv2.minMaxLoc(cv2.matchTemplate(now, before, cv2.TM_CCOEFF_NORMED))
+        if likeness < UNDISTURBED or pixels.shape != self._first.shape:
+            return False
+        x, y = (
+            round((at / 2 - SWAY_SAMPLES) * side / SAMPLES)
+            for at, side in zip(best, self._size_px, strict=True)
+        )
+        first = self._thinned(self._first, 0, 0)
+        moved, unmoved = (cv2.norm(first, self._thinned(pixels, *by), cv2.NORM_L1) for by in ((x, y), (0, 0)))
+        return moved < unmoved
+
+    def _thinned(self, pixels: Image, x: int, y: int) -> Array:
+        """A sparse grid of the picture's pixels, shifted by less than half the puck's width."""
+        edge = max(self._size_px) // 2 + 1
+        part = pixels[edge + y : y - edge, edge + x : x - edge]
+        return cv2.resize(part, None, fx=1 / SAMPLES, fy=1 / SAMPLES, interpolation=cv2.INTER_NEAREST)
 
     def _look_in(self, pixels: Image) -> Array:
         look = cv2.resize(self._half_samples(pixels, SAMPLES), (SAMPLES, SAMPLES))

@@ -1,6 +1,7 @@
 from math import dist
 
 import cv2
+import numpy as np
 import pytest
 
 from tests.touchline.simulator.scoring import Scorer
@@ -142,6 +143,19 @@ def test_a_glance_passes_over_a_resting_puck_and_catches_its_first_move(habits):
         examined_t.add(game.observer._scene.t)
     assert len([t for t in examined_t if t < leaves_t]) <= 6
     assert min(t for t in examined_t if t > leaves_t) < leaves_t + 0.025
+
+
+def test_a_glance_tells_a_swaying_stand_from_a_puck_that_has_moved_as_far():
+    game, _ = watched(TO_FLICK)
+    game.run(0.3)
+    scene = game.observer._scene
+    (x, y), (far_x, _) = scene.view.to_px([CENTRE, (CENTRE[0] + 3, CENTRE[1])]).round().astype(int)
+    swayed, pushed = np.roll(scene.frame.pixels, far_x - x, axis=1), scene.frame.pixels.copy()
+    round_the_puck = np.s_[y - 40 : y + 40, x - 40 : x + 40]
+    pushed[round_the_puck] = swayed[round_the_puck]
+    tripwire = Tripwire(scene, CENTRE, 11)
+    assert not tripwire.is_tripped_by(Frame(swayed, scene.t + 0.03))
+    assert tripwire.is_tripped_by(Frame(pushed, scene.t + 0.06))
 
 
 def test_a_dull_coin_is_still_the_puck_under_a_lamp_of_another_colour():
