@@ -41,6 +41,6 @@ def test_a_goal_and_an_end_or_way_that_was_not_seen_need_a_clearer_lead(end_mm, 
 def test_a_bounce_beyond_the_line_is_an_out_only_if_the_slide_was_well_seen(score, event):
     flick = Explanation(How.FLICKED, score, (OPEN_PITCH, (280, 230), (290, 70)), 0, 1)
     move = Move.weighed(Fix(0, OPEN_PITCH, 1, 5.5), Fix(1, (290, 70), 0.3, 5.5), [flick], 1)
-    reading = judge(move, MATCH)
+    reading = judge(move, MATCH.previous)
     assert isinstance(reading, event)
     assert ("out_mm" in reading.guess[0]) is (event is Proposal)
