@@ -37,7 +37,8 @@ PLAINLY_A_DIE, USUAL_WITHIN, READINGS_KEPT = 0.645, 0.03, 5
 simulated pip dice, nearly all that were read right are above it, and the misread ones below."""
 RIVALS_WITHIN, AT_A_HAND_WITHIN = 0.1, 0.3
 """A thing counts if it is at most this much less like a die than the die last was: while that is seen in its
-place, and else if the thing is at a hand. A marker that shows between two fingers can look like pips."""
+place or the thing may be one of its sides, and else if it is at a hand. A marker between two fingers can look
+like pips."""
 MOVED_MM = 5.0
 """Two readings of a die that has not moved agree better than this, even if the camera was knocked."""
 SAME_PLACE_MM = 1.5
@@ -186,7 +187,7 @@ class DieReader:
         box_mm = x - slack_mm, y - slack_mm, x + slack_mm, y + slack_mm
         like = self._lying if newcomer.tries < TRIES else None  # The players may have changed dice.
         found = self._sighter.within(scene.frame.pixels, view, box_mm, self._kinds, scene.lighting, like)
-        least = self._least_confidence(scene, patch.shown_mm)
+        least = self._least_confidence(scene, newcomer)
         faces = [sighting for sighting in found if sighting.confidence >= least]
         # A slanting camera sees a side as well as the top, which is farther from it than the die's middle.
         foot_mm = view.camera_mm[:2]
@@ -207,10 +208,11 @@ class DieReader:
             return Landing(None, (x, y), inf, True, self.taken_t, newcomer.stop_t)
         return None
 
-    def _least_confidence(self, scene: Scene, shown_mm: Point) -> float:
-        within = AT_A_HAND_WITHIN if scene.covered(shown_mm, 0) else 1
+    def _least_confidence(self, scene: Scene, newcomer: Newcomer) -> float:
+        has_a_rival = self.lies_still(scene.t) or (self.taken_t is None and self._is_at_its_place(newcomer))
+        within = AT_A_HAND_WITHIN if scene.covered(newcomer.patch.shown_mm, 0) else 1
         last = self._lying.confidence if self._lying else 0
-        return max(LIKE_A_DIE, last - (RIVALS_WITHIN if self.lies_still(scene.t) else within))
+        return max(LIKE_A_DIE, last - (RIVALS_WITHIN if has_a_rival else within))
 
     def _way(self, scene: Scene, sighting: Sighting, newcomer: Newcomer) -> Way:
         if (before := self._lying) is None:

@@ -50,5 +50,5 @@ class Explanation:
 def contenders(explanations: list[Explanation]) -> list[Explanation]:
     """Of explanations that come best first: the best, and those that it does not clearly beat."""
     best = explanations[0]
-    lead = SURE_LEAD if best.how is How.FLICKED and best.score < WELL_SEEN else CLEAR_LEAD
+    lead = SURE_LEAD if best.how is How.FLICKED and best.score < CLEAR_LEAD else CLEAR_LEAD
     return [one for one in explanations if one.score > best.score - lead]

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from referee.geometry import Point, inside
-from vision.games.billon.glimpses import find_glimpses, stirred_cells
+from vision.games.billon.glimpses import Glimpse, find_glimpses, stirred_cells
 from vision.games.billon.hindsight import GRIP_MM, GRIP_SHARES
 from vision.games.billon.patches import Patch
 from vision.games.billon.spots import spotted_places
@@ -132,29 +132,35 @@ class Newcomers:
         if is_survey := die_is_away and scene.t - self._surveyed_t >= SURVEY_EVERY_S:
             things, behind, since_t, self._surveyed_t = scene.differs, scene.empty, self._surveyed_t, scene.t
         self._scanned_t = scene.t
-        cells = stirred_cells(scene, things, since_t)
-        if cells[0].start == cells[0].stop:
-            return
-        radius_mm = self.side_mm * (GLIMPSE_RADIUS + tan(radians(scene.view.tilt_deg)) / 2)
-        # A hand or the puck that has lain beside it all along must not keep the die from standing out.
-        is_old = cv2.erode((scene.moved_t < since_t - SCAN_EVERY_S[False]).view(np.uint8), _FLAT_FACE)
-        backdrop = cv2.copyTo(scene.picture, is_old, behind.copy())
-        for glimpse in find_glimpses(scene, backdrop, cells, radius_mm, STANDS_OUT[die_is_away]):
+        least, least_alone = STANDS_OUT[die_is_away], BESIDE_A_HAND if die_is_away else ALONE
+        for glimpse in self._glimpses(scene, things, behind, since_t, least):
             stands_out = glimpse.alone * glimpse.contrast
             if die_is_away and stands_out > FLYING and glimpse.alone >= ALONE and not glimpse.touched:
                 self._flights.append((scene.t, glimpse.shown_mm))
-            if stands_out > STANDS_OUT[die_is_away] and glimpse.alone >= (
-                BESIDE_A_HAND if die_is_away else ALONE
-            ):
+            if stands_out > least and glimpse.alone >= least_alone:
                 self._note(scene, glimpse.shown_mm, stands_out, glimpse.alone >= ALONE)
-        if is_survey and scene.t - self._in_place_t > MEMORY_S:
-            since_t = max(self._in_place_t, scene.t - 2 * MEMORY_S)
-            for at_mm in spotted_places(
-                scene, self.side_mm, since_t, (one.patch.shown_mm for one in self._known)
-            ):
-                # A glimpse comes first, as it finds the middle of the die. The spots may be those of a side.
-                if scene.still_s(at_mm, self.side_mm / 2) > 2 * SETTLE_S:
-                    self._note(scene, at_mm, STANDS_OUT[True], is_alone=False)
+        if is_survey and self._is_missed(scene.t):
+            # A glimpse comes first, as it finds the middle of the die. The spots may be those of a side.
+            times = max(self._in_place_t, scene.t - 2 * MEMORY_S), scene.t - 2 * SETTLE_S
+            known_mm = [one.patch.shown_mm for one in self._known]
+            for at_mm in spotted_places(scene, self.side_mm, *times, known_mm):
+                self._note(scene, at_mm, least, is_alone=False)
+
+    def _glimpses(
+        self, scene: Scene, things: Array, behind: Array, since_t: float, least: float
+    ) -> list[Glimpse]:
+        """Of those in the mask `things` that have moved since then."""
+        cells = stirred_cells(scene, things, since_t)
+        if cells[0].start == cells[0].stop:
+            return []
+        radius_mm = self.side_mm * (GLIMPSE_RADIUS + tan(radians(scene.view.tilt_deg)) / 2)
+        # A hand or the puck that has lain beside it all along must not keep the die from standing out.
+        is_old = cv2.erode((scene.moved_t < since_t - SCAN_EVERY_S[False]).view(np.uint8), _FLAT_FACE)
+        return find_glimpses(scene, cv2.copyTo(scene.picture, is_old, behind.copy()), cells, radius_mm, least)
+
+    def _is_missed(self, t: float) -> bool:
+        """Whether the die has been away for so long that less likely things are worth reading."""
+        return t - self._in_place_t > MEMORY_S
 
     def _note(self, scene: Scene, at_mm: Point, stands_out: float, is_alone: bool) -> None:
         is_known = any(dist(at_mm, one.patch.shown_mm) < self.side_mm for one in self._known)
@@ -169,7 +175,8 @@ class Newcomers:
         is_new = scene.t - stop_t < MEMORY_S and patch.likeness(before, scene, slack) < SAME_THING
         arrival = self._arrival(scene, at_mm, stop_t, is_new)
         is_unlikely = arrival.is_at_a_hand or not (is_alone or arrival is Arrival.TUMBLING)
-        tries = is_unlikely + (not is_new and arrival is not Arrival.UNWATCHED)
+        is_a_stray = not (is_new or arrival is Arrival.UNWATCHED or self._is_missed(scene.t))
+        tries = is_unlikely + is_a_stray
         self._known.append(Newcomer(patch, stands_out, stop_t, is_new, arrival, tries))
 
     def _by_what_moved(self, scene: Scene, at_mm: Point, stop_t: float) -> Arrival:

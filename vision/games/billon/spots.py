@@ -1,4 +1,4 @@
-"""Finds a die that has the colour of what it lies on, by its pips or its symbol alone."""
+"""Finds a die by its pips or its symbol alone: it may be the table's colour, or lie at a hand."""
 
 from collections.abc import Iterable
 
@@ -16,10 +16,13 @@ of a shadow or a sunbeam has next to none along itself."""
 MOST_PLACES = 2
 
 
-def spotted_places(scene: Scene, side_mm: float, since_t: float, known_mm: Iterable[Point]) -> list[Point]:
-    """Where small marks have come since then, clear of hands and of known things. The plainest come first."""
+def spotted_places(
+    scene: Scene, side_mm: float, since_t: float, until_t: float, known_mm: Iterable[Point]
+) -> list[Point]:
+    """Where small marks have come to rest between those times, clear of known things. Plainest first."""
     grid, side = scene.grid, round(side_mm / scene.grid.cell_mm)
-    fresh: Array = cv2.subtract(scene.differs, cv2.dilate(scene.hands, masks.SQUARE, iterations=side // 2))
+    astir = cv2.dilate((scene.moved_t > until_t).view(np.uint8), masks.SQUARE, iterations=side // 2)
+    fresh: Array = cv2.copyTo(scene.differs, 1 - astir)
     for at_mm in known_mm:
         fresh[grid.around(at_mm, side_mm)] = 0
     rows, columns = stirred_cells(scene, fresh, since_t)

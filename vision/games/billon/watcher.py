@@ -57,8 +57,8 @@ class BillonWatcher(Watcher):
         self._waiting_flicks: list[Move] = []
         """Those made while no roll had been read, each from where the one before stopped."""
         self._disagreement: Disagreement | None = None
-        self._nudge: Move | None = None
-        """A short move that was let pass. It was a flick after all if the players then throw the die."""
+        self._lay_mm: Point | None = None
+        """Where the puck was first seen in place since the match last changed."""
         self._lull = Lull(self._tracker)
         self._tripwire: Tripwire | None = None
         self._flicks_astray = 0
@@ -79,6 +79,9 @@ class BillonWatcher(Watcher):
                 events.append(event)
                 match = match.after(Report((event,)).actions)
                 self._lull.played_t = scene.t
+        if events or self._lay_mm is None:
+            rest = self._tracker.rest
+            self._lay_mm = rest.at_mm if rest and is_back(rest.at_mm, match) else None
         self._state = match.state
         self._set_the_pace(scene, match)
         if not (events or self.needs_every_frame or self._die_is_rolling(match)):
@@ -90,6 +93,11 @@ class BillonWatcher(Watcher):
     def _lies_in_place(self, match: Match[Any]) -> bool:
         rest = self._tracker.rest
         return rest is not None and self._tracker.lies_still and is_back(rest.at_mm, match)
+
+    def _is_nudged(self) -> bool:
+        """A short move is let pass. It was a flick after all if the players then throw the die."""
+        rest = self._tracker.rest
+        return bool(rest and self._lay_mm and dist(rest.at_mm, self._lay_mm) > SHORTEST_MM)
 
     def _pieces_mm(self, match: Match[Any]) -> dict[str, Point]:
         """The die is of interest only while the table is being laid."""
@@ -127,7 +135,7 @@ class BillonWatcher(Watcher):
 
     def _start_afresh(self, scene: Scene) -> None:
         """Someone has tapped, and so has dealt with whatever was pending."""
-        self._disagreement, self._nudge, self._landings = None, None, Landings()
+        self._disagreement, self._lay_mm, self._landings = None, None, Landings()
         self._waiting_flicks, self._lull.played_t = [], scene.t
         if scene.interrupted and self._die:
             self._die.forget()
@@ -166,7 +174,6 @@ class BillonWatcher(Watcher):
             return None
         may_have_been_out = as_restart(move.rest.at_mm, move.start.at_mm, self._layout) is not None
         if is_back(move.rest.at_mm, match) and not (move.flicks or may_have_been_out):
-            self._nudge = move if dist(move.rest.at_mm, match.state.ball) > SHORTEST_MM else None
             return None
         if not (move.may_be_a_flick or may_have_been_out):
             self._disagreement = Disagreement(wording.NOT_A_FLICK, move)
@@ -177,7 +184,7 @@ class BillonWatcher(Watcher):
 
     def _flicked(self, move: Move, match: Match[Any]) -> Event | None:
         if is_back(move.start.at_mm, match):
-            self._disagreement, self._nudge, self._flicks_astray = None, None, 0
+            self._disagreement, self._flicks_astray = None, 0
             self._lull.flicked_to_mm = move.rest.at_mm if move.rest else None
             return judge(move, match)
         if move.rest is None or is_on_the_spot(move.rest.at_mm, match):
@@ -195,7 +202,7 @@ class BillonWatcher(Watcher):
         )
         landing = self._die.watch(scene, partial(self._tracker.is_puck, scene), in_a_hurry)
         if match.state.awaiting != "roll":
-            self._landings.keep_for_later(landing, bool(self._nudge) or not self._lies_in_place(match))
+            self._landings.keep_for_later(landing, self._is_nudged() or not self._lies_in_place(match))
             is_a_rival = landing and match.state.colour and self._landings.outdoes_the_roll(landing)
             return which_throw_counts(landing, match.state.colour) if landing and is_a_rival else None
         flicks, roll = self._waiting_flicks, self._landings.roll(landing)
@@ -227,16 +234,12 @@ class BillonWatcher(Watcher):
         if match.state.awaiting not in ("roll", "flick"):
             return None
         in_place = rest is not None and is_back(rest.at_mm, match)
-        if self._lies_in_place(match):
+        if rest and self._lies_in_place(match):
             self._disagreement = None
-            if not (rest and self._nudge and self._landings.was_thrown_early):
-                return None
-            nudge, self._nudge = self._nudge, None
-            return which_is_right(match, rest, nudge, has_rolled=True)
-        if not (
-            self._waiting_flicks
-            or (tracker.has_vanished(scene) if in_place else self._lull.puck_rests(scene))
-        ):
+            is_missed = self._is_nudged() and self._landings.was_thrown_early
+            return which_is_right(match, rest, None, has_rolled=True) if is_missed else None
+        is_amiss = tracker.has_vanished(scene) if in_place else self._lull.puck_rests(scene)
+        if not (is_amiss or self._waiting_flicks):
             return None
         disagreement = self._disagreement = self._disagreement or Disagreement(wording.PUT_HERE)
         is_overdue = self._lull.is_puck_overdue(scene, rest.t if rest and in_place else -inf, match)

@@ -325,3 +325,13 @@ def test_a_second_throw_after_a_plain_one_changes_nothing():
     table.roll("green")
     seen = game.run(0.5)
     assert (seen.actions, seen.questions) == ([roll("red")], [])
+
+
+def test_a_die_is_found_by_its_pips_although_it_lies_against_a_hand(monkeypatch):
+    monkeypatch.setattr(newcomers, "find_glimpses", lambda *_: [])
+    game, table = pips_of_one_colour((245, 245, 245))
+    with table.meanwhile():
+        table.reach((150, 84), "point", from_deg=90)
+    table.roll("purple", (150, 70))
+    game.run(1.5)
+    assert game.observer._watcher._die.at_mm == pytest.approx((150, 70), abs=3)

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from math import dist
 
 import pytest
@@ -199,3 +200,14 @@ def test_an_out_is_offered_once_for_a_puck_that_lies_just_over_the_line():
     table.carry((250, 6))
     (question, *_) = game.run(3).questions
     assert sum("out_mm" in action for answer in question.answers for action in answer.actions[:1]) == 1
+
+
+def test_a_short_flick_that_was_not_seen_at_all_is_asked_about_once_the_players_roll():
+    game, table = watched(TO_SHOOT)
+    game.run(0.3)
+    to_mm = OPEN_PITCH[0] + 14, OPEN_PITCH[1]
+    table.ball.set(table.t, replace(table.ball.last, at_mm=to_mm))
+    table.match = table.match.after([flick(to_mm)])
+    table.wait(2)
+    table.roll("blue")
+    assert [action["do"] for action in game.run(0.5).actions] == ["flick", "roll"]

@@ -20,8 +20,8 @@ MATCH = Match.on(load_board("billon"), {"cross_by_colour": False}).after(
     ("end_mm", "is_seen", "score", "lead", "event"),
     [
         ((290, 70), True, 20, 3, Proposal),
-        ((290, 70), True, 5, 3, Question),
-        ((290, 70), True, 5, 4.5, Proposal),
+        ((290, 70), True, 1, 3, Question),
+        ((290, 70), True, 1, 4.5, Proposal),
         (GOAL, True, 20, 3, Question),
         (GOAL, True, 20, 4.5, Proposal),
         ((270, 400), False, 20, 3, Question),
