@@ -122,11 +122,11 @@ class DieReader:
         """Where it lies, unless it has been taken."""
         return self._lying.at_mm if self._lying and self.taken_t is None else None
 
-    @property
-    def lost_t(self) -> float:
-        """When it should have landed, if something like it has flown since it was taken. Else never."""
-        taken_t = inf if self.taken_t is None else self.taken_t
-        return taken_t + THROW_S if self._newcomers.flew_t > taken_t else inf
+    def lost_t(self, since_t: float = -inf) -> float:
+        """When it should have landed, if it has been taken and something like it has flown since then."""
+        if self.taken_t is None:
+            return inf
+        return max(self.taken_t + THROW_S, self._newcomers.flew_t(max(self.taken_t, since_t)))
 
     def lies_still(self, t: float) -> bool:
         """Whether the frame of that time shows it where it was last read."""
@@ -188,7 +188,7 @@ class DieReader:
         like = self._lying if newcomer.tries < TRIES else None  # The players may have changed dice.
         found = self._sighter.within(scene.frame.pixels, view, box_mm, self._kinds, scene.lighting, like)
         least = self._least_confidence(scene, newcomer)
-        faces = [sighting for sighting in found if sighting.confidence >= least]
+        faces = [one for one in found if one.confidence >= least and self._has_stopped(scene, one, (x, y))]
         # A slanting camera sees a side as well as the top, which is farther from it than the die's middle.
         foot_mm = view.camera_mm[:2]
         top = max(faces, key=lambda face: dist(face.at_mm, foot_mm), default=None)
@@ -207,6 +207,11 @@ class DieReader:
         if newcomer.arrival is Arrival.ALONE and is_a_thing and not self._is_at_its_place(newcomer):
             return Landing(None, (x, y), inf, True, self.taken_t, newcomer.stop_t)
         return None
+
+    def _has_stopped(self, scene: Scene, face: Sighting, still_mm: Point) -> bool:
+        """A search round something that lies still can catch the die as it tumbles past."""
+        x, y = scene.view.to_mm(face.at_px).tolist()
+        return dist(face.at_mm, still_mm) < self._side_mm or scene.still_s((x, y), 0) > 0
 
     def _least_confidence(self, scene: Scene, newcomer: Newcomer) -> float:
         has_a_rival = self.lies_still(scene.t) or (self.taken_t is None and self._is_at_its_place(newcomer))
@@ -233,14 +238,14 @@ class DieReader:
             and scene.is_unclear(newcomer.patch.shown_mm)
         )
         if newcomer.is_new and self.taken_t is not None and (way_mm > MOVED_MM or not may_seem_bare):
-            return Way.AWAY
+            return Way.AWAY if way_mm > MOVED_MM else Way.BACK
         return Way.SHIFTED if way_mm > MOVED_MM else Way.STIRRED
 
     def _landed(self, scene: Scene, sighting: Sighting, newcomer: Newcomer) -> Landing | None:
         """Takes the die to lie so. That is news if it has turned, or may have been thrown."""
         turned, left_t = sighting.kind != self._lying.kind if self._lying else None, self._there_t
         lead = lead_of_a_throw(newcomer.arrival, self._way(scene, sighting, newcomer), turned)
-        stop_t = newcomer.stop_t if lead > THROWN_LEAD else min(newcomer.stop_t, self.lost_t)
+        stop_t = newcomer.stop_t if lead > THROWN_LEAD else min(newcomer.stop_t, self.lost_t())
         self._confidences.append(sighting.confidence)
         is_plain = sighting.confidence > min(PLAINLY_A_DIE, median(self._confidences) - USUAL_WITHIN)
         self._side_mm = self._newcomers.side_mm = max(sighting.size_mm)

@@ -67,7 +67,7 @@ class Newcomers:
         self._known: list[Newcomer] = []
         self._thrown: list[Newcomer] = []
         """Those lately seen clear of any hand. One may be hidden again before it can be read."""
-        self._flights: deque[tuple[float, Point]] = deque(maxlen=HANDS_KEPT)
+        self._flights: deque[tuple[float, Point]] = deque(maxlen=4 * HANDS_KEPT)
         """When and where something like the die was lately glimpsed clear of hands, while it was away."""
         self._hands: deque[tuple[float, Array]] = deque(maxlen=HANDS_KEPT)
         self._tables: deque[tuple[float, Array]] = deque()
@@ -76,10 +76,9 @@ class Newcomers:
         self._in_place_t = -inf
         """When the die was last thought to lie where it was read."""
 
-    @property
-    def flew_t(self) -> float:
-        """When something was last glimpsed that may have been the die on its way."""
-        return self._flights[-1][0] if self._flights else -inf
+    def flew_t(self, since_t: float) -> float:
+        """When, since then, something was first glimpsed that may have been the die on its way."""
+        return next((t for t, _ in self._flights if t > since_t), inf)
 
     def remember(self, scene: Scene) -> None:
         """Call it for every frame."""

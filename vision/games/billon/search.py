@@ -4,6 +4,7 @@ from collections import deque
 from dataclasses import replace
 from math import dist
 
+import cv2
 import numpy as np
 
 from referee.geometry import Point
@@ -143,6 +144,8 @@ class PuckSearch:
         if scene.t - self._rechecked_t > RECHECK_S:
             since_t, self._rechecked_t = self._left_t, scene.t
             self._not_round = [fix for fix in self._not_round if fix.odds < PLAIN_ODDS]
+            # A hand that did not show as one may have got into the backdrop, where it would mask the puck.
+            self._backdrop = cv2.copyTo(self._backdrop, scene.differs, scene.empty.copy())
         return self._among(scene, stirred_cells(scene, scene.differs, since_t), die_mm)
 
     def _among(self, scene: Scene, cells: Cells, die_mm: Point | None) -> list[Fix]:

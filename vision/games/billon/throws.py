@@ -36,6 +36,8 @@ class Way(Enum):
     """How surely the die has been away from where it was last read."""
 
     AWAY = auto()
+    BACK = auto()
+    """Its place seemed bare, and it lies there again: a throw in a tray, or fingers that did not show."""
     SHIFTED = auto()
     """It lies a little way off, as after a bump of the table, and its old place was not seen plainly bare."""
     STIRRED = auto()
@@ -61,6 +63,7 @@ BY_ARRIVAL = {
 }
 BY_WAY = {
     Way.AWAY: Shares(0.98, 0.75, 0.02),
+    Way.BACK: Shares(0.1, 0.3, 0.02),
     Way.SHIFTED: Shares(0.01, 0.05, 0.08),
     Way.STIRRED: Shares(0.001, 0.2, 0.9),
 }

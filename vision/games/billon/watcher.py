@@ -64,8 +64,8 @@ class BillonWatcher(Watcher):
         self._flicks_astray = 0
         self._in_order = False
         self._state: Any = None
-        self._asked_for_die_t = inf
-        """The `DieReader.lost_t` of the last die that was asked for."""
+        self._asked_for_die_t: float | None = None
+        """When the die that was last asked for had been taken."""
 
     def watch(self, scene: Scene, match: Match[Any]) -> Report:
         if scene.interrupted:
@@ -214,12 +214,12 @@ class BillonWatcher(Watcher):
 
     def _miss_die(self, scene: Scene, match: Match[Any]) -> Event | None:
         """Asks, once, for a die that was thrown and has not been found. A flick brings another question."""
-        lost_t = self._die.lost_t if self._die and match.state.awaiting == "roll" else inf
-        if lost_t == self._asked_for_die_t or self._disagreement:
+        if self._die is None or match.state.awaiting != "roll" or self._disagreement:
             return None
-        if max(lost_t, self._lull.played_t) >= self._lull.flick_overdue_t(scene):
+        lost_t = self._die.lost_t(self._lull.played_t)  # Until then it may have been the puck that flew.
+        if self._die.taken_t == self._asked_for_die_t or lost_t >= self._lull.flick_overdue_t(scene):
             return None
-        self._asked_for_die_t = lost_t
+        self._asked_for_die_t = self._die.taken_t
         return where_is_the_die(lost_t, self._layout.die)
 
     def _catch_up(self, scene: Scene, match: Match[Any]) -> Event | None:

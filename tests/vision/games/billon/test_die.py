@@ -335,3 +335,13 @@ def test_a_die_is_found_by_its_pips_although_it_lies_against_a_hand(monkeypatch)
     table.roll("purple", (150, 70))
     game.run(1.5)
     assert game.observer._watcher._die.at_mm == pytest.approx((150, 70), abs=3)
+
+
+@pytest.mark.parametrize(
+    ("seed", "until_t"),
+    [(35311, 29), (35313, 43), (35289, 42)],
+    ids=["it tumbles past a marker", "a bump made it seem taken", "a finger hides its top"],
+)
+def test_the_die_is_neither_misread_nor_asked_for_as_it_lands(seed, until_t):
+    card = Scorer("billon", Conditions.random(seed, mixture(seed) - {"fan"}), rough=True).play_match(until_t)
+    assert not [note for note in card.notes if note.outcome == "wrong" or "die_unseen" in note.detail]
