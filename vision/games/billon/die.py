@@ -126,7 +126,8 @@ class DieReader:
         """When it should have landed, if it has been taken and something like it has flown since then."""
         if self.taken_t is None:
             return inf
-        return max(self.taken_t + THROW_S, self._newcomers.flew_t(max(self.taken_t, since_t)))
+        since_t = max(self.taken_t, since_t)
+        return max(since_t + THROW_S, self._newcomers.flew_t(since_t))
 
     def lies_still(self, t: float) -> bool:
         """Whether the frame of that time shows it where it was last read."""

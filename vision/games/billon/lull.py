@@ -26,12 +26,14 @@ class Lull:
         """When the match last changed, or the puck last ended a move."""
         self.flicked_to_mm: Point | None = None
         """Where the last flick that was ruled on came to rest."""
+        self.is_ruled_on = True
+        """False if the puck's last move was made while no flick was awaited."""
         self._handled_t = -inf
 
-    def note_hands(self, scene: Scene, match: Match[Any], is_ruled_on: bool) -> None:
-        """Any hand may be about to fetch a puck whose last move `is_ruled_on`. Else only one at it counts."""
+    def note_hands(self, scene: Scene, match: Match[Any]) -> None:
+        """Any hand may be about to fetch the puck. If it is not to be fetched, only one at it counts."""
         seen = self._tracker.seen
-        if is_ruled_on and self._is_to_be_fetched(match):
+        if self._is_to_be_fetched(match):
             cells = scene.grid.all
         elif seen and scene.t - seen.t < GONE_S:
             cells = scene.grid.around(seen.at_mm, REACH_MM)
@@ -66,7 +68,7 @@ class Lull:
 
     def _is_to_be_fetched(self, match: Match[Any]) -> bool:
         """Whether the puck is lost, or lies where a goal or an out has left it."""
-        if (rest := self._tracker.rest) is None:
-            return True
+        if (rest := self._tracker.rest) is None or not self.is_ruled_on:
+            return self.is_ruled_on
         is_as_left = rest.at_mm == self.flicked_to_mm or not inside(rest.at_mm, match.rules.layout.pitch_mm)
         return is_as_left and not is_on_the_spot(rest.at_mm, match)

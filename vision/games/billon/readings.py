@@ -64,11 +64,24 @@ def judge(move: Move, match: Match[Any]) -> Proposal | Question:
     ask = wording.WHICH_LINE if all("out_mm" in flick for flick in flicks) else ask
     evidence = evidence_of(move, _place(flicks[0]), error_mm)
     if is_sure and len(flicks) == 1 and move.is_surely_a_flick:
-        return Proposal(flicks[0], evidence)
+        if not (first := _first_of_two(best, flicks[0], match)):
+            return Proposal(flicks[0], evidence)
+        counts = Answer(wording.WAS_A_FLICK, (flicks[0],)), Answer(wording.TWO_FLICKS, (first, flicks[0]))
+        return Question(wording.HOW_MANY, counts[::-1], evidence)
     answers = [Answer(label_of(flick, layout), (flick,)) for flick in flicks[:MOST_READINGS]]
     if len(flicks) == 1 or ask is wording.WHERE_STOPPED or not move.is_surely_a_flick:
         answers.append(Answer(wording.NO_FLICK))
     return Question(wording.WHERE_STOPPED if len(flicks) == 1 else ask, tuple(answers), evidence)
+
+
+def _first_of_two(slide: Explanation, flick: Json, match: Match[Any]) -> Json | None:
+    """A flick to the slide's corner, if there may have been one and it would change the count."""
+    if not slide.turns_at_a_hand:
+        return None
+    start_mm, corner_mm, _ = slide.path_mm
+    first = flick_to(corner_mm, start_mm, match.rules.layout)
+    both_count = all(match.after((one,)).state.awaiting == "flick" for one in (first, flick))
+    return first if both_count else None
 
 
 def evidence_of(move: Move, at_mm: Point, error_mm: float = 0) -> Evidence:

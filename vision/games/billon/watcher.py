@@ -72,7 +72,7 @@ class BillonWatcher(Watcher):
             self._lull.played_t = scene.t
         if match.state != self._state:
             self._start_afresh(scene)
-        self._lull.note_hands(scene, match, is_ruled_on=not self._waiting_flicks)
+        self._lull.note_hands(scene, match)
         events: list[Event] = []
         for step in (self._follow_puck, self._read_die, self._catch_up, self._reconcile, self._miss_die):
             if event := step(scene, match):
@@ -154,6 +154,7 @@ class BillonWatcher(Watcher):
         return None
 
     def _wait_for_the_roll(self, move: Move, earlier: list[Move], match: Match[Any]) -> None:
+        self._lull.is_ruled_on = False
         from_the_spot, ball = is_on_the_spot(move.start.at_mm, match), match.state.ball
         was_put_back = move.rest and dist(move.rest.at_mm, ball) < dist(move.start.at_mm, ball)
         if earlier and move.flicks and not (move.rest and was_put_back and is_back(move.rest.at_mm, match)):
@@ -166,6 +167,7 @@ class BillonWatcher(Watcher):
 
     def _moved(self, scene: Scene, move: Move, match: Match[Any]) -> Event | None:
         """For a match that awaits a flick."""
+        self._lull.is_ruled_on = True
         if move.flicks and is_close(move, match):
             move = self._tracker.gauged(scene, move)
         if move.is_surely_a_flick or move.rest is None:
@@ -216,7 +218,7 @@ class BillonWatcher(Watcher):
         """Asks, once, for a die that was thrown and has not been found. A flick brings another question."""
         if self._die is None or match.state.awaiting != "roll" or self._disagreement:
             return None
-        lost_t = self._die.lost_t(self._lull.played_t)  # Until then it may have been the puck that flew.
+        lost_t = self._die.lost_t(self._lull.played_t)  # What flew before that may have been the puck.
         if self._die.taken_t == self._asked_for_die_t or lost_t >= self._lull.flick_overdue_t(scene):
             return None
         self._asked_for_die_t = self._die.taken_t

@@ -40,11 +40,17 @@ def explain(
         if abs(max(one.score for one in flicks) - max(one.score for one in handlings)) < WORTH_A_SECOND_LOOK:
             odds = escort_odds(trail.observations, *ends_mm)
             handlings = [replace(one, score=one.score + odds) for one in handlings]
-        found += flicks + handlings
+        found += [replace(one, turns_at_a_hand=_turns_at_a_hand(facts, one)) for one in flicks] + handlings
     else:
         found.append(by_hand.carried_off(facts))
     found += by_flick.flicked_anywhere(facts, hindsight, friction)
     return sorted(found, key=lambda explanation: -explanation.score)
+
+
+def _turns_at_a_hand(facts: Facts, slide: Explanation) -> bool:
+    start_mm, corner_mm, end_mm = slide.path_mm[0], slide.path_mm[1], slide.path_mm[-1]
+    detour_mm = dist(start_mm, corner_mm) + dist(corner_mm, end_mm) - dist(start_mm, end_mm)
+    return detour_mm > facts.radius_mm and facts.had_a_hand(corner_mm)
 
 
 def _stayed(facts: Facts) -> Explanation:

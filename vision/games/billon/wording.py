@@ -12,6 +12,7 @@ DIE_UNSEEN = Message("die_unseen", "The camera cannot see the die. Roll it again
 CLOSE_CALL = Message("close_call", "That is close! Where did the puck stop?")
 WHERE_STOPPED = Message("where_stopped", "The camera did not see the puck stop. Where was it?")
 WHICH_LINE = Message("which_line", "Which line did the puck cross?")
+HOW_MANY = Message("how_many_flicks", "The puck turned on its way. Was that one flick or two?")
 WRONG_PLACE = Message("flicked_from_elsewhere", "The puck was flicked from another place. Does it count?")
 DISAGREE = Message("puck_elsewhere", "The puck is not where the referee has it. What now?")
 WHICH_COLOUR = Message("which_colour", "What does the die show?")

@@ -211,3 +211,10 @@ def test_a_short_flick_that_was_not_seen_at_all_is_asked_about_once_the_players_
     table.wait(2)
     table.roll("blue")
     assert [action["do"] for action in game.run(0.5).actions] == ["flick", "roll"]
+
+
+def test_a_puck_that_is_flicked_out_from_the_wrong_place_is_not_waited_for_as_if_to_be_fetched():
+    game, table = watched(habits={"hover"}, seed=3)
+    table.carry(OPEN_PITCH)
+    table.flick_out((300, 199), 15)
+    assert asked(game.run(3)) == ["puck_elsewhere"]

@@ -4,7 +4,7 @@ import pytest
 
 from referee.board import load_board
 from referee.match import Match
-from tests.vision.games.billon.games import GOAL, OPEN_PITCH, TO_SHOOT
+from tests.vision.games.billon.games import CENTRE, GOAL, OPEN_PITCH, TO_SHOOT
 from vision.games.billon.explanations import Explanation, How
 from vision.games.billon.moves import Move
 from vision.games.billon.readings import judge
@@ -44,3 +44,12 @@ def test_a_bounce_beyond_the_line_is_an_out_only_if_the_slide_was_well_seen(scor
     reading = judge(move, MATCH.previous)
     assert isinstance(reading, event)
     assert ("out_mm" in reading.guess[0]) is (event is Proposal)
+
+
+@pytest.mark.parametrize(("at_a_hand", "flicks"), [(True, [2, 1]), (False, [1])])
+def test_a_slide_that_turns_at_a_hand_may_have_been_two_flicks(at_a_hand, flicks):
+    flick = Explanation(How.FLICKED, 30, (CENTRE, (290, 135), (290, 104)), 0, 1, turns_at_a_hand=at_a_hand)
+    move = Move.weighed(Fix(0, CENTRE, 1, 5.5), Fix(1, (290, 104), 0.3, 5.5), [flick], 1)
+    reading = judge(move, MATCH.previous)
+    answers = [reading.guess] if isinstance(reading, Proposal) else [one.actions for one in reading.answers]
+    assert [len(actions) for actions in answers] == flicks
