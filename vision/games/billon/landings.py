@@ -4,8 +4,7 @@ from dataclasses import replace
 from math import inf
 
 from vision.games.billon.die import Landing
-from vision.games.billon.explanations import CLEAR_LEAD
-from vision.games.billon.throws import THROWN_LEAD
+from vision.games.billon.explanations import CLEAR_LEAD, SURE_LEAD
 
 
 class Landings:
@@ -29,8 +28,8 @@ class Landings:
         self._early, self.doubtful = self._latest(landing) if puck_is_away else None, None
 
     def outdoes_the_roll(self, landing: Landing) -> bool:
-        """Whether this is a plainer throw than the one that was called, which may then have been none."""
-        if outdoes := self._rolled is not None and landing.lead > max(self._rolled.lead, 0) + THROWN_LEAD:
+        """Whether this is a sure throw and the one that was called was not, which may then have been none."""
+        if outdoes := self._rolled is not None and self._rolled.lead < SURE_LEAD < landing.lead:
             self._rolled = landing
         return outdoes
 

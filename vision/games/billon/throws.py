@@ -1,6 +1,6 @@
 """Weighs a throw of the die against a hand's moving it, and against its having lain there all along.
 
-Each clue gives how often it shows in each of the three. Those of `Arrival` and `Way` were counted on 1,150
+Each clue gives how often it shows in each of the three. Those of `Arrival` were counted on 1,150
 simulated readings, three in four with hovering hands; the rest are estimates.
 """
 

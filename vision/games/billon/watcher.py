@@ -204,9 +204,11 @@ class BillonWatcher(Watcher):
         )
         landing = self._die.watch(scene, partial(self._tracker.is_puck, scene), in_a_hurry)
         if match.state.awaiting != "roll":
-            self._landings.keep_for_later(landing, self._is_nudged() or not self._lies_in_place(match))
-            is_a_rival = landing and match.state.colour and self._landings.outdoes_the_roll(landing)
-            return which_throw_counts(landing, match.state.colour) if landing and is_a_rival else None
+            puck_is_away = self._is_nudged() or not self._lies_in_place(match)
+            self._landings.keep_for_later(landing, puck_is_away)
+            if landing and not puck_is_away and self._landings.outdoes_the_roll(landing):
+                return which_throw_counts(landing, match.state.colour)
+            return None
         flicks, roll = self._waiting_flicks, self._landings.roll(landing)
         if not roll and self._die.at_mm:
             roll = self._landings.settle(bool(flicks), self._lull.flick_overdue_t(scene))

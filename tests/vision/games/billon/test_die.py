@@ -322,9 +322,11 @@ def test_a_throw_after_the_die_was_only_put_down_takes_the_place_of_that_roll():
 def test_a_second_throw_after_a_plain_one_changes_nothing():
     game, table = watched()
     table.roll("red")
+    table.flick(RED_HOLE)
+    table.roll("red")
     table.roll("green")
     seen = game.run(0.5)
-    assert (seen.actions, seen.questions) == ([roll("red")], [])
+    assert (seen.actions[2:], seen.questions) == ([roll("red")], [])
 
 
 def test_a_die_is_found_by_its_pips_although_it_lies_against_a_hand(monkeypatch):
