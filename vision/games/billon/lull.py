@@ -23,7 +23,7 @@ class Lull:
     def __init__(self, tracker: Tracker) -> None:
         self._tracker = tracker
         self.played_t = -inf
-        """When the match last changed, or the puck last ended a move."""
+        """When the puck last ended a move, the referee gave it a new place, or someone tapped."""
         self.flicked_to_mm: Point | None = None
         """Where the last flick that was ruled on came to rest."""
         self.is_ruled_on = True

@@ -77,8 +77,8 @@ class BillonWatcher(Watcher):
         for step in (self._follow_puck, self._read_die, self._catch_up, self._reconcile, self._miss_die):
             if event := step(scene, match):
                 events.append(event)
-                match = match.after(Report((event,)).actions)
-                self._lull.played_t = scene.t
+                ball, match = match.state.ball, match.after(event.guess)
+                self._lull.played_t = self._lull.played_t if match.state.ball == ball else scene.t
         if events or self._lay_mm is None:
             rest = self._tracker.rest
             self._lay_mm = rest.at_mm if rest and is_back(rest.at_mm, match) else None
