@@ -52,5 +52,5 @@ class Flick(Model):
 
 class Correct(Correction):
     ball: Point | None = None
-    colour: str | None = None
+    colour: Name | None = None
     """In place of the one that was rolled."""

@@ -189,7 +189,9 @@ class Billon(Rules[BillonState]):
     def _recoloured(self, state: BillonState, colour: str) -> BillonState:
         if state.colour is None:
             raise Refusal(common.NOT_NOW)
-        return replace(state, colour=self._roll(state, colour).colour)
+        if colour not in self.layout.die:
+            raise Refusal(book.NOT_ON_DIE)
+        return replace(state, colour=colour)
 
     def choices(self, state: BillonState) -> list[Json]:
         layout = self.layout
