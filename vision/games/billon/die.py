@@ -11,7 +11,7 @@ from referee.geometry import Point
 from vision.games.billon.explanations import CLEAR_LEAD
 from vision.games.billon.newcomers import MEMORY_S, SAME_THING, STANDS_OUT, UNMOVED, Newcomer, Newcomers
 from vision.games.billon.patches import Patch
-from vision.games.billon.throws import THROWN_LEAD, Arrival, Way, lead_of_a_throw
+from vision.games.billon.throws import THROWN_LEAD, Absence, Arrival, lead_of_a_throw
 from vision.scene import Scene
 from vision.sighting import Sighter, Sighting
 
@@ -220,32 +220,35 @@ class DieReader:
         last = self._lying.confidence if self._lying else 0
         return max(LIKE_A_DIE, last - (RIVALS_WITHIN if has_a_rival else within))
 
-    def _way(self, scene: Scene, sighting: Sighting, newcomer: Newcomer) -> Way:
+    def _absence(self, scene: Scene, sighting: Sighting, newcomer: Newcomer) -> Absence:
         if (before := self._lying) is None:
             has_come_since = newcomer.stop_t > self._watched_t + MEMORY_S
-            return Way.AWAY if newcomer.is_new else Way.SHIFTED if has_come_since else Way.STIRRED
+            return Absence.AWAY if newcomer.is_new else Absence.SHIFTED if has_come_since else Absence.STIRRED
         on_the_board_mm = dist(sighting.at_mm, before.at_mm)
         on_the_table_mm = dist(sighting.at_px, before.at_px) / scene.view.px_per_mm
         # Where only one of the two distances has grown, it is the board or the camera that has moved.
         way_mm = min(on_the_board_mm, on_the_table_mm)
         if way_mm > FARTHEST_KNOCK_MM:
-            return Way.AWAY
+            return Absence.AWAY
         if newcomer.stop_t - self._there_t < SHORTEST_THROW_S:
-            return Way.STIRRED
+            return Absence.STIRRED
+        if way_mm > MOVED_MM:
+            is_hidden = self.taken_t is None and self._face and scene.covered(self._face.shown_mm, 0)
+            may_be_its_side = self._is_at_its_place(newcomer) and (is_hidden or self.lies_still(scene.t))
+            return Absence.AWAY if newcomer.is_new and not may_be_its_side else Absence.SHIFTED
         # Either of those, or a doubtful light, makes the place of a die that has not moved seem bare.
         may_seem_bare = abs(on_the_board_mm - on_the_table_mm) > SAME_PLACE_MM or (
             way_mm < SAME_PLACE_MM
             and sighting.kind == before.kind
             and scene.is_unclear(newcomer.patch.shown_mm)
         )
-        if newcomer.is_new and self.taken_t is not None and (way_mm > MOVED_MM or not may_seem_bare):
-            return Way.AWAY if way_mm > MOVED_MM else Way.BACK
-        return Way.SHIFTED if way_mm > MOVED_MM else Way.STIRRED
+        came_back = newcomer.is_new and self.taken_t is not None and not may_seem_bare
+        return Absence.BACK if came_back else Absence.STIRRED
 
     def _landed(self, scene: Scene, sighting: Sighting, newcomer: Newcomer) -> Landing | None:
         """Takes the die to lie so. That is news if it has turned, or may have been thrown."""
         turned, left_t = sighting.kind != self._lying.kind if self._lying else None, self._there_t
-        lead = lead_of_a_throw(newcomer.arrival, self._way(scene, sighting, newcomer), turned)
+        lead = lead_of_a_throw(newcomer.arrival, self._absence(scene, sighting, newcomer), turned)
         stop_t = newcomer.stop_t if lead > THROWN_LEAD else min(newcomer.stop_t, self.lost_t())
         self._confidences.append(sighting.confidence)
         is_plain = sighting.confidence > min(PLAINLY_A_DIE, median(self._confidences) - USUAL_WITHIN)

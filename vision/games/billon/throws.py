@@ -32,14 +32,14 @@ class Arrival(Enum):
         return self in (Arrival.AT_AN_ARM, Arrival.AT_FINGERTIPS)
 
 
-class Way(Enum):
+class Absence(Enum):
     """How surely the die has been away from where it was last read."""
 
     AWAY = auto()
     BACK = auto()
     """Its place seemed bare, and it lies there again: a throw in a tray, or fingers that did not show."""
     SHIFTED = auto()
-    """It lies a little way off, as after a bump of the table, and its old place was not seen plainly bare."""
+    """It lies a little way off, but may have lain there before a bump of the table, or this is its side."""
     STIRRED = auto()
     """It lies where it did, or got to its new place sooner than a throw would."""
 
@@ -61,11 +61,11 @@ BY_ARRIVAL = {
     Arrival.AT_FINGERTIPS: Shares(0.03, 0.72, 0.2),
     Arrival.UNWATCHED: Shares(0.3, 1, 1),
 }
-BY_WAY = {
-    Way.AWAY: Shares(0.98, 0.75, 0.02),
-    Way.BACK: Shares(0.1, 0.3, 0.02),
-    Way.SHIFTED: Shares(0.01, 0.05, 0.08),
-    Way.STIRRED: Shares(0.001, 0.2, 0.9),
+BY_ABSENCE = {
+    Absence.AWAY: Shares(0.98, 0.75, 0.02),
+    Absence.BACK: Shares(0.1, 0.3, 0.02),
+    Absence.SHIFTED: Shares(0.01, 0.05, 0.08),
+    Absence.STIRRED: Shares(0.001, 0.2, 0.9),
 }
 BY_TURNING = {True: Shares(5 / 6, 0.4, 0.05), False: Shares(1 / 6, 0.6, 0.95), None: Shares(1, 1, 1)}
 """By whether it shows another face than before, if that is known."""
@@ -73,8 +73,8 @@ THROWN_LEAD = log(6)
 """A throw with this lead is called. A flick needs more, but a true throw that follows shows this error up."""
 
 
-def lead_of_a_throw(arrival: Arrival, way: Way, turned: bool | None) -> float:
+def lead_of_a_throw(arrival: Arrival, absence: Absence, turned: bool | None) -> float:
     """The logarithm of its odds against the likelier of the other two."""
-    clues = WHILE_A_ROLL_IS_AWAITED, BY_ARRIVAL[arrival], BY_WAY[way], BY_TURNING[turned]
+    clues = WHILE_A_ROLL_IS_AWAITED, BY_ARRIVAL[arrival], BY_ABSENCE[absence], BY_TURNING[turned]
     thrown, *others = np.log(clues).sum(0).tolist()
     return float(thrown - max(others))

@@ -347,3 +347,11 @@ def test_a_die_is_found_by_its_pips_although_it_lies_against_a_hand(monkeypatch)
 def test_the_die_is_neither_misread_nor_asked_for_as_it_lands(seed, until_t):
     card = Scorer("billon", Conditions.random(seed, mixture(seed) - {"fan"}), rough=True).play_match(until_t)
     assert not [note for note in card.notes if note.outcome == "wrong" or "die_unseen" in note.detail]
+
+
+@pytest.mark.parametrize("beside_mm", [12, 45])
+def test_the_first_throw_may_leave_the_die_near_where_it_lay_with_the_same_face(beside_mm):
+    game, table = watched()
+    (x, y), sprite = table.die.last.at_mm, table.die.last.sprite
+    table.roll(next(colour for colour, face in table._faces if face is sprite), (x + beside_mm, y))
+    assert_called_as_played(game, game.run(0.4))

@@ -5,7 +5,7 @@ import pytest
 from vision.games.billon.die import Landing
 from vision.games.billon.landings import Landings
 from vision.games.billon.rolls import judge_roll
-from vision.games.billon.throws import THROWN_LEAD, Arrival, Way, lead_of_a_throw
+from vision.games.billon.throws import THROWN_LEAD, Absence, Arrival, lead_of_a_throw
 from vision.reports import Proposal
 from vision.sighting import Sighting
 
@@ -13,15 +13,15 @@ FACES = ["red", "blue", "green"]
 
 
 def put_down(colour, turned, stop_t):
-    lead = lead_of_a_throw(Arrival.AT_FINGERTIPS, Way.AWAY, turned)
+    lead = lead_of_a_throw(Arrival.AT_FINGERTIPS, Absence.AWAY, turned)
     return Landing(Sighting(f"die:{colour}", (0, 0), (0, 0), 1, 0.95), (0, 0), lead, turned, 0, stop_t)
 
 
 def test_a_die_is_called_at_once_only_if_it_has_been_away_and_no_fingertips_left_it():
     called = {
-        (arrival, way)
-        for arrival, way, turned in product(Arrival, Way, (True, False, None))
-        if lead_of_a_throw(arrival, way, turned) > THROWN_LEAD
+        (arrival, absence)
+        for arrival, absence, turned in product(Arrival, Absence, (True, False, None))
+        if lead_of_a_throw(arrival, absence, turned) > THROWN_LEAD
     }
     assert {arrival for arrival, _ in called} == {
         Arrival.ALONE,
@@ -29,7 +29,7 @@ def test_a_die_is_called_at_once_only_if_it_has_been_away_and_no_fingertips_left
         Arrival.AMID_MOVEMENT,
         Arrival.AT_AN_ARM,
     }
-    assert Way.STIRRED not in {way for _, way in called}
+    assert Absence.STIRRED not in {absence for _, absence in called}
 
 
 @pytest.mark.parametrize(("then", "is_called"), [("red", True), ("blue", False)])
