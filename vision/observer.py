@@ -2,6 +2,7 @@
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
+from math import inf
 from typing import Any, Self
 
 import cv2
@@ -35,10 +36,9 @@ class Observer:
         self._scene: Scene | None = None
         self._lost_t: float | None = None
         self._last = Report()
-        self._is_spare = False
-        """The latest frame came sooner than the watcher needs one."""
+        self._t = -inf
         self._unwatched: Scene | None = None
-        """A scene that waits for the next frame, which is likely to be spare, to be shown to the watcher."""
+        """A scene whose work is spread over two frames. The second of them goes unread."""
 
     def __enter__(self) -> Self:
         return self
@@ -62,12 +62,11 @@ class Observer:
 
     def observe(self, frame: Frame, match: Match[Any]) -> Report:
         """Apply the report's actions to the match before the next frame."""
-        follows_a_spare_frame = self._is_spare
-        self._is_spare = not (self._is_due(frame.t) or self._watcher.is_urgent(frame))
+        interval_s, self._t = frame.t - self._t, frame.t
         if self._unwatched:
             self._last, self._unwatched = self._watcher.watch(self._unwatched, match), None
             return self._last
-        if self._scene and self._is_spare:
+        if self._scene and not (self._is_due(frame.t) or self._watcher.is_urgent(frame)):
             self._scene.keep_up()
             return self._as_before()
         if not self._knows_the_edition(frame):
@@ -78,13 +77,14 @@ class Observer:
             if frame.t - self._lost_t < PATIENCE_S:
                 return self._as_before()
             self._last = Report(trouble=trouble.why_unseen(frame.pixels))
-        elif scene.repeated and self._watcher.needs_every_frame:
+            return self._last
+        if scene.repeated and self._watcher.needs_every_frame:
             return self._as_before()
-        elif follows_a_spare_frame and self._watcher.can_wait:
+        self._watcher.look(scene, match)
+        if interval_s < self._watcher.can_wait_s:
             self._unwatched = scene
             return self._as_before()
-        else:
-            self._last = self._watcher.watch(scene, match)
+        self._last = self._watcher.watch(scene, match)
         return self._last
 
     def _as_before(self) -> Report:

@@ -70,6 +70,9 @@ class Question:
         return self.answers[0].actions
 
 
+Event = Proposal | Question
+
+
 @dataclass(frozen=True)
 class Hint:
     """Something to put right on the table, for as long as it is wrong."""
@@ -86,7 +89,7 @@ class Hint:
 class Report:
     """What one frame gave."""
 
-    events: tuple[Proposal | Question, ...] = ()
+    events: tuple[Event, ...] = ()
     hint: Hint | None = None
     trouble: Message | None = None
     """Why no call can be made: the board is not in view, it is too dark, the lens is covered."""

@@ -16,7 +16,7 @@ from referee.inputs import Json
 from referee.lessons import new_lessons
 from referee.match import UNDONE, Match, Ruling
 from referee.messages import Message
-from vision.reports import Evidence, Proposal, Question
+from vision.reports import Event, Evidence, Proposal
 
 LAST_MINUTE_S = 60
 REPLY_S, COMPUTER_PAUSE_S, LESSON_S = 0.6, 2.5, 5.0
@@ -92,7 +92,7 @@ class Officiating:
         pause_s = REPLY_S if rules.computer_replies(state) else COMPUTER_PAUSE_S
         return self.clock.elapsed_s - self.played_s >= pause_s + LESSON_S * len(new_lessons(self.match))
 
-    def propose(self, events: Iterable[Proposal | Question]) -> None:
+    def propose(self, events: Iterable[Event]) -> None:
         for event in events:
             if self.waiting.end_due_s is not None or self.expected.over:
                 return

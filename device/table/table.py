@@ -24,7 +24,7 @@ from referee.game import Call
 from referee.geometry import Sides
 from referee.inputs import Json
 from referee.match import Match, Ruling
-from vision.reports import Proposal, Question
+from vision.reports import Event
 
 __all__ = ["UNDO", "Stale", "Table"]
 
@@ -214,7 +214,7 @@ class Table:
             if sight.in_order and not (self._paused or self._held):
                 self._live.see_in_order()
 
-    def propose(self, events: Iterable[Proposal | Question], basis: Match[Any]) -> None:
+    def propose(self, events: Iterable[Event], basis: Match[Any]) -> None:
         """Takes what the camera saw, unless the match is paused or is no longer `basis`."""
         with self._changing():
             if not (self._paused or self._held) and self._live.expected.same_as(basis):

@@ -16,7 +16,7 @@ from referee.match import Match
 from touchline import options
 from touchline.printing import ruling_line
 from vision.observer import Observer
-from vision.reports import Frame, Proposal, Question
+from vision.reports import Event, Frame, Proposal, Question
 
 CLEAR_LINE = "\r\033[K"
 
@@ -52,7 +52,7 @@ def _with_progress(frames: Iterator[Frame], count: int) -> Iterator[Frame]:
         yield from counted
 
 
-def _rule(event: Proposal | Question, match: Match[Any], t: float, as_json: bool) -> Match[Any]:
+def _rule(event: Event, match: Match[Any], t: float, as_json: bool) -> Match[Any]:
     if isinstance(event, Question):
         _say(_question_line(event, t, as_json))
     for action in event.guess if isinstance(event, Question) else [event.action]:

@@ -19,8 +19,8 @@ class Watcher(ABC):
     slow_interval_s = 0.06
     """The least time between frames while it does not need every one."""
 
-    can_wait = False
-    """True if its calls may come a frame late. Its work and the scene's then fall in different frames."""
+    can_wait_s = 0.0
+    """How long `watch` may lag behind `look`. If frames come more often, it takes the place of the next."""
 
     glances = False
     """True while `is_urgent` reads a frame's pixels."""
@@ -33,6 +33,9 @@ class Watcher(ABC):
         """Whether it must be shown a frame that comes before `slow_interval_s` is up."""
         return self.needs_every_frame
 
+    def look(self, scene: Scene, match: Match[Any]) -> None:  # noqa: B027
+        """Does as much of the work on a scene as it takes to set `can_wait_s`."""
+
     @abstractmethod
     def watch(self, scene: Scene, match: Match[Any]) -> Report:
-        """What this frame adds. `match` may have changed in any way since the last one."""
+        """What the scene that was last looked at adds. `match` may have changed in any way since then."""

@@ -75,6 +75,8 @@ class Landing:
 
 class DieReader:
     def __init__(self, sighter: Sighter, faces: list[Piece], colours: set[str]) -> None:
+        self.is_readable = bool(colours)
+        """False on a board that knows no die. The players then tap their rolls in."""
         self._sighter = sighter
         self._kinds = sorted(PREFIX + colour for colour in colours)
         sighter.prepare(self._kinds)
@@ -92,14 +94,18 @@ class DieReader:
         """Since when the table has been watched. A die that was not found then has come since."""
         self.taken_t: float | None = None
         """When its place was first seen bare."""
+        self._to_read: Newcomer | None = None
 
-    def watch(self, scene: Scene, is_puck: Callable[[Point], bool], in_a_hurry: bool) -> Landing | None:
-        """The landing that is read in this frame, if any. `in_a_hurry` puts the costly part off."""
+    def look(self, scene: Scene, is_puck: Callable[[Point], bool], in_a_hurry: bool) -> None:
+        """Chooses a thing for `landing` to read. `in_a_hurry` puts that off."""
+        self._to_read = None
+        if not self.is_readable:
+            return
         self._watched_t = min(self._watched_t, scene.t)
         self._check_place(scene)
         self._newcomers.remember(scene)
         if in_a_hurry:
-            return None
+            return
         is_hidden = self.at_mm and self._face and scene.covered(self._face.shown_mm, 0)
         is_away = not (self.lies_still(scene.t) or (is_hidden and scene.t - self._there_t < SHORTEST_THROW_S))
         due = [
@@ -109,13 +115,20 @@ class DieReader:
             and scene.t - one.stop_t >= TRY_AFTER_S[one.tries]
             and self._may_be_news(one, scene.t, is_away)
         ]
-        if not due:
-            return None
-        newcomer = max(due, key=lambda one: (self._is_at_its_place(one), one.stands_out))
-        if is_puck(newcomer.patch.shown_mm):
+        newcomer = max(due, key=lambda one: (self._is_at_its_place(one), one.stands_out), default=None)
+        if newcomer and is_puck(newcomer.patch.shown_mm):
             newcomer.tries = TRIES
-            return None
-        return self._read(scene, newcomer)
+        else:
+            self._to_read = newcomer
+
+    @property
+    def stop_t(self) -> float | None:
+        """Of the thing that is about to be read."""
+        return self._to_read.stop_t if self._to_read else None
+
+    def landing(self, scene: Scene) -> Landing | None:
+        """The one that the scene of the last `look` shows, if any."""
+        return self._read(scene, self._to_read) if self._to_read else None
 
     @property
     def at_mm(self) -> Point | None:

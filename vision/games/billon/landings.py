@@ -11,6 +11,9 @@ class Landings:
     """Holds those that cannot be judged yet."""
 
     def __init__(self) -> None:
+        self.start_afresh()
+
+    def start_afresh(self) -> None:
         self.doubtful: Landing | None = None
         """The die may only have been moved aside or handed over."""
         self._early: Landing | None = None

@@ -8,7 +8,7 @@ import cv2
 from referee.geometry import Point, inside
 from referee.match import Match
 from vision.games.billon.disagreement import is_on_the_spot
-from vision.games.billon.moves import GONE_S, SHORTEST_MM
+from vision.games.billon.moves import GONE_S, SHORTEST_MM, Move
 from vision.games.billon.pitch import REACH_MM
 from vision.games.billon.tracker import Tracker
 from vision.scene import Scene
@@ -30,8 +30,14 @@ class Lull:
         """False if the puck's last move was made while no flick was awaited."""
         self._handled_t = -inf
 
+    def note_move(self, move: Move, is_ruled_on: bool) -> None:
+        self.played_t = max(self.played_t, move.rest.t if move.rest else move.best.left_t)
+        self.is_ruled_on = is_ruled_on
+
     def note_hands(self, scene: Scene, match: Match[Any]) -> None:
         """Any hand may be about to fetch the puck. If it is not to be fetched, only one at it counts."""
+        if scene.interrupted:
+            self.played_t = scene.t
         seen = self._tracker.seen
         if self._is_to_be_fetched(match):
             cells = scene.grid.all

@@ -14,7 +14,7 @@ from vision.games.billon.explanations import SURE_LEAD, WELL_SEEN, Explanation, 
 from vision.games.billon.moves import Move
 from vision.games.billon.pitch import OUT_MM, beyond_mm, crossing
 from vision.games.billon.trail import Fix
-from vision.reports import Answer, Evidence, Proposal, Question
+from vision.reports import Answer, Event, Evidence, Proposal, Question
 
 LEAD_IN_S = 0.7
 """A replay starts this long before the puck moves."""
@@ -38,7 +38,7 @@ def is_close(move: Move, match: Match[Any]) -> bool:
     return grazed_a_line or len(_ruled_differently(flicks, match)) > 1
 
 
-def judge(move: Move, match: Match[Any]) -> Proposal | Question:
+def judge(move: Move, match: Match[Any]) -> Event:
     """The flick that `move` was, in a match that awaits one."""
     layout: BillonLayout = match.rules.layout
     best = move.flicks[0]

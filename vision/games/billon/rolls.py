@@ -8,14 +8,14 @@ from vision.games.billon import wording
 from vision.games.billon.die import PREFIX, Landing
 from vision.games.billon.moves import Move
 from vision.games.billon.readings import judge
-from vision.reports import Answer, Evidence, Proposal, Question
+from vision.reports import Answer, Event, Evidence, Proposal, Question
 
 REPLAY_S = 3.0
 DOUBTFUL_MARGIN = 0.15
 """Two faces that fit the die more nearly alike than this are both offered."""
 
 
-def judge_roll(landing: Landing, faces: Sequence[str]) -> Proposal | Question:
+def judge_roll(landing: Landing, faces: Sequence[str]) -> Event:
     sighting = landing.sighting
     evidence = _evidence_of(landing)
     if sighting is None:

@@ -39,6 +39,7 @@ class Tracker:
         self._trail: Trail | None = None
         self._t = self._looked_t = self._weighed_t = self._weighed_rest_t = self._spot_t = -inf
         self._spot_mm: Point | None = None
+        self._put_back: Move | None = None
 
     @property
     def in_flight(self) -> bool:
@@ -60,14 +61,29 @@ class Tracker:
         """Where the puck was last seen, at rest or not."""
         return self._search.last if self._search else self.rest
 
-    def follow(self, scene: Scene, spot_mm: Point, die_mm: Point | None) -> Move | None:
-        """The move that ends in this frame, if any. `spot_mm` is where the referee has the puck."""
+    def look(self, scene: Scene, die_mm: Point | None) -> None:
+        """Adds what the scene shows of the puck to its trail."""
         if self.puck and scene.is_new:
             self.puck.gauge.forget()
-        move = self._track(scene, self.puck, spot_mm, die_mm) if self.puck else None
+        # A slide that was well seen stands should the puck now turn up where it began: it was put back.
+        flight = self._flight if self._trail and self._trail.is_plainly_gone else None
+        if self.puck:
+            self._track(scene, self.puck, die_mm)
+        is_put_back = flight and flight.best.score > WELL_SEEN and self.lies_still
+        self._put_back = replace(flight, rest=None) if flight and is_put_back else None
+        self._t = scene.t
+
+    @property
+    def stop_t(self) -> float | None:
+        """Of a rest that is yet to be weighed."""
+        rest = self._search.rest if self._search else None
+        return rest.t if rest and rest.t != self._weighed_rest_t else None
+
+    def ended_move(self, scene: Scene, spot_mm: Point) -> Move | None:
+        """The one whose end the last `look` saw, if any. `spot_mm` is where the referee has the puck."""
+        move = self._put_back or self._weigh(scene, spot_mm)
         if not move and not self.in_flight:
             self._examine_spot(scene, spot_mm)
-        self._t = scene.t
         return move
 
     def tripwire(self, scene: Scene) -> Tripwire | None:
@@ -109,14 +125,10 @@ class Tracker:
             return False
         return scene.t - self._search.round_t > MISSING_S and self.puck.is_bare(scene, self.rest.at_mm)
 
-    def _track(self, scene: Scene, puck: Puck, spot_mm: Point, die_mm: Point | None) -> Move | None:
-        # A slide that was well seen stands should the puck now turn up where it began: it was put back.
-        has_left = self._trail is not None and self._trail.is_plainly_gone
-        flight = self._flight if has_left else None
-        flight = replace(flight, rest=None) if flight and flight.best.score > WELL_SEEN else None
+    def _track(self, scene: Scene, puck: Puck, die_mm: Point | None) -> None:
         at_start = self._look_at_rest(scene, puck, self.rest) if self.rest else []
         if at_start is None:
-            return flight
+            return
         search = self._search = self._search or self._begin_search(scene, puck)
         fixes = (*search.fixes(scene, die_mm), *at_start)
         rest, trail = search.rest, self._trail
@@ -132,19 +144,20 @@ class Tracker:
                 search.look_for_smears(trail)
         if rest and (trail is None or dist(rest.at_mm, trail.start.at_mm) < SHORTEST_MM):
             self._settle(scene, rest)
-            return flight
-        if trail and self._is_worth_weighing(scene, search, trail):
-            self._weighed_t, self._weighed_rest_t = scene.t, rest.t if rest else self._weighed_rest_t
-            explanations = explain(trail, rest, self._pitch_mm, self._friction, partial(puck.shown_at, scene))
-            move = self.likeliest = Move.weighed(trail.start, rest, explanations, scene.t)
-            if rest and move.best.how is How.STAYED:
-                search.pass_over(rest)
-            return (
-                self._arrived(scene, move, trail, spot_mm)
-                if rest
-                else self._lost(scene, move, puck, search, trail)
-            )
-        return None
+
+    def _weigh(self, scene: Scene, spot_mm: Point) -> Move | None:
+        puck, search, trail = self.puck, self._search, self._trail
+        if not (puck and search and trail and self._is_worth_weighing(scene, search, trail)):
+            return None
+        rest = search.rest
+        self._weighed_t, self._weighed_rest_t = scene.t, rest.t if rest else self._weighed_rest_t
+        explanations = explain(trail, rest, self._pitch_mm, self._friction, partial(puck.shown_at, scene))
+        move = self.likeliest = Move.weighed(trail.start, rest, explanations, scene.t)
+        if not rest:
+            return self._lost(scene, move, puck, search, trail)
+        if move.best.how is How.STAYED:
+            search.pass_over(rest)
+        return self._arrived(scene, move, trail, spot_mm)
 
     def _look_at_rest(self, scene: Scene, puck: Puck, rest: Fix) -> list[Fix] | None:
         """None if the puck lies where it did. Otherwise what is like it there."""
@@ -184,7 +197,7 @@ class Tracker:
     def _is_worth_weighing(self, scene: Scene, search: PuckSearch, trail: Trail) -> bool:
         """Not while the puck is plainly on its way over the pitch, nor before anything like it was seen."""
         last, rest = search.last, search.rest
-        if rest and rest.t != self._weighed_rest_t:
+        if self.stop_t is not None:
             return True
         if scene.t - self._weighed_t < (
             WEIGH_EVERY_S if scene.t - last.t < MISSING_S / 2 and not rest else GONE_S

@@ -12,12 +12,12 @@ from vision.games.striker.card_timing import Lag
 from vision.games.striker.differences import Difference
 from vision.games.striker.laid_card import Age, LaidCard
 from vision.games.striker.laid_cards import Pair
-from vision.games.striker.moment import Event, Moment
+from vision.games.striker.moment import Moment
 from vision.games.striker.odds import SLIGHT
 from vision.games.striker.timing import AT_ONCE_S, IDLE_S
 from vision.games.striker.turns import REFILL, action_of, doubt_of, evidence_of, first_shown_t, is_complete
 from vision.games.striker.uncounted import UncountedCards, ask_if_they_count
-from vision.reports import Answer, Hint, Proposal, Question
+from vision.reports import Answer, Event, Hint, Proposal, Question
 
 LATE_S = 1.05
 """Long enough to see the attacker's card and choose another."""

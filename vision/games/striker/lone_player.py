@@ -19,13 +19,13 @@ from vision.games.striker.differences import Difference, Reconciler, most_pressi
 from vision.games.striker.keepers import standing
 from vision.games.striker.laid_card import AIMS, Age, LaidCard
 from vision.games.striker.missed import from_the_wrong_square
-from vision.games.striker.moment import Event, Moment
+from vision.games.striker.moment import Moment
 from vision.games.striker.moves import read_clock, read_move
 from vision.games.striker.position import TablePosition
 from vision.games.striker.shots import PLAY_ON, ask_about_long_shot
 from vision.games.striker.star import read_bonus, read_toss
 from vision.games.striker.timing import ASK_AFTER_S, IDLE_S, TOGETHER_S
-from vision.reports import Answer, Hint, Proposal, Question
+from vision.reports import Answer, Event, Hint, Proposal, Question
 
 WHICH_CARD = Message("which_card_laid", "Which card did you lay?")
 NO_NEW_CARD = Message("no_new_card", "No new card yet")

@@ -10,9 +10,9 @@ from referee.striker.layout import kind_of
 from vision.games.striker import wording as say
 from vision.games.striker.keepers import hidden_since_before, keepers, keepers_when_turned
 from vision.games.striker.laid_card import Age
-from vision.games.striker.moment import Event, Moment, guess_no_goal
+from vision.games.striker.moment import Moment, guess_no_goal
 from vision.games.striker.timing import ASK_AFTER_S
-from vision.reports import Answer, Evidence, Proposal, Question
+from vision.reports import Answer, Event, Evidence, Proposal, Question
 
 
 def before_cards(now: Moment) -> Question | None:

@@ -15,9 +15,7 @@ from vision.games.striker.laid_cards import Pair
 from vision.games.striker.position import TablePosition
 from vision.games.striker.spaces import Space
 from vision.games.striker.timing import ASK_AFTER_S, IDLE_S, TOGETHER_S
-from vision.reports import Answer, Evidence, Proposal, Question
-
-Event = Proposal | Question
+from vision.reports import Answer, Evidence, Question
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 from referee.geometry import other
 from referee.inputs import Json
 from vision.games.striker import wording as say
-from vision.games.striker.moment import Event, Moment
+from vision.games.striker.moment import Moment
 from vision.games.striker.timing import ASK_AFTER_S
-from vision.reports import Answer, Proposal, Question
+from vision.reports import Answer, Event, Proposal, Question
 
 
 def read_clock(now: Moment) -> Proposal | None:

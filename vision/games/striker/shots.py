@@ -11,9 +11,9 @@ from vision.games.striker.keepers import (
     standing,
 )
 from vision.games.striker.laid_card import AIMS, BACK, Age, LaidCard
-from vision.games.striker.moment import Event, Moment, best_first, guess_no_goal
+from vision.games.striker.moment import Moment, best_first, guess_no_goal
 from vision.games.striker.timing import ASK_AFTER_S
-from vision.reports import Answer, Evidence, Proposal, Question
+from vision.reports import Answer, Event, Evidence, Proposal, Question
 
 PLAY_ON: Json = {"do": "play_on"}
 

@@ -6,8 +6,8 @@ from referee.geometry import SIDES
 from referee.inputs import Json
 from vision.games.striker import wording as say
 from vision.games.striker.laid_card import BACK
-from vision.games.striker.moment import Event, Moment, best_first
-from vision.reports import Answer, Proposal, Question
+from vision.games.striker.moment import Moment, best_first
+from vision.reports import Answer, Event, Proposal, Question
 
 HARMLESS_BONUS = "restore_keepers"
 """The guess for an unseen choice: if it is wrong, no later play is refused because of it."""

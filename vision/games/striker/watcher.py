@@ -16,14 +16,14 @@ from vision.games.striker.differences import Reconciler, most_pressing
 from vision.games.striker.laid_card import Age
 from vision.games.striker.lone_player import LonePlayer
 from vision.games.striker.missed import ask_about_shot, before_cards, from_the_wrong_square
-from vision.games.striker.moment import Event, Moment
+from vision.games.striker.moment import Moment
 from vision.games.striker.moves import read_clock, read_move
 from vision.games.striker.position import TablePosition
 from vision.games.striker.shots import Shots
 from vision.games.striker.space_reader import SpaceReader
 from vision.games.striker.star import read_bonus, read_toss
 from vision.games.striker.timing import SETTLE_S, TOGETHER_S
-from vision.reports import Hint, Report
+from vision.reports import Event, Hint, Report
 from vision.scene import Scene, Watcher
 from vision.sighting import Sighter
 
@@ -35,8 +35,7 @@ class StrikerWatcher(Watcher):
     """Gives at most one event a frame, so that each is read against the match that the last one left."""
 
     needs_every_frame = False
-    can_wait = True
-    slow_interval_s = SETTLE_S
+    slow_interval_s = can_wait_s = SETTLE_S
     """Only pieces at rest matter, so two frames that show a rest are as many as it takes."""
 
     def __init__(self, board: Board, sighter: Sighter) -> None:

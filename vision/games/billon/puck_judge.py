@@ -1,0 +1,157 @@
+"""Sets what the puck did against what the referee awaits."""
+
+from math import dist, inf
+from typing import Any
+
+from referee.billon import rulebook
+from referee.geometry import Point
+from referee.match import Match
+from vision.games.billon import wording
+from vision.games.billon.disagreement import (
+    Disagreement,
+    as_restart,
+    does_it_count,
+    is_back,
+    is_on_the_spot,
+    where_is_it,
+    which_is_right,
+)
+from vision.games.billon.landings import Landings
+from vision.games.billon.lull import Lull
+from vision.games.billon.moves import SHORTEST_MM, Move
+from vision.games.billon.pitch import ON_THE_SPOT_MM
+from vision.games.billon.readings import is_close, judge
+from vision.games.billon.rolls import which_roll_was_missed
+from vision.games.billon.tracker import Tracker
+from vision.reports import Event, Hint
+from vision.scene import Scene
+
+
+class PuckJudge:
+    def __init__(self, tracker: Tracker, lull: Lull, landings: Landings) -> None:
+        self._tracker, self._lull, self._landings = tracker, lull, landings
+        self.waiting_flicks: list[Move] = []
+        """Those made while no roll had been read, each from where the one before stopped."""
+        self.disagreement: Disagreement | None = None
+        self._lay_mm: Point | None = None
+        """Where the puck was first seen in place since the match last changed."""
+        self._flicks_astray = 0
+
+    def start_afresh(self) -> None:
+        self.waiting_flicks, self.disagreement, self._lay_mm = [], None, None
+
+    def note_place(self, match: Match[Any], has_changed: bool) -> None:
+        """Call it for each frame, with the match as that leaves it."""
+        if has_changed or self._lay_mm is None:
+            rest = self._tracker.rest
+            self._lay_mm = rest.at_mm if rest and is_back(rest.at_mm, match) else None
+
+    def lies_in_place(self, match: Match[Any]) -> bool:
+        rest = self._tracker.rest
+        return rest is not None and self._tracker.lies_still and is_back(rest.at_mm, match)
+
+    @property
+    def is_nudged(self) -> bool:
+        """A short move is let pass. It was a flick after all if the players then throw the die."""
+        rest = self._tracker.rest
+        return bool(rest and self._lay_mm and dist(rest.at_mm, self._lay_mm) > SHORTEST_MM)
+
+    def follow(self, scene: Scene, match: Match[Any]) -> Event | None:
+        """Judges the move that ends in this frame, if any."""
+        move = self._tracker.ended_move(scene, match.state.ball)
+        if move is None or match.state.awaiting not in ("roll", "flick"):
+            return None
+        earlier, self.waiting_flicks = self.waiting_flicks, []
+        self._lull.note_move(move, is_ruled_on=match.state.awaiting == "flick")
+        if match.state.awaiting == "flick":
+            self._landings.forget_before(move.best.left_t)
+            return self._moved(scene, move, match)
+        self._wait_for_the_roll(self._tracker.gauged(scene, move) if move.flicks else move, earlier, match)
+        return None
+
+    def catch_up(self, scene: Scene, match: Match[Any]) -> Event | None:
+        """The flicking hand may hide a die that has only just stopped: the flick follows once it is read."""
+        if not self.waiting_flicks or match.state.awaiting != "flick":
+            return None
+        self._lull.is_ruled_on = True
+        return self._moved(scene, self.waiting_flicks.pop(0), match)
+
+    def _wait_for_the_roll(self, move: Move, earlier: list[Move], match: Match[Any]) -> None:
+        from_the_spot, ball = is_on_the_spot(move.start.at_mm, match), match.state.ball
+        was_put_back = move.rest and dist(move.rest.at_mm, ball) < dist(move.start.at_mm, ball)
+        if earlier and move.flicks and not (move.rest and was_put_back and is_back(move.rest.at_mm, match)):
+            self.waiting_flicks = [*earlier, move]
+        elif from_the_spot and not was_put_back:
+            say = rulebook.ROLL_FIRST if move.best.how.is_a_flick else wording.PUT_HERE
+            self.disagreement = Disagreement(say, move)
+            self.waiting_flicks = [move] if move.flicks else []
+
+    def _moved(self, scene: Scene, move: Move, match: Match[Any]) -> Event | None:
+        """For a match that awaits a flick."""
+        if move.flicks and is_close(move, match):
+            move = self._tracker.gauged(scene, move)
+        if move.is_surely_a_flick or move.rest is None:
+            return self._flicked(move, match)
+        if not is_on_the_spot(move.start.at_mm, match):
+            return None
+        may_have_been_out = as_restart(move.rest.at_mm, move.start.at_mm, match.rules.layout) is not None
+        if is_back(move.rest.at_mm, match) and not (move.flicks or may_have_been_out):
+            return None
+        if not (move.may_be_a_flick or may_have_been_out):
+            self.disagreement = Disagreement(wording.NOT_A_FLICK, move)
+            return None
+        question = which_is_right(match, move.rest, move)
+        self.disagreement = None if question.guess else Disagreement(wording.PUT_HERE, move, move.rest.at_mm)
+        return question
+
+    def _flicked(self, move: Move, match: Match[Any]) -> Event | None:
+        if is_back(move.start.at_mm, match):
+            self.disagreement, self._flicks_astray = None, 0
+            self._lull.flicked_to_mm = move.rest.at_mm if move.rest else None
+            return judge(move, match)
+        if move.rest is None or is_on_the_spot(move.rest.at_mm, match):
+            return None  # Slid back to its place, or to the player whose turn it is.
+        self._flicks_astray += 1
+        self.disagreement = Disagreement(wording.PUT_HERE, asked_mm=move.rest.at_mm)
+        return does_it_count(match, move, playing_on=self._flicks_astray > 1)
+
+    def reconcile(self, scene: Scene, match: Match[Any]) -> Event | None:
+        """Asks, once, about a table at rest that differs from the referee's state."""
+        tracker, rest = self._tracker, self._tracker.rest
+        if match.state.awaiting not in ("roll", "flick"):
+            return None
+        in_place = rest is not None and is_back(rest.at_mm, match)
+        if rest and self.lies_in_place(match):
+            self.disagreement = None
+            is_missed = self.is_nudged and self._landings.was_thrown_early
+            return which_is_right(match, rest, None, has_rolled=True) if is_missed else None
+        is_amiss = tracker.has_vanished(scene) if in_place else self._lull.puck_rests(scene)
+        if not (is_amiss or self.waiting_flicks):
+            return None
+        disagreement = self.disagreement = self.disagreement or Disagreement(wording.PUT_HERE)
+        is_overdue = self._lull.is_puck_overdue(scene, rest.t if rest and in_place else -inf, match)
+        has_rolled = (
+            tracker.lies_still and match.state.awaiting == "flick" and self._landings.was_thrown_early
+        )
+        at_mm = rest.at_mm if rest else disagreement.asked_mm or match.state.ball
+        if disagreement.was_asked(at_mm) or not (has_rolled or is_overdue):
+            return None
+        disagreement.asked_mm = at_mm
+        if self.waiting_flicks:
+            return which_roll_was_missed(self.waiting_flicks, match)
+        assert rest
+        return (
+            where_is_it(match, rest, scene.t, tracker.likeliest)
+            if in_place
+            else which_is_right(match, rest, disagreement.move, has_rolled)
+        )
+
+    def hint(self, scene: Scene, match: Match[Any]) -> Hint | None:
+        ball, tracker, rest = match.state.ball, self._tracker, self._tracker.rest
+        if rest and is_back(rest.at_mm, match):
+            return Hint(wording.PUCK_UNSEEN, "puck", ball) if tracker.has_vanished(scene) else None
+        say = self.disagreement.say if self.disagreement else wording.PUT_HERE
+        if say is wording.PUT_HERE and ball == match.rules.layout.centre_mm:
+            say = wording.PUT_ON_CENTRE
+        still_looking = tracker.puck is None and scene.still_s(ball, ON_THE_SPOT_MM) < 1
+        return None if still_looking else Hint(say, "puck", ball, rest.at_mm if rest else None)
