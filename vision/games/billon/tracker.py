@@ -9,7 +9,7 @@ from referee.geometry import Box, Point
 from vision.games.billon.explanations import WELL_SEEN, How
 from vision.games.billon.moves import GONE_S, MISSING_S, SHORTEST_MM, Move
 from vision.games.billon.paths import Friction
-from vision.games.billon.pitch import ON_THE_SPOT_MM, OUT_MM, beyond_mm
+from vision.games.billon.pitch import ON_THE_SPOT_MM, OUT_MM, REACH_MM, beyond_mm
 from vision.games.billon.puck import PARTLY_ROUND, PLAIN_ODDS, WHOLLY_ROUND, Puck
 from vision.games.billon.search import RECHECK_S, REST_MM, PuckSearch
 from vision.games.billon.trail import FOLLOWED_S, Fix, Observation, Trail
@@ -40,6 +40,8 @@ class Tracker:
         self._t = self._looked_t = self._weighed_t = self._weighed_rest_t = self._spot_t = -inf
         self._spot_mm: Point | None = None
         self._put_back: Move | None = None
+        self._aiming: Observation | None = None
+        """The last frame, if it had a hand at the resting puck. A move's trail begins with it."""
 
     @property
     def in_flight(self) -> bool:
@@ -70,6 +72,9 @@ class Tracker:
         if self.puck:
             self._track(scene, self.puck, die_mm)
         is_put_back = flight and flight.best.score > WELL_SEEN and self.lies_still
+        self._aiming = None
+        if self.puck and self.rest and self.lies_still and scene.covered(self.rest.at_mm, REACH_MM):
+            self._aiming = Observation.of(scene, (replace(self.rest, touched=True),), self.puck.radius_mm)
         self._put_back = replace(flight, rest=None) if flight and is_put_back else None
         self._t = scene.t
 
@@ -137,9 +142,7 @@ class Tracker:
                 trail.bare_t = min(trail.bare_t, scene.t)
                 trail.is_plainly_gone = puck.is_plainly_bare(scene, trail.start.at_mm)
             trail.blind_s += scene.t - self._t if scene.interrupted else 0
-            masks = scene.hands, scene.may_hide_a_hand, scene.in_picture
-            pictures = scene.picture.copy(), scene.differs.copy()
-            trail.add(Observation(scene.t, fixes, *masks, scene.grid, puck.radius_mm, *pictures))
+            trail.add(Observation.of(scene, fixes, puck.radius_mm))
             if search.last.t < scene.t:
                 search.look_for_smears(trail)
         if rest and (trail is None or dist(rest.at_mm, trail.start.at_mm) < SHORTEST_MM):
@@ -191,7 +194,7 @@ class Tracker:
         with_shadow = scene.grid.around(puck.shown_at(scene, self.rest.at_mm), WITH_SHADOW * puck.radius_mm)
         backdrop[with_shadow] = scene.empty[with_shadow]
         playable = beyond_mm(self.rest.at_mm, self._pitch_mm) < ON_THE_SPOT_MM
-        self._trail = Trail(self.rest) if playable else None
+        self._trail = Trail(self.rest, [self._aiming] if self._aiming else []) if playable else None
         return PuckSearch(puck, backdrop, self.rest)
 
     def _is_worth_weighing(self, scene: Scene, search: PuckSearch, trail: Trail) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from math import inf
+from typing import Self
 
 import cv2
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from referee.geometry import Point
 from vision.games.billon.glimpses import TOUCH_MM
 from vision.locating.view import NO_MAP, Array, sample
+from vision.scene import Scene
 from vision.scene.grid import Grid
 
 CLEAR, UNSURE, AT_HAND, OUT_OF_SIGHT = range(4)
@@ -53,6 +55,11 @@ class Observation:
     differs: Array
     states: Array = field(init=False)
     """From CLEAR to OUT_OF_SIGHT: on every other cell, inside a border for all that lies off the grid."""
+
+    @classmethod
+    def of(cls, scene: Scene, fixes: tuple[Fix, ...], radius_mm: float) -> Self:
+        masks = scene.hands, scene.may_hide_a_hand, scene.in_picture
+        return cls(scene.t, fixes, *masks, scene.grid, radius_mm, scene.picture.copy(), scene.differs.copy())
 
     def __post_init__(self) -> None:
         # Worked out frame by frame, so that a call does not wait for all frames' at once.
