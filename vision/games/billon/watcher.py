@@ -120,7 +120,8 @@ class BillonWatcher(Watcher):
 
     def _may_be_sliding(self, scene: Scene, match: Match[Any]) -> bool:
         """Now or in the next frame."""
-        if (seen := self._tracker.seen) is None:
-            return False
-        is_sliding = not self._tracker.lies_still and scene.t - seen.t < GONE_S
-        return is_sliding or (is_on_the_spot(seen.at_mm, match) and scene.covered(seen.at_mm, REACH_MM))
+        tracker, seen = self._tracker, self._tracker.seen
+        if seen and not tracker.lies_still and scene.t - seen.t < GONE_S:
+            return True
+        places_mm = (fix.at_mm for fix in (seen, None if tracker.in_flight else tracker.rest) if fix)
+        return any(is_on_the_spot(at_mm, match) and scene.covered(at_mm, REACH_MM) for at_mm in places_mm)

@@ -18,7 +18,7 @@ from vision.games.billon.trail import AT_HAND, Fix, Trail
 SECOND_DISC = 3.0
 """While the puck's place is hidden, a disc elsewhere is this much likelier the puck than something else.
 If a hand touches the disc, it is by as much likelier a knuckle."""
-NO_TRACE = 9.0
+NO_TRACE = 8.0
 """For a move that a working camera missed altogether."""
 WORTH_A_SECOND_LOOK = 7.0
 """A greater lead of a flick or of a hand's move is a call, whatever `escort_odds` might add."""
@@ -60,7 +60,7 @@ def _stayed(facts: Facts) -> Explanation:
         score = -inf
     elif trail.is_plainly_gone:
         # A disc that the puck cannot have reached is another, if the puck may be anywhere else.
-        score = 1 - NO_TRACE if rest and _may_lie_hidden(facts) else -inf
+        score = -NO_TRACE if rest and _may_lie_hidden(facts) else -inf
     elif rest:
         score = SECOND_DISC if rest.touched and not trail.start_is_bare else -SECOND_DISC
     else:
