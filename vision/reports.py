@@ -1,6 +1,7 @@
 """What goes into vision and what comes out of it. Vision proposes; the rules decide."""
 
 from dataclasses import dataclass, field
+from enum import Enum, auto
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,6 +53,13 @@ class Answer:
     """Empty where nothing happened, or where the piece is to be put back."""
 
 
+class Deed(Enum):
+    PUT_BACK = auto()
+    """A piece is put where the referee has it."""
+    PLAY = auto()
+    """The play is made, or made again: whatever is seen next takes the question's place."""
+
+
 @dataclass(frozen=True)
 class Question:
     """A doubt. The first answer is the best guess, and watching goes on as if it were right."""
@@ -59,10 +67,8 @@ class Question:
     ask: Message
     answers: tuple[Answer, ...]
     evidence: Evidence | None = None
-    about_the_table: bool = False
-    """Its best guess is that a piece be put back, so the players can answer it by doing that."""
-    lapses: bool = False
-    """Its best guess is that a play be made, or made again, so whatever is seen next takes its place."""
+    answered_by: Deed | None = None
+    """If its best guess is that the players do something, they need not touch a screen."""
 
     @property
     def guess(self) -> tuple[Json, ...]:

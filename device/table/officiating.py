@@ -16,7 +16,7 @@ from referee.inputs import Json
 from referee.lessons import new_lessons
 from referee.match import UNDONE, Match, Ruling
 from referee.messages import Message
-from vision.reports import Event, Evidence, Proposal
+from vision.reports import Deed, Event, Evidence, Proposal
 
 LAST_MINUTE_S = 60
 REPLY_S, COMPUTER_PAUSE_S, LESSON_S = 0.6, 2.5, 5.0
@@ -123,12 +123,12 @@ class Officiating:
 
     def see_in_order(self) -> None:
         """Players who put the piece back have answered, with no need to touch a screen."""
-        if (doubt := self.waiting.unguessed) and doubt.question.about_the_table:
+        if (doubt := self.waiting.unguessed) and doubt.question.answered_by is Deed.PUT_BACK:
             self.answer(doubt, 0)
 
     def play_on(self) -> None:
         """The players have gone on without answering, so the best guess is played."""
-        if (doubt := self.waiting.unguessed) and doubt.question.lapses:
+        if (doubt := self.waiting.unguessed) and doubt.question.answered_by is Deed.PLAY:
             self.answer(doubt, 0)
         elif doubt:
             for action in doubt.question.guess:

@@ -57,6 +57,11 @@ class BillonLayout(Layout):
         """The side whose goal holds the puck."""
         return next((side for side in SIDES if self.ends[side].goal.holds(puck_mm)), None)
 
+    def half_at(self, puck_mm: Point) -> Side | None:
+        """The side that defends the puck's half. The halfway line is in neither."""
+        past_mm = puck_mm[0] - self.centre_mm[0]
+        return "away" if past_mm > 0 else "home" if past_mm < 0 else None
+
     def places(self) -> dict[str, Point]:
         boxes = {"pitch_mm": self.pitch_mm, "die_tray_mm": self.die_tray_mm}
         corners = {name: box for name, box in boxes.items() if box}

@@ -65,10 +65,14 @@ class Billon(Rules[BillonState]):
         raise Refusal(common.NOT_NOW)
 
     def _roll(self, state: BillonState, colour: str) -> BillonState:
+        flicks = self.settings.flicks_for(state.attacker)
+        return replace(self._for(colour, state), awaiting="flick", flicks_left=flicks, rolled_at=state.ball)
+
+    def _for(self, colour: str, state: BillonState) -> BillonState:
+        """The state in which that colour is played for."""
         if colour not in self.layout.die:
             raise Refusal(book.NOT_ON_DIE)
-        flicks = self.settings.flicks_for(state.attacker)
-        return replace(state, awaiting="flick", colour=colour, flicks_left=flicks, rolled_at=state.ball)
+        return replace(state, colour=colour)
 
     def _flick(self, state: BillonState, flick: Flick) -> Outcome[BillonState]:
         rest = flick.rest_mm
@@ -119,20 +123,15 @@ class Billon(Rules[BillonState]):
     def _disallowed(self, state: BillonState, defender: Side) -> Message | None:
         if defender == state.attacker:
             return book.OWN_GOAL
-        if not self._in_half_of(defender, state.ball):
+        if self.layout.half_at(state.ball) != defender:
             return book.OWN_HALF
         if state.colour == GOAL_COLOUR:
             return None
         if self.settings.goal_needs_green:
             return book.NEEDS_GREEN
-        if self.settings.cross_by_colour and not self._in_half_of(defender, state.rolled_at or state.ball):
+        if self.settings.cross_by_colour and self.layout.half_at(state.rolled_at or state.ball) != defender:
             return book.NOT_BY_COLOUR
         return None
-
-    def _in_half_of(self, side: Side, puck_mm: Point) -> bool:
-        """The halfway line is in neither half."""
-        halfway_mm = self.layout.centre_mm[0]
-        return puck_mm[0] > halfway_mm if side == "away" else puck_mm[0] < halfway_mm
 
     def may_shoot(self, state: BillonState) -> bool:
         """Whether the flick that is awaited would score if it stopped in the goal being attacked."""
@@ -179,19 +178,14 @@ class Billon(Rules[BillonState]):
         if correction.ball and not inside(correction.ball, self.layout.pitch_mm):
             raise Refusal(book.OFF_PITCH)
         if correction.colour is not None:
-            state = self._recoloured(state, correction.colour)
+            if state.colour is None:
+                raise Refusal(common.NOT_NOW)
+            state = self._for(correction.colour, state)
         ball = correction.ball or state.ball
         if correction.attacker == other(state.attacker):
             return by_the_score(self, _change_sides(state, ball))
         unflicked = state.flicks_left == self.settings.flicks_for(state.attacker)
         return by_the_score(self, replace(state, ball=ball, rolled_at=ball if unflicked else state.rolled_at))
-
-    def _recoloured(self, state: BillonState, colour: str) -> BillonState:
-        if state.colour is None:
-            raise Refusal(common.NOT_NOW)
-        if colour not in self.layout.die:
-            raise Refusal(book.NOT_ON_DIE)
-        return replace(state, colour=colour)
 
     def choices(self, state: BillonState) -> list[Json]:
         layout = self.layout
@@ -248,7 +242,7 @@ class Billon(Rules[BillonState]):
         if hole and hole.colour == state.colour:
             return book.SAME_HOLE
         defender = other(state.attacker)
-        if state.colour == GOAL_COLOUR or (state.colour and self._in_half_of(defender, state.ball)):
+        if state.colour == GOAL_COLOUR or (state.colour and self.layout.half_at(state.ball) == defender):
             return self._disallowed(state, defender)
         return None
 

@@ -104,6 +104,11 @@ def cells_of(blocks: Cells) -> Cells:
     )
 
 
+def padded(cells: Cells, margin: int) -> Cells:
+    rows, columns = (slice(max(span.start - margin, 0), span.stop + margin) for span in cells)
+    return rows, columns
+
+
 def part_of(cells: Cells, part: Cells) -> Cells:
     """The cells of the grid that are this part of `cells`."""
     top, left = cells[0].start, cells[1].start

@@ -8,7 +8,7 @@ from device.table.table import Stale
 from referee.inputs import InputError
 from referee.messages import Message
 from tests.device.tables import FORWARD, GOAL, ROLL, START, UNDO, WIDE, SmallTable
-from vision.reports import Answer, Proposal, Question
+from vision.reports import Answer, Deed, Proposal, Question
 
 IN_OR_WIDE = Question(
     Message("rim", "In?"), (Answer(Message("in", "In"), (GOAL,)), Answer(Message("wide", "Wide"), (WIDE,)))
@@ -138,24 +138,24 @@ def test_an_unanswered_guess_is_played_in_the_end_unless_it_is_a_goal(order, att
     assert table.snapshot.question
 
 
-@pytest.mark.parametrize("about_the_table", [True, False])
-def test_putting_the_piece_back_answers_a_question_about_the_table_and_no_other(about_the_table):
+@pytest.mark.parametrize("deed", [*Deed, None])
+def test_putting_the_piece_back_answers_a_question_about_the_table_and_no_other(deed):
     table = SmallTable().taps(START, ROLL, FORWARD)
     answers = Answer(Message("back", "Put it back")), *IN_OR_WIDE.answers
-    table.camera_sees(Question(IN_OR_WIDE.ask, answers, about_the_table=about_the_table))
+    table.camera_sees(Question(IN_OR_WIDE.ask, answers, answered_by=deed))
     table.see(Sight("watching"))
     assert table.snapshot.question
     table.see(Sight("watching", in_order=True))
-    assert (table.snapshot.question is None, table.snapshot.match.depth) == (about_the_table, 3)
+    assert (table.snapshot.question is None, table.snapshot.match.depth) == (deed is Deed.PUT_BACK, 3)
 
 
-@pytest.mark.parametrize("lapses", [True, False])
-def test_playing_again_answers_a_question_that_asks_for_it_and_no_other(lapses):
+@pytest.mark.parametrize("deed", [*Deed, None])
+def test_playing_again_answers_a_question_that_asks_for_it_and_no_other(deed):
     table = SmallTable().taps(START)
     answers = Answer(Message("again", "Roll again")), Answer(Message("shows", "It shows"), (ROLL,))
-    table.camera_sees(Question(IN_OR_WIDE.ask, answers, lapses=lapses))
+    table.camera_sees(Question(IN_OR_WIDE.ask, answers, answered_by=deed))
     table.camera_sees(Proposal(ROLL))
-    assert (table.snapshot.question is None, table.state.awaiting) == (lapses, "flick")
+    assert (table.snapshot.question is None, table.state.awaiting) == (deed is Deed.PLAY, "flick")
 
 
 def test_a_tap_takes_the_place_of_a_question():

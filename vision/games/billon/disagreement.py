@@ -14,9 +14,9 @@ from vision.games.billon import wording
 from vision.games.billon.explanations import How
 from vision.games.billon.moves import SHORTEST_MM, Move
 from vision.games.billon.pitch import ON_THE_SPOT_MM, onto
-from vision.games.billon.readings import evidence_of, flick_to, judge, label_of, rounded
+from vision.games.billon.readings import as_two_flicks, evidence_of, flick_to, judge, label_of, rounded
 from vision.games.billon.trail import Fix
-from vision.reports import Answer, Evidence, Question
+from vision.reports import Answer, Deed, Evidence, Question
 
 
 @dataclass
@@ -62,7 +62,8 @@ def which_is_right(match: Match[Any], rest: Fix, move: Move | None, has_rolled: 
             as_restart(rest.at_mm, match.state.ball, layout) if inside(rest.at_mm, layout.pitch_mm) else flick
         )
         goal = _goal(match) if dist(rest.at_mm, layout.centre_mm) < SHORTEST_MM else None
-        others = restart or goal, _as_second(flick, match)
+        # Of an unseen first flick, it only matters that it ended in no hole.
+        others = restart or goal, as_two_flicks(match.state.ball, flick.actions[0], match)
         answers += [flick, *(one for one in others if one and one is not flick)]
         # A hand that brings the puck to a restart's place has taken the last flick to be out.
         guess = put_back if move is None else flick if move.best.how.is_a_flick else restart or put_back
@@ -78,20 +79,13 @@ def which_is_right(match: Match[Any], rest: Fix, move: Move | None, has_rolled: 
     path_mm = (match.state.ball, rest.at_mm)
     evidence = evidence_of(move, rest.at_mm) if move else Evidence(rest.t - 1, rest.t, rest.at_mm, path_mm)
     is_to_put_back = not (answers[0].actions or is_back(rest.at_mm, match))
-    return Question(wording.DISAGREE, tuple(answers), evidence, is_to_put_back)
+    return Question(wording.DISAGREE, tuple(answers), evidence, Deed.PUT_BACK if is_to_put_back else None)
 
 
 def _goal(match: Match[Any]) -> Answer:
     layout: BillonLayout = match.rules.layout
     goal_mm = layout.ends[other(match.state.attacker)].goal_mm
     return Answer(wording.IN_GOAL, (flick_to(goal_mm, match.state.ball, layout),))
-
-
-def _as_second(flick: Answer, match: Match[Any]) -> Answer | None:
-    """The same flick after an unseen one, of which it only matters that it ended in no hole."""
-    spent = flick_to(match.state.ball, match.state.ball, match.rules.layout)
-    is_allowed = all(match.after(first).state.awaiting == "flick" for first in ((spent,), flick.actions))
-    return Answer(wording.TWO_FLICKS, (spent, *flick.actions)) if is_allowed else None
 
 
 def _is_ready_to_roll(at_mm: Point, match: Match[Any]) -> bool:
@@ -115,7 +109,7 @@ def where_is_it(match: Match[Any], rest: Fix, t: float, likeliest: Move | None) 
         if isinstance(match.rules, Billon) and match.rules.may_shoot(match.state):
             answers.append(_goal(match))  # It may have been snatched from there unseen.
     evidence = Evidence(rest.t - 1, min(t, rest.t + 2), rest.at_mm)
-    return Question(wording.DISAGREE, tuple(answers), evidence, about_the_table=True)
+    return Question(wording.DISAGREE, tuple(answers), evidence, Deed.PUT_BACK)
 
 
 def does_it_count(match: Match[Any], move: Move, playing_on: bool) -> Question:
@@ -129,7 +123,9 @@ def does_it_count(match: Match[Any], move: Move, playing_on: bool) -> Question:
     first = flick_to(move.start.at_mm, match.state.ball, match.rules.layout)
     if (between := match.after((first,))).state.awaiting == "flick" and "rest_mm" in first:
         answers.append(Answer(wording.TWO_FLICKS, (first, *judge(move, between).guess)))
-    return Question(wording.WRONG_PLACE, tuple(answers), reading.evidence, about_the_table=not playing_on)
+    return Question(
+        wording.WRONG_PLACE, tuple(answers), reading.evidence, None if playing_on else Deed.PUT_BACK
+    )
 
 
 def as_restart(at_mm: Point, from_mm: Point, layout: BillonLayout) -> Answer | None:

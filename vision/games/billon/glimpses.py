@@ -12,7 +12,7 @@ import numpy as np
 from referee.geometry import Point
 from vision.locating.view import Array
 from vision.scene import Scene, masks
-from vision.scene.grid import Cells
+from vision.scene.grid import Cells, padded, part_of
 
 RADIUS_PX = 3.5
 """The picture is shrunk until the piece has this radius, which the sizes below suit."""
@@ -60,8 +60,7 @@ def find_glimpses(
         return []
     grid = scene.grid
     step = float(radius_mm / grid.cell_mm / RADIUS_PX)
-    pad = round((BORDER_PX + 2) * step)
-    rows, columns = (slice(max(span.start - pad, 0), span.stop + pad) for span in among)
+    rows, columns = padded(among, round((BORDER_PX + 2) * step))
     seen, behind = (
         masks.logarithm(cv2.resize(whole[rows, columns], None, fx=1 / step, fy=1 / step))
         for whole in (scene.picture, backdrop)
@@ -86,14 +85,10 @@ def find_glimpses(
 
 def stirred_cells(scene: Scene, things: Array, since_t: float) -> Cells:
     """The box round those of a mask's cells that have moved since then."""
-    rows, columns = box = masks.bounds(things)
-    if rows.start == rows.stop:
+    box = masks.bounds(things)
+    if box[0].start == box[0].stop:
         return box
-    down, across = masks.bounds((scene.moved_t[box] > since_t).view(np.uint8) & things[box])
-    return (
-        slice(rows.start + down.start, rows.start + down.stop),
-        slice(columns.start + across.start, columns.start + across.stop),
-    )
+    return part_of(box, masks.bounds((scene.moved_t[box] > since_t).view(np.uint8) & things[box]))
 
 
 def is_touched(scene: Scene, shown_mm: Point, radius_mm: float) -> bool:

@@ -5,7 +5,7 @@ from math import cos, dist, sin, tau
 from typing import Any
 
 from referee.billon.layout import BillonLayout
-from referee.geometry import Point, inside
+from referee.geometry import Point, inside, other
 from referee.inputs import Json
 from referee.match import Match
 from referee.messages import Message
@@ -64,24 +64,32 @@ def judge(move: Move, match: Match[Any]) -> Event:
     ask = wording.WHICH_LINE if all("out_mm" in flick for flick in flicks) else ask
     evidence = evidence_of(move, _place(flicks[0]), error_mm)
     if is_sure and len(flicks) == 1 and move.is_surely_a_flick:
-        if not (first := _first_of_two(best, flicks[0], match)):
+        twice = as_two_flicks(best.path_mm[1], flicks[0], match) if best.turns_at_a_hand else None
+        if not twice:
             return Proposal(flicks[0], evidence)
-        counts = Answer(wording.WAS_A_FLICK, (flicks[0],)), Answer(wording.TWO_FLICKS, (first, flicks[0]))
-        return Question(wording.HOW_MANY, counts[::-1], evidence)
-    answers = [Answer(label_of(flick, layout), (flick,)) for flick in flicks[:MOST_READINGS]]
+        return Question(wording.HOW_MANY, (twice, Answer(wording.WAS_A_FLICK, (flicks[0],))), evidence)
+    answers = _answers(flicks[:MOST_READINGS], match)
     if len(flicks) == 1 or ask is wording.WHERE_STOPPED or not move.is_surely_a_flick:
         answers.append(Answer(wording.NO_FLICK))
     return Question(wording.WHERE_STOPPED if len(flicks) == 1 else ask, tuple(answers), evidence)
 
 
-def _first_of_two(slide: Explanation, flick: Json, match: Match[Any]) -> Json | None:
-    """A flick to the slide's corner, if there may have been one and it would change the count."""
-    if not slide.turns_at_a_hand:
-        return None
-    start_mm, corner_mm, _ = slide.path_mm
-    first = flick_to(corner_mm, start_mm, match.rules.layout)
-    both_count = all(match.after((one,)).state.awaiting == "flick" for one in (first, flick))
-    return first if both_count else None
+def as_two_flicks(via_mm: Point, flick: Json, match: Match[Any]) -> Answer | None:
+    """The flick after an earlier one to `via_mm`, if the turn would go on after either alone."""
+    first = flick_to(via_mm, match.state.ball, match.rules.layout)
+    goes_on = all(match.after((one,)).state.awaiting == "flick" for one in (first, flick))
+    return Answer(wording.TWO_FLICKS, (first, flick)) if goes_on else None
+
+
+def _answers(flicks: list[Json], match: Match[Any]) -> list[Answer]:
+    """Two readings that would have the same label differ by the halfway line."""
+    layout: BillonLayout = match.rules.layout
+    labels, answers = [label_of(flick, layout) for flick in flicks], []
+    for flick, label in zip(flicks, labels, strict=True):
+        is_past = layout.half_at(_place(flick)) == other(match.state.attacker)
+        by_half = wording.PAST_HALFWAY if is_past else wording.SHORT_OF_HALFWAY
+        answers.append(Answer(by_half if "rest_mm" in flick and labels.count(label) > 1 else label, (flick,)))
+    return answers
 
 
 def evidence_of(move: Move, at_mm: Point, error_mm: float = 0) -> Evidence:
@@ -129,13 +137,14 @@ def _about(at_mm: Point, error_mm: float) -> Iterator[Point]:
 
 
 def _ruled_differently(flicks: Iterable[Json], match: Match[Any]) -> list[Json]:
-    """The first flick for each outcome. Places count only where the rules move the puck far."""
+    """The first flick for each outcome. Of its place, only the half and a restart count."""
     first: dict[object, Json] = {}
     for flick in {_place(flick): flick for flick in flicks}.values():
         ruling = match.play(flick)
         state = ruling.match.state
         restart = state.ball if dist(state.ball, _place(flick)) > SAME_PLACE_MM else None
-        outcome = (state.score, state.shootout, state.attacker, state.awaiting, restart)
+        may_shoot = "rest_mm" in flick and match.rules.layout.half_at(state.ball) == other(state.attacker)
+        outcome = (state.score, state.shootout, state.attacker, state.awaiting, restart, may_shoot)
         first.setdefault(outcome, flick)
     return list(first.values())
 

@@ -8,7 +8,7 @@ from vision.games.billon import wording
 from vision.games.billon.die import PREFIX, Landing
 from vision.games.billon.moves import Move
 from vision.games.billon.readings import judge
-from vision.reports import Answer, Event, Evidence, Proposal, Question
+from vision.reports import Answer, Deed, Event, Evidence, Proposal, Question
 
 REPLAY_S = 3.0
 DOUBTFUL_MARGIN = 0.15
@@ -19,7 +19,7 @@ def judge_roll(landing: Landing, faces: Sequence[str]) -> Event:
     sighting = landing.sighting
     evidence = _evidence_of(landing)
     if sighting is None:
-        return Question(wording.DIE_UNREADABLE, _again_or_any(faces), evidence, lapses=True)
+        return Question(wording.DIE_UNREADABLE, _again_or_any(faces), evidence, Deed.PLAY)
     kinds = [sighting.kind]
     if sighting.margin < DOUBTFUL_MARGIN and sighting.runner_up:
         kinds.append(sighting.runner_up)
@@ -31,7 +31,7 @@ def judge_roll(landing: Landing, faces: Sequence[str]) -> Event:
     may_be_a_roll = landing.lead > 0 or landing.turned
     place = len(answers) if landing.is_a_throw else len(colours) if may_be_a_roll else 0
     answers.insert(place, Answer(wording.NO_ROLL))
-    return Question(wording.WHICH_COLOUR, tuple(answers), evidence, lapses=place == 0)
+    return Question(wording.WHICH_COLOUR, tuple(answers), evidence, None if place else Deed.PLAY)
 
 
 def which_throw_counts(landing: Landing, rolled: str) -> Question | None:
@@ -45,7 +45,7 @@ def which_throw_counts(landing: Landing, rolled: str) -> Question | None:
 def where_is_the_die(lost_t: float, faces: Sequence[str]) -> Question:
     """For a die that seemed to be thrown, and has not been found since."""
     return Question(
-        wording.DIE_UNSEEN, _again_or_any(faces), Evidence(lost_t - REPLAY_S, lost_t + 0.5), lapses=True
+        wording.DIE_UNSEEN, _again_or_any(faces), Evidence(lost_t - REPLAY_S, lost_t + 0.5), Deed.PLAY
     )
 
 
@@ -60,7 +60,7 @@ def which_roll_was_missed(flicks: Sequence[Move], match: Match[Any]) -> Question
                 reading = judge(flick, so_far)
                 actions += reading.guess
         answers.append(Answer(shown.label, actions))
-    return Question(wording.ROLL_MISSED, tuple(answers), reading.evidence, about_the_table=True)
+    return Question(wording.ROLL_MISSED, tuple(answers), reading.evidence, Deed.PUT_BACK)
 
 
 def _evidence_of(landing: Landing) -> Evidence:

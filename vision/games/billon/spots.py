@@ -9,6 +9,7 @@ from referee.geometry import Point
 from vision.games.billon.glimpses import stirred_cells
 from vision.locating.view import Array
 from vision.scene import Scene, masks
+from vision.scene.grid import padded
 
 FAINTEST_SPOTS = 3.0
 """In steps of `masks.logarithm` for each cell: the least slope that a face has in every direction. The edge
@@ -28,7 +29,7 @@ def spotted_places(
     rows, columns = stirred_cells(scene, fresh, since_t)
     if rows.start == rows.stop:
         return []
-    rows, columns = (slice(max(span.start - side, 0), span.stop + side) for span in (rows, columns))
+    rows, columns = padded((rows, columns), side)
     now, empty = (
         masks.logarithm(cv2.cvtColor(whole[rows, columns], cv2.COLOR_BGR2GRAY))
         for whole in (scene.picture, scene.empty)

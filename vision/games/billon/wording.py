@@ -22,6 +22,8 @@ DIE_UNREADABLE = Message("die_unreadable", "The die is tilted or hard to read. W
 
 IN_GOAL = Message("in_goal", "In the goal")
 ON_PITCH = Message("on_pitch", "Not in a hole")
+PAST_HALFWAY = Message("past_halfway", "Over the halfway line")
+SHORT_OF_HALFWAY = Message("short_of_halfway", "Not over the halfway line")
 OVER_TOUCHLINE = Message("over_touchline", "Over the touchline")
 OVER_GOAL_LINE = Message("over_goal_line", "Over the goal line")
 NO_FLICK = Message("no_flick", "It was not flicked")

@@ -7,7 +7,7 @@ from math import inf
 from vision.games.striker import wording as say
 from vision.games.striker.moment import Moment
 from vision.games.striker.timing import ASK_AFTER_S, IDLE_S
-from vision.reports import Answer, Evidence, Hint, Question
+from vision.reports import Answer, Deed, Evidence, Hint, Question
 
 
 @dataclass(frozen=True)
@@ -57,4 +57,4 @@ def _ask_to_put_right(now: Moment, difference: Difference) -> Question | None:
     if not (hint := difference.hint):
         return None
     seen = Evidence(now.since_last_play().from_t, now.t, hint.to_mm or hint.from_mm)
-    return Question(hint.say, (Answer(say.WILL_DO),), seen, about_the_table=True)
+    return Question(hint.say, (Answer(say.WILL_DO),), seen, Deed.PUT_BACK)

@@ -12,7 +12,7 @@ from vision.games.striker.keepers import hidden_since_before, keepers, keepers_w
 from vision.games.striker.laid_card import Age
 from vision.games.striker.moment import Moment, guess_no_goal
 from vision.games.striker.timing import ASK_AFTER_S
-from vision.reports import Answer, Event, Evidence, Proposal, Question
+from vision.reports import Answer, Deed, Event, Evidence, Proposal, Question
 
 
 def before_cards(now: Moment) -> Question | None:
@@ -56,10 +56,9 @@ def ask_about_ball(now: Moment, played_on: bool = False) -> Question:
     if turn:
         now.table.doubted_t, now.table.cards_guessed = now.t, True
     ball.moved = False
-    goes_back = not (played_on or turn)
-    return Question(
-        say.BALL_ELSEWHERE, answers[:: -1 if goes_back else 1], now.ball_against_referee(), goes_back
-    )
+    if played_on or turn:
+        return Question(say.BALL_ELSEWHERE, answers, now.ball_against_referee())
+    return Question(say.BALL_ELSEWHERE, answers[::-1], now.ball_against_referee(), Deed.PUT_BACK)
 
 
 def ask_where_the_ball_is(now: Moment) -> Question | None:

@@ -14,6 +14,7 @@ from tests.vision.games.billon.games import (
     watched,
 )
 from tests.vision.seen import asked, labels
+from vision.reports import Deed
 
 
 def test_a_missed_move_shows_both_places_and_the_table_can_be_accepted():
@@ -53,7 +54,7 @@ def test_a_question_about_the_table_is_answered_by_putting_the_puck_back():
     game, table = watched(TO_FLICK)
     table.carry(OPEN_PITCH)
     seen = game.run(3)
-    assert (seen.questions[0].about_the_table, seen.in_order) == (True, False)
+    assert (seen.questions[0].answered_by, seen.in_order) == (Deed.PUT_BACK, False)
     table.put_back()
     assert game.run(0.3).in_order
 

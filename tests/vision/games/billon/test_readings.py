@@ -53,3 +53,17 @@ def test_a_slide_that_turns_at_a_hand_may_have_been_two_flicks(at_a_hand, flicks
     reading = judge(move, MATCH.previous)
     answers = [reading.guess] if isinstance(reading, Proposal) else [one.actions for one in reading.answers]
     assert [len(actions) for actions in answers] == flicks
+
+
+@pytest.mark.parametrize(
+    ("past_mm", "labels"),
+    [(0.1, ["past_halfway", "short_of_halfway"]), (-0.1, ["short_of_halfway", "past_halfway"]), (1, [])],
+)
+def test_a_stop_on_the_halfway_line_is_asked_about_since_it_decides_who_may_shoot(past_mm, labels):
+    rest = Fix(1, (CENTRE[0] + past_mm, 60), 0.3, 5.5)
+    flick = Explanation(How.FLICKED, 30, (CENTRE, CENTRE, rest.at_mm), 0, 1)
+    reading = judge(Move.weighed(Fix(0, CENTRE, 1, 5.5), rest, [flick], 1), MATCH.previous)
+    answers = reading.answers if isinstance(reading, Question) else ()
+    assert [one.label.code for one in answers] == labels
+    may_shoot = [MATCH.rules.may_shoot(MATCH.previous.after(one.actions).state) for one in answers]
+    assert may_shoot == [label == "past_halfway" for label in labels]

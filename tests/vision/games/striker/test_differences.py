@@ -2,6 +2,7 @@
 
 from tests.vision.games.striker.games import AT_SHOT, TO_DRIBBLE, ball, cards, lay, time, watched
 from tests.vision.seen import asked, labels
+from vision.reports import Deed
 
 
 def test_a_ball_that_is_not_taken_to_the_kick_off_is_asked_about_once_the_children_have_stopped():
@@ -20,7 +21,7 @@ def test_the_players_answer_by_putting_the_ball_back():
     game, table = watched([cards("dribble", "pass")])
     table.move_ball("d1")
     seen = game.run(3)
-    assert (seen.questions[0].about_the_table, seen.in_order) == (True, False)
+    assert (seen.questions[0].answered_by, seen.in_order) == (Deed.PUT_BACK, False)
     table.put_back()
     table.tidy()
     assert game.run(1).in_order
