@@ -77,11 +77,10 @@ def flicked_anywhere(facts: Facts, hindsight: Hindsight | None, friction: Fricti
             scores += is_out * hindsight.of_slides_out(progress)
         handled = ((fit.states != CLEAR) & (fitter.t >= slides.stop_t) & (fitter.t < rest.t)).any(0)
         brought_mm = np.abs(slides.end - complex(*rest.at_mm))
-        ends_there = brought_mm < facts.radius_mm
-        if ends_there[scores.argmax()]:
+        if brought_mm[scores.argmax()] < 2 * facts.radius_mm:
             return []  # It was heading for the place where it lies.
         scores -= SECOND_MOVE + paths.haste(rest.t - slides.stop_t, brought_mm)
-        scores[~handled | ends_there] = -inf
+        scores[~handled | (brought_mm < 2 * facts.radius_mm)] = -inf
     found, asides_mm = [], _aims(facts, slides) * slides.length_mm
     for n in np.flatnonzero(scores > scores.max() - CLEAR_LEAD).tolist():
         how, path_mm = How.FLICKED_OUT if is_out[n] else How.FLICKED_OUT_OF_SIGHT, slides.corners_mm(n)

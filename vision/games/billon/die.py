@@ -12,6 +12,7 @@ from vision.games.billon.explanations import CLEAR_LEAD
 from vision.games.billon.newcomers import MEMORY_S, SAME_THING, STANDS_OUT, UNMOVED, Newcomer, Newcomers
 from vision.games.billon.patches import Patch
 from vision.games.billon.throws import THROWN_LEAD, Absence, Arrival, lead_of_a_throw
+from vision.locating import View
 from vision.scene import Scene
 from vision.sighting import Sighter, Sighting
 
@@ -89,7 +90,8 @@ class DieReader:
         """The die as it was last read."""
         self._face: Patch | None = None
         self._there_t = -inf
-        """When it was last seen to lie so."""
+        self._there_view: View | None = None
+        """When it was last seen to lie so, and where the board then lay in the picture."""
         self._watched_t = inf
         """Since when the table has been watched. A die that was not found then has come since."""
         self.taken_t: float | None = None
@@ -175,17 +177,20 @@ class DieReader:
         if face is None:
             return
         if self.taken_t is None and face.stirred_t(scene) <= self._there_t:
-            self._there_t = scene.t
+            self._is_there(scene)
             return
         now, bare = face.again_in(scene.picture, scene), face.again_in(scene.empty, scene)
         is_bare = now.distance(bare) < face.distance(bare) / 3
         # No throw ends in the very same pose, so a die that seemed taken was behind a pale hand or in new
         # light. And the print round a white die on white paper keeps its patch alike once it has gone.
         if face.likeness(scene.picture, scene, 1) > (SAME_THING if self.at_mm and not is_bare else UNMOVED):
-            self.taken_t, self._there_t = None, scene.t
+            self._is_there(scene)
         elif self.at_mm and not scene.covered(face.shown_mm, 0):
             # Off the board, the picture of the empty table may have the die in it.
             self.taken_t = scene.t if is_bare or now.contrast < face.contrast / 4 else None
+
+    def _is_there(self, scene: Scene) -> None:
+        self.taken_t, self._there_t, self._there_view = None, scene.t, scene.view
 
     def _read(self, scene: Scene, newcomer: Newcomer) -> Landing | None:
         newcomer.tries += 1
@@ -234,11 +239,12 @@ class DieReader:
         return max(LIKE_A_DIE, last - (RIVALS_WITHIN if has_a_rival else within))
 
     def _absence(self, scene: Scene, sighting: Sighting, newcomer: Newcomer) -> Absence:
-        if (before := self._lying) is None:
+        before, face, view = self._lying, self._face, self._there_view
+        if not (before and face and view):
             has_come_since = newcomer.stop_t > self._watched_t + MEMORY_S
             return Absence.AWAY if newcomer.is_new else Absence.SHIFTED if has_come_since else Absence.STIRRED
         on_the_board_mm = dist(sighting.at_mm, before.at_mm)
-        on_the_table_mm = dist(sighting.at_px, before.at_px) / scene.view.px_per_mm
+        on_the_table_mm = dist(sighting.at_px, view.to_px(face.shown_mm)) / scene.view.px_per_mm
         # Where only one of the two distances has grown, it is the board or the camera that has moved.
         way_mm = min(on_the_board_mm, on_the_table_mm)
         if way_mm > FARTHEST_KNOCK_MM:
@@ -246,7 +252,7 @@ class DieReader:
         if newcomer.stop_t - self._there_t < SHORTEST_THROW_S:
             return Absence.STIRRED
         if way_mm > MOVED_MM:
-            is_hidden = self.taken_t is None and self._face and scene.covered(self._face.shown_mm, 0)
+            is_hidden = self.taken_t is None and scene.covered(face.shown_mm, 0)
             may_be_its_side = self._is_at_its_place(newcomer) and (is_hidden or self.lies_still(scene.t))
             return Absence.AWAY if newcomer.is_new and not may_be_its_side else Absence.SHIFTED
         # Either of those, or a doubtful light, makes the place of a die that has not moved seem bare.
@@ -263,10 +269,12 @@ class DieReader:
         turned, left_t = sighting.kind != self._lying.kind if self._lying else None, self._there_t
         lead = lead_of_a_throw(newcomer.arrival, self._absence(scene, sighting, newcomer), turned)
         stop_t = newcomer.stop_t if lead > THROWN_LEAD else min(newcomer.stop_t, self.lost_t())
+        usual = median(self._confidences or [inf])
+        is_plain = sighting.confidence > min(PLAINLY_A_DIE, usual - USUAL_WITHIN)
         self._confidences.append(sighting.confidence)
-        is_plain = sighting.confidence > min(PLAINLY_A_DIE, median(self._confidences) - USUAL_WITHIN)
         self._side_mm = self._newcomers.side_mm = max(sighting.size_mm)
-        self._lying, self.taken_t, self._there_t = sighting, None, scene.t
+        self._lying = sighting
+        self._is_there(scene)
         x, y = scene.view.to_mm(sighting.at_px).tolist()
         self._face = Patch.cut(scene.picture, scene, (x, y), self._side_mm)
         self._smooth = min(self._smooth, PLAINER_FACE * self._face.texture)

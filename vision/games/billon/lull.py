@@ -76,5 +76,6 @@ class Lull:
         """Whether the puck is lost, or lies where a goal or an out has left it."""
         if (rest := self._tracker.rest) is None or not self.is_ruled_on:
             return self.is_ruled_on
-        is_as_left = rest.at_mm == self.flicked_to_mm or not inside(rest.at_mm, match.rules.layout.pitch_mm)
-        return is_as_left and not is_on_the_spot(rest.at_mm, match)
+        is_as_left = self.flicked_to_mm is not None and dist(rest.at_mm, self.flicked_to_mm) < SHORTEST_MM
+        is_out = not inside(rest.at_mm, match.rules.layout.pitch_mm)
+        return (is_as_left or is_out) and not is_on_the_spot(rest.at_mm, match)

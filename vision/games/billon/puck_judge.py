@@ -121,7 +121,7 @@ class PuckJudge:
         if match.state.awaiting not in ("roll", "flick"):
             return None
         in_place = rest is not None and is_back(rest.at_mm, match)
-        if rest and self.lies_in_place(match):
+        if rest and self.lies_in_place(match) and not self.waiting_flicks:
             self.disagreement = None
             is_missed = self.is_nudged and self._landings.was_thrown_early
             return which_is_right(match, rest, None, has_rolled=True) if is_missed else None
@@ -129,7 +129,8 @@ class PuckJudge:
         if not (is_amiss or self.waiting_flicks):
             return None
         disagreement = self.disagreement = self.disagreement or Disagreement(wording.PUT_HERE)
-        is_overdue = self._lull.is_puck_overdue(scene, rest.t if rest and in_place else -inf, match)
+        missing_t = rest.t if rest and in_place and not tracker.lies_still else -inf
+        is_overdue = self._lull.is_puck_overdue(scene, missing_t, match)
         has_rolled = (
             tracker.lies_still and match.state.awaiting == "flick" and self._landings.was_thrown_early
         )

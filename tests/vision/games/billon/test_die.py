@@ -355,3 +355,26 @@ def test_the_first_throw_may_leave_the_die_near_where_it_lay_with_the_same_face(
     (x, y), sprite = table.die.last.at_mm, table.die.last.sprite
     table.roll(next(colour for colour, face in table._faces if face is sprite), (x + beside_mm, y))
     assert_called_as_played(game, game.run(0.4))
+
+
+def test_a_doubtful_roll_is_asked_about_although_the_die_is_then_put_out_of_sight():
+    game, table = watched()
+    table.roll("red")
+    table.flick(RED_HOLE)
+    table.move(table.die, (150, 100), face=table._landed("blue", (0, 0)).sprite)
+    table.wait(0.7)
+    table.take(table.die)
+    seen = game.run(3)
+    assert asked(seen) == ["which_colour"]
+    assert seen.questions[0].guess == (roll("blue"),)
+
+
+def test_a_die_beside_the_board_is_not_rolled_by_a_knock_and_a_turn_of_the_board():
+    game, table = watched(seed=1)
+    table.roll("red", (130, 285))
+    table.flick(RED_HOLE)
+    table.knock()
+    table.wait(1.5)
+    assert len(game.run(0).actions) == 2
+    table.turn_board()
+    assert not game.run(1.5).actions

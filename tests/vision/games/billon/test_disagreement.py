@@ -219,3 +219,10 @@ def test_a_puck_that_is_flicked_out_from_the_wrong_place_is_not_waited_for_as_if
     table.carry(OPEN_PITCH)
     table.flick_out((300, 199), 15)
     assert asked(game.run(3)) == ["puck_elsewhere"]
+
+
+def test_a_short_flick_with_no_roll_is_asked_about_although_the_puck_is_still_near_its_place():
+    game, table = watched(fps=30)
+    table.flick((CENTRE[0] + 18, CENTRE[1]))
+    seen = game.run(3)
+    assert (asked(seen), seen.actions) == (["roll_missed"], [])
