@@ -89,8 +89,11 @@ def flicked_anywhere(facts: Facts, hindsight: Hindsight | None, friction: Fricti
 
 
 def _as_slides(fit: PathFit) -> Array:
-    """A flick sends the puck away from a finger, and leaves that finger behind."""
-    return np.asarray(fit.scores - WRONG_HAND * (fit.escorted + fit.fingerless))
+    """A flick sends the puck away from a finger, and leaves that finger behind.
+
+    A hand that comes along counts half, as it may be chasing the puck or be another player's.
+    """
+    return np.asarray(fit.scores - WRONG_HAND * (fit.escorted / 2 + fit.fingerless))
 
 
 def _turn_to_fixes(facts: Facts, end: complex) -> float:

@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 
 from referee.geometry import Point
+from vision.games.billon.fitting import FOLLOW_THROUGH_MM
 from vision.games.billon.trail import Observation
 from vision.locating.view import Array
 from vision.scene import masks
@@ -28,8 +29,6 @@ AGREEMENTS, ODDS = (0.01, 0.05, 0.12), (-2.5, 0.0, 3.0)
 """The logarithm of the odds for a hand's move, by how well the edges agree. Of 150 simulated moves that were
 otherwise in doubt, flicks had about 0.01 and the others 0.09. The first odds are half of what was measured,
 since real fingers bend."""
-FOLLOWED_BY_A_FINGER_MM = (15.0, 30.0)
-"""A flicking finger goes the whole of the first way with the puck too, and little of the second."""
 MAY_LIE_OVER_A_HAND = (0.65, 0.85)
 """An arm that keeps this share of both rings covered may hide the very hand that is looked for."""
 
@@ -49,7 +48,8 @@ def escort_odds(frames: Sequence[Observation], start_mm: Point, rest_mm: Point) 
     agreement = (agreeing / (edges + FEW_EDGES))[t - t[:, None] > QUICKEST_S].max(initial=0)
     covered = min(np.percentile(in_hand.mean(1), 25) for in_hand in (at_start, at_rest))
     least = ODDS[0] * np.interp(covered, MAY_LIE_OVER_A_HAND, (1, 0))
-    most = np.interp(dist(start_mm, rest_mm), FOLLOWED_BY_A_FINGER_MM, (0, ODDS[2]))
+    # A flicking finger goes the whole of a short way with the puck too.
+    most = np.interp(dist(start_mm, rest_mm) / FOLLOW_THROUGH_MM, (1, 2), (0, ODDS[2]))
     return float(min(np.interp(np.sqrt(agreement), np.sqrt(AGREEMENTS), (least, *ODDS[1:])), most))
 
 

@@ -46,6 +46,8 @@ class PuckSearch:
         """The latest plain fixes."""
         self._stay: list[Fix] = []
         """The latest round fixes, for as long as they have kept to one place."""
+        self._elsewhere_t = start.t
+        """When the rim last showed in another place than that."""
         self._not_round: list[Fix] = []
         self._glimpsed: deque[Fix] = deque(maxlen=GLIMPSES_KEPT)
         """The latest fixes that showed no whole rim."""
@@ -100,6 +102,7 @@ class PuckSearch:
         """A hand that passes over a resting puck hides its rim in some frames, and a part of it in others."""
         stay, within_mm = self._stay, REST_MM + fix.touched * fix.error_mm / 2
         goes_on = stay and dist(fix.at_mm, stay[0].at_mm) < within_mm and fix.t - self.round_t < RECHECK_S
+        self._elsewhere_t = self._elsewhere_t if goes_on else self.round_t
         self._stay, self.round_t = [stay[0], *stay[1:][-3:], fix] if goes_on else [fix], fix.t
 
     def _was_covered_as_it_lay(self, scene: Scene) -> bool:
@@ -114,7 +117,7 @@ class PuckSearch:
         """The observer passes over the first frames in which nothing moves, so one fix may be enough."""
         stay = self._stay
         still_s = scene.still_s(self._puck.shown_at(scene, stay[-1].at_mm), self._puck.radius_mm)
-        since_t = min(stay[0].t, max(scene.t - min(still_s, FOLLOWED_S), self._left_t))
+        since_t = min(stay[0].t, max(scene.t - min(still_s, FOLLOWED_S), self._elsewhere_t))
         if scene.t - since_t < REST_S:
             return None
         x, y = np.mean([fix.at_mm for fix in stay[1:] or stay], axis=0).tolist()

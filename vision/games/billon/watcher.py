@@ -23,9 +23,8 @@ from vision.sighting import Sighter
 
 ANY_COIN = Piece(kind="puck", diameter_mm=22, height_mm=2)
 """For a board that names no puck."""
-ROLLING_INTERVAL_S, IDLE_INTERVAL_S, UNTOUCHED_INTERVAL_S = 0.045, 0.115, 0.19
-"""Twenty frames a second are enough to time a die's stop, eight while nothing is about to stop, and five
-while both pieces are seen to lie clear of hands."""
+ROLLING_INTERVAL_S, IDLE_INTERVAL_S = 0.045, 0.115
+"""Twenty frames a second are enough to time a die's stop, and eight while nothing is about to stop."""
 PROMPT_S = 0.15
 """The stop of a piece that was noticed this soon may be judged a frame later. Judging costs two frames."""
 
@@ -111,16 +110,7 @@ class BillonWatcher(Watcher):
         self._tripwire = self._tracker.tripwire(scene) if is_due else None
         self.glances = self._tripwire is not None
         self.needs_every_frame = is_due and self._may_be_sliding(scene, match)
-        if self._die_is_rolling(match):
-            self.slow_interval_s = ROLLING_INTERVAL_S
-        else:
-            self.slow_interval_s = UNTOUCHED_INTERVAL_S if self._lie_untouched(scene) else IDLE_INTERVAL_S
-
-    def _lie_untouched(self, scene: Scene) -> bool:
-        rest, die_mm = self._tracker.rest, self._die.at_mm
-        if not (rest and die_mm and self._tracker.lies_still and self._die.lies_still(scene.t)):
-            return False
-        return not any(scene.covered(at_mm, REACH_MM) for at_mm in (rest.at_mm, die_mm))
+        self.slow_interval_s = ROLLING_INTERVAL_S if self._die_is_rolling(match) else IDLE_INTERVAL_S
 
     def _die_is_rolling(self, match: Match[Any]) -> bool:
         return match.state.awaiting == "roll" and self._die.is_readable and self._die.at_mm is None

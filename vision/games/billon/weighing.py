@@ -56,13 +56,14 @@ def _turns_at_a_hand(facts: Facts, slide: Explanation) -> bool:
 def _stayed(facts: Facts) -> Explanation:
     """While its place is hidden, a few fixes in a row may as well be of a cuff or a thrown die."""
     trail, rest = facts.trail, facts.rest
-    if rest and dist(rest.at_mm, facts.start.at_mm) < 2 * facts.radius_mm:
+    may_be_a_knuckle = rest and rest.touched and not trail.start_is_bare
+    if rest and not may_be_a_knuckle and dist(rest.at_mm, facts.start.at_mm) < 2 * facts.radius_mm:
         score = -inf
     elif trail.is_plainly_gone:
         # A disc that the puck cannot have reached is another, if the puck may be anywhere else.
         score = -NO_TRACE if rest and _may_lie_hidden(facts) else -inf
     elif rest:
-        score = SECOND_DISC if rest.touched and not trail.start_is_bare else -SECOND_DISC
+        score = SECOND_DISC if may_be_a_knuckle else -SECOND_DISC
     else:
         # A place that only seems bare takes a slide of two good fixes: one may be of the thrown die.
         score = CLEAR_LEAD if trail.start_is_bare else WELL_SEEN

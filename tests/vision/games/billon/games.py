@@ -2,8 +2,10 @@
 
 from math import dist
 
+from tests.touchline.simulator.scoring import Scorer
 from tests.touchline.simulator.watched import Watched
 from touchline.simulator.conditions import Conditions
+from touchline.simulator.habits import mixture
 
 CENTRE, GOAL, RED_HOLE, OPEN_PITCH = (196, 104), (335, 104), (246, 42), (270, 135)
 
@@ -28,6 +30,12 @@ def watched(before=(), start="home", settings=None, board="billon", **conditions
         board, Conditions(**{"fps": 15, "size_px": (800, 450)} | conditions), before, settings, start
     )
     return game, game.table
+
+
+def scored(seed, **limits):
+    """The scorecard of the accuracy benchmark's match of this seed, up to `until_t` or so many `plays`."""
+    conditions = Conditions.random(seed, mixture(seed) - {"fan"})
+    return Scorer("billon", conditions, rough=True).play_match(**limits)
 
 
 def assert_called_as_played(game, seen):

@@ -11,6 +11,7 @@ from tests.vision.games.billon.games import (
     TO_FLICK,
     TO_SHOOT,
     flick,
+    scored,
     watched,
 )
 from tests.vision.seen import asked, labels
@@ -226,3 +227,13 @@ def test_a_short_flick_with_no_roll_is_asked_about_although_the_puck_is_still_ne
     table.flick((CENTRE[0] + 18, CENTRE[1]))
     seen = game.run(3)
     assert (asked(seen), seen.actions) == (["roll_missed"], [])
+
+
+def test_a_puck_that_was_gauged_at_the_goal_is_not_asked_for_while_a_hand_is_on_its_way():
+    counts = scored(42081, until_t=13).counts
+    assert (counts["right"] > 2, counts["asked between plays"]) == (True, 0)
+
+
+def test_a_fingertip_that_comes_to_lie_where_the_puck_was_flicked_from_is_not_the_puck():
+    counts = scored(42057, until_t=50).counts
+    assert (counts["misplaced"], counts["invented"]) == (0, 0)

@@ -175,7 +175,7 @@ def test_a_hidden_puck_was_brought_by_a_hand_that_travelled_with_it_and_not_by_o
         frames = [frame(t, arm_mm=(x - 90, y - 25, x, 999)) for t, (x, y) in corners]
         return escort_odds(frames, START, along(0, 40))
 
-    assert odds(pushing(40, 0.5)) > 2
+    assert odds(pushing(40, 0.5)) > 1.5
     assert odds(lambda _: 20) < -2
 
 

@@ -4,7 +4,6 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.touchline.simulator.scoring import Scorer
 from tests.touchline.simulator.watched import Watched
 from tests.vision.games.billon.games import (
     CENTRE,
@@ -15,11 +14,11 @@ from tests.vision.games.billon.games import (
     TO_SHOOT,
     assert_called_as_played,
     flick,
+    scored,
     watched,
 )
 from tests.vision.seen import asked, hinted, labels
 from touchline.simulator.conditions import Conditions
-from touchline.simulator.habits import mixture
 from touchline.simulator.tracks import sliding
 from vision.games.billon.rim import SAME_COLOUR, colour_distance
 from vision.games.billon.tripwire import Tripwire
@@ -256,8 +255,7 @@ def test_a_repeated_frame_does_not_show_that_the_puck_lay_still_for_longer():
 
 
 def test_a_push_that_pauses_on_the_way_is_no_flick_with_an_unseen_end():
-    conditions = Conditions.random(3015090, mixture(3015090) - {"fan"})
-    assert not Scorer("billon", conditions, rough=True).play_match(until_t=28).counts["invented"]
+    assert not scored(3015090, until_t=28).counts["invented"]
 
 
 def test_a_blast_through_the_corner_asks_which_line():
@@ -296,3 +294,8 @@ def test_strays_are_ignored(stray):
     seen = game.run(0.3)
     assert_called_as_played(game, seen)
     assert not seen.hints
+
+
+def test_a_puck_that_still_slides_in_burnt_out_sun_is_not_taken_to_rest():
+    card = scored(42080, until_t=14)
+    assert (card.counts["right"], card.notes) == (card.plays, [])

@@ -3,11 +3,9 @@ from math import dist
 import numpy as np
 import pytest
 
-from tests.touchline.simulator.scoring import Scorer
 from tests.touchline.simulator.watched import Watched
-from tests.vision.games.billon.games import TO_FLICK, flick, watched
+from tests.vision.games.billon.games import TO_FLICK, flick, scored, watched
 from touchline.simulator.conditions import Conditions
-from touchline.simulator.habits import mixture
 from vision.games.billon.gauge import Gauge
 
 
@@ -47,8 +45,7 @@ def test_other_rests_help_to_place_a_grey_coin_whose_shadow_looks_like_its_wall(
 
 
 def test_a_coin_whose_wall_does_not_show_at_a_slant_scores_no_goal_from_the_rim():
-    conditions = Conditions.random(3018136, mixture(3018136) - {"fan"})
-    counts = Scorer("billon", conditions, rough=True).play_match(until_t=13.5).counts
+    counts = scored(3018136, until_t=13.5).counts
     assert (counts["false goals and fouls"], counts["wrong"], counts["asked"] > 0) == (0, 0, True)
 
 
