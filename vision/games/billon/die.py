@@ -9,6 +9,7 @@ from statistics import median
 from referee.board import Piece
 from referee.geometry import Point
 from vision.games.billon.explanations import CLEAR_LEAD
+from vision.games.billon.first_frame import FirstFrame
 from vision.games.billon.newcomers import MEMORY_S, SAME_THING, STANDS_OUT, UNMOVED, Newcomer, Newcomers
 from vision.games.billon.patches import Patch
 from vision.games.billon.throws import THROWN_LEAD, Absence, Arrival, lead_of_a_throw
@@ -33,9 +34,14 @@ A die with faces of one plain colour lowers it, to this share of the texture of 
 has little texture too, so less is asked of a thrown thing at each try."""
 LIKE_A_DIE = 0.6
 """The least confidence. A marker, a coloured button or a side of the die reaches about 0.5."""
-PLAINLY_A_DIE, USUAL_WITHIN, READINGS_KEPT = 0.645, 0.03, 5
-"""A reading under the first is asked about, unless this die's last readings were hardly better. Of 500
-simulated pip dice, nearly all that were read right are above it, and the misread ones below."""
+PLAINLY_A_DIE = 0.645
+"""A reading under this is asked about. Of 500 simulated pip dice, nearly all that were read right are above
+it, and the misread ones below."""
+USUAL_WITHIN, READINGS_KEPT = 0.03, 5
+"""Unless it is this near the median of this die's last readings."""
+MUCH_WORSE = 0.18
+"""A reading that is this far under the one before is asked about too: it may be of print, or of another die.
+Fewer than one in 200 right readings of the kit's die are."""
 RIVALS_WITHIN, AT_A_HAND_WITHIN = 0.1, 0.3
 """A thing counts if it is at most this much less like a die than the die last was: while that is seen in its
 place or the thing may be one of its sides, and else if it is at a hand. A marker between two fingers can look
@@ -87,13 +93,13 @@ class DieReader:
         self._smooth = SMOOTH
         self._confidences: deque[float] = deque(maxlen=READINGS_KEPT)
         self._lying: Sighting | None = None
-        """The die as it was last read."""
+        self._was_plain = False
+        """The die as it was last read, and whether that reading was good enough to go by."""
         self._face: Patch | None = None
         self._there_t = -inf
         self._there_view: View | None = None
         """When it was last seen to lie so, and where the board then lay in the picture."""
-        self._watched_t = inf
-        """Since when the table has been watched. A die that was not found then has come since."""
+        self._first: FirstFrame | None = None
         self.taken_t: float | None = None
         """When its place was first seen bare."""
         self._to_read: Newcomer | None = None
@@ -103,7 +109,7 @@ class DieReader:
         self._to_read = None
         if not self.is_readable:
             return
-        self._watched_t = min(self._watched_t, scene.t)
+        self._first = self._first or FirstFrame(scene, self._sighter, self._kinds)
         self._check_place(scene)
         self._newcomers.remember(scene)
         if in_a_hurry:
@@ -157,8 +163,7 @@ class DieReader:
 
     def forget(self) -> None:
         """However the die lies when it is next seen, that is no roll."""
-        self._lying = self._face = self.taken_t = None
-        self._watched_t = inf
+        self._lying = self._face = self.taken_t = self._first = None
 
     def _may_be_news(self, newcomer: Newcomer, t: float, is_away: bool) -> bool:
         """Not what lay there before the die left, nor the die itself with a finger or a shadow across it."""
@@ -204,7 +209,8 @@ class DieReader:
         x, y = view.to_mm(view.to_px(patch.shown_mm), self._side_mm / 2).tolist()
         slack_mm = SLACK_MM * newcomer.tries + dist((x, y), patch.shown_mm)
         box_mm = x - slack_mm, y - slack_mm, x + slack_mm, y + slack_mm
-        like = self._lying if newcomer.tries < TRIES else None  # The players may have changed dice.
+        # The players may have changed dice.
+        like = self._lying if self._was_plain and newcomer.tries < TRIES else None
         found = self._sighter.within(scene.frame.pixels, view, box_mm, self._kinds, scene.lighting, like)
         least = self._least_confidence(scene, newcomer)
         faces = [one for one in found if one.confidence >= least and self._has_stopped(scene, one, (x, y))]
@@ -238,10 +244,16 @@ class DieReader:
         last = self._lying.confidence if self._lying else 0
         return max(LIKE_A_DIE, last - (RIVALS_WITHIN if has_a_rival else within))
 
+    def _least_plain(self) -> float:
+        if not self._confidences:
+            return PLAINLY_A_DIE
+        usual, last = median(self._confidences), self._confidences[-1]
+        return max(min(PLAINLY_A_DIE, usual - USUAL_WITHIN), last - MUCH_WORSE)
+
     def _absence(self, scene: Scene, sighting: Sighting, newcomer: Newcomer) -> Absence:
         before, face, view = self._lying, self._face, self._there_view
         if not (before and face and view):
-            has_come_since = newcomer.stop_t > self._watched_t + MEMORY_S
+            has_come_since = self._first is not None and newcomer.stop_t > self._first.t + MEMORY_S
             return Absence.AWAY if newcomer.is_new else Absence.SHIFTED if has_come_since else Absence.STIRRED
         on_the_board_mm = dist(sighting.at_mm, before.at_mm)
         on_the_table_mm = dist(sighting.at_px, view.to_px(face.shown_mm)) / scene.view.px_per_mm
@@ -267,10 +279,12 @@ class DieReader:
     def _landed(self, scene: Scene, sighting: Sighting, newcomer: Newcomer) -> Landing | None:
         """Takes the die to lie so. That is news if it has turned, or may have been thrown."""
         turned, left_t = sighting.kind != self._lying.kind if self._lying else None, self._there_t
-        lead = lead_of_a_throw(newcomer.arrival, self._absence(scene, sighting, newcomer), turned)
+        absence = self._absence(scene, sighting, newcomer)
+        if not self._lying and self._first and self._first.shows(sighting, MOVED_MM):
+            absence, turned = Absence.STIRRED, False
+        lead = lead_of_a_throw(newcomer.arrival, absence, turned)
         stop_t = newcomer.stop_t if lead > THROWN_LEAD else min(newcomer.stop_t, self.lost_t())
-        usual = median(self._confidences or [inf])
-        is_plain = sighting.confidence > min(PLAINLY_A_DIE, usual - USUAL_WITHIN)
+        self._was_plain = sighting.confidence > self._least_plain()
         self._confidences.append(sighting.confidence)
         self._side_mm = self._newcomers.side_mm = max(sighting.size_mm)
         self._lying = sighting
@@ -280,4 +294,4 @@ class DieReader:
         self._smooth = min(self._smooth, PLAINER_FACE * self._face.texture)
         if not turned and lead < -CLEAR_LEAD:
             return None
-        return Landing(sighting, sighting.at_mm, lead, bool(turned), left_t, stop_t, is_plain)
+        return Landing(sighting, sighting.at_mm, lead, bool(turned), left_t, stop_t, self._was_plain)

@@ -5,6 +5,7 @@ from math import inf
 
 from vision.games.billon.die import Landing
 from vision.games.billon.explanations import CLEAR_LEAD, SURE_LEAD
+from vision.games.billon.newcomers import MEMORY_S
 
 
 class Landings:
@@ -31,8 +32,15 @@ class Landings:
         self._early, self.doubtful = self._latest(landing) if puck_is_away else None, None
 
     def outdoes_the_roll(self, landing: Landing) -> bool:
-        """Whether this is a sure throw and the one that was called was not, which may then have been none."""
-        if outdoes := self._rolled is not None and self._rolled.lead < SURE_LEAD < landing.lead:
+        """Whether this is a sure throw, and the one that was called may have been none.
+
+        That one was not sure, or came too shortly before for the die to have been thrown twice.
+        """
+        rolled = self._rolled
+        is_in_doubt = rolled is not None and (
+            rolled.lead < SURE_LEAD or landing.stop_t - rolled.stop_t < MEMORY_S
+        )
+        if outdoes := is_in_doubt and landing.lead > SURE_LEAD:
             self._rolled = landing
         return outdoes
 

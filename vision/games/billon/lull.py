@@ -68,9 +68,10 @@ class Lull:
 
     def flick_overdue_t(self, scene: Scene) -> float:
         """A die that stopped before this has waited long enough for a flick to show that it was rolled."""
-        if not (self.puck_rests(scene) or self._tracker.has_vanished(scene)):
+        if self._tracker.in_flight:
             return -inf
-        return scene.t - ASK_AFTER_S - AIMING_S * (scene.t - self._handled_t < AIMING_S)
+        is_aiming = scene.t - self._handled_t < AIMING_S or not self._tracker.lies_still
+        return scene.t - ASK_AFTER_S - AIMING_S * is_aiming
 
     def _is_to_be_fetched(self, match: Match[Any]) -> bool:
         """Whether the puck is lost, or lies where a goal or an out has left it."""

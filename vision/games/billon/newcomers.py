@@ -1,19 +1,19 @@
 """Notices things of the die's size as they come to rest anywhere in the picture, and how they came."""
 
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import dist, inf, radians, tan
 
 import cv2
 import numpy as np
 
-from referee.geometry import Point, inside
+from referee.geometry import Point
 from vision.games.billon.glimpses import Glimpse, find_glimpses, stirred_cells
 from vision.games.billon.hindsight import GRIP_MM, GRIP_SHARES
 from vision.games.billon.patches import Patch
 from vision.games.billon.spots import spotted_places
 from vision.games.billon.throws import Arrival
-from vision.locating.view import Array
+from vision.locating.view import Array, View
 from vision.scene import Scene
 from vision.scene.hands import FINGERTIP_MM2
 
@@ -40,8 +40,6 @@ FLYING = 2.0
 """The least `alone` times `contrast` of a die on its way. Most stray fingertips have less."""
 LAST_TUMBLES_S, LAST_TUMBLES_MM = 0.25, 50.0
 """A thrown die covers no more than this way in this time before it stops."""
-BUMP_MM = 40.0
-"""How far a bumped board may slide."""
 GLIMPSE_RADIUS = 0.7
 """As a share of the die's side: its top with a little of its shadow. A slanting camera sees its walls too."""
 _FLAT_FACE = np.ones((7, 7), np.uint8)
@@ -70,8 +68,8 @@ class Newcomers:
         self._flights: deque[tuple[float, Point]] = deque(maxlen=4 * HANDS_KEPT)
         """When and where something like the die was lately glimpsed clear of hands, while it was away."""
         self._hands: deque[tuple[float, Array]] = deque(maxlen=HANDS_KEPT)
-        self._tables: deque[tuple[float, Array]] = deque()
-        """The last moments' masks of hands, and pictures of the settled table."""
+        self._tables: deque[tuple[float, Array, View]] = deque()
+        """The last moments' masks of hands, and pictures of the settled table with where the board lay."""
         self._t = self._woke_t = self._scanned_t = self._surveyed_t = -inf
         self._in_place_t = -inf
         """When the die was last thought to lie where it was read."""
@@ -88,7 +86,7 @@ class Newcomers:
             self._tables.clear()
         self._hands.append((scene.t, scene.hands))
         if not self._tables or scene.t - self._tables[-1][0] > MEMORY_S / 4:
-            self._tables.append((scene.t, scene.settled.copy()))
+            self._tables.append((scene.t, scene.settled.copy(), scene.view))
             while self._tables[0][0] < scene.t - MEMORY_S:
                 self._tables.popleft()
 
@@ -168,15 +166,21 @@ class Newcomers:
         patch = Patch.cut(scene.picture, scene, at_mm, self.side_mm)
         if patch.likeness(scene.empty, scene, 1) >= SAME_THING:
             return
-        # The grid goes with the board, so when that is bumped a die beside it seems to move.
-        slack = 1 if inside(at_mm, (0, 0, *scene.view.size_mm)) else round(BUMP_MM / scene.grid.cell_mm)
-        stop_t, before = patch.stirred_t(scene), self._tables[0][1]
-        is_new = scene.t - stop_t < MEMORY_S and patch.likeness(before, scene, slack) < SAME_THING
+        stop_t = patch.stirred_t(scene)
+        is_new = scene.t - stop_t < MEMORY_S and not self._lay_there(scene, patch)
         arrival = self._arrival(scene, at_mm, stop_t, is_new)
         is_unlikely = arrival.is_at_a_hand or not (is_alone or arrival is Arrival.TUMBLING)
         is_a_stray = not (is_new or arrival is Arrival.UNWATCHED or self._is_missed(scene.t))
         tries = is_unlikely + is_a_stray
         self._known.append(Newcomer(patch, stands_out, stop_t, is_new, arrival, tries))
+
+    def _lay_there(self, scene: Scene, patch: Patch) -> bool:
+        """A second ago, on the board or in the picture: a die beside a bumped board stays where it was."""
+        _, table, view = self._tables[0]
+        x, y = view.to_mm(scene.view.to_px(patch.shown_mm)).tolist()
+        return any(
+            one.likeness(table, scene, 1) >= SAME_THING for one in (patch, replace(patch, shown_mm=(x, y)))
+        )
 
     def _by_what_moved(self, scene: Scene, at_mm: Point, stop_t: float) -> Arrival:
         """A thrown die is the last thing to move there. A hand moves on, which shows whatever its colour."""

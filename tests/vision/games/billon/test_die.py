@@ -1,16 +1,26 @@
+from dataclasses import replace
+
 import pytest
 
 from tests.touchline.simulator.scoring import Scorer
 from tests.vision.games.billon.dice import PIPS
-from tests.vision.games.billon.games import RED_HOLE, assert_called_as_played, roll, watched
+from tests.vision.games.billon.games import (
+    CENTRE,
+    OPEN_PITCH,
+    RED_HOLE,
+    assert_called_as_played,
+    roll,
+    scored,
+    watched,
+)
 from tests.vision.seen import asked
 from touchline.simulator.billon.dice import with_sides
 from touchline.simulator.conditions import Conditions
-from touchline.simulator.habits import mixture
 from touchline.simulator.picture.props import paint_disc, plain_face
 from touchline.simulator.picture.sprites import Sprite
 from vision.games.billon import newcomers
 from vision.games.billon.die import Landing
+from vision.games.billon.landings import Landings
 from vision.games.billon.rolls import judge_roll
 from vision.sighting import Sighting
 
@@ -86,15 +96,13 @@ def test_a_white_one_on_the_print_is_read_rather_than_the_plainer_side_before_it
 
 @pytest.mark.parametrize("seed", [3011130, 3011078], ids=["wide lens", "paper slips"])
 def test_a_die_beside_the_board_is_read_by_its_top_and_once(seed):
-    conditions = Conditions.random(seed, mixture(seed) - {"fan"})
-    card = Scorer("billon", conditions, rough=True).play_match(until_t=22)
+    card = scored(seed, until_t=22)
     assert card.counts["right"] == card.plays > 2
     assert not card.counts["invented"]
 
 
 def test_a_side_that_is_read_where_a_wide_lens_has_skewed_the_top_is_asked_about():
-    conditions = Conditions.random(3015006, mixture(3015006) - {"fan"})
-    counts = Scorer("billon", conditions, rough=True).play_match(plays=1).counts
+    counts = scored(3015006, plays=1).counts
     assert (counts["asked"], counts["wrong"]) == (1, 0)
 
 
@@ -126,13 +134,19 @@ def test_a_die_is_found_by_its_pips_where_nothing_else_of_it_stands_out(monkeypa
     assert game.run(1.2).actions == [roll("purple")]
 
 
-def test_the_players_may_change_from_the_kits_die_to_an_ordinary_one():
+def test_the_players_may_change_from_the_kits_die_to_an_ordinary_one_and_are_asked_about_its_first_roll():
     game, table = watched(size_px=(1280, 720))
     table.roll("green")
     table.flick(RED_HOLE)
     table._faces = pips_of_one_colour((245, 245, 245))[1]._faces
     table.roll("purple")
-    assert_called_as_played(game, game.run(1.6))
+    seen = game.run(1.6)
+    assert (asked(seen), seen.actions[-1]) == (["which_colour"], roll("purple"))
+    table.flick(OPEN_PITCH)
+    table.flick(CENTRE)
+    table.roll("blue")
+    seen = game.run(0.5)
+    assert (asked(seen), seen.actions[-1]) == ([], roll("blue"))
 
 
 def test_a_face_that_fits_poorly_is_asked_about_with_every_colour():
@@ -302,8 +316,7 @@ def test_a_die_that_is_held_for_long_is_not_asked_about():
 
 
 def test_a_flick_before_the_roll_does_not_make_a_roll_of_a_die_that_the_paper_slid_away_from():
-    conditions = Conditions.random(31077, mixture(31077) - {"fan"})
-    counts = Scorer("billon", conditions, rough=True).play_match(until_t=43).counts
+    counts = scored(31077, until_t=43).counts
     assert (counts["invented"], counts["unasked"]) == (0, 0)
 
 
@@ -345,7 +358,7 @@ def test_a_die_is_found_by_its_pips_although_it_lies_against_a_hand(monkeypatch)
     ids=["it tumbles past a marker", "a bump made it seem taken", "a finger hides its top"],
 )
 def test_the_die_is_neither_misread_nor_asked_for_as_it_lands(seed, until_t):
-    card = Scorer("billon", Conditions.random(seed, mixture(seed) - {"fan"}), rough=True).play_match(until_t)
+    card = scored(seed, until_t=until_t)
     assert not [note for note in card.notes if note.outcome == "wrong" or "die_unseen" in note.detail]
 
 
@@ -369,12 +382,19 @@ def test_a_doubtful_roll_is_asked_about_although_the_die_is_then_put_out_of_sigh
     assert seen.questions[0].guess == (roll("blue"),)
 
 
-def test_a_die_beside_the_board_is_not_rolled_by_a_knock_and_a_turn_of_the_board():
-    game, table = watched(seed=1)
-    table.roll("red", (130, 285))
-    table.flick(RED_HOLE)
-    table.knock()
-    table.wait(1.5)
-    assert len(game.run(0).actions) == 2
-    table.turn_board()
-    assert not game.run(1.5).actions
+@pytest.mark.parametrize("seed", [45056, 45118, 45123], ids=["a bump", "a head", "the sun"])
+def test_a_die_that_lay_beside_the_board_at_first_is_not_rolled_by_what_makes_it_show(seed):
+    card = scored(seed, plays=1)
+    assert (card.counts["right"], card.notes) == (card.plays, [])
+
+
+def test_a_short_throw_beside_the_board_that_keeps_the_face_is_not_taken_for_a_bump_of_the_board():
+    card = scored(45049, plays=1)
+    assert (card.counts["right"], card.notes) == (card.plays, [])
+
+
+@pytest.mark.parametrize(("later_s", "is_asked"), [(0.3, True), (2, False)])
+def test_a_second_sure_throw_is_asked_about_only_if_there_was_no_time_for_two(later_s, is_asked):
+    landings, first = Landings(), Landing(None, (0, 140), lead=6, turned=True, left_t=0, stop_t=1)
+    assert landings.roll(first) is first
+    assert landings.outdoes_the_roll(replace(first, at_mm=(400, 30), stop_t=1 + later_s)) is is_asked
