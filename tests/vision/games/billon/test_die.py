@@ -5,7 +5,6 @@ import pytest
 from tests.touchline.simulator.scoring import Scorer
 from tests.vision.games.billon.dice import PIPS
 from tests.vision.games.billon.games import (
-    CENTRE,
     OPEN_PITCH,
     RED_HOLE,
     assert_called_as_played,
@@ -143,7 +142,7 @@ def test_the_players_may_change_from_the_kits_die_to_an_ordinary_one_and_are_ask
     seen = game.run(1.6)
     assert (asked(seen), seen.actions[-1]) == (["which_colour"], roll("purple"))
     table.flick(OPEN_PITCH)
-    table.flick(CENTRE)
+    table.flick((225, 140))
     table.roll("blue")
     seen = game.run(0.5)
     assert (asked(seen), seen.actions[-1]) == ([], roll("blue"))
