@@ -12,11 +12,11 @@ from vision.games.billon.fitting import NEWS_MM
 from vision.games.billon.hindsight import Hindsight
 from vision.games.billon.trail import UNSURE, Fix
 
-BY_HAND, CROOKED = 2.0, 0.4
-"""Most moves are flicks, and most of the others are straight."""
+BY_HAND = 2.0
+"""What a push or a carry pays, since most moves are flicks."""
 NO_HAND = np.array([1, 0.15, 0, 0])
 """How far a place that is CLEAR, UNSURE, AT_HAND or OUT_OF_SIGHT counts as being without one."""
-ANY_PATH = 3.5
+ANY_PATH = 4.5
 """What a carry pays for each fix, since it did not foretell the place."""
 
 
@@ -38,7 +38,7 @@ def carried(facts: Facts, rest: Fix, hindsight: Hindsight) -> Explanation:
         for fix in facts.on_the_way
         if dist(start.at_mm, fix.at_mm) + dist(fix.at_mm, rest.at_mm) > way_mm + 2 * fix.error_mm
     )
-    score = _in_hand(facts, aside, hindsight.bare_t) + hindsight.of_a_carry(start.t, way_mm) - CROOKED
+    score = _in_hand(facts, aside, hindsight.bare_t) + hindsight.of_a_carry(start.t, way_mm)
     return facts.without_path(How.CARRIED, score - WRONG_HAND * (not facts.had_a_hand(rest.at_mm)))
 
 

@@ -18,19 +18,16 @@ from vision.scene import masks
 
 FINGERS_MM = (15.0, 60.0)
 """The ring that is compared: clear of the puck, and too small for a turn of the wrist to matter much."""
-STEP_MM, SOFTEN_STEPS = 2.5, 1.5
+STEP_MM = 2.5
 HALF_EDGE = 5.0
 """In steps of `masks.logarithm`, the slope that counts as half an edge."""
-QUICKEST_S = 0.15
-"""No hand makes a move in less."""
+QUICKEST_S = 0.25
+"""Hardly any hand makes a move in less."""
 FEW_EDGES = 50.0
 """So many samples of edge may agree by chance."""
 AGREEMENTS, ODDS = (0.01, 0.05, 0.12), (-2.5, 0.0, 3.0)
-"""The logarithm of the odds for a hand's move, by how well the edges agree. Of 150 simulated moves that were
-otherwise in doubt, flicks had about 0.01 and the others 0.09. The first odds are half of what was measured,
-since real fingers bend."""
-MAY_LIE_OVER_A_HAND = (0.65, 0.85)
-"""An arm that keeps this share of both rings covered may hide the very hand that is looked for."""
+"""The logarithm of the odds for a hand's move, by how well the edges agree. They were fitted to 380 simulated
+moves that were otherwise in doubt. The first are kept mild, since real fingers bend."""
 
 _LINE = np.arange(-FINGERS_MM[1], FINGERS_MM[1] + 1, STEP_MM)
 _OFFSETS_MM = _LINE + 1j * _LINE[:, None]
@@ -40,26 +37,19 @@ _WAYS = np.exp(1j * np.pi * np.arange(4) / 4)
 
 def escort_odds(frames: Sequence[Observation], start_mm: Point, rest_mm: Point) -> float:
     """What a push and a carry gain or lose. The ends are where the puck shows."""
-    (before, at_start), (after, at_rest) = (_rings(frames, at_mm) for at_mm in (start_mm, rest_mm))
+    before, after = (np.array([_edges(frame, at_mm) for frame in frames]) for at_mm in (start_mm, rest_mm))
     # The straight side of any arm agrees with itself, so edges have to agree whichever way they run.
     agreeing = np.min([(before * way).real @ (after * way).real.T for way in _WAYS], axis=0)
     edges = np.sqrt(np.outer(*(np.square(np.abs(each)).sum(1) for each in (before, after))))
     t = np.array([frame.t for frame in frames])
     agreement = (agreeing / (edges + FEW_EDGES))[t - t[:, None] > QUICKEST_S].max(initial=0)
-    covered = min(np.percentile(in_hand.mean(1), 25) for in_hand in (at_start, at_rest))
-    least = ODDS[0] * np.interp(covered, MAY_LIE_OVER_A_HAND, (1, 0))
     # A flicking finger goes the whole of a short way with the puck too.
     most = np.interp(dist(start_mm, rest_mm) / FOLLOW_THROUGH_MM, (1, 2), (0, ODDS[2]))
-    return float(min(np.interp(np.sqrt(agreement), np.sqrt(AGREEMENTS), (least, *ODDS[1:])), most))
+    return float(min(np.interp(np.sqrt(agreement), np.sqrt(AGREEMENTS), ODDS), most))
 
 
-def _rings(frames: Sequence[Observation], at_mm: Point) -> tuple[Array, Array]:
-    edges, in_hand = zip(*(_ring(frame, at_mm) for frame in frames), strict=True)
-    return np.array(edges), np.array(in_hand)
-
-
-def _ring(frame: Observation, at_mm: Point) -> tuple[Array, Array]:
-    """Round a place, the edges of hands and where hands are. An edge points uphill, and is at most 1 long."""
+def _edges(frame: Observation, at_mm: Point) -> Array:
+    """Those of hands, in the ring round a place. An edge points uphill, and is at most 1 long."""
     cells = _OFFSETS_MM / frame.grid.cell_mm + complex(*frame.grid.to_cell(at_mm))
     x, y = cells.real.astype(np.float32), cells.imag.astype(np.float32)
     hands, unsure, differs = (
@@ -68,7 +58,7 @@ def _ring(frame: Observation, at_mm: Point) -> tuple[Array, Array]:
     )
     in_hand = cv2.dilate(cv2.max(hands, cv2.min(unsure, differs)), masks.SQUARE)[_RING] > 0
     grey = masks.logarithm(cv2.cvtColor(cv2.remap(frame.picture, x, y, cv2.INTER_LINEAR), cv2.COLOR_BGR2GRAY))
-    soft = cv2.GaussianBlur(grey.astype(np.float32), (0, 0), SOFTEN_STEPS)
-    slopes = cv2.Sobel(soft, -1, 1, 0, ksize=1)[_RING] + 1j * cv2.Sobel(soft, -1, 0, 1, ksize=1)[_RING]
+    across, down = (cv2.Sobel(grey, cv2.CV_32F, x, 1 - x, ksize=1)[_RING] for x in (1, 0))
+    slopes = across + 1j * down
     steepness = np.abs(slopes)
-    return slopes * in_hand * steepness / (steepness**2 + HALF_EDGE**2), in_hand
+    return np.asarray(slopes * in_hand * steepness / (steepness**2 + HALF_EDGE**2))

@@ -24,8 +24,6 @@ NEWS_MM = 4.0
 MISSED_SLIDE = 4.0
 MISSED_REST = 7.0
 """The most that it costs to have no fix: a puck that is faint in one frame is faint in the next."""
-AS_STEADY = 0.6
-"""The share of a fix's error that changes from frame to frame. The rest is common to all fixes."""
 FOLLOW_THROUGH_MM = 25.0
 """A flicking finger comes from this far behind the puck, and may stay with it for as far."""
 FINGERTIP_ODDS = 0.8
@@ -109,6 +107,6 @@ def are_out(places: Array, pitch_mm: Box) -> Array:
 def _traits(fix: Fix) -> tuple[float, float, float, float]:
     """Its error, the least speed at which the puck looks so, the error of its time, and its odds."""
     if fix.round:
-        return AS_STEADY * fix.error_mm, 0, TIMING_S[True], exp(fix.odds)
+        return fix.error_mm, 0, TIMING_S[True], exp(fix.odds)
     odds = FINGERTIP_ODDS if fix.touched else fix.odds
     return fix.error_mm, SLOW_MM_S if fix.rimless else 1, TIMING_S[False], exp(odds)

@@ -19,16 +19,14 @@ from vision.scene import masks
 
 STEPS = 5
 """Places on the line for each radius of the puck."""
-SLIVER, SLIVER_ODDS, WHOLE_ODDS = 0.1, 4.0, 9.0
+SLIVER, SLIVER_ODDS, WHOLE_ODDS = 0.15, 4.0, 12.0
 """A place gains the first odds once this share of a puck shows there, and the second if all of it does."""
-BARE, BARE_ODDS = 0.4, 12.0
+BARE, BARE_ODDS = 0.4, 5.0
 """It loses these once this share of it shows the board."""
 FADING_MM_S = 600.0
 """At this speed a slow shutter smears a puck over twice its width, and a pale one may not show."""
 SURROUNDINGS = 3.0
 """How heavily the puck's colour round a place counts against it: a finger goes on beyond the rim."""
-FRESH_S = 0.04
-"""Frames that are closer together than this have the same flaws, and share their say."""
 GRIP_MM, GRIP_SHARES = 35.0, (0.3, 0.5)
 """Fingers that hold the puck cover less than the first share of a circle this far out. A palm or a forearm,
 which may hide it by chance, covers more than the second."""
@@ -57,15 +55,14 @@ class Hindsight:
         """The ends are where the puck shows. In the last frame it lies at `rest_mm`."""
         self._way = complex(*rest_mm) - complex(*start_mm)
         self._t = t = np.array([frame.t for frame in frames], float)[:, None]
-        self._steps_s = t - np.concatenate([t[:1] - FRESH_S, t[:-1]])
+        self._steps_s = np.diff(t, axis=0, prepend=t[:1])
         colours, differs, unclear = _strips(frames, complex(*start_mm), complex(*rest_mm))
         may_be_covered = differs | unclear
         likeness = _like_the_puck(colours, differs)
         shown = _along(likeness * differs, _INSIDE - SURROUNDINGS * _AROUND).clip(0)
         bare = _along((1 - likeness) * ~may_be_covered, _INSIDE)
-        odds = SLIVER_ODDS * np.tanh(shown / SLIVER) + WHOLE_ODDS * shown
-        odds -= BARE_ODDS * np.minimum(bare / BARE, 1) ** 2
-        self._odds = odds * np.minimum(self._steps_s / FRESH_S, 1).astype(np.float32)
+        self._odds = SLIVER_ODDS * np.tanh(shown / SLIVER) + WHOLE_ODDS * shown
+        self._odds -= BARE_ODDS * np.minimum(bare / BARE, 1) ** 2
         self.bare_t = float(t.ravel()[bare[:, 0] > BARE].min(initial=np.inf))
         """When the board first showed where the puck had lain."""
         self._is_hidden = (shown < SLIVER) & (_along(may_be_covered, _INSIDE) > 0.5)
