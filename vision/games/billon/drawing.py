@@ -22,16 +22,17 @@ SURROUND_MM = 14
 """The print within this of the outline gives the board's colours and its exact place."""
 PX_PER_MM = 2.5
 LENS_BLUR_PX = 0.85
-MISFIT = 0.08
+MISFIT = 0.16
 """The share of the board's brightness by which a sample may miss the drawing. A finger misses by more."""
-ALIKE_SAMPLES = 20
-"""So many samples count as one, since a flaw of the drawing spoils its neighbours too."""
+ALIKE_IN_THE_BAND, ALIKE_AROUND = 40, 20
+"""So many samples count as one, since a flaw of the drawing or of the print spoils their neighbours too."""
 FOOT_ROUNDING_MM = 0.28
 """The foot of a wall is rounded and lies in its own shadow, so the wall shows this much narrower there."""
-THIN_MM = 2.0
-"""A puck that seems thinner may have a wall that does not show, and then stands nearer to the camera."""
-LEAST_ERROR_MM = 0.05
-"""Added to twice the fit's own deviation. Together they hold four errors in five on simulated stops."""
+UNSEEN_WALL = 2 / 3
+"""A puck that seems thinner than it should be may have a wall that does not show, and then stands nearer to
+the camera: by up to this share of the missing wall's lean."""
+DEVIATIONS = 2.3
+"""The error of a place, in the fit's own deviations. Across a rim it holds for 12 simulated stops in 13."""
 ROUNDS, STRIDE = 5, 1.6
 """Each round goes further than it works out, since weighing misfits down makes its steps too short."""
 
@@ -111,18 +112,18 @@ class Band:
             misses *= 1 / np.sqrt(1 + np.einsum("cwh,cwh->wh", misses[0], misses[0]) / 3)
             missed = misses[0].ravel()
             slopes = (misses[1:].reshape(len(usual), -1) - missed) / _NUDGE
-            noise = ALIKE_SAMPLES * float(missed @ missed) / len(missed) + 1e-3
+            noise = ALIKE_IN_THE_BAND * float(missed @ missed) / len(missed) + 1e-3
             doubts = cv2.invert(slopes @ slopes.T / noise + stiffness)[1]
             pull = slopes @ missed / noise + stiffness @ ((drawing - usual) / _DOUBTS)
             drawing -= STRIDE * doubts @ pull * _DOUBTS
         deviation_mm = float(_DOUBTS[0] * np.sqrt(cv2.eigen(doubts[:2, :2])[1].max()))
-        return drawing, LEAST_ERROR_MM + 2 * deviation_mm
+        return drawing, DEVIATIONS * deviation_mm
 
     def gauging(self, drawing: Array, error_mm: float) -> Gauging:
         found = _Drawing(*drawing.tolist())
         at = self.origin + complex(found.x, found.y)
-        height_mm = exp(found.log_height)
-        error_mm += abs(self.lean) * max(THIN_MM - height_mm, 0) / 2
+        height_mm, usual_mm = (exp(_Drawing(*each).log_height) for each in (drawing, self.usual))
+        error_mm += UNSEEN_WALL * abs(self.lean) * max(usual_mm - height_mm, 0)
         return Gauging((at.real, at.imag), error_mm, found.radius_mm, height_mm)
 
     def misses(self, drawings: Array) -> Array:
@@ -203,7 +204,7 @@ def _frame_and_board(
         squares = np.square(misses).sum(0) / 3
         weights = 1 / (1 + squares / (4 * np.partition(squares, rings.size // 2)[rings.size // 2] + 1))
         pulls = colours[:, :3] @ slope[..., ring]
-        weighted = (pulls * weights / (ALIKE_SAMPLES * (weights @ squares) / rings.size + 1)).reshape(2, -1)
+        weighted = (pulls * weights / (ALIKE_AROUND * (weights @ squares) / rings.size + 1)).reshape(2, -1)
         left, right = (
             weighted @ pulls.reshape(2, -1).T + stiffness,
             weighted @ misses.ravel() + stiffness @ shift,

@@ -20,7 +20,9 @@ KNOWN_DOUBT = 0.45
 class Gauge:
     """For one puck. What its last rests have shown of its shape and its shadow helps to place the next."""
 
-    def __init__(self) -> None:
+    def __init__(self, height_mm: float) -> None:
+        """The stated height. If a measured one were expected, an error in it would grow from rest to rest."""
+        self._height_mm = height_mm
         self._drawings: deque[tuple[float, Array]] = deque(maxlen=RESTS_KEPT)
         self._gauged_mm = complex(inf)
 
@@ -32,22 +34,20 @@ class Gauge:
         is_elsewhere = abs(complex(*at_mm) - self._gauged_mm) > SURROUND_MM
         return is_elsewhere and len(self._lately(t)) < RESTS_NEEDED
 
-    def learn(self, scene: Scene, near_mm: Point, radius_mm: float, height_mm: float) -> Gauging:
+    def learn(self, scene: Scene, near_mm: Point, radius_mm: float) -> Gauging:
         """The disc of about this size that lies there, in its usual shape. It costs two frames."""
-        band = Band.round(scene, near_mm, radius_mm, height_mm)
+        band = Band.round(scene, near_mm, radius_mm, self._height_mm)
         alone, error_mm = self._by_itself(band, scene.t)
         return band.gauging(self._usual(alone, scene.t), error_mm)
 
-    def measure(self, scene: Scene, near_mm: Point, radius_mm: float, height_mm: float) -> Gauging:
+    def measure(self, scene: Scene, near_mm: Point, radius_mm: float) -> Gauging:
         """The same, placed with the help of that shape."""
-        band = Band.round(scene, near_mm, radius_mm, height_mm)
+        band = Band.round(scene, near_mm, radius_mm, self._height_mm)
         alone, error_mm = self._by_itself(band, scene.t)
         if len(self._lately(scene.t)) == 1:
             return band.gauging(alone, error_mm)
         usual = self._usual(alone, scene.t)
-        helped, error_mm = band.fitted(usual, usual, np.r_[1, 1, np.full(len(usual) - 2, KNOWN_DOUBT)])
-        # Where the two disagree, the light may have changed.
-        return band.gauging(helped, error_mm + float(np.hypot(*(helped - alone)[:2])) / 2)
+        return band.gauging(*band.fitted(usual, usual, np.r_[1, 1, np.full(len(usual) - 2, KNOWN_DOUBT)]))
 
     def _by_itself(self, band: Band, t: float) -> tuple[Array, float]:
         drawing, error_mm = band.fitted(likeliest_start(band), band.usual, np.ones(len(band.usual)))

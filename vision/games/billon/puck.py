@@ -50,9 +50,12 @@ class Puck:
     height_mm: float
     colour: Array | None = None
     """As it last showed at rest, less `Scene.tint`. It is only a help: a coin's changes wherever it lies."""
-    gauge: Gauge = field(default_factory=Gauge)
+    gauge: Gauge = field(init=False)
     studied_mm: Point | None = None
     """The last rest from which it has learnt."""
+
+    def __post_init__(self) -> None:
+        self.gauge = Gauge(self.height_mm)
 
     def remember(self, scene: Scene, disc: Disc) -> None:
         self.colour = disc.colour - scene.tint
@@ -93,7 +96,7 @@ class Puck:
             return None
         # The inner ring of a button or of a two-metal coin is as round as its rim.
         disc = max((d for d in discs if d.outlined > max(ROUND, AS_ROUND * best)), key=lambda d: d.radius_mm)
-        puck = replace(self, radius_mm=float(disc.radius_mm), colour=disc.colour - scene.tint, gauge=Gauge())
+        puck = replace(self, radius_mm=float(disc.radius_mm), colour=disc.colour - scene.tint)
         disc = puck._reshape(scene, disc, ROUND)
         return puck, puck.fix_of(scene, disc)
 
@@ -107,7 +110,7 @@ class Puck:
 
     def _reshape(self, scene: Scene, disc: Disc, least_outlined: float) -> Disc:
         """Takes the gauge's size, if the rim then shows well enough. A wall or a shadow passes for radius."""
-        shape = self.gauge.learn(scene, disc.at_mm, self.radius_mm, self.height_mm)
+        shape = self.gauge.learn(scene, disc.at_mm, self.radius_mm)
         refitted = fit_disc(scene, shape.at_mm, shape.radius_mm, shape.height_mm)
         if refitted.outlined < least_outlined:
             return disc
@@ -118,7 +121,7 @@ class Puck:
         """The same rest, measured more finely unless a hand has come over it."""
         if self.is_touched(scene, rest.at_mm) and self.disc_near(scene, rest.at_mm).outlined < PARTLY_ROUND:
             return rest
-        fine = self.gauge.measure(scene, rest.at_mm, self.radius_mm, self.height_mm)
+        fine = self.gauge.measure(scene, rest.at_mm, self.radius_mm)
         return replace(rest, at_mm=fine.at_mm, error_mm=fine.error_mm)
 
     def disc_near(self, scene: Scene, at_mm: Point) -> Disc:

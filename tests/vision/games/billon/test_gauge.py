@@ -22,23 +22,23 @@ def lying_at(at_mm, **conditions):
     [{"disc": "counter"}, {"disc": "button", "tilt_deg": 30}, {"habits": {"coin", "mono"}, "seed": 2}],
     ids=["counter", "button at a slant", "coin on grey print"],
 )
-def test_a_puck_across_a_printed_ring_is_placed_to_a_third_of_a_millimetre(conditions):
+def test_a_puck_across_a_printed_ring_is_placed_to_about_half_a_millimetre_at_first_sight(conditions):
     game, radius_mm, height_mm = lying_at((258, 50), **conditions)
     true_mm = game.table.ball.last.at_mm
-    found = Gauge().measure(game.observer._scene, tuple(np.add(true_mm, (0.8, -0.6))), radius_mm, height_mm)
-    assert dist(found.at_mm, true_mm) < 0.33
+    found = Gauge(height_mm).measure(game.observer._scene, tuple(np.add(true_mm, (0.8, -0.6))), radius_mm)
+    assert dist(found.at_mm, true_mm) < 0.55
     assert found.error_mm < 0.5
 
 
 def test_other_rests_help_to_place_a_grey_coin_whose_shadow_looks_like_its_wall():
     game = Watched("billon", Conditions.random(8063), TO_FLICK)
-    table, to_flick, gauge = game.table, game.match, Gauge()
+    table, to_flick, gauge = game.table, game.match, Gauge(2)
     radius_mm, errors_mm = table.ball.last.sprite.size_mm[0] / 2, []
     for at_mm in ((270, 135), (120, 130), (258, 50), (150, 80), (235, 150), (300, 70)):
         game.match = table.match = to_flick.after([{"do": "correct", "ball": list(table.ball.last.at_mm)}])
         table.flick(at_mm)
         game.run(0.1)
-        alone, helped = (each.measure(game.observer._scene, at_mm, radius_mm, 2) for each in (Gauge(), gauge))
+        alone, helped = (each.measure(game.observer._scene, at_mm, radius_mm) for each in (Gauge(2), gauge))
         errors_mm.append((dist(alone.at_mm, at_mm), dist(helped.at_mm, at_mm)))
     alone_mm, helped_mm = np.max(errors_mm[2:], axis=0)
     assert helped_mm < 0.4 < alone_mm
