@@ -25,7 +25,7 @@ class Disagreement:
     move: Move | None = None
     """The move that caused it, unless it was the referee who moved."""
     asked_mm: Point | None = None
-    """Where the puck lay when the players were asked."""
+    """Where the puck lay when the players were asked, unless it has since been seen to move."""
 
     def was_asked(self, at_mm: Point) -> bool:
         """A puck that has come to lie in another wrong place is asked about anew."""

@@ -62,6 +62,8 @@ class PuckJudge:
         if move is None or match.state.awaiting not in ("roll", "flick"):
             return None
         earlier, self.waiting_flicks = self.waiting_flicks, []
+        if self.disagreement:
+            self.disagreement.asked_mm = None
         self._lull.note_move(move, is_ruled_on=match.state.awaiting == "flick")
         if match.state.awaiting == "flick":
             self._landings.forget_before(move.best.left_t)

@@ -237,3 +237,11 @@ def test_a_puck_that_was_gauged_at_the_goal_is_not_asked_for_while_a_hand_is_on_
 def test_a_fingertip_that_comes_to_lie_where_the_puck_was_flicked_from_is_not_the_puck():
     counts = scored(42057, until_t=50).counts
     assert (counts["misplaced"], counts["invented"]) == (0, 0)
+
+
+def test_a_puck_that_is_moved_a_little_from_one_wrong_place_to_another_is_asked_about_again():
+    game, table = watched(TO_FLICK, fps=30)
+    table.carry(OPEN_PITCH)
+    assert asked(game.run(3)) == ["puck_elsewhere"]
+    table.push((OPEN_PITCH[0] + 16, OPEN_PITCH[1]))
+    assert asked(game.run(3)) == ["puck_elsewhere"]
