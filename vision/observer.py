@@ -122,7 +122,7 @@ class Observer:
             self._lost_t = None
         elif self._lost_t is None:
             self._lost_t = frame.t
-        found = self._search.step(frame, self._lost_t, self._scene)
+        found = self._search.step(frame, self._lost_t, self._scene, self._watcher.needs_every_frame)
         if found and found.advance(frame):
             self._scene, self._lost_t = found, None
         return self._scene if self._lost_t is None else None

@@ -50,16 +50,16 @@ class BoardSearch:
         self._tried_t = self._found_t = -LONGEST_PAUSE_S
         self._is_lost = True
 
-    def step(self, frame: Frame, lost_t: float | None, scene: Scene | None) -> Scene | None:
+    def step(self, frame: Frame, lost_t: float | None, scene: Scene | None, in_a_hurry: bool) -> Scene | None:
         """Call it for each frame. Gives a new scene if the board is found, or found more clearly.
 
         `lost_t` is since when the board has been lost, or None while `scene` follows it. Once the board
-        has slid far, that scene is corrected.
+        has slid far, that scene is corrected. `in_a_hurry` puts off any search for a board that is followed.
         """
         if lost_t is None and self._is_lost:
             self._call_off()
         self._is_lost, found = lost_t is not None, None
-        if self._running is None and self._is_due(frame, lost_t, scene):
+        if self._running is None and (self._is_lost or not in_a_hurry) and self._is_due(frame, lost_t, scene):
             self._tries += 1
             self._tried_t, last_view = frame.t, scene.view if scene else None
             find = partial(self._find, frame, last_view, self._is_lost, self._tries % THOROUGH_EVERY == 0)
