@@ -70,7 +70,7 @@ class BillonWatcher(Watcher):
         puck.note_place(match, has_changed=bool(events))
         self._state = match.state
         self._set_the_pace(scene, match)
-        if not (events or self.needs_every_frame or self._die_is_rolling(match)):
+        if not (events or self.needs_every_frame or self._die_may_be_rolling(scene, match)):
             self._tracker.study(scene)
         self._in_order = puck.disagreement is None and (self._in_order or puck.lies_in_place(match))
         hint, pieces_mm = self._hint(scene, match), self._pieces_mm(match)
@@ -110,10 +110,12 @@ class BillonWatcher(Watcher):
         self._tripwire = self._tracker.tripwire(scene) if is_due else None
         self.glances = self._tripwire is not None
         self.needs_every_frame = is_due and self._may_be_sliding(scene, match)
-        self.slow_interval_s = ROLLING_INTERVAL_S if self._die_is_rolling(match) else IDLE_INTERVAL_S
+        self.slow_interval_s = (
+            ROLLING_INTERVAL_S if self._die_may_be_rolling(scene, match) else IDLE_INTERVAL_S
+        )
 
-    def _die_is_rolling(self, match: Match[Any]) -> bool:
-        return match.state.awaiting == "roll" and self._die.is_readable and self._die.at_mm is None
+    def _die_may_be_rolling(self, scene: Scene, match: Match[Any]) -> bool:
+        return match.state.awaiting == "roll" and self._die.is_readable and not self._die.lies_still(scene.t)
 
     def _flick_is_due(self, match: Match[Any]) -> bool:
         return match.state.awaiting == "flick" or self._landings.doubtful is not None
