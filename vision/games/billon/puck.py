@@ -1,7 +1,7 @@
 """The puck detector: glimpses say where to look, and the rim says whether it is the puck."""
 
 from dataclasses import dataclass, field, replace
-from math import dist
+from math import dist, isclose
 from typing import Self
 
 import numpy as np
@@ -99,6 +99,11 @@ class Puck:
         puck = replace(self, radius_mm=float(disc.radius_mm), colour=disc.colour - scene.tint)
         disc = puck._reshape(scene, disc, ROUND)
         return puck, puck.fix_of(scene, disc)
+
+    def may_give_way_to(self, scene: Scene, other: Self, at_mm: Point) -> bool:
+        """A disc of another size has to be plain, since glare within a printed ring is nearly round too."""
+        is_as_large = isclose(other.radius_mm, self.radius_mm, rel_tol=SIZES[1] / SIZES[0] - 1)
+        return is_as_large or other.disc_near(scene, at_mm).outlined >= WHOLLY_ROUND
 
     def study(self, scene: Scene, rest: Fix) -> None:
         """Learns its colour from a rest in plain view, and its shape if the gauge has seen too few."""

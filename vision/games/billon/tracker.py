@@ -270,6 +270,9 @@ class Tracker:
         found = self._stated.resized_to(scene, spot_mm, ON_THE_SPOT_MM)
         if not (found or self.puck):
             found = self._stated.resized_to(scene, spot_mm, dist(self._pitch_mm[:2], self._pitch_mm[2:]))
-        if found:
-            self.puck, fix = found
+        if not found:
+            return
+        puck, fix = found
+        if self.puck is None or self.puck.may_give_way_to(scene, puck, fix.at_mm):
+            self.puck = puck
             self._settle(scene, fix)

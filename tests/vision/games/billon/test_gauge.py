@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from tests.touchline.simulator.watched import Watched
-from tests.vision.games.billon.games import TO_FLICK, flick, scored, watched
+from tests.vision.games.billon.games import CENTRE, OPEN_PITCH, TO_FLICK, flick, scored, watched
 from touchline.simulator.conditions import Conditions
 from vision.games.billon.gauge import Gauge
+from vision.games.billon.puck import Puck
 
 
 def lying_at(at_mm, **conditions):
@@ -54,3 +55,10 @@ def test_a_thick_puck_at_a_slant_is_not_taken_for_a_wider_one():
     learnt = game.observer._watcher._tracker.puck
     assert learnt.radius_mm == pytest.approx(radius_mm, abs=0.5)
     assert learnt.height_mm == pytest.approx(height_mm, abs=1.2)
+
+
+def test_a_puck_gives_way_to_a_plain_disc_of_another_size_but_not_to_a_printed_ring():
+    game, radius_mm, height_mm = lying_at(OPEN_PITCH)
+    scene, true, too_large = game.observer._scene, Puck(radius_mm, height_mm), Puck(15, height_mm)
+    assert too_large.may_give_way_to(scene, true, OPEN_PITCH)
+    assert not true.may_give_way_to(scene, too_large, CENTRE)
