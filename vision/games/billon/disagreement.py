@@ -101,13 +101,15 @@ def where_is_it(match: Match[Any], rest: Fix, t: float, likeliest: Move | None) 
         x, y = onto(rest.at_mm, (left + SHORTEST_MM, top, right - SHORTEST_MM, bottom))
         touchline = [round(x, 1), top if y - top < bottom - y else bottom]
         goal_line = [right if match.state.attacker == "home" else left, (top + bottom) / 2]
-        outs: list[Json] = [{"do": "flick", "out_mm": at_mm} for at_mm in (touchline, goal_line)]
-        glimpsed_mm = likeliest.ends_mm(How.FLICKED_OUT)[:1] if likeliest else []
-        outs += [flick_to(end_mm, rest.at_mm, layout) for end_mm in glimpsed_mm]
-        # A slide that was glimpsed says better where it crossed its line.
-        answers += {(label := label_of(out, layout)).code: Answer(label, (out,)) for out in outs}.values()
+        flicks: list[Json] = [{"do": "flick", "out_mm": at_mm} for at_mm in (touchline, goal_line)]
+        # A slide that was glimpsed says better where it crossed its line, or where it lies unseen.
+        for how in (How.FLICKED_OUT, How.FLICKED_OUT_OF_SIGHT):
+            ends_mm = likeliest.ends_mm(how) if likeliest else []
+            flicks += [flick_to(end_mm, rest.at_mm, layout) for end_mm in ends_mm[:1]]
+        readings = [Answer(label_of(flick, layout), (flick,)) for flick in flicks]
         if isinstance(match.rules, Billon) and match.rules.may_shoot(match.state):
-            answers.append(_goal(match))  # It may have been snatched from there unseen.
+            readings.append(_goal(match))  # It may have been snatched from there unseen.
+        answers += {reading.label.code: reading for reading in readings}.values()
     evidence = Evidence(rest.t - 1, min(t, rest.t + 2), rest.at_mm)
     return Question(wording.DISAGREE, tuple(answers), evidence, Deed.PUT_BACK)
 

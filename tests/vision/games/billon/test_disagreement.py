@@ -245,3 +245,8 @@ def test_a_puck_that_is_moved_a_little_from_one_wrong_place_to_another_is_asked_
     assert asked(game.run(3)) == ["puck_elsewhere"]
     table.push((OPEN_PITCH[0] + 16, OPEN_PITCH[1]))
     assert asked(game.run(3)) == ["puck_elsewhere"]
+
+
+def test_a_puck_that_slid_out_of_sight_in_the_sun_may_be_said_to_lie_where_it_was_heading():
+    counts = scored(49059, until_t=14).counts
+    assert (counts["asked"], counts["missed"], counts["unasked"]) == (1, 0, 0)
