@@ -75,12 +75,17 @@ class Puck:
         if scene.occupied(near_mm, reach_mm) == 0:
             return None
         cells = scene.grid.around(near_mm, reach_mm)
+        sizes = (1, SIZES[1], SIZES[-2])
+        glimpses = (
+            one
+            for size in sizes
+            for one in find_glimpses(scene, scene.empty, cells, size * self.radius_mm)[:2]
+        )
         leads: list[Point] = []
-        for size in (1, SIZES[1], SIZES[-2]):
-            for glimpse in find_glimpses(scene, scene.empty, cells, size * self.radius_mm)[:2]:
-                at_mm = standing_at(scene, glimpse.shown_mm, self.height_mm)
-                if dist(at_mm, near_mm) < reach_mm and all(dist(at_mm, lead) > 4 for lead in leads):
-                    leads.append(at_mm)
+        # A coin that mirrors the paper's own colour gives no glimpse, and shows only by its rim.
+        for at_mm in (*(standing_at(scene, one.shown_mm, self.height_mm) for one in glimpses), near_mm):
+            if dist(at_mm, near_mm) < reach_mm and all(dist(at_mm, lead) > 4 for lead in leads):
+                leads.append(at_mm)
         discs = [
             fit_disc(scene, at_mm, size * self.radius_mm, self.height_mm)
             for at_mm in leads[:2]

@@ -299,3 +299,8 @@ def test_strays_are_ignored(stray):
 def test_a_puck_that_still_slides_in_burnt_out_sun_is_not_taken_to_rest():
     card = scored(42080, until_t=14)
     assert (card.counts["right"], card.notes) == (card.plays, [])
+
+
+def test_a_coin_that_mirrors_the_papers_own_colour_is_found_on_the_spot_by_its_rim():
+    game = Watched("billon", Conditions.random(48004, frozenset({"coin", "mono", "pips", "slow", "tremble"})))
+    assert game.run(0).in_order
