@@ -45,8 +45,8 @@ class Explanation:
     stop_t: float
     aside_mm: float = 0.0
     """How far to one side its end may be, if that was only foretold."""
-    turns_at_a_hand: bool = False
-    """A finger may have flicked the puck again at the corner of its path."""
+    may_be_two: bool = False
+    """An earlier flick may have brought the puck to the corner of its path, or halfway along it."""
 
 
 def contenders(explanations: list[Explanation]) -> list[Explanation]:

@@ -6,7 +6,7 @@ from referee.geometry import Box, Point
 from vision.games.billon.explanations import Explanation, How
 from vision.games.billon.fitting import NEWS_MM, PathFitter
 from vision.games.billon.paths import Paths, anchors_among
-from vision.games.billon.trail import CLEAR, Fix, Trail
+from vision.games.billon.trail import AT_HAND, CLEAR, Fix, Trail
 from vision.locating.view import Array
 
 WRONG_HAND = 6.0
@@ -26,6 +26,8 @@ class Facts:
             for fix in trail.fixes
             if fix.t < self._until_t and all(dist(fix.at_mm, end) > NEWS_MM for end in ends_mm)
         ]
+        self.hand_shows = any(frame.state_at(trail.start.at_mm) == AT_HAND for frame in trail.observations)
+        """Every move begins at a hand. One that was not seen there may be anywhere, in the board's colour."""
         self.anchors = anchors_among(self.on_the_way) if rest else []
 
     def had_a_hand(self, at_mm: Point) -> bool:

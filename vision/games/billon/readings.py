@@ -44,7 +44,7 @@ def judge(move: Move, match: Match[Any]) -> Event:
     best = move.flicks[0]
     if move.rest and best.how is How.FLICKED:
         ask, error_mm = wording.CLOSE_CALL, _doubt_mm(move.rest, layout)
-        is_sure = move.lead > SURE_LEAD or not layout.goal_at(move.rest.at_mm)
+        is_sure = min(move.lead, best.score) > SURE_LEAD or not layout.goal_at(move.rest.at_mm)
         readings = [_flick_along(best, at_mm, layout) for at_mm in _about(move.rest.at_mm, error_mm)]
         if best.score < WELL_SEEN:  # Its bounce may rest on one fix of something else.
             readings.insert(0, flick_to(move.rest.at_mm, move.start.at_mm, layout))
@@ -64,7 +64,7 @@ def judge(move: Move, match: Match[Any]) -> Event:
     ask = wording.WHICH_LINE if all("out_mm" in flick for flick in flicks) else ask
     evidence = evidence_of(move, _place(flicks[0]), error_mm)
     if is_sure and len(flicks) == 1 and move.is_surely_a_flick:
-        twice = as_two_flicks(best.path_mm[1], flicks[0], match) if best.turns_at_a_hand else None
+        twice = as_two_flicks(best.path_mm[1], flicks[0], match) if best.may_be_two else None
         if not twice:
             return Proposal(flicks[0], evidence)
         return Question(wording.HOW_MANY, (twice, Answer(wording.WAS_A_FLICK, (flicks[0],))), evidence)

@@ -12,7 +12,7 @@ from vision.games.billon.escort import escort_odds
 from vision.games.billon.explanations import CLEAR_LEAD, WELL_SEEN, Explanation, How
 from vision.games.billon.facts import Facts
 from vision.games.billon.hindsight import Hindsight
-from vision.games.billon.paths import LONGEST_SLIDE_S, Friction
+from vision.games.billon.paths import LONGEST_SLIDE_S, SLACK_MM, SLACK_S, Friction
 from vision.games.billon.trail import AT_HAND, Fix, Trail
 
 SECOND_DISC = 3.0
@@ -39,17 +39,21 @@ def explain(
         handlings = [by_hand.pushed(facts, rest, hindsight), by_hand.carried(facts, rest, hindsight)]
         if abs(max(one.score for one in flicks) - max(one.score for one in handlings)) < WORTH_A_SECOND_LOOK:
             odds = escort_odds(trail.observations, *ends_mm)
+            odds = odds if facts.hand_shows else max(odds, 0)
             handlings = [replace(one, score=one.score + odds) for one in handlings]
-        found += [replace(one, turns_at_a_hand=_turns_at_a_hand(facts, one)) for one in flicks] + handlings
+        found += [replace(one, may_be_two=_may_be_two(facts, one)) for one in flicks] + handlings
     else:
         found.append(by_hand.carried_off(facts))
     found += by_flick.flicked_anywhere(facts, hindsight, friction)
     return sorted(found, key=lambda explanation: -explanation.score)
 
 
-def _turns_at_a_hand(facts: Facts, slide: Explanation) -> bool:
+def _may_be_two(facts: Facts, slide: Explanation) -> bool:
+    """It turns at a hand. Or there was time for a flick before it, and it cannot have begun at the start."""
     start_mm, corner_mm, end_mm = slide.path_mm[0], slide.path_mm[1], slide.path_mm[-1]
     detour_mm = dist(start_mm, corner_mm) + dist(corner_mm, end_mm) - dist(start_mm, end_mm)
+    if slide.left_t - facts.start.t > by_flick.HIDDEN_START_S:
+        return detour_mm > SLACK_MM or facts.trail.bare_t < slide.left_t - SLACK_S
     return detour_mm > facts.radius_mm and facts.had_a_hand(corner_mm)
 
 

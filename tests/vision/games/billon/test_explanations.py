@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from vision.games.billon.escort import escort_odds
-from vision.games.billon.explanations import How, contenders
+from vision.games.billon.explanations import CLEAR_LEAD, How, contenders
 from vision.games.billon.paths import Friction
 from vision.games.billon.pitch import beyond_mm, crossing
 from vision.games.billon.trail import MOST_OBSERVATIONS, Fix, Observation, Trail
@@ -240,3 +240,24 @@ def test_a_coin_that_rolls_round_on_its_edge_was_flicked():
     lasts_s, way = sliding(400, 300)
     places = [(t, (300 + 80 * sin(way(t) / 80), 285 - 80 * cos(way(t) / 80))) for t in times(lasts_s, 20)]
     assert hows([frame(t, at, along(0, -3)) for t, at in places]) == {How.FLICKED}
+
+
+def test_a_push_needs_no_hand_on_its_way_if_none_showed_at_its_start_either():
+    def score(finger_mm):
+        way = pushing(120, 0.5)
+        frames = [frame(t, along(0, way(t)), finger_mm) for t in times(0.5, 30)]
+        found = explain(trail_of(frames), frames[-1].fixes[0], PITCH, Friction(), from_above)
+        return next(one.score for one in found if one.how is How.PUSHED)
+
+    assert score(None) > score(along(0, -15)) + CLEAR_LEAD
+
+
+@pytest.mark.parametrize(("unseen_s", "may_be_two"), [(0, False), (0.6, True)])
+def test_a_slide_that_began_long_after_the_puck_had_left_its_place_may_be_a_second_one(unseen_s, may_be_two):
+    lasts_s, way = sliding(150, 2500)
+    frames = [
+        frame(t, along(0, way(t - unseen_s)) if t > unseen_s + 0.1 else None, along(0, -15))
+        for t in times(unseen_s + lasts_s, 30)
+    ]
+    best = verdicts(frames)[0]
+    assert (best.how, best.may_be_two) == (How.FLICKED, may_be_two)
