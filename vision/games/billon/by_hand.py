@@ -26,7 +26,10 @@ def pushed(facts: Facts, rest: Fix, hindsight: Hindsight) -> Explanation:
     fit = facts.fitter.fit(pushes)
     # Where a hand might not show, a puck that does not show either may well be under one.
     no_hand = NO_HAND[fit.states] * ~((fit.states == UNSURE) & hindsight.hidden(pushes))
-    without_hand = facts.hand_shows * (fit.steps_mm * no_hand).sum(0) / (pushes.paths.length_mm / 2)
+    if not facts.hand_shows:
+        # Only a rim in full view then says that no finger is on the puck.
+        no_hand *= [[any(fix.round for fix in frame.fixes)] for frame in facts.trail.observations]
+    without_hand = (fit.steps_mm * no_hand).sum(0) / (pushes.paths.length_mm / 2)
     return best_of(How.PUSHED, pushes.paths, fit.scores - BY_HAND - WRONG_HAND * np.minimum(without_hand, 1))
 
 

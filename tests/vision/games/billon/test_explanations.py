@@ -242,10 +242,11 @@ def test_a_coin_that_rolls_round_on_its_edge_was_flicked():
     assert hows([frame(t, at, along(0, -3)) for t, at in places]) == {How.FLICKED}
 
 
-def test_a_push_needs_no_hand_on_its_way_if_none_showed_at_its_start_either():
+def test_a_half_hidden_push_needs_no_hand_on_its_way_if_none_showed_at_its_start_either():
     def score(finger_mm):
         way = pushing(120, 0.5)
-        frames = [frame(t, along(0, way(t)), finger_mm) for t in times(0.5, 30)]
+        frames = [frame(t, None, finger_mm, glimpsed_mm=along(0, way(t))) for t in times(0.5, 30)]
+        frames.append(frame(0.6, along(0, 120), finger_mm))
         found = explain(trail_of(frames), frames[-1].fixes[0], PITCH, Friction(), from_above)
         return next(one.score for one in found if one.how is How.PUSHED)
 
