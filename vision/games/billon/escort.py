@@ -26,7 +26,7 @@ QUICKEST_S = 0.25
 FEW_EDGES = 50.0
 """So many samples of edge may agree by chance."""
 AGREEMENTS, ODDS = (0.01, 0.05, 0.12), (-2.5, 0.0, 3.0)
-"""The logarithm of the odds for a hand's move, by how well the edges agree. They were fitted to 380 simulated
+"""The logarithm of the odds for a hand's move, by how well the edges agree. They were checked on 380 simulated
 moves that were otherwise in doubt. The first are kept mild, since real fingers bend."""
 
 _LINE = np.arange(-FINGERS_MM[1], FINGERS_MM[1] + 1, STEP_MM)

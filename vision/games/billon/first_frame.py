@@ -12,7 +12,7 @@ class FirstFrame:
     def __init__(self, scene: Scene, sighter: Sighter, kinds: list[str]) -> None:
         """`kinds` are the die's faces."""
         self.t, self._sighter, self._kinds = scene.t, sighter, kinds
-        self._pixels, self._view, self._lighting = scene.frame.pixels, scene.view, scene.lighting
+        self._pixels, self._view, self._lighting = scene.frame.pixels.copy(), scene.view, scene.lighting
 
     def shows(self, face: Sighting, within_mm: float) -> bool:
         """Whether it has this face of the die in the same place, on the board or in the picture."""
