@@ -26,8 +26,8 @@ QUICKEST_S = 0.25
 FEW_EDGES = 50.0
 """So many samples of edge may agree by chance."""
 AGREEMENTS, ODDS = (0.01, 0.05, 0.12), (-2.5, 0.0, 3.0)
-"""The logarithm of the odds for a hand's move, by how well the edges agree. They were checked on 380 simulated
-moves that were otherwise in doubt. The first are kept mild, since real fingers bend."""
+"""The logarithm of the odds for a hand's move, by how well the edges agree. They were checked on 380
+simulated moves that were otherwise in doubt. The first are kept mild, since real fingers bend."""
 
 _LINE = np.arange(-FINGERS_MM[1], FINGERS_MM[1] + 1, STEP_MM)
 _OFFSETS_MM = _LINE + 1j * _LINE[:, None]
