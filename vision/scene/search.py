@@ -59,7 +59,7 @@ class BoardSearch:
         if lost_t is None and self._is_lost:
             self._call_off()
         self._is_lost, found = lost_t is not None, None
-        if self._running is None and (self._is_lost or not in_a_hurry) and self._is_due(frame, lost_t, scene):
+        if self._running is None and self._is_due(frame, lost_t, scene, in_a_hurry):
             self._tries += 1
             self._tried_t, last_view = frame.t, scene.view if scene else None
             find = partial(self._find, frame, last_view, self._is_lost, self._tries % THOROUGH_EVERY == 0)
@@ -85,13 +85,13 @@ class BoardSearch:
             self._running.cancel()
         self._running, self._tries = None, 0
 
-    def _is_due(self, frame: Frame, lost_t: float | None, scene: Scene | None) -> bool:
+    def _is_due(self, frame: Frame, lost_t: float | None, scene: Scene | None, in_a_hurry: bool) -> bool:
         if scene and lost_t is None:
             waited_s = frame.t - self._tried_t
             is_unclear = scene.view.agreement < CLEAR_SIGHT and waited_s > RETRY_SHARE * (
                 self._tried_t - self._found_t
             )
-            return waited_s > LONGEST_PAUSE_S and (is_unclear or scene.slid_mm > SLID_MM)
+            return not in_a_hurry and waited_s > LONGEST_PAUSE_S and (is_unclear or scene.slid_mm > SLID_MM)
         if lost_t is not None and (self._tries or scene):
             pause_s = min(FIRST_PAUSE_S + PAUSE_SHARE * (frame.t - lost_t), LONGEST_PAUSE_S)
             if frame.t - max(lost_t, self._tried_t) < pause_s:

@@ -74,21 +74,9 @@ class Puck:
         """
         if scene.occupied(near_mm, reach_mm) == 0:
             return None
-        cells = scene.grid.around(near_mm, reach_mm)
-        sizes = (1, SIZES[1], SIZES[-2])
-        glimpses = (
-            one
-            for size in sizes
-            for one in find_glimpses(scene, scene.empty, cells, size * self.radius_mm)[:2]
-        )
-        leads: list[Point] = []
-        # A coin that mirrors the paper's own colour gives no glimpse, and shows only by its rim.
-        for at_mm in (*(standing_at(scene, one.shown_mm, self.height_mm) for one in glimpses), near_mm):
-            if dist(at_mm, near_mm) < reach_mm and all(dist(at_mm, lead) > 4 for lead in leads):
-                leads.append(at_mm)
         discs = [
             fit_disc(scene, at_mm, size * self.radius_mm, self.height_mm)
-            for at_mm in leads[:2]
+            for at_mm in self._places_to_try(scene, near_mm, reach_mm)[:2]
             for size in SIZES
         ]
         discs = [
@@ -104,6 +92,20 @@ class Puck:
         puck = replace(self, radius_mm=float(disc.radius_mm), colour=disc.colour - scene.tint)
         disc = puck._reshape(scene, disc, ROUND)
         return puck, puck.fix_of(scene, disc)
+
+    def _places_to_try(self, scene: Scene, near_mm: Point, reach_mm: float) -> list[Point]:
+        """Those of glimpses, then `near_mm` itself: a coin that mirrors the paper's colour gives none."""
+        cells = scene.grid.around(near_mm, reach_mm)
+        glimpsed_mm = [
+            standing_at(scene, glimpse.shown_mm, self.height_mm)
+            for size in (1, SIZES[1], SIZES[-2])
+            for glimpse in find_glimpses(scene, scene.empty, cells, size * self.radius_mm)[:2]
+        ]
+        places_mm: list[Point] = []
+        for at_mm in (*glimpsed_mm, near_mm):
+            if dist(at_mm, near_mm) < reach_mm and all(dist(at_mm, other) > 4 for other in places_mm):
+                places_mm.append(at_mm)
+        return places_mm
 
     def may_give_way_to(self, scene: Scene, other: Self, at_mm: Point) -> bool:
         """A disc of another size has to be plain, since glare within a printed ring is nearly round too."""

@@ -174,13 +174,18 @@ def test_a_die_that_is_moved_aside_has_not_been_rolled(seed):
     assert not game.run().actions
 
 
-def test_a_die_that_is_put_down_with_another_face_and_moved_aside_is_asked_about_as_a_likely_roll():
+@pytest.mark.parametrize(
+    "clear",
+    [lambda table: table.clear_die(), lambda table: table.take(table.die)],
+    ids=["moved aside", "put out of sight"],
+)
+def test_a_die_that_is_put_down_with_another_face_and_cleared_away_is_asked_about_as_a_likely_roll(clear):
     game, table = watched()
     table.roll("red")
     table.flick(RED_HOLE)
     table.move(table.die, (150, 100), face=table._landed("blue", (0, 0)).sprite)
     table.wait(0.7)
-    table.clear_die()
+    clear(table)
     seen = game.run(3)
     assert asked(seen) == ["which_colour"]
     assert seen.questions[0].guess == (roll("blue"),)
@@ -367,18 +372,6 @@ def test_the_first_throw_may_leave_the_die_near_where_it_lay_with_the_same_face(
     (x, y), sprite = table.die.last.at_mm, table.die.last.sprite
     table.roll(next(colour for colour, face in table._faces if face is sprite), (x + beside_mm, y))
     assert_called_as_played(game, game.run(0.4))
-
-
-def test_a_doubtful_roll_is_asked_about_although_the_die_is_then_put_out_of_sight():
-    game, table = watched()
-    table.roll("red")
-    table.flick(RED_HOLE)
-    table.move(table.die, (150, 100), face=table._landed("blue", (0, 0)).sprite)
-    table.wait(0.7)
-    table.take(table.die)
-    seen = game.run(3)
-    assert asked(seen) == ["which_colour"]
-    assert seen.questions[0].guess == (roll("blue"),)
 
 
 @pytest.mark.parametrize("seed", [45056, 45118, 45123], ids=["a bump", "a head", "the sun"])
