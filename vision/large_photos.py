@@ -76,15 +76,16 @@ def _tile_by_tile(file: IO[bytes], tiling: dict[str, int], orientation: int, sca
     mosaic = np.zeros((rows, cell_px[1], columns, cell_px[0], 3), np.uint8)
     try:
         with av.open(file, "r", format="mov", container_options=NO_PROBING) as container:
-            streams = [s for s in container.streams.video if (s.width, s.height) == tuple(tile_px)]
+            videos = {stream.index: stream for stream in container.streams.video}
+            streams = [s for s in videos.values() if (s.width, s.height) == tuple(tile_px)]
             places = {stream.index: divmod(n, columns) for n, stream in enumerate(streams[: rows * columns])}
             if len(places) < rows * columns:
                 raise InputError(pictures.UNREADABLE)
-            packets = (p for p in container.demux() if p.size and p.stream.index in places)
+            packets = (p for p in container.demux() if p.size and p.stream_index in places)
             for packet in islice(packets, len(places)):
-                row, column = places[packet.stream.index]
+                row, column = places[packet.stream_index]
                 decoder = av.CodecContext.create("hevc", "r")
-                decoder.extradata = packet.stream.codec_context.extradata
+                decoder.extradata = videos[packet.stream_index].codec_context.extradata
                 (tile,) = [*decoder.decode(packet), *decoder.decode(None)]
                 pixels = tile.to_ndarray(format="rgb24")
                 mosaic[row, :, column] = cv2.resize(pixels, cell_px.tolist(), interpolation=cv2.INTER_AREA)

@@ -28,7 +28,7 @@ picture stays up, which some containers do not record."""
 LONGEST_WAIT_S = 1.0
 
 ANY_TITLE: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
-"""A film's title may be in any encoding. PyAV 18, the last for Python 3.11, has to be told so."""
+"""A film's title may be in any encoding. PyAV 18 has to be told so."""
 
 
 class Film:
@@ -131,16 +131,16 @@ class _FilmReader:
             raise InputError(NOT_A_FILM, self._path)
         self._require_whole(t)
 
-    def _claimed_end(self) -> tuple[list[av.stream.Stream], float]:
+    def _claimed_end(self) -> tuple[tuple[av.stream.Stream, ...], float]:
         """Some tracks, and the time that one of them must reach if the file is whole."""
         video = self._video
         if self._bare or not video.time_base:
-            return [video], 0.0
+            return (video,), 0.0
         if video.frames:  # MP4 and AVI. Of a cut AVI's header, only the count of frames tells the truth.
             ticks = (video.start_time or 0) + max(video.duration or 0, video.frames)
-            return [video], float(ticks * video.time_base)
+            return (video,), float(ticks * video.time_base)
         # Matroska states only the length of its longest track, which may be the sound.
-        return list(self._file.streams), (self._file.duration or 0) / av.time_base
+        return tuple(self._file.streams), (self._file.duration or 0) / av.time_base
 
     def _pictures(self) -> Iterator[av.VideoFrame]:
         with suppress(av.FFmpegError):  # The file breaks off, which `_require_whole` will say.
@@ -148,7 +148,7 @@ class _FilmReader:
                 if (ticks := packet.dts if packet.pts is None else packet.pts) is not None:
                     end_s = float((ticks + (packet.duration or 0)) * packet.time_base)
                     self._reached_s = max(self._reached_s, end_s)
-                if packet.size and packet.stream.index == self._video.index:
+                if packet.size and packet.stream_index == self._video.index:
                     yield from self._decode(packet)
         yield from self._decode(None)  # The decoder holds the last few back.
 
