@@ -1,7 +1,7 @@
 """Draws a hand with its arm, or a head, reaching in from the edge of the picture."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from random import Random
 from typing import Literal, NamedTuple
 
@@ -36,6 +36,9 @@ SLEEVES: tuple[Colour, ...] = (
     (180, 140, 235),
 )
 HAIRS: tuple[Colour, ...] = ((28, 26, 28), (40, 62, 98), (105, 170, 205), (40, 80, 165))
+NAIL: Colour = (196, 198, 236)
+NAIL_SHARE = 0.6
+"""Of a finger's width."""
 PENUMBRA_MM = 16
 BLURRED_PX = 3
 ARM_STEP_MM = 50
@@ -49,16 +52,19 @@ class Bone(NamedTuple):
     end_mm: Point
     width_mm: float
     wears: str = "skin"
+    nailed: bool = False
+    """Its start is a fingertip that shows its nail."""
 
 
 _PALM = (Bone((92, 4), (135, 12), 44), Bone((92, 34), (135, 22), 44), Bone((140, 17), (200, 17), 48))
 _CURLED = (Bone((42, 18), (80, 18), 16), Bone((50, 34), (82, 33), 15), Bone((62, 48), (88, 46), 13))
-_SPREAD = (Bone((0, 20), (80, 18), 16), Bone((9, 40), (82, 33), 15), Bone((30, 60), (88, 46), 13))
-_INDEX = Bone((7, 0), (80, 0), 15)
+_finger = partial(Bone, nailed=True)
+_SPREAD = (_finger((0, 20), (80, 18), 16), _finger((9, 40), (82, 33), 15), _finger((30, 60), (88, 46), 13))
+_INDEX = _finger((7, 0), (80, 0), 15)
 _THUMB = Bone((72, -34), (122, -6), 19)
 BONES: dict[Shape, tuple[Bone, ...]] = {
     "point": (*_CURLED, _THUMB, _INDEX, *_PALM),
-    "pinch": (*_CURLED, Bone((14, -14), (112, -12), 18), Bone((2, 9), (80, 2), 15), *_PALM),
+    "pinch": (*_CURLED, Bone((14, -14), (112, -12), 18), _finger((2, 9), (80, 2), 15), *_PALM),
     "flat": (*_SPREAD, _THUMB, _INDEX, *_PALM),
     "head": (Bone((150, -70), (150, 100), 110, "sleeve"), Bone((5, 0), (45, 0), 140, "hair")),
 }
@@ -121,6 +127,8 @@ def draw_limb(limb: Limb, travel_mm: Point, lens: Lens, light: RoomLight) -> lis
     colours = np.array([getattr(limb.person, bone.wears) for bone in bones])
     for share, level in ((1, 0.84), (0.6, 1)):
         _rods(paint, rods, widths * share, [[*colour, 255] for colour in (colours * level).tolist()])
+    tips = [n for n, bone in enumerate(bones) if bone.nailed]
+    _rods(paint, [rods[n][:1] * 2 for n in tips], NAIL_SHARE * widths[tips], [[*NAIL, 255]] * len(tips))
     soft = smear(cv2.GaussianBlur(paint, (3, 3), 0), travel_px / shrink)
     return _strips(soft, left, top, shrink)
 
