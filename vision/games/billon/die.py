@@ -45,7 +45,7 @@ Fewer than one in 200 right readings of the kit's die are."""
 RIVALS_WITHIN, AT_A_HAND_WITHIN = 0.1, 0.3
 """A thing counts if it is at most this much less like a die than the die last was: while that is seen in its
 place or the thing may be one of its sides, and else if it is at a hand. A marker between two fingers can look
-like pips."""
+like pips. Anywhere else, it has to be half as like one."""
 MOVED_MM = 5.0
 """Two readings of a die that has not moved agree better than this, even if the camera was knocked."""
 SAME_PLACE_MM = 1.5
@@ -91,7 +91,7 @@ class DieReader:
         self._side_mm = max(sides_mm, default=USUAL_SIDE_MM)
         self._newcomers = Newcomers(self._side_mm)
         self._smooth = SMOOTH
-        self._confidences: deque[float] = deque(maxlen=READINGS_KEPT)
+        self._sureties: deque[float] = deque(maxlen=READINGS_KEPT)
         self._lying: Sighting | None = None
         self._was_plain = False
         """The die as it was last read, and whether that reading was good enough to go by."""
@@ -212,8 +212,9 @@ class DieReader:
         # The players may have changed dice.
         like = self._lying if self._was_plain and newcomer.tries < TRIES else None
         found = self._sighter.within(scene.frame.pixels, view, box_mm, self._kinds, scene.lighting, like)
-        least = self._least_confidence(scene, newcomer)
-        faces = [one for one in found if one.confidence >= least and self._has_stopped(scene, one, (x, y))]
+        least = self._least_surety(scene, newcomer)
+        faces = [one for one in found if one.confidence >= LIKE_A_DIE and _surety(one) >= least]
+        faces = [one for one in faces if self._has_stopped(scene, one, (x, y))]
         # A slanting camera sees a side as well as the top, which is farther from it than the die's middle.
         foot_mm = view.camera_mm[:2]
         top = max(faces, key=lambda face: dist(face.at_mm, foot_mm), default=None)
@@ -238,16 +239,16 @@ class DieReader:
         x, y = scene.view.to_mm(face.at_px).tolist()
         return dist(face.at_mm, still_mm) < self._side_mm or scene.still_s((x, y), 0) > 0
 
-    def _least_confidence(self, scene: Scene, newcomer: Newcomer) -> float:
-        has_a_rival = self.lies_still(scene.t) or (self.taken_t is None and self._is_at_its_place(newcomer))
-        within = AT_A_HAND_WITHIN if scene.covered(newcomer.patch.shown_mm, 0) else 1
-        last = self._lying.confidence if self._lying else 0
-        return max(LIKE_A_DIE, last - (RIVALS_WITHIN if has_a_rival else within))
+    def _least_surety(self, scene: Scene, newcomer: Newcomer) -> float:
+        last = _surety(self._lying) if self._lying else LIKE_A_DIE
+        if self.lies_still(scene.t) or (self.taken_t is None and self._is_at_its_place(newcomer)):
+            return last - RIVALS_WITHIN
+        return last - AT_A_HAND_WITHIN if scene.covered(newcomer.patch.shown_mm, 0) else last / 2
 
     def _least_plain(self) -> float:
-        if not self._confidences:
+        if not self._sureties:
             return PLAINLY_A_DIE
-        usual, last = median(self._confidences), self._confidences[-1]
+        usual, last = median(self._sureties), self._sureties[-1]
         return max(min(PLAINLY_A_DIE, usual - USUAL_WITHIN), last - MUCH_WORSE)
 
     def _absence(self, scene: Scene, sighting: Sighting, newcomer: Newcomer) -> Absence:
@@ -284,8 +285,8 @@ class DieReader:
             absence, turned = Absence.STIRRED, False
         lead = lead_of_a_throw(newcomer.arrival, absence, turned)
         stop_t = newcomer.stop_t if lead > THROWN_LEAD else min(newcomer.stop_t, self.lost_t())
-        self._was_plain = sighting.confidence > self._least_plain()
-        self._confidences.append(sighting.confidence)
+        self._was_plain = _surety(sighting) > self._least_plain()
+        self._sureties.append(_surety(sighting))
         self._side_mm = self._newcomers.side_mm = max(sighting.size_mm)
         self._lying = sighting
         self._is_there(scene)
@@ -295,3 +296,12 @@ class DieReader:
         if not turned and lead < -CLEAR_LEAD:
             return None
         return Landing(sighting, sighting.at_mm, lead, bool(turned), left_t, stop_t, self._was_plain)
+
+
+def _surety(face: Sighting) -> float:
+    """Its confidence, unless its misfit is much the same for another face.
+
+    A pale nail on a dark finger has up to 0.82 of confidence as a white square, but is nearly as like a heart.
+    Blur or glare lower a true face's confidence as far, and leave it well ahead of the other faces.
+    """
+    return 1 - (1 - face.confidence) / max(face.margin, 1 - face.confidence, 1e-6)

@@ -53,12 +53,17 @@ class Puck:
     gauge: Gauge = field(init=False)
     studied_mm: Point | None = None
     """The last rest from which it has learnt."""
+    _look: Patch | None = field(default=None, init=False)
+    """Of its last rest, with the puck in it."""
 
     def __post_init__(self) -> None:
         self.gauge = Gauge(self.height_mm)
 
     def remember(self, scene: Scene, disc: Disc) -> None:
         self.colour = disc.colour - scene.tint
+
+    def note_rest(self, scene: Scene, at_mm: Point) -> None:
+        self._look = Patch.cut(scene.picture, scene, self.shown_at(scene, at_mm), 2 * self.radius_mm)
 
     def _colour_in(self, scene: Scene) -> Array | None:
         return None if self.colour is None else np.asarray(self.colour + scene.tint)
@@ -67,7 +72,9 @@ class Puck:
         colour = self._colour_in(scene)
         return colour is None or bool(colour_distance(disc.colour, colour) < 2 * SAME_COLOUR)
 
-    def resized_to(self, scene: Scene, near_mm: Point, reach_mm: float) -> tuple[Self, Fix] | None:
+    def resized_to(
+        self, scene: Scene, near_mm: Point, reach_mm: float, least_outlined: float = ROUND
+    ) -> tuple[Self, Fix] | None:
         """The disc of about this size that lies within reach, if any, and its place.
 
         It has to be clear of hands: a fingertip is round too, and one on the puck alters its outline.
@@ -85,7 +92,7 @@ class Puck:
             if d.outlined > PARTLY_ROUND and not self.is_touched(scene, d.at_mm)
         ]
         best = max((disc.outlined for disc in discs), default=0)
-        if best < ROUND:
+        if best < least_outlined:
             return None
         # The inner ring of a button or of a two-metal coin is as round as its rim.
         disc = max((d for d in discs if d.outlined > max(ROUND, AS_ROUND * best)), key=lambda d: d.radius_mm)
@@ -178,6 +185,16 @@ class Puck:
             return False
         printed = Patch.cut(scene.empty, scene, shown_mm, 2 * self.radius_mm)
         return printed.again_in(scene.picture, scene).contrast > WIPED_OUT * printed.contrast
+
+    def has_left(self, scene: Scene, rest_mm: Point) -> bool:
+        """Whether its last rest is bare. A coin of the paper's colour may seem so while it lies there."""
+        if not self.is_bare(scene, rest_mm):
+            return False
+        look = self._look
+        if look is None or dist(look.shown_mm, self.shown_at(scene, rest_mm)) > self.radius_mm:
+            return True
+        now, bare = look.again_in(scene.picture, scene), look.again_in(scene.empty, scene)
+        return now.distance(bare) < now.distance(look)
 
     def is_plainly_bare(self, scene: Scene, at_mm: Point) -> bool:
         """Bare, and not where a pale hand, or a grey coin at the edge of the sun, is drawn as the board."""

@@ -128,7 +128,7 @@ class Tracker:
         """Whether the puck's place is bare, and its rim has not been seen anywhere for a while."""
         if not (self.puck and self.rest and self._search) or self.in_flight:
             return False
-        return scene.t - self._search.round_t > MISSING_S and self.puck.is_bare(scene, self.rest.at_mm)
+        return scene.t - self._search.round_t > MISSING_S and self.puck.has_left(scene, self.rest.at_mm)
 
     def _track(self, scene: Scene, puck: Puck, die_mm: Point | None) -> None:
         at_start = self._look_at_rest(scene, puck, self.rest) if self.rest else []
@@ -138,7 +138,7 @@ class Tracker:
         fixes = (*search.fixes(scene, die_mm), *at_start)
         rest, trail = search.rest, self._trail
         if trail:
-            if not (trail.is_plainly_gone or at_start) and puck.is_bare(scene, trail.start.at_mm):
+            if not (trail.is_plainly_gone or at_start) and puck.has_left(scene, trail.start.at_mm):
                 trail.bare_t = min(trail.bare_t, scene.t)
                 trail.is_plainly_gone = puck.is_plainly_bare(scene, trail.start.at_mm)
             trail.blind_s += scene.t - self._t if scene.interrupted else 0
@@ -172,7 +172,7 @@ class Tracker:
             self.rest = replace(rest, t=scene.t)
             return None
         self._looked_t = scene.t
-        if not (stirred or self._search or puck.is_bare(scene, rest.at_mm)):
+        if not (stirred or self._search or puck.has_left(scene, rest.at_mm)):
             self._settle(scene, rest)
             return None
         disc = puck.disc_near(scene, rest.at_mm)
@@ -250,6 +250,8 @@ class Tracker:
         self.rest = self._trail = self.likeliest = None
 
     def _settle(self, scene: Scene, fix: Fix) -> None:
+        assert self.puck
+        self.puck.note_rest(scene, fix.at_mm)
         self.rest, self._looked_t = replace(fix, t=scene.t), scene.t
         self._search = self._trail = self.likeliest = None
 
@@ -269,7 +271,8 @@ class Tracker:
         self._spot_t, self._spot_mm = scene.t, spot_mm
         found = self._stated.resized_to(scene, spot_mm, ON_THE_SPOT_MM)
         if not (found or self.puck):
-            found = self._stated.resized_to(scene, spot_mm, dist(self._pitch_mm[:2], self._pitch_mm[2:]))
+            anywhere_mm = dist(self._pitch_mm[:2], self._pitch_mm[2:])
+            found = self._stated.resized_to(scene, spot_mm, anywhere_mm, WHOLLY_ROUND)
         if not found:
             return
         puck, fix = found
