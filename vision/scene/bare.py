@@ -26,6 +26,8 @@ LENS_BLUR_CELLS = 0.45
 TOLERANCE_SHARE = 0.06
 TOLERANCE_LEVELS = 5
 """Within this of the prediction, a cell shows the board."""
+PIECE_CELLS = np.ones((5, 5), np.uint8)
+"""These fit into any piece, and into no printed line."""
 LEAST_THING_MM2 = 150
 """With its margin. A smaller flaw in the prediction is the printer's or the lens's, and no piece."""
 
@@ -63,7 +65,8 @@ class Reference:
         gain, glare = light.fields(self._box_mm, (seen.shape[1], seen.shape[0]))
         inks = self._inks((_thinned(seen) - _thinned(glare)) / np.maximum(_thinned(gain), 0.1), light)
         predicted = cv2.add(_printed(self._terms, inks) * gain, glare, dtype=cv2.CV_8U)
-        unlike = cv2.dilate(_outside_range(seen, predicted), masks.SQUARE, iterations=2)
+        unlike = _outside_range(seen, predicted) | _tinted(seen, predicted)
+        unlike = cv2.dilate(unlike, masks.SQUARE, iterations=2)
         hidden = np.zeros_like(unlike)
         cv2.drawContours(
             hidden, [blob[0] for blob in masks.blobs(unlike, grid, LEAST_THING_MM2)], -1, (255,), -1
@@ -105,3 +108,12 @@ def _outside_range(picture: Array, predicted: Array) -> Array:
     grey = cv2.cvtColor(predicted, cv2.COLOR_BGR2GRAY)
     tolerance = cv2.convertScaleAbs(grey, alpha=TOLERANCE_SHARE, beta=TOLERANCE_LEVELS)
     return masks.despeckled(cv2.compare(excess, tolerance, cv2.CMP_GT))
+
+
+def _tinted(picture: Array, predicted: Array) -> Array:
+    """A mask of whole pieces that have only another hue, as a coin that mirrors a lamp may have."""
+    seen, expected = (masks.logarithm(cv2.blur(each, PIECE_CELLS.shape)) for each in (picture, predicted))
+    ratios = cv2.subtract(seen, expected, dtype=cv2.CV_16S)
+    tint = largest_channel(ratios) + largest_channel(-ratios)
+    is_tinted = (tint > TOLERANCE_SHARE * masks.LOG_STEPS).view(np.uint8) * np.uint8(255)
+    return cv2.morphologyEx(is_tinted, cv2.MORPH_OPEN, PIECE_CELLS)

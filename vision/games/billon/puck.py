@@ -79,8 +79,6 @@ class Puck:
 
         It has to be clear of hands: a fingertip is round too, and one on the puck alters its outline.
         """
-        if scene.occupied(near_mm, reach_mm) == 0:
-            return None
         discs = [
             fit_disc(scene, at_mm, size * self.radius_mm, self.height_mm)
             for at_mm in self._places_to_try(scene, near_mm, reach_mm)[:2]

@@ -262,7 +262,7 @@ class Tracker:
             return
         if seen and self.lies_still and dist(seen.at_mm, spot_mm) < ON_THE_SPOT_MM:
             return
-        if self.puck and self.puck.is_touched(scene, spot_mm):
+        if self.puck and (self.puck.is_touched(scene, spot_mm) or not scene.occupied(spot_mm, ON_THE_SPOT_MM)):
             return
         still_s = scene.still_s(spot_mm, self._stated.radius_mm)
         has_settled_anew = RECHECK_S / 2 < still_s < since_s + RECHECK_S
