@@ -10,7 +10,7 @@ from vision.games.billon.explanations import CLEAR_LEAD, WELL_SEEN, Explanation,
 from vision.games.billon.facts import WRONG_HAND, Facts, best_of
 from vision.games.billon.fitting import NEWS_MM, PathFit, are_out
 from vision.games.billon.hindsight import Hindsight
-from vision.games.billon.paths import SLACK_MM, Friction, Paths
+from vision.games.billon.paths import SLACK_MM, Friction, Paths, Progress
 from vision.games.billon.puck import PLAIN_ODDS
 from vision.games.billon.trail import CLEAR, Fix
 from vision.locating.view import Array
@@ -30,12 +30,9 @@ NEAR_TOP_SPEED = 0.75
 """A flicked puck is fastest as it leaves the finger. Its first fixes show this share of that, or more."""
 
 
-def flicked(facts: Facts, rest: Fix, hindsight: Hindsight, friction: Friction) -> Explanation:
-    slides = hindsight.likeliest(
-        paths.slides_to(facts.start, rest, facts.anchors, friction).at(facts.fitter.t)
-    )
+def flicked(slides: Progress, fit: PathFit, hindsight: Hindsight) -> Explanation:
     gripped = GRIPPED * np.minimum(hindsight.gripped_s(slides) / GRIPPED_S, 1)
-    return best_of(How.FLICKED, slides.paths, _as_slides(facts.fitter.fit(slides)) - gripped)
+    return best_of(How.FLICKED, slides.paths, _as_slides(fit) - gripped)
 
 
 def rolled(facts: Facts, rest: Fix) -> Explanation:

@@ -8,8 +8,9 @@ import numpy as np
 from vision.games.billon import paths
 from vision.games.billon.explanations import Explanation, How
 from vision.games.billon.facts import WRONG_HAND, Facts, best_of
-from vision.games.billon.fitting import NEWS_MM
+from vision.games.billon.fitting import NEWS_MM, PathFit
 from vision.games.billon.hindsight import Hindsight
+from vision.games.billon.paths import Friction, Paths
 from vision.games.billon.trail import UNSURE, Fix
 
 BY_HAND = 2.0
@@ -18,6 +19,8 @@ NO_HAND = np.array([1, 0.15, 0, 0])
 """How far a place that is CLEAR, UNSURE, AT_HAND or OUT_OF_SIGHT counts as being without one."""
 ANY_PATH = 4.5
 """What a carry pays for each fix, since it did not foretell the place."""
+UNEVEN = 3.0
+"""What a push pays if it begins quickly and ends slowly, as one with a pause on the way may."""
 
 
 def pushed(facts: Facts, rest: Fix, hindsight: Hindsight) -> Explanation:
@@ -31,6 +34,15 @@ def pushed(facts: Facts, rest: Fix, hindsight: Hindsight) -> Explanation:
         no_hand *= [[any(fix.round for fix in frame.fixes)] for frame in facts.trail.observations]
     without_hand = (fit.steps_mm * no_hand).sum(0) / (pushes.paths.length_mm / 2)
     return best_of(How.PUSHED, pushes.paths, fit.scores - BY_HAND - WRONG_HAND * np.minimum(without_hand, 1))
+
+
+def pushed_unevenly(slides: Paths, fit: PathFit, friction: Friction) -> Explanation:
+    """As one of these slides, but slower than friction allows, and with a hand that came along."""
+    lasts_s = slides.stop_t - slides.left_t
+    too_slow = -friction.prior(np.minimum(2 * slides.length_mm / lasts_s**2, friction.braking_mm_s2))
+    alone = WRONG_HAND * (1 - fit.escorted) / (fit.escorted + 1e-6)
+    hasty = paths.haste(lasts_s, slides.length_mm)
+    return best_of(How.PUSHED, slides, fit.scores + too_slow - hasty - alone - BY_HAND - UNEVEN)
 
 
 def carried(facts: Facts, rest: Fix, hindsight: Hindsight) -> Explanation:

@@ -11,8 +11,7 @@ import cv2
 import numpy as np
 
 from referee.geometry import Point
-from vision.games.billon.fitting import FOLLOW_THROUGH_MM
-from vision.games.billon.trail import Observation
+from vision.games.billon.trail import FOLLOW_THROUGH_MM, Observation
 from vision.locating.view import Array
 from vision.scene import masks
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from referee.geometry import Box
 from vision.games.billon.paths import Progress
-from vision.games.billon.trail import AT_HAND, CLEAR, SLOW_MM_S, Fix, Observation, States
+from vision.games.billon.trail import AT_HAND, CLEAR, FOLLOW_THROUGH_MM, SLOW_MM_S, Fix, Observation, States
 from vision.locating.view import Array
 
 SEEN = np.array([0.9, 0.6, 0.25, 0.0])
@@ -24,8 +24,6 @@ NEWS_MM = 4.0
 MISSED_SLIDE = 4.0
 MISSED_REST = 7.0
 """The most that it costs to have no fix: a puck that is faint in one frame is faint in the next."""
-FOLLOW_THROUGH_MM = 25.0
-"""A flicking finger comes from this far behind the puck, and may stay with it for as far."""
 FINGERTIP_ODDS = 0.8
 """The most that a fix counts for if it is at a hand and shows no rim."""
 

@@ -200,8 +200,8 @@ class Tracker:
     def _is_worth_weighing(self, scene: Scene, search: PuckSearch, trail: Trail) -> bool:
         """Not while the puck is plainly on its way over the pitch, nor before anything like it was seen."""
         last, rest = search.last, search.rest
-        if self.stop_t is not None:
-            return True
+        if rest and self.stop_t is not None:
+            return not trail.may_end_at_another_disc(rest) or scene.t - rest.t > MISSING_S
         if scene.t - self._weighed_t < (
             WEIGH_EVERY_S if scene.t - last.t < MISSING_S / 2 and not rest else GONE_S
         ):

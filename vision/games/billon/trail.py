@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from math import inf
+from math import dist, inf
 from typing import Self
 
 import cv2
@@ -22,6 +22,8 @@ SLOW_MM_S = 330.0
 """A faster puck is blurred and cannot be about to stop, so its rim is not worth a look."""
 FOLLOWED_S = 0.15
 """Two frames of the slowest camera. An older fix says little of where the puck is now."""
+FOLLOW_THROUGH_MM = 25.0
+"""A flicking finger comes from this far behind the puck, and may stay with it for as far."""
 MOST_OBSERVATIONS = 48
 """Over a second of frames, which holds any slide. A longer trail is thinned where it shows least."""
 
@@ -147,6 +149,13 @@ class Trail:
     @property
     def start_is_bare(self) -> bool:
         return self.bare_t < inf
+
+    def may_end_at_another_disc(self, rest: Fix) -> bool:
+        """Whether one may have been brought over the puck in a hand, whose arm has hidden the puck since."""
+        on_the_way = (fix for fix in self.fixes if self.start.t < fix.t < rest.t - FOLLOWED_S / 2)
+        was_free = any(not (fix.touched or fix.rimless) for fix in on_the_way)
+        is_far = dist(self.start.at_mm, rest.at_mm) > 2 * FOLLOW_THROUGH_MM
+        return is_far and not (was_free or self.start_is_bare)
 
     @property
     def fixes(self) -> list[Fix]:

@@ -12,7 +12,7 @@ from vision.games.billon.escort import escort_odds
 from vision.games.billon.explanations import CLEAR_LEAD, WELL_SEEN, Explanation, How
 from vision.games.billon.facts import Facts
 from vision.games.billon.hindsight import Hindsight
-from vision.games.billon.paths import LONGEST_SLIDE_S, SLACK_MM, SLACK_S, Friction
+from vision.games.billon.paths import LONGEST_SLIDE_S, SLACK_MM, SLACK_S, Friction, slides_to
 from vision.games.billon.trail import AT_HAND, Fix, Trail
 
 SECOND_DISC = 3.0
@@ -35,8 +35,14 @@ def explain(
     if rest:
         ends_mm = shown_at(trail.start.at_mm), shown_at(rest.at_mm)
         hindsight = Hindsight(trail.observations, *ends_mm)
-        flicks = [by_flick.flicked(facts, rest, hindsight, friction), by_flick.rolled(facts, rest)]
-        handlings = [by_hand.pushed(facts, rest, hindsight), by_hand.carried(facts, rest, hindsight)]
+        slides = hindsight.likeliest(slides_to(trail.start, rest, facts.anchors, friction).at(facts.fitter.t))
+        fit = facts.fitter.fit(slides)
+        flicks = [by_flick.flicked(slides, fit, hindsight), by_flick.rolled(facts, rest)]
+        handlings = [
+            by_hand.pushed(facts, rest, hindsight),
+            by_hand.pushed_unevenly(slides.paths, fit, friction),
+            by_hand.carried(facts, rest, hindsight),
+        ]
         if abs(max(one.score for one in flicks) - max(one.score for one in handlings)) < WORTH_A_SECOND_LOOK:
             odds = escort_odds(trail.observations, *ends_mm)
             odds = odds if facts.hand_shows else max(odds, 0)
