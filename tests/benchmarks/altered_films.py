@@ -22,7 +22,7 @@ from tests.benchmarks.speed import films_at
 from tests.touchline.simulator.scoring import EARLY_S, GRAVE, LATE_S, WITHIN_MM, named
 from touchline import options
 from vision.observer import Observer
-from vision.reports import Question
+from vision.reports import Frame, Question
 
 NO_PLAYS = {"start", "time", "correct", "play_on"}
 
@@ -39,7 +39,7 @@ def watch(path, names, seed, rule_settings):
                 match = match.play(taps.popleft().action).match
             if observer.looks_at(frame.t) and frame.pixels is not shown[0]:
                 shown = frame.pixels, alterer.altered(frame).pixels
-            for event in observer.observe(type(frame)(shown[1], frame.t), match).events:
+            for event in observer.observe(Frame(shown[1], frame.t), match).events:
                 questions += [(frame.t, event.ask.code)] if isinstance(event, Question) else []
                 for action in event.guess:
                     match = (ruling := match.play(action)).match

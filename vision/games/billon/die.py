@@ -225,10 +225,11 @@ class DieReader:
             return replace(landing, is_plain=False) if landing and may_be_a_side else landing
         if newcomer.tries < TRIES or self.taken_t is None or newcomer.stop_t < self.taken_t:
             return None
-        # The place that something has left is new too, but plainer than it was.
+        # A fingernail is new too, and so is the place that something has left, but plainer than it was.
         is_a_thing = (
             newcomer.stands_out > STANDS_OUT[False]
             and patch.contrast > patch.again_in(scene.empty, scene).contrast / 2
+            and not scene.covered(patch.shown_mm, 0)
         )
         if newcomer.arrival is Arrival.ALONE and is_a_thing and not self._is_at_its_place(newcomer):
             return Landing(None, (x, y), inf, True, self.taken_t, newcomer.stop_t)
@@ -301,7 +302,7 @@ class DieReader:
 def _surety(face: Sighting) -> float:
     """Its confidence, unless its misfit is much the same for another face.
 
-    A pale nail on a dark finger has up to 0.82 of confidence as a white square, but is nearly as like a heart.
+    A pale nail on a dark finger has a confidence of up to 0.82 as a square, but is nearly as like a heart.
     Blur or glare lower a true face's confidence as far, and leave it well ahead of the other faces.
     """
     return 1 - (1 - face.confidence) / max(face.margin, 1 - face.confidence, 1e-6)

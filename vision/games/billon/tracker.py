@@ -262,20 +262,21 @@ class Tracker:
             return
         if seen and self.lies_still and dist(seen.at_mm, spot_mm) < ON_THE_SPOT_MM:
             return
-        if self.puck and (self.puck.is_touched(scene, spot_mm) or not scene.occupied(spot_mm, ON_THE_SPOT_MM)):
+        known = self.puck
+        if known and (known.is_touched(scene, spot_mm) or not scene.occupied(spot_mm, ON_THE_SPOT_MM)):
             return
         still_s = scene.still_s(spot_mm, self._stated.radius_mm)
         has_settled_anew = RECHECK_S / 2 < still_s < since_s + RECHECK_S
-        if self.puck and not has_settled_anew and spot_mm == self._spot_mm and since_s < MISSING_S:
+        if known and not has_settled_anew and spot_mm == self._spot_mm and since_s < MISSING_S:
             return
         self._spot_t, self._spot_mm = scene.t, spot_mm
         found = self._stated.resized_to(scene, spot_mm, ON_THE_SPOT_MM)
-        if not (found or self.puck):
+        if not (found or known):
             anywhere_mm = dist(self._pitch_mm[:2], self._pitch_mm[2:])
             found = self._stated.resized_to(scene, spot_mm, anywhere_mm, WHOLLY_ROUND)
         if not found:
             return
         puck, fix = found
-        if self.puck is None or self.puck.may_give_way_to(scene, puck, fix.at_mm):
+        if known is None or known.may_give_way_to(scene, puck, fix.at_mm):
             self.puck = puck
             self._settle(scene, fix)
