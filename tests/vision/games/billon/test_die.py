@@ -15,6 +15,7 @@ from tests.vision.games.billon.games import (
 from tests.vision.seen import asked
 from touchline.simulator.billon.dice import with_sides
 from touchline.simulator.conditions import Conditions
+from touchline.simulator.picture.people import SKINS
 from touchline.simulator.picture.props import paint_disc, plain_face
 from touchline.simulator.picture.sprites import Sprite
 from vision.games.billon import newcomers
@@ -390,3 +391,16 @@ def test_a_second_sure_throw_is_asked_about_only_if_there_was_no_time_for_two(la
     landings, first = Landings(), Landing(None, (0, 140), lead=6, turned=True, left_t=0, stop_t=1)
     assert landings.roll(first) is first
     assert landings.outdoes_the_roll(replace(first, at_mm=(400, 30), stop_t=1 + later_s)) is is_asked
+
+
+@pytest.mark.parametrize("seed", [3, 5])
+def test_a_pale_nail_on_a_dark_finger_is_not_the_dies_square(seed):
+    game, table = watched(seed=seed, size_px=(1280, 720))
+    table.people = {side: replace(person, skin=SKINS[-2]) for side, person in table.people.items()}
+    game.run(0.3)
+    table.take(table.die)
+    hand = table.reach((120, 120), "flat")
+    table.wait(2)
+    table.withdraw(hand)
+    seen = game.run(0.5)
+    assert (seen.actions, seen.questions) == ([], [])

@@ -15,6 +15,10 @@ from tests.vision.games.billon.games import (
     watched,
 )
 from tests.vision.seen import asked, labels
+from vision.games.billon.disagreement import where_is_it
+from vision.games.billon.explanations import Explanation, How
+from vision.games.billon.moves import Move
+from vision.games.billon.trail import Fix
 from vision.reports import Deed
 
 
@@ -247,6 +251,8 @@ def test_a_puck_that_is_moved_a_little_from_one_wrong_place_to_another_is_asked_
     assert asked(game.run(3)) == ["puck_elsewhere"]
 
 
-def test_a_puck_that_slid_out_of_sight_in_the_sun_may_be_said_to_lie_where_it_was_heading():
-    counts = scored(49059, until_t=14).counts
-    assert (counts["asked"], counts["missed"], counts["unasked"]) == (1, 0, 0)
+def test_a_puck_that_vanished_on_a_glimpsed_slide_may_be_said_to_lie_where_it_was_heading():
+    match, start = watched(TO_FLICK)[0].match, Fix(0, CENTRE, 1, 5)
+    slide = Explanation(How.FLICKED_OUT_OF_SIGHT, 1, (CENTRE, CENTRE, OPEN_PITCH), 0, 0.3)
+    question = where_is_it(match, start, 3, Move.weighed(start, None, [slide], 1))
+    assert question.guess == () and (flick(OPEN_PITCH),) in [answer.actions for answer in question.answers]

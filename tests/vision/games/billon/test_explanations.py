@@ -262,3 +262,9 @@ def test_a_slide_that_began_long_after_the_puck_had_left_its_place_may_be_a_seco
     ]
     best = verdicts(frames)[0]
     assert (best.how, best.may_be_two) == (How.FLICKED, may_be_two)
+
+
+def test_a_push_that_is_quick_until_a_pause_and_slow_after_it_is_not_surely_a_flick():
+    first, second = pushing(84, 0.3), pushing(36, 0.3)
+    ways_mm = {t: first(t) + second(max(t - 0.7, 0)) for t in times(1, 30)}
+    assert How.PUSHED in hows([frame(t, along(1, mm), along(1, mm - 15)) for t, mm in ways_mm.items()])

@@ -19,7 +19,7 @@ from tests.vision.games.billon.games import (
 )
 from tests.vision.seen import asked, hinted, labels
 from touchline.simulator.conditions import Conditions
-from touchline.simulator.tracks import sliding
+from touchline.simulator.tracks import ahead, sliding
 from vision.games.billon.rim import SAME_COLOUR, colour_distance
 from vision.games.billon.tripwire import Tripwire
 from vision.reports import Frame
@@ -304,3 +304,12 @@ def test_a_puck_that_still_slides_in_burnt_out_sun_is_not_taken_to_rest():
 def test_a_coin_that_mirrors_the_papers_own_colour_is_found_on_the_spot_by_its_rim():
     game = Watched("billon", Conditions.random(48004, frozenset({"coin", "mono", "pips", "slow", "tremble"})))
     assert game.run(0).in_order
+
+
+@pytest.mark.parametrize("seed", [0, 6])
+def test_a_second_puck_that_is_carried_over_the_first_and_put_down_beyond_it_is_no_flick(seed):
+    game, table = watched(TO_FLICK, fps=30, seed=seed)
+    game.run(0.3)
+    table.drop(ahead(CENTRE, table.seat_deg(CENTRE), -60), "puck")
+    seen = game.run(3)
+    assert (seen.actions, seen.questions) == ([], [])
