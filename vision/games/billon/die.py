@@ -3,15 +3,17 @@
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from math import dist, inf
 from statistics import median
 
 from referee.board import Piece
-from referee.geometry import Point
+from referee.geometry import Box, Point
 from vision.games.billon.explanations import CLEAR_LEAD
 from vision.games.billon.first_frame import FirstFrame
 from vision.games.billon.newcomers import MEMORY_S, SAME_THING, STANDS_OUT, UNMOVED, Newcomer, Newcomers
 from vision.games.billon.patches import Patch
+from vision.games.billon.sides import box_round, top_among
 from vision.games.billon.throws import THROWN_LEAD, Absence, Arrival, lead_of_a_throw
 from vision.locating import View
 from vision.scene import Scene
@@ -24,10 +26,6 @@ TRIES = len(TRY_AFTER_S)
 """Reading is costly: a thing is tried this long after it stops, and then left until it moves."""
 SLACK_MM = 7.0
 """How far the die may be from its glimpse, which its shadow draws aside: this for each try, and its lean."""
-SIDE_NEARER_MM = (9.0, 14.0)
-"""A face that is nearer the camera than the glimpse by the first may be a side, and by the second is one."""
-ONLY_A_TOP = 0.88
-"""A side is foreshortened, and does not fit a sample this well."""
 SMOOTH, PLAINER_FACE = 7.0, 0.8
 """Three in four of the things that are no die have less `Patch.texture` than this, and are not worth reading.
 A die with faces of one plain colour lowers it, to this share of the texture of any face that was read. A one
@@ -181,7 +179,8 @@ class DieReader:
         face = self._face
         if face is None:
             return
-        if self.taken_t is None and face.stirred_t(scene) <= self._there_t:
+        # In doubtful light the last of a movement does not count as one, so the next frame is compared too.
+        if self.taken_t is None and face.stirred_t(scene) < self._there_t:
             self._is_there(scene)
             return
         now, bare = face.again_in(scene.picture, scene), face.again_in(scene.empty, scene)
@@ -208,21 +207,12 @@ class DieReader:
             return None
         x, y = view.to_mm(view.to_px(patch.shown_mm), self._side_mm / 2).tolist()
         slack_mm = SLACK_MM * newcomer.tries + dist((x, y), patch.shown_mm)
-        box_mm = x - slack_mm, y - slack_mm, x + slack_mm, y + slack_mm
-        # The players may have changed dice.
-        like = self._lying if self._was_plain and newcomer.tries < TRIES else None
-        found = self._sighter.within(scene.frame.pixels, view, box_mm, self._kinds, scene.lighting, like)
-        least = self._least_surety(scene, newcomer)
-        faces = [one for one in found if one.confidence >= LIKE_A_DIE and _surety(one) >= least]
-        faces = [one for one in faces if self._has_stopped(scene, one, (x, y))]
-        # A slanting camera sees a side as well as the top, which is farther from it than the die's middle.
-        foot_mm = view.camera_mm[:2]
-        top = max(faces, key=lambda face: dist(face.at_mm, foot_mm), default=None)
-        if top and (nearer_mm := dist((x, y), foot_mm) - dist(top.at_mm, foot_mm)) < SIDE_NEARER_MM[1]:
+        faces_in = partial(self._faces_in, scene, newcomer, (x, y))
+        top, is_sure = top_among(faces_in, box_round((x, y), slack_mm), (x, y), view)
+        if top:
             newcomer.tries = TRIES
-            may_be_a_side = nearer_mm > SIDE_NEARER_MM[0] and len(faces) == 1 and top.confidence < ONLY_A_TOP
             landing = self._landed(scene, top, newcomer)
-            return replace(landing, is_plain=False) if landing and may_be_a_side else landing
+            return replace(landing, is_plain=False) if landing and not is_sure else landing
         if newcomer.tries < TRIES or self.taken_t is None or newcomer.stop_t < self.taken_t:
             return None
         # A fingernail is new too, and so is the place that something has left, but plainer than it was.
@@ -234,6 +224,16 @@ class DieReader:
         if newcomer.arrival is Arrival.ALONE and is_a_thing and not self._is_at_its_place(newcomer):
             return Landing(None, (x, y), inf, True, self.taken_t, newcomer.stop_t)
         return None
+
+    def _faces_in(self, scene: Scene, newcomer: Newcomer, middle_mm: Point, box_mm: Box) -> list[Sighting]:
+        # The players may have changed dice.
+        like = self._lying if self._was_plain and newcomer.tries < TRIES else None
+        found = self._sighter.within(
+            scene.frame.pixels, scene.view, box_mm, self._kinds, scene.lighting, like
+        )
+        least = self._least_surety(scene, newcomer)
+        faces = (one for one in found if one.confidence >= LIKE_A_DIE and _surety(one) >= least)
+        return [one for one in faces if self._has_stopped(scene, one, middle_mm)]
 
     def _has_stopped(self, scene: Scene, face: Sighting, still_mm: Point) -> bool:
         """A search round something that lies still can catch the die as it tumbles past."""

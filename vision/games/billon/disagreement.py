@@ -14,7 +14,15 @@ from vision.games.billon import wording
 from vision.games.billon.explanations import How
 from vision.games.billon.moves import SHORTEST_MM, Move
 from vision.games.billon.pitch import ON_THE_SPOT_MM, onto
-from vision.games.billon.readings import as_two_flicks, evidence_of, flick_to, judge, label_of, rounded
+from vision.games.billon.readings import (
+    as_two_flicks,
+    evidence_of,
+    flick_to,
+    judge,
+    label_of,
+    other_rulings,
+    rounded,
+)
 from vision.games.billon.trail import Fix
 from vision.reports import Answer, Deed, Evidence, Question
 
@@ -64,7 +72,7 @@ def which_is_right(match: Match[Any], rest: Fix, move: Move | None, has_rolled: 
         goal = _goal(match) if dist(rest.at_mm, layout.centre_mm) < SHORTEST_MM else None
         # Of an unseen first flick, it only matters that it ended in no hole.
         others = restart or goal, as_two_flicks(match.state.ball, flick.actions[0], match)
-        answers += [flick, *(one for one in others if one and one is not flick)]
+        answers += [flick, *other_rulings(rest, match), *(one for one in others if one and one is not flick)]
         # A hand that brings the puck to a restart's place has taken the last flick to be out.
         guess = put_back if move is None else flick if move.best.how.is_a_flick else restart or put_back
         answers.sort(key=lambda answer: answer is not guess)

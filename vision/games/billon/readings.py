@@ -74,6 +74,14 @@ def judge(move: Move, match: Match[Any]) -> Event:
     return Question(wording.WHERE_STOPPED if len(flicks) == 1 else ask, tuple(answers), evidence)
 
 
+def other_rulings(rest: Fix, match: Match[Any]) -> list[Answer]:
+    """Of a straight flick that stopped on a rim or a line: how else it could be ruled than as measured."""
+    layout: BillonLayout = match.rules.layout
+    places = _about(rest.at_mm, _doubt_mm(rest, layout))
+    flicks = _ruled_differently((flick_to(at_mm, match.state.ball, layout) for at_mm in places), match)
+    return _answers(flicks[:MOST_READINGS], match)[1:]
+
+
 def as_two_flicks(via_mm: Point, flick: Json, match: Match[Any]) -> Answer | None:
     """The flick after an earlier one to `via_mm`, if the turn would go on after either alone."""
     first = flick_to(via_mm, match.state.ball, match.rules.layout)

@@ -404,3 +404,13 @@ def test_a_pale_nail_on_a_dark_finger_is_not_the_dies_square(seed):
     table.withdraw(hand)
     seen = game.run(0.5)
     assert (seen.actions, seen.questions) == ([], [])
+
+
+def test_a_side_beside_a_fingernail_is_not_read_for_the_top_behind_it():
+    card = scored(54478, until_t=48)
+    assert (card.counts["missed"], card.counts["wrong"], card.counts["unasked"]) == (0, 0, 0)
+
+
+def test_a_die_that_is_taken_from_the_edge_of_the_sun_is_missed_there_and_read_where_it_lands():
+    card = scored(54553, until_t=18)
+    assert (card.counts["missed"], card.counts["unasked"]) == (0, 0)

@@ -15,7 +15,7 @@ from tests.vision.games.billon.games import (
     watched,
 )
 from tests.vision.seen import asked, labels
-from vision.games.billon.disagreement import where_is_it
+from vision.games.billon.disagreement import where_is_it, which_is_right
 from vision.games.billon.explanations import Explanation, How
 from vision.games.billon.moves import Move
 from vision.games.billon.trail import Fix
@@ -256,3 +256,11 @@ def test_a_puck_that_vanished_on_a_glimpsed_slide_may_be_said_to_lie_where_it_wa
     slide = Explanation(How.FLICKED_OUT_OF_SIGHT, 1, (CENTRE, CENTRE, OPEN_PITCH), 0, 0.3)
     question = where_is_it(match, start, 3, Move.weighed(start, None, [slide], 1))
     assert question.guess == () and (flick(OPEN_PITCH),) in [answer.actions for answer in question.answers]
+
+
+def test_an_unseen_flick_that_ended_on_the_goals_rim_may_be_said_to_be_in_or_not():
+    match = watched(TO_SHOOT)[0].match
+    rim_mm = GOAL[0] - match.rules.layout.ends.away.goal_diameter_mm / 2 + 0.2, GOAL[1]
+    answers = which_is_right(match, Fix(0, rim_mm, 0.8, 5), None).answers
+    flicks = [answer.actions for answer in answers if answer.actions and answer.actions[0]["do"] == "flick"]
+    assert {match.after(actions).state.score.home for actions in flicks} == {0, 1}

@@ -1,0 +1,48 @@
+"""Tells the die's top from its sides, which a slanting camera sees as well."""
+
+from collections.abc import Callable
+from math import dist
+
+import numpy as np
+
+from referee.geometry import Box, Point, inside
+from vision.locating import View
+from vision.sighting import Sighting
+
+SIDE_NEARER_MM = (9.0, 14.0)
+"""A face that is nearer the camera than the die's middle by the first may be a side, and by the second is."""
+ONLY_A_TOP = 0.88
+"""A side is mostly foreshortened, and does not fit a sample this well."""
+LEGIBLE_SIDE = 0.5
+"""A side that shows less than this share of its height passes for no face."""
+
+
+def box_round(at_mm: Point, reach_mm: float) -> Box:
+    x, y = at_mm
+    return x - reach_mm, y - reach_mm, x + reach_mm, y + reach_mm
+
+
+def top_among(
+    faces_in: Callable[[Box], list[Sighting]], box_mm: Box, middle_mm: Point, view: View
+) -> tuple[Sighting | None, bool]:
+    """The top of a die whose middle was glimpsed in the box, if it can be read; and whether it surely is."""
+    faces, foot_mm = faces_in(box_mm), view.camera_mm[:2]
+    top = max(faces, key=lambda face: dist(face.at_mm, foot_mm), default=None)
+    if top and (behind_mm := _top_if_a_side(top, view)) and not inside(behind_mm, box_mm):
+        # What was glimpsed may be a finger beside the die, so that the box holds a side alone.
+        faces += faces_in(box_round(behind_mm, max(top.size_mm) / 2))
+        top = max(faces, key=lambda face: dist(face.at_mm, foot_mm))
+    if not top or (nearer_mm := dist(middle_mm, foot_mm) - dist(top.at_mm, foot_mm)) >= SIDE_NEARER_MM[1]:
+        return None, False
+    return top, nearer_mm <= SIDE_NEARER_MM[0] or len(faces) > 1 or top.confidence >= ONLY_A_TOP
+
+
+def _top_if_a_side(face: Sighting, view: View) -> Point | None:
+    """Where the top would show if this face were a side. None where the camera looks too steeply down."""
+    side_mm, at_mm = max(face.size_mm), np.array(face.at_mm)
+    lean_mm = view.behind(at_mm, side_mm) - at_mm
+    shown_mm = float(np.hypot(*lean_mm))
+    if shown_mm < LEGIBLE_SIDE * side_mm:
+        return None
+    x, y = (at_mm + lean_mm / shown_mm * (shown_mm + side_mm) / 2).tolist()
+    return x, y
