@@ -59,6 +59,12 @@ class PuckSearch:
     def last(self) -> Fix:
         return self._track[-1]
 
+    def follows_a_slide(self, t: float) -> bool:
+        """Whether the last two plain fixes are fresh, and of something clear of hands."""
+        return all(
+            fix is not self._start and not fix.touched and t - fix.t < FOLLOWED_S for fix in self._track
+        )
+
     def fixes(self, scene: Scene, die_mm: Point | None) -> list[Fix]:
         """What may be the puck in this frame, best first."""
         if scene.is_new:

@@ -176,8 +176,9 @@ class Tracker:
             self._settle(scene, rest)
             return None
         disc = puck.disc_near(scene, rest.at_mm)
-        fix = puck.fix_of(scene, disc, expected=not was_bare)
         # A finger that has just flicked the puck away lies where it did, and is half round too.
+        is_elsewhere = was_bare or (self._search is not None and self._search.follows_a_slide(scene.t))
+        fix = puck.fix_of(scene, disc, expected=not is_elsewhere)
         partly = disc.outlined > PARTLY_ROUND and not self._search
         if dist(disc.at_mm, rest.at_mm) < REST_MM + disc.error_mm / 2 and (
             fix.round or (partly and puck.has_the_colour_of(scene, disc))
