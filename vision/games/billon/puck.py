@@ -38,8 +38,9 @@ UNCLEAR, UNLIKELY = 1.0, 2.5
 the second if it is both, or shows no rim, or is where one was before: of those, 1 in 30 is the puck."""
 PERFECT_GLIMPSE = 0.8
 """The quality of a puck in plain view: its own shadow keeps it from standing wholly alone."""
-AS_ROUND = 0.85
-"""Rings that show this share of the best one's outline are all the puck's, and the widest is its rim."""
+AS_ROUND, SAME_MIDDLE = 0.85, 0.35
+"""A wider ring than the best is the puck's rim if it shows this share of that one's outline, and its middle
+is within this share of that one's radius."""
 GLIMPSE_ERROR = 0.22
 """As a share of the radius."""
 
@@ -89,11 +90,9 @@ class Puck:
             for d in discs
             if d.outlined > PARTLY_ROUND and not self.is_touched(scene, d.at_mm)
         ]
-        best = max((disc.outlined for disc in discs), default=0)
-        if best < least_outlined:
+        if max((disc.outlined for disc in discs), default=0) < least_outlined:
             return None
-        # The inner ring of a button or of a two-metal coin is as round as its rim.
-        disc = max((d for d in discs if d.outlined > max(ROUND, AS_ROUND * best)), key=lambda d: d.radius_mm)
+        disc = _rim_among(discs)
         puck = replace(self, radius_mm=float(disc.radius_mm), colour=disc.colour - scene.tint)
         disc = puck._reshape(scene, disc, ROUND)
         return puck, puck.fix_of(scene, disc)
@@ -203,3 +202,18 @@ class Puck:
     def has_stirred(self, scene: Scene, at_mm: Point, since_t: float) -> bool:
         """Whether anything has moved where a puck at that place would show."""
         return scene.t - scene.still_s(self.shown_at(scene, at_mm), self.radius_mm) > since_t + 1e-6
+
+
+def _rim_among(discs: list[Disc]) -> Disc:
+    """The inner ring of a button or of a two-metal coin is as round as its rim, and has the same middle.
+
+    A circle that runs along one side of a coin and then along a printed ring has another.
+    """
+    best = max(discs, key=lambda disc: disc.outlined)
+    round_it = (
+        disc
+        for disc in discs
+        if disc.outlined >= max(ROUND, AS_ROUND * best.outlined)
+        and dist(disc.at_mm, best.at_mm) < SAME_MIDDLE * best.radius_mm
+    )
+    return max(round_it, key=lambda disc: disc.radius_mm)
