@@ -92,7 +92,7 @@ class Puck:
         ]
         if max((disc.outlined for disc in discs), default=0) < least_outlined:
             return None
-        disc = _rim_among(discs)
+        disc = rim_among(discs)
         puck = replace(self, radius_mm=float(disc.radius_mm), colour=disc.colour - scene.tint)
         disc = puck._reshape(scene, disc, ROUND)
         return puck, puck.fix_of(scene, disc)
@@ -204,7 +204,7 @@ class Puck:
         return scene.t - scene.still_s(self.shown_at(scene, at_mm), self.radius_mm) > since_t + 1e-6
 
 
-def _rim_among(discs: list[Disc]) -> Disc:
+def rim_among(discs: list[Disc]) -> Disc:
     """The inner ring of a button or of a two-metal coin is as round as its rim, and has the same middle.
 
     A circle that runs along one side of a coin and then along a printed ring has another.
