@@ -65,7 +65,7 @@ class Reference:
         gain, glare = light.fields(self._box_mm, (seen.shape[1], seen.shape[0]))
         inks = self._inks((_thinned(seen) - _thinned(glare)) / np.maximum(_thinned(gain), 0.1), light)
         predicted = cv2.add(_printed(self._terms, inks) * gain, glare, dtype=cv2.CV_8U)
-        unlike = _outside_range(seen, predicted) | _tinted(seen, predicted)
+        unlike = cv2.max(_outside_range(seen, predicted), _tinted(seen, predicted))
         unlike = cv2.dilate(unlike, masks.SQUARE, iterations=2)
         hidden = np.zeros_like(unlike)
         cv2.drawContours(
