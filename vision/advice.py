@@ -33,6 +33,8 @@ CUT_OFF_MM = 5
 DIM_LEVEL = 60
 """For the lightest tenth. The watcher gives up at about half of it."""
 BURNT_LEVEL = 245
+WHITE_PAPER_LEVEL = 235
+"""A board with a quarter of it this bright is white paper in good light, and shows no glare."""
 GLARE_MM2 = 400
 """Enough to hide a piece."""
 LEAST_SHARPNESS = 0.45
@@ -73,12 +75,12 @@ def _is_blurred(flat: Image) -> bool:
 
 
 def _glare(flat: Image, view: View, board: Board) -> Message | None:
-    """A burnt-out patch. Where much of the board is that bright, it is only white paper in good light."""
+    """A burnt-out patch."""
     darkest = cv2.blur(flat.min(axis=2), (5, 5))
     burnt = cv2.morphologyEx(
         (darkest >= BURNT_LEVEL).astype(np.uint8), cv2.MORPH_OPEN, np.ones((9, 9), np.uint8)
     )
-    if burnt.sum() < GLARE_MM2 or np.percentile(darkest, 75) >= BURNT_LEVEL - 10:
+    if burnt.sum() < GLARE_MM2 or np.percentile(darkest, 75) >= WHITE_PAPER_LEVEL:
         return None
     _, _, stats, centres = cv2.connectedComponentsWithStats(burnt)
     centre_mm, middle_mm = centres[1 + stats[1:, cv2.CC_STAT_AREA].argmax()], np.divide(board.size_mm, 2)

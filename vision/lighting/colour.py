@@ -7,6 +7,10 @@ from vision.locating.view import Array
 
 USUAL_CHANGES = np.array([0.5, 0.2, 0.2, 0.2, 0.12, 20, 5, 5, 5])
 """Of exposure, each colour's gain, saturation, black level, and each colour's black."""
+STEP_SLACK, STEP_SLACK_SHARE = 60, 0.1
+"""In squared levels, and as a share of its own square: how far out a step on the bare board may be."""
+FAINTEST_CHANNEL = 0.03
+"""A channel that the fit would put out altogether keeps this much, so that it can be divided by."""
 MODEL_ERROR = 1.5
 """Grey levels by which the fitted colours are wrong for the board as a whole."""
 
@@ -35,7 +39,10 @@ class ColourMeter:
             self._step_effects.reshape(-1, len(USUAL_CHANGES)),
             (steps - self._empty_steps).ravel(),
         )
-        misses, lenience = steps - self._empty_steps * rough, 60 + 0.1 * dot(steps, steps)
+        misses, lenience = (
+            steps - self._empty_steps * rough,
+            STEP_SLACK + STEP_SLACK_SHARE * dot(steps, steps),
+        )
         for _ in range(2):
             weights = 1 / (1 + dot(misses, misses) / lenience) ** 3
             weighted = effects.T * np.repeat(weights / weights.sum(), 3)
@@ -46,7 +53,7 @@ class ColourMeter:
             )
             amounts = np.linalg.solve(left, weighted @ change + mean_effects.T @ mean_change)
             misses = (change - effects @ amounts.astype(np.float32)).reshape(-1, 3)
-        gains = np.maximum(1 + amounts[0] + amounts[1:4], 0.03)
+        gains = np.maximum(1 + amounts[0] + amounts[1:4], FAINTEST_CHANNEL)
         saturation = np.clip(amounts[4] / gains.mean(), -0.5, 0.5)
         return gains[:, None] * (np.eye(3) + saturation * (np.eye(3) - 1 / 3)), amounts[5] + amounts[6:]
 

@@ -25,6 +25,8 @@ BOLD = 10.0
 """Grey levels of local contrast that any light would show again."""
 DETAILED = 0.2
 """The mean square of evened detail that makes a cell worth matching."""
+BLANK = 0.02
+"""Added to a cell's mean square of detail, so that a blank one matches nothing."""
 ALIKE = 0.6
 """The correlation at which a cell counts as seen."""
 BENDS = ((0.008, 0.45), (0.002, 0.1))
@@ -90,8 +92,8 @@ class Level:
         """Each cell's correlation with the reference, and its pull across and down."""
         seen = detail_of(grey.at(view.grid_px(self.px_per_mm, self.box_mm)))
         shared, energy = (_by_cell(seen * other)[self.cells] for other in (self.detail, seen))
-        likeness = shared / np.sqrt(self.energy * (energy + 0.02)) * view.shows(view.to_px(self.centres_mm))
-        gain = np.sqrt(self.energy / (energy + 0.02))
+        likeness = shared / np.sqrt(self.energy * (energy + BLANK)) * view.shows(view.to_px(self.centres_mm))
+        gain = np.sqrt(self.energy / (energy + BLANK))
         pulls = np.array([_by_cell(slope * seen)[self.cells] for slope in self.slopes])
         return likeness, self._own_pulls - gain * pulls
 

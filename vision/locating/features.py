@@ -17,6 +17,12 @@ MOST_FEATURES = 1000
 RIVALS = 3
 """Matches kept for each feature, since boards repeat themselves."""
 CLEAR_MATCH = 0.85
+FAINTEST_FEATURE = 0.025
+"""SIFT's contrast threshold. Its default of 0.04 keeps fewer features of pale print."""
+LEAST_FOR_A_FIT = 5
+"""Any four matches fit a perspective exactly."""
+AGREE_PX = 6
+"""A match agrees with a perspective within this. The last fit takes those within half of it."""
 LEAST_AGREEING = 7
 FORETOLD_WITHIN = 0.35
 """One match foretells another to within this share of the distance between them, despite perspective."""
@@ -44,7 +50,7 @@ class FeatureFinder:
             homography = _consensus(on_board, seen)
             if homography is None:
                 return
-            agreed = _agreeing(homography, on_board, seen, 6)
+            agreed = _agreeing(homography, on_board, seen, AGREE_PX)
             if agreed.sum() < LEAST_AGREEING:
                 return
             to_picture = np.array([[1, 0, 0.5 - scale / 2], [0, 1, 0.5 - scale / 2], [0, 0, scale]])
@@ -67,7 +73,7 @@ class FeatureFinder:
 
 def _features(grey: Array) -> tuple[Array, Array]:
     """Rows of x, y, size and angle, and each one's descriptor."""
-    sift = cv2.SIFT.create(MOST_FEATURES, contrastThreshold=0.025)
+    sift = cv2.SIFT.create(MOST_FEATURES, contrastThreshold=FAINTEST_FEATURE)
     stretched = cv2.convertScaleAbs(
         grey, alpha=min(4.0, 220 / max(1.0, float(np.percentile(grey[::4, ::4], 98))))
     )
@@ -89,11 +95,15 @@ def _consensus(on_board: Array, seen: Array) -> Array | None:
     near = np.abs(target - target[some, None] - foretold) < FORETOLD_WITHIN * np.abs(foretold)
     alike = near & (np.abs(similarity - similarity[some, None]) < 0.5 * np.abs(similarity[some, None]))
     group = alike[alike.sum(1).argmax()]
-    if group.sum() < 5:
+    if group.sum() < LEAST_FOR_A_FIT:
         return None
-    homography, _ = cv2.findHomography(on_board[group, :2], seen[group, :2], cv2.RANSAC, 3, maxIters=1000)
-    for within_px in (6, 3):
-        if homography is None or (agreed := _agreeing(homography, on_board, seen, within_px)).sum() < 5:
+    homography, _ = cv2.findHomography(
+        on_board[group, :2], seen[group, :2], cv2.RANSAC, AGREE_PX / 2, maxIters=1000
+    )
+    for within_px in (AGREE_PX, AGREE_PX / 2):
+        if homography is None:
+            return None
+        if (agreed := _agreeing(homography, on_board, seen, within_px)).sum() < LEAST_FOR_A_FIT:
             return None
         homography, _ = cv2.findHomography(on_board[agreed, :2], seen[agreed, :2])
     return homography

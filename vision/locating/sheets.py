@@ -16,6 +16,8 @@ FOUR_SIDED = 0.93
 """The share of a region's hull that its four corners must span."""
 LEAST_STEP = 6
 """Grey levels across most of an outline. Less is the gradual fall of the light."""
+SAME_CORNER_PX, SAME_EDGE = 6, 0.01
+"""Outlines this near are one: in the working picture, and as a share of the board's length."""
 MOST_OUTLINES = 4
 MOVED = 0.015
 """The share of the picture by which an outline may seem to shift though nothing has moved."""
@@ -66,7 +68,7 @@ class SheetFinder:
     def _known_mm(self) -> list[Array]:
         """The board's real edge, if that lies a little way off, and the board as its file bounds it."""
         own, length = corners_of((0, 0, *self._view.size_mm)), max(self._view.size_mm)
-        return [*(quad for quad in self._seen_mm[:1] if np.abs(quad - own).max() > 0.01 * length), own]
+        return [*(quad for quad in self._seen_mm[:1] if np.abs(quad - own).max() > SAME_EDGE * length), own]
 
 
 def _outlines(pixels: Image) -> list[Array]:
@@ -84,7 +86,9 @@ def _outlines(pixels: Image) -> list[Array]:
                 found += filter(None, (_four_sided(contour, steps) for contour in contours))
     distinct: list[Array] = []
     for _, quad in sorted(found, key=lambda entry: -entry[0]):
-        if all(np.linalg.norm(quad[:, None] - other, axis=2).min(1).max() > 6 for other in distinct):
+        if all(
+            np.linalg.norm(quad[:, None] - other, axis=2).min(1).max() > SAME_CORNER_PX for other in distinct
+        ):
             distinct.append(quad)
     return [(quad + 0.5) / scale - 0.5 for quad in distinct]
 

@@ -29,6 +29,8 @@ CLIPPED_SHARE = 0.08
 """Forgiven besides where the picture is burnt out, and the light can only be guessed."""
 STEADY_CHANGE = 0.005
 """The mean change in the light that noise and an arm's shadow make. A cloud or a leaning child makes more."""
+NOISE_LEARNING = 0.4
+"""The weight of each new measure of the noise, since a hand may spoil one."""
 USUAL_NOISE = 1.5
 """In levels, until it has been measured."""
 SPREAD_BLOCKS = 9
@@ -122,7 +124,7 @@ class Evener:
         jitter = largest_channel(cv2.absdiff(picture[::8, ::8], before[::8, ::8])).astype(np.float32).ravel()
         jitter.sort()
         levels = float(jitter[: len(jitter) * 3 // 4].mean()) * _UNIT / cv2.mean(self._dimming)[1]
-        self.noise_levels += 0.4 * (levels - self.noise_levels)
+        self.noise_levels += NOISE_LEARNING * (levels - self.noise_levels)
 
     def _take(self, blocks: Array) -> None:
         gain = self._shading.gain

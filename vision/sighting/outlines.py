@@ -24,6 +24,14 @@ BRIGHTEST_SHADE = 1.15
 """And what light thrown back by a sleeve may raise it to."""
 SAME_COLOUR = 0.14
 """Two colours are alike within this share of their brightness."""
+NOISE_COLOUR = 12
+"""The colour distance that is allowed besides, since a dark board's noise is no smaller."""
+SLOPE_SHARE = 0.6
+"""An edge counts for what it has over this share of the slope on either side of it."""
+RESIZING = 0.3
+"""What an outline loses for each share by which it is not the piece's size."""
+AS_GOOD = 0.01
+"""Poses whose outlines show this nearly alike are averaged."""
 EDGED = 0.45
 """The strength, from 0 to 1, at which a ray has found an edge."""
 IN_SHADOW = 0.5
@@ -69,7 +77,7 @@ def trace(window: Window, pose: WindowPose, size: float = 1.0) -> TracedOutline:
     inside, behind = rays.seen[:, RAY_PX - 3], rays.empty[:, RAY_PX + 2]
     outside, board = rays.seen[:, -2], rays.empty[:, -2]
     strength = rays.edges[:, RAY_PX - 2 : RAY_PX + 1].max(1)
-    clear = unlike_shade(outside, board) < SAME_COLOUR * length(board) + 12
+    clear = unlike_shade(outside, board) < SAME_COLOUR * length(board) + NOISE_COLOUR
     under = rays.empty[:, RAY_PX - 3]
     is_shadow = (unlike_shade(inside, under) < SAME_COLOUR * length(under) / 2).mean() > 0.5
     beyond = rays.seen[:, [RAY_PX + 2, -2]] - inside[:, None]
@@ -97,7 +105,7 @@ def fit(
     """The pose and size, within three pixels, at which most of the outline has an edge; and how much has."""
     moves, votes = _moves(window.shape, sizes)
     scores = votes @ _Rays(window, pose, size).edges.ravel()
-    best = scores >= scores.max() - 0.01
+    best = scores >= scores.max() - AS_GOOD
     along, across, angle, factor = moves[best].mean(0).tolist()
     return pose.moved(along, across, angle), size * factor, float(scores.max())
 
@@ -121,7 +129,7 @@ class _Rays:
         needed = np.minimum(self.needed, FAINTEST_EDGE + EDGE_SHARE * length(self.seen[:, 1:-1]) / 2)
         # A hard shadow's edge is a slope too, but a wide one: only what stands above its neighbours counts.
         padded = cv2.copyMakeBorder(new, 0, 0, 3, 3, cv2.BORDER_REPLICATE)
-        peaks = np.maximum(new - 0.6 * np.minimum(padded[:, :-6], padded[:, 6:]), 0)
+        peaks = np.maximum(new - SLOPE_SHARE * np.minimum(padded[:, :-6], padded[:, 6:]), 0)
         ridge = new / (np.maximum(np.maximum(padded[:, 2:-4], padded[:, 4:-2]), new) + 1e-3)
         self.edges = peaks / (peaks + needed) * ridge**2 * new**4 / (new**4 + (ASKEW * askew) ** 4 + 1e-3)
 
@@ -139,4 +147,4 @@ def _moves(shape: Shape, sizes: tuple[float, ...]) -> tuple[Array, Array]:
     if shape.is_disc:
         out -= (along * outward[:, 1] - across * outward[:, 0]) ** 2 / (2 * shape.half_px[0])
     votes = np.maximum(1 - np.abs(out[..., None] - np.arange(1 - RAY_PX, RAY_PX)), 0) / RAYS
-    return moves, (votes.reshape(len(moves), -1) * (1 - 0.3 * np.abs(factor - 1))).astype(np.float32)
+    return moves, (votes.reshape(len(moves), -1) * (1 - RESIZING * np.abs(factor - 1))).astype(np.float32)

@@ -20,6 +20,8 @@ LEAST_SHARE, MOST_SHARE = 0.12, 0.97
 """Of the picture. Anything smaller is something on the board, and anything larger the picture's own edge."""
 EDGE_STRENGTHS = (14, 24, 40, 70)
 """A pale board on a pale table needs the first; a grained table needs the last."""
+STRAIGHT = 0.02
+"""A side of the board strays from a straight line by less than this share of the whole outline."""
 LINE_SHARE = 0.55
 """A touchline runs along at least this much of the board."""
 LINE_MM = 6
@@ -67,7 +69,7 @@ def _quadrilaterals(edge_mask: NDArray[Any]) -> list[NDArray[Any]]:
         filled = cv2.drawContours(np.zeros_like(edge_mask), [contour], -1, 255, cv2.FILLED)
         shaved = cv2.morphologyEx(filled, cv2.MORPH_OPEN, np.ones((9, 9), np.uint8))  # Of the table's grain.
         for shape in cv2.findContours(shaved, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-            quad = cv2.approxPolyDP(shape, 0.02 * cv2.arcLength(shape, True), True).reshape(-1, 2)
+            quad = cv2.approxPolyDP(shape, STRAIGHT * cv2.arcLength(shape, True), True).reshape(-1, 2)
             in_picture = (quad > 1).all() and (quad < np.subtract(edge_mask.shape[::-1], 2)).all()
             large = cv2.contourArea(quad) > LEAST_SHARE * edge_mask.size
             if len(quad) == 4 and in_picture and large and cv2.isContourConvex(quad):

@@ -38,6 +38,16 @@ GREY, DARK_GREY = 0.25, (0.55, 0.4)
 brightness."""
 WHITE = 0.8
 """Grey ink with this share of the ground's brightness is white, and darker ink black."""
+RING_FIRST = 1.3
+"""A round spot counts as this much larger, so that a ring goes before the box round it."""
+RIM_BAND, SHARED_EDGE = 0.3, 0.6
+"""The rim of a kind of spot lies within this share of its radius, where their edges agree this well."""
+SMALLER, MUCH_LARGER = 0.97, 1.4
+"""Of a traced spot to a lookalike: under the first it may be a part of that, and over the second hold it."""
+BOXES_TOUCH = 0.85
+"""Boxes that touch are this much nearer than circles of their area could be."""
+INK_SHARE = 0.4
+"""A spot's ink is what differs from its ground by this share of what its boldest part does."""
 SAME_PLACE_MM = 2.5
 HUES = (
     (14, "red"),
@@ -69,7 +79,7 @@ Outlined = tuple[Point, float, bool]
 def find_spots(flat: Image, px_per_mm: float) -> list[Spot]:
     """Every round or boxy shape. Of two nested ones of about one size, such as a rim's edges, the outer."""
     shapes = [shape for strength in EDGE_STRENGTHS[1:] for shape in _closed_shapes(flat, px_per_mm, strength)]
-    shapes.sort(key=lambda shape: -shape[1] * (1.3 if shape[2] else 1))  # A ring goes before its own box.
+    shapes.sort(key=lambda shape: -shape[1] * (RING_FIRST if shape[2] else 1))
     kept = _distinct([*shapes, *_broken_circles(flat, px_per_mm)])
     kept = _distinct([*_lookalikes(flat, px_per_mm, kept), *kept])  # A whole spot goes before a part of it.
     return [Spot(*shape, _colour(flat, px_per_mm, *shape[:2])) for shape in sorted(kept)]
@@ -115,10 +125,9 @@ def _weakest_arc(directions: Array, rim: Array, at_px: Point) -> float:
 def _rules_out(traced: Outlined, found: Outlined) -> bool:
     """Whether a traced spot is the same one, or lies in its way. A smaller one inside may be a part of it."""
     apart_mm, ratio = dist(traced[0], found[0]), traced[1] / found[1]
-    # Boxes that touch are nearer than circles of their area could be.
-    touching_mm = (traced[1] + found[1]) / 2 * (1 if found[2] else 0.85)
-    is_part = ratio < 0.97 and SAME_PLACE_MM < apart_mm < found[1] / 2
-    return NESTED < ratio < 1.4 and apart_mm < touching_mm and not is_part
+    touching_mm = (traced[1] + found[1]) / 2 * (1 if found[2] else BOXES_TOUCH)
+    is_part = ratio < SMALLER and SAME_PLACE_MM < apart_mm < found[1] / 2
+    return NESTED < ratio < MUCH_LARGER and apart_mm < touching_mm and not is_part
 
 
 def _shared_rims(
@@ -131,9 +140,8 @@ def _shared_rims(
         sized = [shape for shape in left if SAME_SIZE[0] < shape[1] / diameter_mm < SAME_SIZE[1]]
         side = round(1.5 * diameter_mm * px_per_mm) | 1
         offsets = np.dstack(np.meshgrid(np.arange(side), np.arange(side))) - side // 2
-        on_rim = (
-            np.abs(np.linalg.norm(offsets, axis=2, keepdims=True) / (diameter_mm * px_per_mm / 2) - 1) < 0.3
-        )
+        radii = np.linalg.norm(offsets, axis=2, keepdims=True) / (diameter_mm * px_per_mm / 2)
+        on_rim = np.abs(radii - 1) < RIM_BAND
         rims = np.array(
             [sample(directions, offsets + np.multiply(s[0], px_per_mm) - 0.5) * on_rim for s in sized]
         )
@@ -145,7 +153,7 @@ def _shared_rims(
         kind = [sized[n] for n in members]
         left = [shape for shape in left if shape not in kind]
         shared = np.median(rims[members], axis=0)
-        rim = shared * (np.linalg.norm(shared, axis=2, keepdims=True) > 0.6)
+        rim = shared * (np.linalg.norm(shared, axis=2, keepdims=True) > SHARED_EDGE)
         if len(kind) >= 3 and (rim**2).sum() > side:
             yield rim, float(np.median([shape[1] for shape in kind])), kind[0][2]
 
@@ -193,7 +201,7 @@ def _colour(flat: Image, px_per_mm: float, at_mm: Point, diameter_mm: float) -> 
     radius = np.hypot(*(np.indices((side, side)) - side / 2)) / (side / 3)
     ground, spot = np.median(patch[radius > 1.3], axis=0), patch[radius < 1.1]
     difference = np.linalg.norm(spot - ground, axis=1)
-    ink = np.median(spot[difference >= 0.4 * np.percentile(difference, 90)], axis=0)
+    ink = np.median(spot[difference >= INK_SHARE * np.percentile(difference, 90)], axis=0)
     hue, saturation, value = cv2.cvtColor(np.array([[ink / 255]], np.float32), cv2.COLOR_BGR2HSV)[0, 0]
     lightness = value * 255 / max(ground.max(), 1)
     if saturation < GREY or (saturation < DARK_GREY[0] and lightness < DARK_GREY[1]):

@@ -25,6 +25,10 @@ STEADY_SPREAD = 0.12
 BOUNCE = 6.0
 """The logarithm of the odds against a path with a corner in it. A corner can be put on any one fix, so this
 is more than a fix is worth."""
+DETOUR = 1.01
+"""A path that is this many times the straight way, and a fix's error more, has a corner in it."""
+LEAST_FREE_SPREAD = 0.35
+"""A slide with no known end tries brakings with at least this spread, however well friction is known."""
 ANCHORS, ANCHORS_APART_MM = 5, 30.0
 """Paths are drawn through this many fixes, if possible this far apart."""
 STOPS_APART_S, MOST_STOPS = 0.015, 100
@@ -150,7 +154,9 @@ def slides_through(start: Fix, fixes: Sequence[Fix], friction: Friction) -> Path
     origin = complex(*start.at_mm)
     offsets = np.array([complex(*fix.at_mm) - origin for fix in anchors])[:, None, None]
     times = np.array([fix.t for fix in anchors])[:, None, None]
-    braking = friction.braking_mm_s2 * np.exp(max(1.5 * friction.spread, 0.35) * _DEVIATIONS[1::3, None])
+    braking = friction.braking_mm_s2 * np.exp(
+        max(1.5 * friction.spread, LEAST_FREE_SPREAD) * _DEVIATIONS[1::3, None]
+    )
     length_mm = np.abs(offsets) + SPEEDS_MM_S**2 / (2 * braking)
     stop_t = times + SPEEDS_MM_S / braking
     left_t = stop_t - np.sqrt(2 * length_mm / braking)
@@ -198,7 +204,7 @@ def _between(
     for fix in anchors:
         before_mm, after_mm = dist(start.at_mm, fix.at_mm), dist(fix.at_mm, rest.at_mm)
         share = float(np.interp(before_mm / (before_mm + after_mm), shares_of_the_way, _SHARES))
-        bounced = before_mm + after_mm > 1.01 * abs(end - origin) + fix.error_mm
+        bounced = before_mm + after_mm > DETOUR * abs(end - origin) + fix.error_mm
         timings.append((complex(*fix.at_mm) if bounced else straight, fix.t, share, BOUNCE * bounced))
     corner, times, gone, cost = (np.array(column)[:, None] for column in zip(*timings, strict=True))
     length_mm = np.abs(corner - origin) + np.abs(end - corner)

@@ -14,6 +14,7 @@ import numpy as np
 
 from referee.board import Board
 from referee.geometry import Box
+from vision.games.billon.sides import BROAD_SIDE
 from vision.locating.view import Array, as_points, sample
 from vision.sighting import outlines
 from vision.sighting.candidates import Candidate
@@ -29,6 +30,8 @@ OFF_CENTRE_MM = 4.5
 """The sizes of coins and buttons, and how far from their middle a hole may be."""
 SPREADS = (0.4, 0.68)
 """How far out the corner pips lie, as a share of the way to the die's edge."""
+SPREADS_OF_A_ONE = (0.42, 0.58)
+"""A lone pip does not tell how large its face is, so these are tried."""
 PIP_RADII = (0.3, 0.4, 0.75)
 """In pip spacings. The last is only for the large one of a Japanese die."""
 PIP_BLURS_PX = (1.4, 3.0)
@@ -47,14 +50,12 @@ ROUNDER, ROUND = 1.35, 0.6
 """Pips lie on a disc, not a die, if a circle shows this much better than a square, and at least this well."""
 FACES_APART = 2.4
 """In pip spacings. Faces that are nearer are readings of the same one."""
-BROAD_SIDE = 0.5
-"""A side can pass for the top once it shows this share of its height."""
 BESIDE_A_PIP = 0.35
 """Corners and the ends of lines are spots too, but with less than this share of a nearby pip's strength."""
 WORTH_NUDGING = 0.8
 """The share of `LIKE_A_FACE` that a face needs before its pose is refined."""
-PLAIN_GROUND = 0.3
-"""The share of the pips' contrast by which the rest of a face may vary."""
+PLAIN_GROUND, MOSTLY_PLAIN = 0.3, 0.85
+"""The rest of a face varies by less than this share of the pips' contrast, over this share of it."""
 CONFIDENCE = 0.65
 """For each unit of merit. It leaves pips less sure than a face that matches a sample."""
 PRINTED = 0.85
@@ -222,7 +223,7 @@ def _faces(grey: Array, spots: Array) -> Iterator[PipFace]:
     first, second = np.nonzero(
         np.triu((spreads > SPREADS[0] * SIZES[0]) & (spreads < SPREADS[1] * SIZES[-1]))
     )
-    ones = half * np.array([0.42, 0.58])
+    ones = half * np.array(SPREADS_OF_A_ONE)
     middles = np.concatenate([spots.repeat(len(ones)), (spots[first] + spots[second]) / 2])
     spacings = np.concatenate([np.tile(ones, len(spots)), diagonals[first, second] / (2 + 2j)])
     is_one = np.arange(len(middles)) < len(ones) * len(spots)
@@ -277,7 +278,7 @@ def _is_plain_between(picture: Array, face: PipFace, size: float) -> bool:
     )
     contrast = at_pips.mean()
     is_apart = not gaps or at_gaps.mean() < GAP_SHARES[len(pips) - 1] * contrast
-    is_plain = np.count_nonzero(at_ground < PLAIN_GROUND * contrast) > 0.85 * len(ground)
+    is_plain = np.count_nonzero(at_ground < PLAIN_GROUND * contrast) > MOSTLY_PLAIN * len(ground)
     return bool(is_apart and is_plain and at_pips.min() > contrast / 2)
 
 

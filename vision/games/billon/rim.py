@@ -20,6 +20,8 @@ REACH = 8
 """The steps by which the middle may lie from where it is looked for."""
 FAINTEST_EDGE = 4.0
 """In steps of `masks.logarithm`: an edge of 4% counts as half of one, or twice the noise if that is more."""
+NOISE_POWER = 5
+"""In a noisy picture, that edge has this many times the squared slope that a third of the board is under."""
 PLAIN_EDGE = 0.55
 """An edge this plain counts in full."""
 WORTH_REFITTING = (0.45, 0.85)
@@ -38,6 +40,8 @@ MOSTLY = 0.6
 """A thing that has the board's colour along more of its rim than this is likelier a patch of the board."""
 LEAST_ERROR_MM = 0.3
 """What a printer and the fit of the board leave, however well the rim shows."""
+LEAST_SEEN = 0.3
+"""The error grows as less of the rim shows, down to this share."""
 ERROR_PX = 0.4
 ERROR_OF_WALL = 0.35
 """Either edge of a puck's wall may be taken for its rim: this share of its width in the picture."""
@@ -137,7 +141,7 @@ def _fit(
         standing_at(scene, (x, y), middle_height_mm),
         radius_mm + wider * step_mm,
         (seen - square) / max(RAYS - excused, RAYS * LEAST_ARC[colour is not None]),
-        error_mm / max(seen / RAYS, 0.3),
+        error_mm / max(seen / RAYS, LEAST_SEEN),
         on_rim @ colours / (seen + 1e-6),
     )
 
@@ -194,7 +198,7 @@ def _edges(
     # Only an edge's crest counts, and only as far as it stands above the slope of a shadow.
     crests = radial / (cv2.dilate(radial, _FIVE_STEPS[:, :3]) + 1e-6)
     slope = cv2.erode(radial, _FIVE_STEPS)
-    edges = (radial - sideways - slope / 2) / (radial + sideways + max(FAINTEST_EDGE**2, 5 * noise))
+    edges = (radial - sideways - slope / 2) / (radial + sideways + max(FAINTEST_EDGE**2, NOISE_POWER * noise))
     edges, inside = np.maximum(edges, 0) * crests, left[:, _RIM - _INSIDE]
     if colour is None:
         return edges, inside, np.ones(RAYS, bool)

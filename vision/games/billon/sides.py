@@ -13,8 +13,8 @@ SIDE_NEARER_MM = (9.0, 14.0)
 """A face that is nearer the camera than the die's middle by the first may be a side, and by the second is."""
 ONLY_A_TOP = 0.88
 """A side is mostly foreshortened, and does not fit a sample this well."""
-LEGIBLE_SIDE = 0.5
-"""A side that shows less than this share of its height passes for no face."""
+BROAD_SIDE = 0.5
+"""A side can pass for the top once it shows this share of its height."""
 
 
 def box_round(at_mm: Point, reach_mm: float) -> Box:
@@ -42,7 +42,7 @@ def _top_if_a_side(face: Sighting, view: View) -> Point | None:
     side_mm, at_mm = max(face.size_mm), np.array(face.at_mm)
     lean_mm = view.behind(at_mm, side_mm) - at_mm
     shown_mm = float(np.hypot(*lean_mm))
-    if shown_mm < LEGIBLE_SIDE * side_mm:
+    if shown_mm < BROAD_SIDE * side_mm:
         return None
     x, y = (at_mm + lean_mm / shown_mm * (shown_mm + side_mm) / 2).tolist()
     return x, y
