@@ -72,7 +72,8 @@ def which_is_right(match: Match[Any], rest: Fix, move: Move | None, has_rolled: 
         goal = _goal(match) if dist(rest.at_mm, layout.centre_mm) < SHORTEST_MM else None
         # Of an unseen first flick, it only matters that it ended in no hole.
         others = restart or goal, as_two_flicks(match.state.ball, flick.actions[0], match)
-        answers += [flick, *other_rulings(rest, match), *(one for one in others if one and one is not flick)]
+        offered = (flick, *other_rulings(rest, match), *others)
+        answers += {one.label.code: one for one in offered if one}.values()
         # A hand that brings the puck to a restart's place has taken the last flick to be out.
         guess = put_back if move is None else flick if move.best.how.is_a_flick else restart or put_back
         answers.sort(key=lambda answer: answer is not guess)

@@ -19,6 +19,7 @@ from vision.games.billon.disagreement import where_is_it, which_is_right
 from vision.games.billon.explanations import Explanation, How
 from vision.games.billon.moves import Move
 from vision.games.billon.trail import Fix
+from vision.games.billon.wording import OVER_TOUCHLINE
 from vision.reports import Deed
 
 
@@ -264,3 +265,10 @@ def test_an_unseen_flick_that_ended_on_the_goals_rim_may_be_said_to_be_in_or_not
     answers = which_is_right(match, Fix(0, rim_mm, 0.8, 5), None).answers
     flicks = [answer.actions for answer in answers if answer.actions and answer.actions[0]["do"] == "flick"]
     assert {match.after(actions).state.score.home for actions in flicks} == {0, 1}
+
+
+def test_an_unseen_flick_that_ended_on_the_touchline_is_offered_as_out_only_once():
+    match = watched(TO_FLICK)[0].match
+    on_the_line = Fix(0, (250, match.rules.layout.pitch_mm[1] + 0.2), 0.8, 5)
+    codes = [answer.label.code for answer in which_is_right(match, on_the_line, None).answers]
+    assert OVER_TOUCHLINE.code in codes and len(codes) == len(set(codes))
