@@ -26,6 +26,11 @@ def inside(point: Point, box: Box) -> bool:
     return box[0] <= point[0] <= box[2] and box[1] <= point[1] <= box[3]
 
 
+def box_round(at_mm: Point, reach_mm: float) -> Box:
+    x, y = at_mm
+    return x - reach_mm, y - reach_mm, x + reach_mm, y + reach_mm
+
+
 def require_on_board(places: dict[str, Point], size_mm: Point) -> None:
     for name, place in places.items():
         if not inside(place, (0, 0, *size_mm)):

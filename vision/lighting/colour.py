@@ -39,10 +39,8 @@ class ColourMeter:
             self._step_effects.reshape(-1, len(USUAL_CHANGES)),
             (steps - self._empty_steps).ravel(),
         )
-        misses, lenience = (
-            steps - self._empty_steps * rough,
-            STEP_SLACK + STEP_SLACK_SHARE * dot(steps, steps),
-        )
+        misses = steps - self._empty_steps * rough
+        lenience = STEP_SLACK + STEP_SLACK_SHARE * dot(steps, steps)
         for _ in range(2):
             weights = 1 / (1 + dot(misses, misses) / lenience) ** 3
             weighted = effects.T * np.repeat(weights / weights.sum(), 3)

@@ -5,7 +5,7 @@ from math import ceil, floor, sqrt
 import cv2
 import numpy as np
 
-from referee.geometry import Box, Point
+from referee.geometry import Box, Point, box_round
 from vision.locating.view import Array, View, corners_of
 
 Cells = tuple[slice, slice]
@@ -56,8 +56,7 @@ class Grid:
         return _span(top, bottom, self.shape[0]), _span(left, right, self.shape[1])
 
     def around(self, at_mm: Point, radius_mm: float) -> Cells:
-        x, y = at_mm
-        return self.within((x - radius_mm, y - radius_mm, x + radius_mm, y + radius_mm))
+        return self.within(box_round(at_mm, radius_mm))
 
     def distances_mm(self, cells: Cells, at_mm: Point) -> Array:
         """How far each of `cells` is from a place."""

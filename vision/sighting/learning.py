@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from referee.board import Board
-from referee.geometry import Point
+from referee.geometry import Point, box_round
 from vision.locating import Locator
 from vision.locating.view import Array
 from vision.reports import Image
@@ -35,8 +35,8 @@ WITH_SHADOW = 1.35
 def learn(shape: Shape, picture: LitPicture, at_mm: Point) -> tuple[Window, WindowPose]:
     """A window on the piece whose middle is at about this place, and exactly how it lies there."""
     window = picture.window(shape, (*at_mm, *at_mm), slack=1.9)
-    (x, y), off_mm = at_mm, OFF_CENTRE * float(np.sqrt(np.prod(shape.size_mm)))
-    edges = Edges(window, (x - off_mm, y - off_mm, x + off_mm, y + off_mm), max(OTHER_SIZES))
+    off_mm = OFF_CENTRE * float(np.sqrt(np.prod(shape.size_mm)))
+    edges = Edges(window, box_round(at_mm, off_mm), max(OTHER_SIZES))
     given = window.pose_at(at_mm)
     count = 1 if shape.is_disc else 2 * round(shape.reach_px * 1.2 / len(shape.turns))
     angles = (np.arange(count) - count // 2) / count * 2 * pi / len(shape.turns)

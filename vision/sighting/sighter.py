@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from referee.board import Board, Piece
-from referee.geometry import Box, Point, inside
+from referee.geometry import Box, Point, box_round, inside
 from referee.inputs import InputError
 from referee.messages import Message
 from vision.lighting.light import Light
@@ -111,8 +111,7 @@ class Sighter:
         self, pixels: Image, view: View, at_mm: Point, reach_mm: float, kinds: Collection[str]
     ) -> Sighting | None:
         """The surest piece of these kinds whose centre is within reach of a spot."""
-        x, y = at_mm
-        found = self.within(pixels, view, (x - reach_mm, y - reach_mm, x + reach_mm, y + reach_mm), kinds)
+        found = self.within(pixels, view, box_round(at_mm, reach_mm), kinds)
         return next((piece for piece in found if dist(piece.at_mm, at_mm) <= reach_mm), None)
 
     def prepare(self, kinds: Collection[str]) -> None:

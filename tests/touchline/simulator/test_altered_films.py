@@ -3,21 +3,19 @@
 import json
 import shutil
 
-import cv2
 import pytest
 from click.testing import CliRunner
 
 from referee.board import KIT_FOLDER
 from tests.benchmarks.alterations import ALTERATIONS, Alterer, retimed
 from tests.benchmarks.altered_films import main
+from tests.device.cameras.played import FPS, SIZE_PX, write_film
 from tests.vision.games.billon.games import OPEN_PITCH, RED_HOLE, flick, roll, watched
-
-SIZE_PX = 800, 450
 
 
 @pytest.fixture(scope="module")
 def play():
-    _, table = watched(size_px=SIZE_PX)
+    _, table = watched(fps=FPS, size_px=SIZE_PX)
     table.roll("red")
     table.flick(RED_HOLE)
     table.wait(0.5)
@@ -41,10 +39,7 @@ def test_each_alteration_changes_the_film(play, name):
 def test_the_calls_are_held_against_the_rulings_beside_the_film(play, tmp_path, true_mm, summary):
     frames, times = play
     shutil.copytree(KIT_FOLDER / "billon", tmp_path, dirs_exist_ok=True)
-    writer = cv2.VideoWriter(str(tmp_path / "film.mp4"), cv2.VideoWriter.fourcc(*"mp4v"), 15, SIZE_PX)
-    for frame in frames:
-        writer.write(frame.pixels)
-    writer.release()
+    write_film(tmp_path / "film.avi", frames)
     truths = zip(times, (roll("red"), flick(true_mm)), strict=True)
     lines = (json.dumps({"t": t, "action": action, "calls": []}) for t, action in truths)
     (tmp_path / "film.jsonl").write_text("\n".join(lines))

@@ -8,12 +8,12 @@ from math import dist, inf
 from statistics import median
 
 from referee.board import Piece
-from referee.geometry import Box, Point
+from referee.geometry import Box, Point, box_round
 from vision.games.billon.explanations import CLEAR_LEAD
 from vision.games.billon.first_frame import FirstFrame
 from vision.games.billon.newcomers import MEMORY_S, SAME_THING, STANDS_OUT, UNMOVED, Newcomer, Newcomers
 from vision.games.billon.patches import Patch
-from vision.games.billon.sides import box_round, top_among
+from vision.games.billon.sides import top_among
 from vision.games.billon.throws import THROWN_LEAD, Absence, Arrival, lead_of_a_throw
 from vision.locating import View
 from vision.scene import Scene

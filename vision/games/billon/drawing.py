@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 import cv2
 import numpy as np
 
-from referee.geometry import Point
+from referee.geometry import Point, box_round
 from vision.locating.view import Array, as_points, sample
 from vision.scene import Scene
 
@@ -177,10 +177,9 @@ def _frame_and_board(
     scene: Scene, near_mm: Point, places: Array, blur_mm: float
 ) -> tuple[Array, Array, complex]:
     """At these places, the frame and the bare board in the frame's light; and how far out the view is."""
-    x, y = near_mm
     outline_mm = float(np.abs(places).max())
     reach_mm = outline_mm + SURROUND_MM - BAND_MM[-1]
-    box = x - reach_mm, y - reach_mm, x + reach_mm, y + reach_mm
+    box = box_round(near_mm, reach_mm)
     seen = scene.view.rectify(scene.frame.pixels, PX_PER_MM, box).astype(np.float32)
     printed = cv2.GaussianBlur(
         scene.reference.printed(PX_PER_MM, box).astype(np.float32), (0, 0), blur_mm * PX_PER_MM

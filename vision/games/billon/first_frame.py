@@ -2,6 +2,7 @@
 
 from math import dist
 
+from referee.geometry import box_round
 from vision.scene import Scene
 from vision.sighting import Sighter, Sighting
 
@@ -18,7 +19,7 @@ class FirstFrame:
         """Whether it has this face of the die in the same place, on the board or in the picture."""
         x, y = self._view.to_mm(face.at_px, max(face.size_mm)).tolist()
         places_mm = [face.at_mm, (x, y)] if dist(face.at_mm, (x, y)) > within_mm / 2 else [face.at_mm]
-        boxes_mm = ((x - within_mm, y - within_mm, x + within_mm, y + within_mm) for x, y in places_mm)
+        boxes_mm = (box_round(at_mm, within_mm) for at_mm in places_mm)
         return any(
             one.kind == face.kind
             for box_mm in boxes_mm

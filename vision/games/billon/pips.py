@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from referee.board import Board
-from referee.geometry import Box
+from referee.geometry import Box, box_round
 from vision.games.billon.sides import BROAD_SIDE
 from vision.locating.view import Array, as_points, sample
 from vision.sighting import outlines
@@ -170,7 +170,7 @@ class PipDetector:
         if not any(_is_plain_between(picture, face, size) for picture in (window.seen, window.raw)):
             return None
         if face.number in (1, 2, 4) and not is_on_a_cube:
-            nearby_mm = x - OFF_CENTRE_MM, y - OFF_CENTRE_MM, x + OFF_CENTRE_MM, y + OFF_CENTRE_MM
+            nearby_mm = box_round((x, y), OFF_CENTRE_MM)
             discs = Edges(replace(window, shape=replace(DIE, is_disc=True)), nearby_mm, max(DISC_SIZES))
             # The top of a rounded die is a disc too, but one that hugs its pips.
             wide = (s for s in DISC_SIZES if face.number == 1 or s > min(spread / SPREADS[0], max(SIZES)))

@@ -5,7 +5,7 @@ from math import dist
 
 import numpy as np
 
-from referee.geometry import Box, Point, inside
+from referee.geometry import Box, Point, box_round, inside
 from vision.locating import View
 from vision.sighting import Sighting
 
@@ -15,11 +15,6 @@ ONLY_A_TOP = 0.88
 """A side is mostly foreshortened, and does not fit a sample this well."""
 BROAD_SIDE = 0.5
 """A side can pass for the top once it shows this share of its height."""
-
-
-def box_round(at_mm: Point, reach_mm: float) -> Box:
-    x, y = at_mm
-    return x - reach_mm, y - reach_mm, x + reach_mm, y + reach_mm
 
 
 def top_among(

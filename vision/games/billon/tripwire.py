@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from referee.geometry import Point
+from referee.geometry import Point, box_round
 from vision.locating.view import Array, corners_of
 from vision.reports import Frame, Image
 from vision.scene import Scene
@@ -21,8 +21,7 @@ SWAY_SAMPLES = 2
 class Tripwire:
     def __init__(self, scene: Scene, shown_mm: Point, radius_mm: float) -> None:
         """Remembers how the scene's frame shows that place."""
-        (x, y), reach_mm = shown_mm, REACH * radius_mm
-        corners_px = scene.view.to_px(corners_of((x - reach_mm, y - reach_mm, x + reach_mm, y + reach_mm)))
+        corners_px = scene.view.to_px(corners_of(box_round(shown_mm, REACH * radius_mm)))
         left, top, width, height = cv2.boundingRect(corners_px.astype(np.float32))
         self._middle_px, self._size_px = (left + width // 2, top + height // 2), (width, height)
         self._first = scene.frame.pixels

@@ -7,7 +7,7 @@ from math import dist, inf
 import cv2
 import numpy as np
 
-from referee.geometry import Point
+from referee.geometry import Point, box_round
 from vision.games.striker.artwork import (
     DETAIL_CELLS,
     REFRESH_S,
@@ -172,8 +172,7 @@ class CardSearch:
         pause_s = min(RETRY_S * failures, LONGEST_RETRY_S)
         if not share or view.t - self._failed_t < pause_s:
             return None
-        (x, y), reach_mm = at_mm, LEEWAY * width_mm
-        box_mm = (x - reach_mm, y - reach_mm, x + reach_mm, y + reach_mm)
+        box_mm = box_round(at_mm, LEEWAY * width_mm)
         card = self._sighter.surest(scene.frame.pixels, scene.view, box_mm, self._kinds, scene.lighting)
         if card and any(old.kind == card.kind and share_a_place(old, card) for old in self._known):
             card = None

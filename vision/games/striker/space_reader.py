@@ -7,6 +7,7 @@ from math import dist, inf
 import cv2
 import numpy as np
 
+from referee.geometry import box_round
 from vision.games.striker.artwork import BARE
 from vision.games.striker.position import TablePosition
 from vision.games.striker.spaces import Space, SpaceReading
@@ -136,12 +137,11 @@ class SpaceActivity:
 
     def closely(self, scene: Scene, sighter: Sighter) -> tuple[Sighting, ...]:
         space = self.space
-        (x, y), reach_mm = space.at_mm, space.reach_mm
-        box_mm = (x - reach_mm, y - reach_mm, x + reach_mm, y + reach_mm)
+        box_mm = box_round(space.at_mm, space.reach_mm)
         sightings = sighter.within(scene.frame.pixels, scene.view, box_mm, [str(space.kind)], scene.lighting)
         found = tuple(sighting for sighting in sightings if self._is_here(sighting))
         space.examined_t = scene.t
-        self.last_look = scene.picture[scene.grid.around(space.at_mm, reach_mm)].copy(), found
+        self.last_look = scene.picture[scene.grid.around(space.at_mm, space.reach_mm)].copy(), found
         return found
 
     def _is_here(self, chip: Sighting) -> bool:
