@@ -1,11 +1,13 @@
 """The lens's bow: taken out of a reference photo, and followed past the board's edge in a camera's view."""
 
+from math import inf, sqrt
+
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
 from referee.geometry import Point
-from vision.locating.view import BEND_CELLS, Array, View, bend_nodes_mm, project
+from vision.locating.view import BEND_CELLS, Array, View, bend_nodes_mm, camera_of, project
 from vision.reports import Image
 
 BARRELS = np.linspace(-0.06, 0.2, 14)
@@ -92,7 +94,9 @@ def over_the_table(view: View) -> View:
     table = through(places_mm) + np.pad(shown - through(nodes_mm), pads, "edge")
     bend_mm = project(np.linalg.inv(view.homography), table * reach_px + centre) - places_mm
     to_px = np.array([[reach_px, 0, centre[0]], [0, reach_px, centre[1]], [0, 0, 1]]) @ perfect
-    camera_mm = View.from_homography(to_px, view.size_mm, view.size_px).camera_mm
+    # Seen from straight above, only its bow tells how wide a lens is. None bows more than a fisheye.
+    fisheye_focal_px = reach_px / sqrt(3 * bow) if bow > 0 else inf
+    camera_mm = camera_of(to_px, view.size_px, fisheye_focal_px)
     return view.seen_from(camera_mm, table_bend_mm=bend_mm.clip(-max(view.size_mm), max(view.size_mm)))
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from math import atan2, degrees, hypot, radians, tan
+from math import atan2, degrees, hypot, inf, radians, tan
 from typing import Any, Self
 
 import cv2
@@ -63,6 +63,25 @@ def bend_nodes_mm(size_mm: Point) -> Array:
     nodes = np.dstack(np.meshgrid(across, down))
     nodes.flags.writeable = False
     return nodes
+
+
+def camera_of(
+    homography: Array, size_px: tuple[int, int], longest_focal_px: float = inf
+) -> tuple[float, float, float]:
+    """As `View.camera_mm`. A lens that is known to be wider than usual is expected to have that focal length."""
+    width, height = size_px
+    centred = np.array([[1, 0, (1 - width) / 2], [0, 1, (1 - height) / 2], [0, 0, 1]]) @ homography
+    strays = np.linspace(-1, 1, 81)
+    focals = min(max(size_px) / 2 / tan(radians(USUAL_LENS_DEG / 2)), longest_focal_px) * np.exp(strays)
+    poses = centred / np.stack([focals, focals, np.ones_like(focals)], 1)[..., None]
+    # Through the right lens, the board's two axes are equally long and at right angles.
+    stretch = np.linalg.svd(poses[..., :2], compute_uv=False)
+    unsquare = np.log(stretch[:, 0] / stretch[:, 1])
+    best = np.argmin((unsquare / SQUARENESS_DOUBT) ** 2 + (strays / LENS_DOUBT) ** 2)
+    pose = poses[best] / stretch[best].mean()
+    axes = np.column_stack([pose[:, 0], pose[:, 1], np.cross(pose[:, 0], pose[:, 1])])
+    x, y, z = np.linalg.solve(axes, -pose[:, 2])
+    return float(x), float(y), abs(float(z))
 
 
 @dataclass(frozen=True, eq=False)
@@ -195,19 +214,7 @@ class View:
     @cached_property
     def camera_mm(self) -> tuple[float, float, float]:
         """The place on the board's plane that the camera is above, and its height."""
-        width, height = self.size_px
-        centred = np.array([[1, 0, (1 - width) / 2], [0, 1, (1 - height) / 2], [0, 0, 1]]) @ self.homography
-        strays = np.linspace(-1, 1, 81)
-        focals = max(self.size_px) / 2 / tan(radians(USUAL_LENS_DEG / 2)) * np.exp(strays)
-        poses = centred / np.stack([focals, focals, np.ones_like(focals)], 1)[..., None]
-        # Through the right lens, the board's two axes are equally long and at right angles.
-        stretch = np.linalg.svd(poses[..., :2], compute_uv=False)
-        unsquare = np.log(stretch[:, 0] / stretch[:, 1])
-        best = np.argmin((unsquare / SQUARENESS_DOUBT) ** 2 + (strays / LENS_DOUBT) ** 2)
-        pose = poses[best] / stretch[best].mean()
-        axes = np.column_stack([pose[:, 0], pose[:, 1], np.cross(pose[:, 0], pose[:, 1])])
-        x, y, z = np.linalg.solve(axes, -pose[:, 2])
-        return float(x), float(y), abs(float(z))
+        return camera_of(self.homography, self.size_px)
 
     @property
     def mirrored(self) -> bool:
