@@ -68,7 +68,7 @@ def bend_nodes_mm(size_mm: Point) -> Array:
 def camera_of(
     homography: Array, size_px: tuple[int, int], longest_focal_px: float = inf
 ) -> tuple[float, float, float]:
-    """As `View.camera_mm`. A lens that is known to be wider than usual is expected to have that focal length."""
+    """As `View.camera_mm`. It expects the usual focal length, or the longest if that is less."""
     width, height = size_px
     centred = np.array([[1, 0, (1 - width) / 2], [0, 1, (1 - height) / 2], [0, 0, 1]]) @ homography
     strays = np.linspace(-1, 1, 81)

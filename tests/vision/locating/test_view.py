@@ -3,6 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.vision.snapshots import Camera
+from touchline.simulator.conditions import Conditions
+from touchline.simulator.picture.lens import Lens
 from vision.locating import View
 from vision.locating.lens import over_the_table
 from vision.locating.view import bend_nodes_mm
@@ -48,3 +50,12 @@ def test_no_points_and_windows_beyond_the_picture_are_harmless():
     view = view_of(Camera(SIZE_MM))
     assert view.to_mm(view.to_px(np.empty((0, 2)))).shape == (0, 2)
     assert view.rectify(np.zeros((600, 960, 3), np.uint8), 0.25, (900, 900, 940, 940)).shape == (10, 10, 3)
+
+
+def test_a_wide_lens_that_looks_straight_down_is_known_by_its_bow_to_be_nearer_than_a_usual_one():
+    nodes, too_high = bend_nodes_mm(SIZE_MM), []
+    for seed in range(4):
+        lens = Lens.over(SIZE_MM, Conditions(seed=seed, habits={"wide"}, tilt_deg=0).in_effect())
+        view = View.from_nodes(lens.project(nodes.reshape(-1, 2)).reshape(nodes.shape), SIZE_MM, lens.size_px)
+        too_high.append(over_the_table(view).camera_mm[2] / lens.distance_mm)
+    assert 1 <= np.mean(too_high) < 1.4
