@@ -13,7 +13,7 @@ from vision.games.billon.explanations import CLEAR_LEAD
 from vision.games.billon.first_frame import FirstFrame
 from vision.games.billon.newcomers import MEMORY_S, SAME_THING, STANDS_OUT, UNMOVED, Newcomer, Newcomers
 from vision.games.billon.patches import Patch
-from vision.games.billon.sides import top_among
+from vision.games.billon.sides import may_be_a_side, top_among
 from vision.games.billon.throws import THROWN_LEAD, Absence, Arrival, lead_of_a_throw
 from vision.locating import View
 from vision.scene import Scene
@@ -208,11 +208,10 @@ class DieReader:
         x, y = view.to_mm(view.to_px(patch.shown_mm), self._side_mm / 2).tolist()
         slack_mm = SLACK_MM * newcomer.tries + dist((x, y), patch.shown_mm)
         faces_in = partial(self._faces_in, scene, newcomer, (x, y))
-        top, is_sure = top_among(faces_in, box_round((x, y), slack_mm), (x, y), view)
-        if top:
+        if top := top_among(faces_in, box_round((x, y), slack_mm), view):
             newcomer.tries = TRIES
             landing = self._landed(scene, top, newcomer)
-            return replace(landing, is_plain=False) if landing and not is_sure else landing
+            return replace(landing, is_plain=False) if landing and may_be_a_side(top, scene) else landing
         if newcomer.tries < TRIES or self.taken_t is None or newcomer.stop_t < self.taken_t:
             return None
         # A fingernail is new too, and so is the place that something has left, but plainer than it was.

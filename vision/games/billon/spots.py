@@ -9,7 +9,7 @@ from referee.geometry import Point
 from vision.games.billon.glimpses import stirred_cells
 from vision.locating.view import Array
 from vision.scene import Scene, masks
-from vision.scene.grid import padded
+from vision.scene.grid import Cells, padded
 
 FAINTEST_SPOTS = 3.0
 """In steps of `masks.logarithm` for each cell: the least slope that a face has in every direction. The edge
@@ -30,20 +30,26 @@ def spotted_places(
     if rows.start == rows.stop:
         return []
     rows, columns = padded((rows, columns), side)
-    now, empty = (
-        masks.logarithm(cv2.cvtColor(whole[rows, columns], cv2.COLOR_BGR2GRAY))
-        for whole in (scene.picture, scene.empty)
-    )
-    # For floats, OpenCV gives four times the mean square of the slope in the flattest direction.
-    slopes = cv2.cornerMinEigenVal(cv2.subtract(now, empty, dtype=cv2.CV_32F), side) / 4
+    marks = marks_in(scene, (rows, columns), side_mm)
     among = cv2.dilate(
         (scene.moved_t[rows, columns] > since_t).view(np.uint8) & fresh[rows, columns], masks.SQUARE
     )
     places = []
     for _ in range(MOST_PLACES):
-        _, most, _, (column, row) = cv2.minMaxLoc(slopes, among)
+        _, most, _, (column, row) = cv2.minMaxLoc(marks, among)
         if most < FAINTEST_SPOTS**2:
             break
         places.append(grid.to_mm((columns.start + column, rows.start + row)))
         cv2.circle(among, (column, row), 2 * side, (0,), cv2.FILLED)
     return places
+
+
+def marks_in(scene: Scene, cells: Cells, width_mm: float) -> Array:
+    """For a square this wide round each cell: the mean square of new slopes, in their flattest direction."""
+    now, empty = (
+        masks.logarithm(cv2.cvtColor(whole[cells], cv2.COLOR_BGR2GRAY))
+        for whole in (scene.picture, scene.empty)
+    )
+    change = cv2.subtract(now, empty, dtype=cv2.CV_32F)
+    # For floats, OpenCV gives four times as much.
+    return np.asarray(cv2.cornerMinEigenVal(change, round(width_mm / scene.grid.cell_mm)) / 4)
