@@ -22,8 +22,9 @@ CURL = 0.03
 NEWS_MM = 4.0
 """A frame counts in full once the puck has moved this far. Those of a puck at rest count as one."""
 MISSED_SLIDE = 4.0
-MISSED_REST = 7.0
-"""The most that it costs to have no fix: a puck that is faint in one frame is faint in the next."""
+MISSED_IN_ALL = 7.0
+"""The most that it costs to have no fix, on the way and with the rests at its ends: a puck that is faint in
+one frame is faint in the next."""
 FINGERTIP_ODDS = 0.8
 """The most that a fix counts for if it is at a hand and shows no rim."""
 
@@ -82,7 +83,7 @@ class PathFitter:
         gained = (gains * np.minimum(steps_mm / NEWS_MM, 1) * ~stopped).sum(0) + (gains * stopped).max(0)
         missed, sliding = np.minimum(terms, 0), (self.t > tried.left_t) & ~stopped
         lost = np.maximum((missed * sliding).sum(0), -MISSED_SLIDE)
-        lost += np.maximum((missed * (~sliding & (states == CLEAR))).sum(0), -MISSED_REST)
+        lost = np.maximum(lost + (missed * (~sliding & (states == CLEAR))).sum(0), -MISSED_IN_ALL)
         departure = self.t[1:, 0].searchsorted(tried.left_t)
         # A puck that passes a hand which was there already has not been brought by it.
         came_along = (states == AT_HAND) & (self.states.at(departure, places) < AT_HAND)

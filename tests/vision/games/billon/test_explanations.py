@@ -268,3 +268,10 @@ def test_a_push_that_is_quick_until_a_pause_and_slow_after_it_is_not_surely_a_fl
     first, second = pushing(84, 0.3), pushing(36, 0.3)
     ways_mm = {t: first(t) + second(max(t - 0.7, 0)) for t in times(1, 30)}
     assert How.PUSHED in hows([frame(t, along(1, mm), along(1, mm - 15)) for t, mm in ways_mm.items()])
+
+
+def test_a_faint_puck_that_fades_as_it_slows_may_lie_unseen_on_the_pitch():
+    way, (*seen_t, lost_t) = sliding(120, 3000)[1], times(0.1, 30)
+    seen = [frame(t, along(0, way(t)), along(0, -3)) for t in seen_t]
+    faded = [frame(lost_t + t) for t in times(1, 30)]
+    assert How.FLICKED_OUT_OF_SIGHT in hows(seen + faded, at_rest=False)
