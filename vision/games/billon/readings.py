@@ -12,7 +12,7 @@ from referee.messages import Message
 from vision.games.billon import wording
 from vision.games.billon.explanations import SURE_LEAD, WELL_SEEN, Explanation, How
 from vision.games.billon.moves import Move
-from vision.games.billon.pitch import OUT_MM, beyond_mm, crossing
+from vision.games.billon.pitch import ON_THE_SPOT_MM, OUT_MM, beyond_mm, crossing
 from vision.games.billon.trail import Fix
 from vision.reports import Answer, Event, Evidence, Proposal, Question
 
@@ -24,7 +24,7 @@ SAME_PLACE_MM = 4.0
 MISFIT_MM = 2.0
 """A rim that is fitted to a wall or a shadow errs by more than it claims: one in 700 by this much more."""
 GOAL_DOUBT = 3.0
-"""A goal is called only if it would be one at this many times the measuring error."""
+"""A goal is given, or denied, only if it would be at this many times the measuring error."""
 
 
 def is_close(move: Move, match: Match[Any]) -> bool:
@@ -44,7 +44,8 @@ def judge(move: Move, match: Match[Any]) -> Event:
     best = move.flicks[0]
     if move.rest and best.how is How.FLICKED:
         ask, error_mm = wording.CLOSE_CALL, _doubt_mm(move.rest, layout)
-        is_sure = min(move.lead, best.score) > SURE_LEAD or not layout.goal_at(move.rest.at_mm)
+        # Under a score of 0, nothing was seen that speaks for a flick, however badly a hand's move fits.
+        is_sure = min(move.lead, best.score) > (SURE_LEAD if layout.goal_at(move.rest.at_mm) else 0)
         readings = [_flick_along(best, at_mm, layout) for at_mm in _about(move.rest.at_mm, error_mm)]
         if best.score < WELL_SEEN:  # Its bounce may rest on one fix of something else.
             readings.insert(0, flick_to(move.rest.at_mm, move.start.at_mm, layout))
@@ -64,6 +65,9 @@ def judge(move: Move, match: Match[Any]) -> Event:
     ask = wording.WHICH_LINE if all("out_mm" in flick for flick in flicks) else ask
     evidence = evidence_of(move, _place(flicks[0]), error_mm)
     if is_sure and len(flicks) == 1 and move.is_surely_a_flick:
+        if elsewhere := _other_throw_ins(move, readings, layout):
+            marked = Answer(wording.AT_THE_MARK, (flicks[0],))
+            return Question(wording.WHERE_CROSSED, (marked, *elsewhere), evidence)
         twice = as_two_flicks(best.path_mm[1], flicks[0], match) if best.may_be_two else None
         if not twice:
             return Proposal(flicks[0], evidence)
@@ -89,6 +93,19 @@ def as_two_flicks(via_mm: Point, flick: Json, match: Match[Any]) -> Answer | Non
     return Answer(wording.TWO_FLICKS, (first, flick)) if goes_on else None
 
 
+def _other_throw_ins(move: Move, readings: list[Json], layout: BillonLayout) -> list[Answer]:
+    """Of a slide along the touchline: the ends of the stretch where it may have crossed, if far off."""
+    if label_of(readings[0], layout) is not wording.OVER_TOUCHLINE:
+        return []
+    start, marked_mm = move.start, _place(readings[0])
+    if move.rest and not inside(move.rest.at_mm, layout.pitch_mm):
+        starts_mm = _about(start.at_mm, start.error_mm)
+        readings = readings + [flick_to(move.rest.at_mm, at_mm, layout) for at_mm in starts_mm]
+    outs = sorted(readings, key=lambda out: dist(_place(out), start.at_mm))
+    ends = (wording.BEFORE_THE_MARK, outs[0]), (wording.AFTER_THE_MARK, outs[-1])
+    return [Answer(label, (out,)) for label, out in ends if dist(_place(out), marked_mm) > ON_THE_SPOT_MM]
+
+
 def _answers(flicks: list[Json], match: Match[Any]) -> list[Answer]:
     """Two readings that would have the same label differ by the halfway line."""
     layout: BillonLayout = match.rules.layout
@@ -106,7 +123,8 @@ def evidence_of(move: Move, at_mm: Point, error_mm: float = 0) -> Evidence:
 
 
 def _doubt_mm(rest: Fix, layout: BillonLayout) -> float:
-    return rest.error_mm * (GOAL_DOUBT if layout.goal_at(rest.at_mm) else 1)
+    at_a_goal_mm = GOAL_DOUBT * rest.error_mm
+    return at_a_goal_mm if any(map(layout.goal_at, _about(rest.at_mm, at_a_goal_mm))) else rest.error_mm
 
 
 def _outermost(slides: list[Explanation]) -> list[Explanation]:

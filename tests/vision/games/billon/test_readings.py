@@ -68,3 +68,37 @@ def test_a_stop_on_the_halfway_line_is_asked_about_since_it_decides_who_may_shoo
     assert [one.label.code for one in answers] == labels
     may_shoot = [MATCH.rules.may_shoot(MATCH.previous.after(one.actions).state) for one in answers]
     assert may_shoot == [label == "past_halfway" for label in labels]
+
+
+def flicked(start_mm, end_mm, error_mm=0.3, score=30):
+    """What is made of a straight flick from the referee's spot, whose stop was seen."""
+    flick = Explanation(How.FLICKED, score, (start_mm, start_mm, end_mm), 0, 1)
+    move = Move.weighed(Fix(0, start_mm, 1, 5.5), Fix(1, end_mm, error_mm, 5.5), [flick], 1)
+    return judge(move, MATCH.after([{"do": "correct", "ball": list(start_mm)}]))
+
+
+def test_a_stop_with_nothing_to_show_for_a_flick_is_asked_about_though_no_hand_explains_it_either():
+    assert isinstance(flicked(OPEN_PITCH, (290, 70), score=1), Proposal)
+    assert flicked(OPEN_PITCH, (290, 70), score=-1).answers[-1].label.code == "no_flick"
+
+
+@pytest.mark.parametrize(
+    ("beyond_mm", "event"), [(-1, Proposal), (-0.4, Question), (0.4, Question), (1, Proposal)]
+)
+def test_a_goal_is_denied_with_as_much_care_as_it_is_given(beyond_mm, event):
+    radius_mm = MATCH.rules.layout.ends.away.goal_diameter_mm / 2
+    assert isinstance(flicked(OPEN_PITCH, (GOAL[0] - radius_mm - beyond_mm, GOAL[1]), error_mm=0.2), event)
+
+
+def test_the_players_are_asked_where_a_slide_along_the_touchline_crossed_it():
+    line_mm = MATCH.rules.layout.pitch_mm[1]
+    question = flicked((210, line_mm + 0.6), (350, line_mm - 0.6))
+    marked, before, after = (one.actions[0]["out_mm"][0] for one in question.answers)
+    assert question.ask.code == "where_crossed"
+    assert marked == pytest.approx(280, abs=0.1)
+    assert before < marked - 15 and after > marked + 15
+
+
+def test_a_slide_across_the_touchline_is_out_where_it_crossed():
+    line_mm = MATCH.rules.layout.pitch_mm[1]
+    assert flicked((210, line_mm + 30), (330, line_mm - 10)).action["out_mm"] == [300, line_mm]
