@@ -194,24 +194,41 @@ def _frame_and_board(
     terms[3], terms[4:] = 128, 4 * at.T
     ring, band = slice(rings.size), slice(rings.size, None)
     around, ring_terms = np.array(frame[:, ring], float, order="C"), terms[:, ring]
-    weights, shift, stiffness = np.ones(rings.size), np.zeros(2), np.eye(2) / _PLACE_DOUBT_MM**2
+    on_board = _on_the_board(at + near_mm, scene.view.size_mm, blur_mm)
+    is_print = on_board[ring] == 1
+    weights, shift, stiffness = is_print.astype(float), np.zeros(2), np.eye(2) / _PLACE_DOUBT_MM**2
     terms[:3] = inks
     for _ in range(ROUNDS):
         weighted = ring_terms * weights
         colours = cv2.solve(weighted @ ring_terms.T + np.eye(6), weighted @ around.T)[1].T
         misses = around - colours @ ring_terms
         squares = np.square(misses).sum(0) / 3
-        weights = 1 / (1 + squares / (4 * np.partition(squares, rings.size // 2)[rings.size // 2] + 1))
+        weights = is_print / (1 + squares / (4 * _middle(squares[is_print]) + 1))
         pulls = colours[:, :3] @ slope[..., ring]
-        weighted = (pulls * weights / (ALIKE_AROUND * (weights @ squares) / rings.size + 1)).reshape(2, -1)
+        noise = ALIKE_AROUND * (weights @ squares) / (is_print.sum() + 1) + 1
+        weighted = (pulls * weights / noise).reshape(2, -1)
         left, right = (
             weighted @ pulls.reshape(2, -1).T + stiffness,
             weighted @ misses.ravel() + stiffness @ shift,
         )
         shift -= cv2.solve(left, right[:, None])[1].ravel()
         terms[:3] = inks - (shift @ slope.reshape(2, -1)).reshape(3, -1)
+    # A puck on a line may hang over the board's edge, and the reference does not show today's table.
+    table = _middle(around[:, on_board[ring] == 0])[:, None]
     frame, board = (
         np.array(each, np.float32, order="C").reshape(3, *places.shape)
-        for each in (frame[:, band], colours @ terms[:, band])
+        for each in (frame[:, band], table + on_board[band] * (colours @ terms[:, band] - table))
     )
     return frame, board, complex(*shift)
+
+
+def _on_the_board(places_mm: Array, size_mm: Point, blur_mm: float) -> Array:
+    """For each place, the share of what the camera sees there that is the board and not the table."""
+    inside_mm = np.minimum(places_mm, size_mm - places_mm).min(1)
+    return np.asarray(np.clip(0.5 + inside_mm / (3 * blur_mm), 0, 1))
+
+
+def _middle(values: Array) -> Array:
+    """The median along the last axis, or 0 if that is empty."""
+    middle = values.shape[-1] // 2
+    return np.asarray(np.sort(values)[..., middle : middle + 1].sum(-1))

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from math import dist
 
 import numpy as np
@@ -62,3 +63,16 @@ def test_a_puck_gives_way_to_a_plain_disc_of_another_size_but_not_to_a_printed_r
     scene, true, too_large = game.observer._scene, Puck(radius_mm, height_mm), Puck(15, height_mm)
     assert too_large.may_give_way_to(scene, true, OPEN_PITCH)
     assert not true.may_give_way_to(scene, too_large, CENTRE)
+
+
+def test_a_puck_that_hangs_over_the_edge_of_the_board_is_placed_as_finely_as_any():
+    found = []
+    for seed in range(4):
+        conditions = replace(Conditions.random(seed), edition="")
+        game = Watched("billon", conditions, [*TO_FLICK, flick((250, 9.5))])
+        game.run(0)
+        ball, scene = game.table.ball.last, game.observer._scene
+        gauging = Gauge(ball.sprite.height_mm).measure(scene, ball.at_mm, ball.sprite.size_mm[0] / 2)
+        found.append((dist(gauging.at_mm, ball.at_mm), gauging.error_mm))
+    miss_mm, claimed_mm = np.mean(found, axis=0)
+    assert miss_mm < claimed_mm < 0.3
