@@ -31,7 +31,9 @@ class Background:
         """Masks of what is unlike `settled`, unlike `empty`, and unlike both without being a shadow; and the
         edges of the print and of resting pieces, which every tremor makes flicker."""
         self.block_edges = by_block(self.edges)
-        self._refit(float(moved_t.max()))
+        self.piece: Cells | None = None
+        """Where one is known or expected to lie. What shows there is not learnt as the board."""
+        self.refit(float(moved_t.max()))
 
     def _unlike(self, other: Array, cells: Cells) -> Array:
         return masks.despeckled(masks.unlike(self._picture[cells], other[cells], self._tolerance[cells]))
@@ -68,7 +70,7 @@ class Background:
         had_ghosts = self._drop_ghosts(t)
         is_new = self._covered_share() > self._refitted_share + REFIT_SHARE
         if is_due := is_new or t - self._refitted_t >= REFIT_EVERY_S:
-            self._refit(t)
+            self.refit(t)
         return is_due or had_ghosts
 
     def _is_still(self, cells: Cells, t: float) -> Array:
@@ -95,8 +97,9 @@ class Background:
                 found = True
         return found
 
-    def _refit(self, t: float) -> None:
-        self.bare = self._reference.fitted_to(self.settled, self._grid)
+    def refit(self, t: float) -> None:
+        """Draws the empty table anew."""
+        self.bare = self._reference.fitted_to(self.settled, self._grid, self.piece)
         things = cv2.dilate(self.differs | self.unsettled, masks.SQUARE, iterations=2)
         things[self._grid.board] = 0
         self.empty = cv2.copyTo(self.empty, things, self.bare.picture)

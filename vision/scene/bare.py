@@ -12,7 +12,7 @@ from vision.locating import View
 from vision.locating.view import Array
 from vision.reports import Image
 from vision.scene import masks
-from vision.scene.grid import BLOCK_CELLS, Grid, cell_mm_of
+from vision.scene.grid import BLOCK_CELLS, Cells, Grid, cell_mm_of
 
 STRIDE = 3
 """The inks are fitted on every third cell each way."""
@@ -58,8 +58,11 @@ class Reference:
         """A part of the board as the reference shows it, on the grid of `View.rectify`."""
         return self._view.rectify(self._picture, px_per_mm, box_mm)
 
-    def fitted_to(self, picture: Array, grid: Grid) -> Bare:
-        """Keeps `picture` where it shows the board, and paints the reference, lit alike, over the rest."""
+    def fitted_to(self, picture: Array, grid: Grid, piece: Cells | None = None) -> Bare:
+        """Keeps `picture` where it shows the board, and paints the reference, lit alike, over the rest.
+
+        So it does over the cells of a `piece`, which may look too like the board to be noticed.
+        """
         seen = picture[grid.board]
         light = self.meter.without_shading(seen)
         gain, glare = light.fields(self._box_mm, (seen.shape[1], seen.shape[0]))
@@ -71,10 +74,11 @@ class Reference:
         cv2.drawContours(
             hidden, [blob[0] for blob in masks.blobs(unlike, grid, LEAST_THING_MM2)], -1, (255,), -1
         )
-        hidden = cv2.min(hidden, unlike)
         bare, showing = picture.copy(), np.zeros(grid.shape, np.uint8)
-        cv2.copyTo(predicted, hidden, bare[grid.board])
-        showing[grid.board] = cv2.bitwise_not(hidden)
+        showing[grid.board] = cv2.bitwise_not(cv2.min(hidden, unlike))
+        if piece:
+            showing[piece] = 0
+        cv2.copyTo(predicted, cv2.bitwise_not(showing[grid.board]), bare[grid.board])
         rows, columns = (side // BLOCK_CELLS for side in grid.shape)
         return Bare(bare, light.over(grid.box_mm, (columns, rows)), showing)
 

@@ -176,6 +176,16 @@ class Scene:
         place = self.differs[self.grid.around(at_mm, radius_mm)]
         return cv2.countNonZero(place) / place.size
 
+    def expect_a_piece(self, at_mm: Point, radius_mm: float) -> None:
+        """Keeps what lies there out of the `empty` table from now on. It holds for one place at a time."""
+        self._background.piece = self.grid.around(at_mm, radius_mm)
+
+    def unlearn(self, at_mm: Point, radius_mm: float) -> None:
+        """The same for a piece that may have been taken for the board already. It costs two frames, once."""
+        self.expect_a_piece(at_mm, radius_mm)
+        if cv2.countNonZero(self._background.bare.showing[self.grid.around(at_mm, 0)]):
+            self._background.refit(self.t)
+
     def advance(self, frame: Frame) -> bool:
         """Takes in the next frame, unless it is too dark or the board cannot be followed into it."""
         if frame.pixels.shape[1::-1] != self.view.size_px:

@@ -59,11 +59,10 @@ class PuckSearch:
     def last(self) -> Fix:
         return self._track[-1]
 
-    def follows_a_slide(self, t: float) -> bool:
-        """Whether the last two plain fixes are fresh, and of something clear of hands."""
-        return all(
-            fix is not self._start and not fix.touched and t - fix.t < FOLLOWED_S for fix in self._track
-        )
+    def has_just_seen_it_away(self, t: float) -> bool:
+        """Whether the last plain fix is fresh, and half a radius or more from where the puck lay."""
+        is_away = dist(self.last.at_mm, self._start.at_mm) > self._puck.radius_mm / 2
+        return is_away and t - self.last.t < FOLLOWED_S
 
     def fixes(self, scene: Scene, die_mm: Point | None) -> list[Fix]:
         """What may be the puck in this frame, best first."""

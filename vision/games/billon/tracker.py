@@ -67,6 +67,8 @@ class Tracker:
         """Adds what the scene shows of the puck to its trail."""
         if self.puck and scene.is_new:
             self.puck.gauge.forget()
+            if self.rest:
+                scene.unlearn(self.rest.at_mm, WITH_SHADOW * self.puck.radius_mm)
         # A slide that was well seen stands should the puck now turn up where it began: it was put back.
         flight = self._flight if self._trail and self._trail.is_plainly_gone else None
         if self.puck:
@@ -177,7 +179,7 @@ class Tracker:
             return None
         disc = puck.disc_near(scene, rest.at_mm)
         # A finger that has just flicked the puck away lies where it did, and is half round too.
-        is_elsewhere = was_bare or (self._search is not None and self._search.follows_a_slide(scene.t))
+        is_elsewhere = was_bare or (self._search is not None and self._search.has_just_seen_it_away(scene.t))
         fix = puck.fix_of(scene, disc, expected=not is_elsewhere)
         partly = disc.outlined > PARTLY_ROUND and not self._search
         if dist(disc.at_mm, rest.at_mm) < REST_MM + disc.error_mm / 2 and (
@@ -253,6 +255,7 @@ class Tracker:
     def _settle(self, scene: Scene, fix: Fix) -> None:
         assert self.puck
         self.puck.note_rest(scene, fix.at_mm)
+        scene.expect_a_piece(self.puck.shown_at(scene, fix.at_mm), WITH_SHADOW * self.puck.radius_mm)
         self.rest, self._looked_t = replace(fix, t=scene.t), scene.t
         self._search = self._trail = self.likeliest = None
 
@@ -271,6 +274,8 @@ class Tracker:
         if known and not has_settled_anew and spot_mm == self._spot_mm and since_s < MISSING_S:
             return
         self._spot_t, self._spot_mm = scene.t, spot_mm
+        if not known:
+            scene.unlearn(spot_mm, ON_THE_SPOT_MM)  # A coin may mirror the paper's very colour.
         found = self._stated.resized_to(scene, spot_mm, ON_THE_SPOT_MM)
         if not (found or known):
             anywhere_mm = dist(self._pitch_mm[:2], self._pitch_mm[2:])

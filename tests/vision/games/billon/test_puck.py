@@ -4,8 +4,9 @@ from functools import cache
 
 import cv2
 import numpy as np
+import pytest
 
-from tests.vision.games.billon.games import OPEN_PITCH
+from tests.vision.games.billon.games import OPEN_PITCH, scored
 from tests.vision.scene.test_scene import PITCH, scenes, table_with
 from vision.games.billon.patches import Patch
 from vision.games.billon.puck import Puck, rim_among
@@ -64,10 +65,12 @@ def test_the_rim_is_the_widest_ring_round_the_same_middle_and_no_circle_that_onl
     assert rim_among([Disc(*ring, 1, np.zeros(3)) for ring in rings]).radius_mm == 11.6
 
 
-def test_a_half_round_thing_where_the_puck_lay_is_not_the_puck_while_its_slide_is_followed():
+@pytest.mark.parametrize("times_seen", [1, 4])
+def test_a_half_round_thing_where_the_puck_lay_is_not_the_puck_while_its_slide_is_followed(times_seen):
     x, y = OPEN_PITCH
     knuckle, fingertip = disc(radius_mm=7), disc(share=0.6)
-    sliding = [painted(DARK, disc((x - 14 * n, y)), knuckle if n < 6 else fingertip) for n in range(2, 8)]
+    fingers = [knuckle] * times_seen + [fingertip] * 2
+    sliding = [painted(DARK, disc((x - 14 * n, y)), finger) for n, finger in enumerate(fingers, 2)]
     frames = [Frame(pixels, n / 60) for n, pixels in enumerate([painted(DARK, disc())] * 3 + sliding)]
     tracker, lay_still = Tracker(PITCH, ANY_COIN), []
     for scene in scenes(frames):
@@ -75,3 +78,20 @@ def test_a_half_round_thing_where_the_puck_lay_is_not_the_puck_while_its_slide_i
         tracker.ended_move(scene, OPEN_PITCH)
         lay_still.append(tracker.lies_still)
     assert lay_still == [True] * 3 + [False] * len(sliding)
+
+
+def test_a_faint_coin_that_lies_on_the_centre_spot_from_the_start_is_found():
+    card = scored(55466, plays=3)
+    assert (card.counts["right"], card.notes) == (card.plays, [])
+
+
+def test_a_coin_of_nearly_the_paper_s_colour_is_not_learnt_as_the_board_where_a_piece_is_expected():
+    with_it, without = (next(scenes([Frame(one, 0)])) for one in (painted((0.96,) * 3, disc()), kit()[0]))
+
+    def darkening():
+        cells = with_it.grid.around(OPEN_PITCH, RADIUS_MM / 2)
+        return 1 - with_it.empty[cells].mean() / without.picture[cells].mean()
+
+    assert darkening() > 0.03
+    with_it.unlearn(OPEN_PITCH, 2 * RADIUS_MM)
+    assert darkening() < 0.02
