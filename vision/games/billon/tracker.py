@@ -160,6 +160,7 @@ class Tracker:
         move = self.likeliest = Move.weighed(trail.start, rest, explanations, scene.t)
         if not rest:
             return self._lost(scene, move, puck, search, trail)
+        trail.stops_mm.append(rest.at_mm)
         if move.best.how is How.STAYED:
             search.pass_over(rest)
         return self._arrived(scene, move, trail, spot_mm)
@@ -174,14 +175,15 @@ class Tracker:
             self.rest = replace(rest, t=scene.t)
             return None
         self._looked_t = scene.t
-        if not (stirred or self._search or puck.has_left(scene, rest.at_mm)):
+        is_bare = was_bare or puck.has_left(scene, rest.at_mm)
+        if not (stirred or self._search or is_bare):
             self._settle(scene, rest)
             return None
         disc = puck.disc_near(scene, rest.at_mm)
-        # A finger that has just flicked the puck away lies where it did, and is half round too.
-        is_elsewhere = was_bare or (self._search is not None and self._search.has_just_seen_it_away(scene.t))
+        # The finger that has just flicked the puck away, or a ring printed where it lay, is half round too.
+        is_elsewhere = is_bare or (self._search is not None and self._search.has_just_seen_it_away(scene.t))
         fix = puck.fix_of(scene, disc, expected=not is_elsewhere)
-        partly = disc.outlined > PARTLY_ROUND and not self._search
+        partly = disc.outlined > PARTLY_ROUND and not (self._search or is_bare)
         if dist(disc.at_mm, rest.at_mm) < REST_MM + disc.error_mm / 2 and (
             fix.round or (partly and puck.has_the_colour_of(scene, disc))
         ):

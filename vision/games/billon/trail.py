@@ -138,6 +138,8 @@ class Trail:
     """The board has been seen there in a light in which no pale hand could pass for it."""
     blind_s: float = 0.0
     """For how long the camera gave no picture of the board meanwhile."""
+    stops_mm: list[Point] = field(default_factory=list)
+    """Where a disc has been seen at rest meanwhile, and was not taken for the puck."""
 
     def add(self, observation: Observation) -> None:
         seen = self.observations

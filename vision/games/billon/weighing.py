@@ -50,8 +50,16 @@ def explain(
         found += [replace(one, may_be_two=_may_be_two(facts, one)) for one in flicks] + handlings
     else:
         found.append(by_hand.carried_off(facts))
-    found += by_flick.flicked_anywhere(facts, hindsight, friction)
+    for slide in by_flick.flicked_anywhere(facts, hindsight, friction):
+        found.append(replace(slide, score=slide.score - NO_TRACE * _needs_a_second_disc(facts, slide)))
     return sorted(found, key=lambda explanation: -explanation.score)
+
+
+def _needs_a_second_disc(facts: Facts, slide: Explanation) -> bool:
+    """Whether one lay at rest far from this slide's end after the puck had gone, and has been lost since."""
+    trail, end_mm = facts.trail, slide.path_mm[-1]
+    are_far = [dist(at_mm, end_mm) > 2 * facts.radius_mm for at_mm in trail.stops_mm]
+    return trail.is_plainly_gone and not facts.rest and bool(are_far) and all(are_far)
 
 
 def _may_be_two(facts: Facts, slide: Explanation) -> bool:
