@@ -275,3 +275,12 @@ def test_a_faint_puck_that_fades_as_it_slows_may_lie_unseen_on_the_pitch():
     seen = [frame(t, along(0, way(t)), along(0, -3)) for t in seen_t]
     faded = [frame(lost_t + t) for t in times(1, 30)]
     assert How.FLICKED_OUT_OF_SIGHT in hows(seen + faded, at_rest=False)
+
+
+@pytest.mark.parametrize(("stops_mm", "is_sure"), [([], True), ([along(2, 60)], False)])
+def test_a_slide_is_no_sure_out_once_a_disc_has_lain_elsewhere_on_the_pitch(stops_mm, is_sure):
+    glimpse = frame(0.04, None, along(1.5, -15), stray_mm=along(1.5, 110))
+    trail = trail_of([glimpse, *(frame(t + 0.04) for t in times(0.8, 15))])
+    trail.stops_mm += stops_mm
+    found = contenders(explain(trail, None, PITCH, Friction(), from_above))
+    assert ({one.how for one in found} == {How.FLICKED_OUT}) == is_sure

@@ -80,6 +80,17 @@ def test_a_half_round_thing_where_the_puck_lay_is_not_the_puck_while_its_slide_i
     assert lay_still == [True] * 3 + [False] * len(sliding)
 
 
+def test_a_ring_of_the_puck_s_size_in_its_bare_place_is_not_the_puck():
+    ring = np.r_[disc(share=0.65), disc(radius_mm=RADIUS_MM - 1, share=0.65)[::-1]]
+    pictures = [painted(DARK, disc())] * 3 + [painted(DARK, ring)] * 3
+    tracker, lay_still = Tracker(PITCH, ANY_COIN), []
+    for scene in scenes([Frame(pixels, n / 30) for n, pixels in enumerate(pictures)]):
+        tracker.look(scene, None)
+        tracker.ended_move(scene, OPEN_PITCH)
+        lay_still.append(tracker.lies_still)
+    assert lay_still == [True] * 3 + [False] * 3
+
+
 def test_a_faint_coin_that_lies_on_the_centre_spot_from_the_start_is_found():
     card = scored(55466, plays=3)
     assert (card.counts["right"], card.notes) == (card.plays, [])
