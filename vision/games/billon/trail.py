@@ -55,13 +55,15 @@ class Observation:
     radius_mm: float
     picture: Array
     differs: Array
+    empty: Array
     states: Array = field(init=False)
     """From CLEAR to OUT_OF_SIGHT: on every other cell, inside a border for all that lies off the grid."""
 
     @classmethod
     def of(cls, scene: Scene, fixes: tuple[Fix, ...], radius_mm: float) -> Self:
         masks = scene.hands, scene.may_hide_a_hand, scene.in_picture
-        return cls(scene.t, fixes, *masks, scene.grid, radius_mm, scene.picture.copy(), scene.differs.copy())
+        looks = scene.picture.copy(), scene.differs.copy(), scene.empty
+        return cls(scene.t, fixes, *masks, scene.grid, radius_mm, *looks)
 
     def __post_init__(self) -> None:
         # Worked out frame by frame, so that a call does not wait for all frames' at once.

@@ -13,6 +13,7 @@ from vision.games.billon.explanations import CLEAR_LEAD, WELL_SEEN, Explanation,
 from vision.games.billon.facts import Facts
 from vision.games.billon.hindsight import Hindsight
 from vision.games.billon.paths import LONGEST_SLIDE_S, SLACK_MM, SLACK_S, Friction, slides_to
+from vision.games.billon.surroundings import surroundings_odds
 from vision.games.billon.trail import AT_HAND, Fix, Trail
 
 SECOND_DISC = 3.0
@@ -20,8 +21,8 @@ SECOND_DISC = 3.0
 If a hand touches the disc, it is by as much likelier a knuckle."""
 NO_TRACE = 8.0
 """For a move that a working camera missed altogether."""
-WORTH_A_SECOND_LOOK = 7.0
-"""A greater lead of a flick or of a hand's move is a call, whatever `escort_odds` might add."""
+WORTH_A_SECOND_LOOK = 12.0
+"""A greater lead of a flick or of a hand's move is a call, whatever a look round the puck might add."""
 BLINK_S = 1.5
 """A puck that moved while the camera was blind for less than this was more likely flicked than not."""
 
@@ -39,13 +40,14 @@ def explain(
         fit = facts.fitter.fit(slides)
         flicks = [by_flick.flicked(slides, fit, hindsight), by_flick.rolled(facts, rest)]
         handlings = [
-            by_hand.pushed(facts, rest, hindsight),
+            push := by_hand.pushed(facts, rest, hindsight),
             by_hand.pushed_unevenly(slides.paths, fit, friction),
             by_hand.carried(facts, rest, hindsight),
         ]
         if abs(max(one.score for one in flicks) - max(one.score for one in handlings)) < WORTH_A_SECOND_LOOK:
             odds = escort_odds(trail.observations, *ends_mm)
             odds = odds if facts.hand_shows else max(odds, 0)
+            odds += surroundings_odds(trail.observations, push, *ends_mm)
             handlings = [replace(one, score=one.score + odds) for one in handlings]
         found += [replace(one, may_be_two=_may_be_two(facts, one)) for one in flicks] + handlings
     else:

@@ -10,9 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from vision.games.billon.escort import escort_odds
-from vision.games.billon.explanations import CLEAR_LEAD, How, contenders
+from vision.games.billon.explanations import CLEAR_LEAD, Explanation, How, contenders
 from vision.games.billon.paths import Friction
 from vision.games.billon.pitch import beyond_mm, crossing
+from vision.games.billon.surroundings import surroundings_odds
 from vision.games.billon.trail import MOST_OBSERVATIONS, Fix, Observation, Trail
 from vision.games.billon.weighing import explain
 from vision.locating import View
@@ -23,6 +24,7 @@ START = (300, 205)
 GRID = Grid(View.from_corners([(40, 40), (640, 40), (640, 450), (40, 450)], (600, 410), (680, 490)))
 IN_PICTURE = np.ones(GRID.shape, bool)
 BOARD, PUCK, SKIN = (170, 210, 170), (160, 60, 40), (120, 150, 200)
+EMPTY = np.full((*GRID.shape, 3), BOARD, np.uint8)
 
 headings = st.floats(0, tau)
 frame_rates = st.sampled_from([15, 30, 60])
@@ -57,12 +59,12 @@ def frame(t, puck_mm=None, finger_mm=None, stray_mm=None, glimpsed_mm=None, arm_
     touched = bool(puck_mm and finger_mm and dist(puck_mm, finger_mm) < 22)
     fixes = [Fix(t, puck_mm, 0.9, 5.5, True, touched)] if puck_mm else []
     fixes += [Fix(t, stray_mm, 2.4, 5)] if stray_mm else []
-    picture, differs = np.full((*GRID.shape, 3), BOARD, np.uint8), hands.copy()
+    picture, differs = EMPTY.copy(), hands.copy()
     for whole, colour in ((picture, PUCK), (differs, 255)) if puck_mm or glimpsed_mm else ():
         middle = [round(16 * cell) for cell in GRID.to_cell(puck_mm or glimpsed_mm)]
         cv2.circle(whole, middle, round(16 * 11 / GRID.cell_mm), colour, cv2.FILLED, shift=4)
     picture[hands > 0] = SKIN
-    return Observation(t, tuple(fixes), hands, hands, IN_PICTURE, GRID, 11, picture, differs)
+    return Observation(t, tuple(fixes), hands, hands, IN_PICTURE, GRID, 11, picture, differs, EMPTY)
 
 
 def trail_of(frames, blind_s=0):
@@ -177,6 +179,18 @@ def test_a_hidden_puck_was_brought_by_a_hand_that_travelled_with_it_and_not_by_o
 
     assert odds(pushing(40, 0.5)) > 1.5
     assert odds(lambda _: 20) < -2
+
+
+@pytest.mark.parametrize("comes_along", [True, False])
+def test_fingers_of_nearly_the_board_s_colour_speak_for_a_hand_only_if_they_come_along(comes_along):
+    way = pushing(140, 0.4)
+    frames = [frame(t, glimpsed_mm=along(0, way(t))) for t in times(0.5, 15)]
+    for one in frames:
+        x, y = along(0, way(one.t) if comes_along else 70)
+        one.picture[GRID.within((x - 15, y + 10, x + 15, y + 60))] = np.multiply(BOARD, (0.96, 0.94, 1.06))
+    push = Explanation(How.PUSHED, 0, (START, along(0, 140)), -0.03, 0.43)
+    odds = surroundings_odds(frames, push, *push.path_mm)
+    assert odds > 2 * CLEAR_LEAD if comes_along else odds == 0
 
 
 def test_a_disc_that_lay_there_all_along_is_not_the_puck_that_went_under_an_arm():
