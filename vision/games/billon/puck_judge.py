@@ -1,5 +1,6 @@
 """Sets what the puck did against what the referee awaits."""
 
+from dataclasses import replace
 from math import dist, inf
 from typing import Any
 
@@ -122,32 +123,33 @@ class PuckJudge:
         tracker, rest = self._tracker, self._tracker.rest
         if match.state.awaiting not in ("roll", "flick"):
             return None
-        in_place = rest is not None and is_back(rest.at_mm, match)
         if rest and self.lies_in_place(match) and not self.waiting_flicks:
             self.disagreement = None
             is_missed = self.is_nudged and self._landings.was_thrown_early
             return which_is_right(match, rest, None, has_rolled=True) if is_missed else None
-        is_amiss = tracker.has_vanished(scene) if in_place else self._lull.puck_rests(scene)
-        if not (is_amiss or self.waiting_flicks):
+        in_place, ball = rest is not None and is_back(rest.at_mm, match), match.state.ball
+        # One that has vanished from a wrong place may have been put back, and played on with, unseen.
+        is_missing = tracker.has_vanished(scene)
+        if not (is_missing or self.waiting_flicks or (not in_place and self._lull.puck_rests(scene))):
             return None
         disagreement = self.disagreement = self.disagreement or Disagreement(wording.PUT_HERE)
-        missing_t = rest.t if rest and in_place and not tracker.lies_still else -inf
+        missing_t = rest.t if rest and (is_missing or (in_place and not tracker.lies_still)) else -inf
         is_overdue = self._lull.is_puck_overdue(scene, missing_t, match)
         has_rolled = (
             tracker.lies_still and match.state.awaiting == "flick" and self._landings.was_thrown_early
         )
-        at_mm = rest.at_mm if rest else disagreement.asked_mm or match.state.ball
+        at_mm = ball if is_missing else rest.at_mm if rest else disagreement.asked_mm or ball
         if disagreement.was_asked(at_mm) or not (has_rolled or is_overdue):
             return None
         disagreement.asked_mm = at_mm
         if self.waiting_flicks:
             return which_roll_was_missed(self.waiting_flicks, match)
         assert rest
-        return (
-            where_is_it(match, rest, scene.t, tracker.likeliest)
-            if in_place
-            else which_is_right(match, rest, disagreement.move, has_rolled)
-        )
+        if not is_missing:
+            return which_is_right(match, rest, disagreement.move, has_rolled)
+        if in_place:
+            return where_is_it(match, rest, scene.t, tracker.likeliest)
+        return where_is_it(match, replace(rest, at_mm=ball), scene.t, None)
 
     def hint(self, scene: Scene, match: Match[Any]) -> Hint | None:
         ball, tracker, rest = match.state.ball, self._tracker, self._tracker.rest

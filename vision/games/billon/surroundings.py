@@ -59,8 +59,8 @@ def surroundings_odds(
 
 def _changes(frame: Observation, at: complex) -> Array:
     """How each place in the ring differs from the empty board, less what all do. Each is at most 1 long."""
-    cells = (frame.radius_mm + _STEPS) * _SPOKES / frame.grid.cell_mm
-    cells += complex(*frame.grid.to_cell((at.real, at.imag)))
+    middle = complex(*frame.grid.to_cell((at.real, at.imag)))
+    cells = middle + (frame.radius_mm + _STEPS) * _SPOKES / frame.grid.cell_mm
     x, y = cells.real.astype(np.float32), cells.imag.astype(np.float32)
     now, bare = (
         cv2.remap(whole, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE) + np.float32(BLACK_LEVELS)

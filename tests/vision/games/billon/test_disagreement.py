@@ -50,6 +50,16 @@ def test_an_unheeded_hint_becomes_a_question_within_3_s():
     assert not game.run(3).questions
 
 
+def test_a_puck_that_vanishes_from_a_wrong_place_is_asked_about_anew():
+    game, table = watched(TO_FLICK)
+    table.carry(OPEN_PITCH)
+    assert asked(game.run(3)) == ["puck_elsewhere"]
+    table.ball.set(table.t, replace(table.ball.last, present=False))
+    (question,) = game.run(3).questions
+    assert not question.guess and "over_touchline" in labels(question)
+    assert not game.run(3).questions
+
+
 def test_the_question_comes_in_time_although_hands_keep_moving():
     game, table = watched(TO_FLICK, habits={"hover"}, seed=3)
     table.carry((130, 60))
