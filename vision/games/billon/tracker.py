@@ -15,6 +15,7 @@ from vision.games.billon.search import RECHECK_S, REST_MM, PuckSearch
 from vision.games.billon.trail import FOLLOWED_S, Fix, Observation, Trail
 from vision.games.billon.tripwire import Tripwire
 from vision.games.billon.weighing import explain
+from vision.reports import Frame
 from vision.scene import Scene
 
 WEIGH_EVERY_S = 0.1
@@ -39,6 +40,7 @@ class Tracker:
         self._trail: Trail | None = None
         self._t = self._looked_t = self._weighed_t = self._weighed_rest_t = self._spot_t = -inf
         self._spot_mm: Point | None = None
+        self._tripwire: Tripwire | None = None
         self._put_back: Move | None = None
         self._aiming: Observation | None = None
         """The last frame, if it had a hand at the resting puck. A move's trail begins with it."""
@@ -93,15 +95,20 @@ class Tracker:
             self._examine_spot(scene, spot_mm)
         return move
 
-    def tripwire(self, scene: Scene) -> Tripwire | None:
-        """On the puck, if it can be seen at rest."""
-        if not (self.puck and self.rest and self.lies_still):
-            return None
-        return Tripwire(scene, self.puck.shown_at(scene, self.rest.at_mm), self.puck.radius_mm)
+    def set_tripwire(self, scene: Scene, is_wanted: bool) -> bool:
+        """Tells whether there is one now. It needs a puck that can be seen at rest."""
+        self._tripwire = None
+        if is_wanted and self.puck and self.rest and self.lies_still:
+            self._tripwire = Tripwire(scene, self.puck.shown_at(scene, self.rest.at_mm), self.puck.radius_mm)
+        return self._tripwire is not None
 
-    def still_rests(self, t: float) -> None:
-        """A glance at the frame of this time has shown that."""
-        self.rest = self.rest and replace(self.rest, t=t)
+    def is_disturbed_in(self, frame: Frame) -> bool:
+        """By a glance at the tripwire, if there is one."""
+        if not (self._tripwire and self.rest):
+            return False
+        if not (is_tripped := self._tripwire.is_tripped_by(frame)):
+            self.rest = replace(self.rest, t=self._tripwire.undisturbed_t)
+        return is_tripped
 
     def is_puck(self, scene: Scene, shown_mm: Point) -> bool:
         """Whether the thing that shows there is the puck."""
@@ -168,6 +175,8 @@ class Tracker:
     def _look_at_rest(self, scene: Scene, puck: Puck, rest: Fix) -> list[Fix] | None:
         """None if the puck lies where it did. Otherwise what is like it there."""
         stirred = scene.interrupted or puck.has_stirred(scene, rest.at_mm, self._looked_t)
+        # In dim light, a puck can leave wood of its own brightness with less change than counts as motion.
+        stirred = stirred or (self._tripwire is not None and self._tripwire.is_tripped_by(scene.frame))
         was_bare = self._trail is not None and self._trail.is_plainly_gone
         if (was_bare or not stirred) and scene.t - self._looked_t < RECHECK_S:
             if self._search:

@@ -16,7 +16,6 @@ from vision.games.billon.moves import GONE_S
 from vision.games.billon.pitch import REACH_MM
 from vision.games.billon.puck_judge import PuckJudge
 from vision.games.billon.tracker import Tracker
-from vision.games.billon.tripwire import Tripwire
 from vision.reports import Event, Frame, Hint, Report
 from vision.scene import Scene, Watcher
 from vision.sighting import Sighter
@@ -42,7 +41,6 @@ class BillonWatcher(Watcher):
         self._lull, self._landings = Lull(self._tracker), Landings()
         self._puck_judge = PuckJudge(self._tracker, self._lull, self._landings)
         self._die_judge = DieJudge(self._die, self._lull, self._landings, self._puck_judge)
-        self._tripwire: Tripwire | None = None
         self._in_order = False
         self._state: Any = None
 
@@ -98,17 +96,12 @@ class BillonWatcher(Watcher):
         return {name: at_mm for name, at_mm in (("puck", seen and seen.at_mm), ("die", die_mm)) if at_mm}
 
     def is_urgent(self, frame: Frame) -> bool:
-        if self._tripwire is None:
-            return self.needs_every_frame
-        if not (is_tripped := self._tripwire.is_tripped_by(frame)):
-            self._tracker.still_rests(self._tripwire.undisturbed_t)
-        return is_tripped
+        return self._tracker.is_disturbed_in(frame) if self.glances else self.needs_every_frame
 
     def _set_the_pace(self, scene: Scene, match: Match[Any]) -> None:
         """Only a sliding puck is too quick for a slower pace. One that rests needs just a glance."""
         is_due = self._flick_is_due(match)
-        self._tripwire = self._tracker.tripwire(scene) if is_due else None
-        self.glances = self._tripwire is not None
+        self.glances = self._tracker.set_tripwire(scene, is_due)
         self.needs_every_frame = is_due and self._may_be_sliding(scene, match)
         self.slow_interval_s = (
             ROLLING_INTERVAL_S if self._die_may_be_rolling(scene, match) else IDLE_INTERVAL_S

@@ -91,6 +91,17 @@ def test_a_ring_of_the_puck_s_size_in_its_bare_place_is_not_the_puck():
     assert lay_still == [True] * 3 + [False] * 3
 
 
+def test_a_dim_puck_that_leaves_with_less_change_than_counts_as_motion_is_seen_to_go_at_once():
+    faint, bare = (pixels // 4 for pixels in (painted((0.88,) * 3, disc()), kit()[0]))
+    tracker, lay_still = Tracker(PITCH, ANY_COIN), []
+    for scene in scenes([*(Frame(faint, t) for t in (0, 1, 2, 3, 3.03)), Frame(bare, 3.06)]):
+        tracker.look(scene, None)
+        tracker.ended_move(scene, OPEN_PITCH)
+        tracker.set_tripwire(scene, is_wanted=True)
+        lay_still.append(tracker.lies_still)
+    assert lay_still == [True] * 5 + [False]
+
+
 def test_a_faint_coin_that_lies_on_the_centre_spot_from_the_start_is_found():
     card = scored(55466, plays=3)
     assert (card.counts["right"], card.notes) == (card.plays, [])
