@@ -52,9 +52,7 @@ def surroundings_odds(
     are_apart = ways_mm - ways_mm[:, None] > min(APART_MM, abs(way) / 2)
     signs = np.sqrt(_one_sidedness(changes[is_past_the_finger]) * _agreement(changes, are_apart))
     # A flicking finger goes the whole of a short way with the puck too.
-    return float(
-        np.interp(signs, SIGNS, ODDS) * np.interp(abs(way), (APART_MM, 2 * FOLLOW_THROUGH_MM), (0, 1))
-    )
+    return float(np.interp(signs, SIGNS, ODDS) * np.interp(abs(way) / FOLLOW_THROUGH_MM, (1, 2), (0, 1)))
 
 
 def _changes(frame: Observation, at: complex) -> Array:
