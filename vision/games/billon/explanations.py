@@ -45,8 +45,8 @@ class Explanation:
     stop_t: float
     aside_mm: float = 0.0
     """How far to one side its end may be, if that was only foretold."""
-    may_be_two: bool = False
-    """An earlier flick may have brought the puck to the corner of its path, or halfway along it."""
+    stopover_mm: Point | None = None
+    """Where the puck may have stopped on its way, and been flicked again."""
 
 
 def contenders(explanations: list[Explanation]) -> list[Explanation]:

@@ -68,7 +68,7 @@ def judge(move: Move, match: Match[Any]) -> Event:
         if elsewhere := _other_throw_ins(move, readings, layout):
             marked = Answer(wording.AT_THE_MARK, (flicks[0],))
             return Question(wording.WHERE_CROSSED, (marked, *elsewhere), evidence)
-        twice = as_two_flicks(best.path_mm[1], flicks[0], match) if best.may_be_two else None
+        twice = best.stopover_mm and as_two_flicks(best.stopover_mm, flicks[0], match)
         if not twice:
             return Proposal(flicks[0], evidence)
         return Question(wording.HOW_MANY, (twice, Answer(wording.WAS_A_FLICK, (flicks[0],))), evidence)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 from math import dist, inf
 
 import numpy as np
@@ -49,7 +50,7 @@ def explain(
             odds = odds if facts.hand_shows else max(odds, 0)
             odds += surroundings_odds(trail.observations, push, *ends_mm)
             handlings = [replace(one, score=one.score + odds) for one in handlings]
-        found += [replace(one, may_be_two=_may_be_two(facts, one)) for one in flicks] + handlings
+        found += [replace(one, stopover_mm=_stopover_mm(facts, one)) for one in flicks] + handlings
     else:
         found.append(by_hand.carried_off(facts))
     for slide in by_flick.flicked_anywhere(facts, hindsight, friction):
@@ -64,13 +65,26 @@ def _needs_a_second_disc(facts: Facts, slide: Explanation) -> bool:
     return trail.is_plainly_gone and not facts.rest and bool(are_far) and all(are_far)
 
 
-def _may_be_two(facts: Facts, slide: Explanation) -> bool:
-    """It turns at a hand. Or there was time for a flick before it, and it cannot have begun at the start."""
-    start_mm, corner_mm, end_mm = slide.path_mm[0], slide.path_mm[1], slide.path_mm[-1]
-    detour_mm = dist(start_mm, corner_mm) + dist(corner_mm, end_mm) - dist(start_mm, end_mm)
-    if slide.left_t - facts.start.t > by_flick.HIDDEN_START_S:
-        return detour_mm > SLACK_MM or facts.trail.bare_t < slide.left_t - SLACK_S
-    return detour_mm > facts.radius_mm and facts.had_a_hand(corner_mm)
+def _stopover_mm(facts: Facts, slide: Explanation) -> Point | None:
+    """Where it was seen at a hand, well off its straight way.
+
+    Or anywhere on its way, if there was time for a flick before it and it cannot have begun at the start.
+    """
+    start, corner, end = (complex(*slide.path_mm[n]) for n in (0, 1, -1))
+
+    def aside_mm(at: complex) -> float:
+        share = min(max(((at - start) / (end - start)).real, 0), 1)
+        return abs(at - start - share * (end - start))
+
+    seen = [complex(*fix.at_mm) for fix in facts.on_the_way if fix.round and fix.touched]
+    # A knuckle may be round in one frame.
+    turns = [at for at, next_at in pairwise(seen) if abs(at - next_at) < facts.radius_mm]
+    turn = max(turns + [corner] * facts.had_a_hand(slide.path_mm[1]), key=aside_mm, default=start)
+    if aside_mm(turn) > facts.radius_mm:
+        return turn.real, turn.imag
+    is_late = slide.left_t - facts.start.t > by_flick.HIDDEN_START_S
+    began_elsewhere = aside_mm(corner) > SLACK_MM or facts.trail.bare_t < slide.left_t - SLACK_S
+    return slide.path_mm[1] if is_late and began_elsewhere else None
 
 
 def _stayed(facts: Facts) -> Explanation:

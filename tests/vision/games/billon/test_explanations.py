@@ -275,7 +275,16 @@ def test_a_slide_that_began_long_after_the_puck_had_left_its_place_may_be_a_seco
         for t in times(unseen_s + lasts_s, 30)
     ]
     best = verdicts(frames)[0]
-    assert (best.how, best.may_be_two) == (How.FLICKED, may_be_two)
+    assert (best.how, bool(best.stopover_mm)) == (How.FLICKED, may_be_two)
+
+
+def test_a_puck_that_was_seen_at_a_hand_well_off_its_way_may_have_stopped_there():
+    (lasts_s, way), stopover_mm = sliding(100, 2500), along(1.2, 35)
+    frames = [frame(t, stopover_mm, along(1.2, 20)) for t in (0.03, 0.05)]
+    for t in times(lasts_s, 60):
+        frames.append(frame(0.05 + t, (stopover_mm[0] + way(t), stopover_mm[1]), along(1.2, 20)))
+    best = verdicts(frames)[0]
+    assert best.how is How.FLICKED and dist(best.stopover_mm, stopover_mm) < 4
 
 
 def test_a_push_that_is_quick_until_a_pause_and_slow_after_it_is_not_surely_a_flick():

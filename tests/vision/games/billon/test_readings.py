@@ -49,7 +49,8 @@ def test_a_bounce_beyond_the_line_is_an_out_only_if_the_slide_was_well_seen(scor
 
 @pytest.mark.parametrize(("at_a_hand", "flicks"), [(True, [2, 1]), (False, [1])])
 def test_a_slide_that_turns_at_a_hand_may_have_been_two_flicks(at_a_hand, flicks):
-    flick = Explanation(How.FLICKED, 30, (CENTRE, (290, 135), (290, 104)), 0, 1, may_be_two=at_a_hand)
+    stopover_mm = (290, 135) if at_a_hand else None
+    flick = Explanation(How.FLICKED, 30, (CENTRE, (290, 135), (290, 104)), 0, 1, stopover_mm=stopover_mm)
     move = Move.weighed(Fix(0, CENTRE, 1, 5.5), Fix(1, (290, 104), 0.3, 5.5), [flick], 1)
     reading = judge(move, MATCH.previous)
     answers = [reading.guess] if isinstance(reading, Proposal) else [one.actions for one in reading.answers]
