@@ -35,6 +35,9 @@ STOPS_APART_S, MOST_STOPS = 0.015, 100
 """Paths that pass no fix are timed to stop this far apart, or further if there would be more than so many."""
 SLACK_S, SLACK_MM = 0.03, 1.5
 """How far out a path's timing may be, and how near its start or end a puck seems to be there."""
+MISSEEN, MISSEEN_MM = 3.0, 11.0
+"""The logarithm of the odds against a fingertip having passed for the puck at its start, and how far the
+puck may have got meanwhile."""
 
 _DEVIATIONS = np.linspace(-2.4, 2.4, 15)
 _FINER = np.reshape(
@@ -214,7 +217,9 @@ def _between(
     before, after = profile.way(_shares(np.array([start.t, rest.t])[:, None, None] - left_t, lasts_s))
     early_mm, late_mm = before * length_mm, (1 - after) * length_mm
     early_mm *= start.t - left_t > SLACK_S / 2
-    priors = (prior - cost - (early_mm**2 + late_mm**2) / (2 * SLACK_MM**2)).ravel()
+    early, late = (np.square(mm / SLACK_MM) / 2 for mm in (early_mm, late_mm))
+    early = np.minimum(early, MISSEEN + np.square(early_mm / MISSEEN_MM))
+    priors = (prior - cost - early - late).ravel()
     corners = corner.repeat(left_t.shape[1])
     stop_t = (left_t + lasts_s).ravel()
     return Paths(profile, origin, corners, np.full(len(corners), end), left_t.ravel(), stop_t, priors)

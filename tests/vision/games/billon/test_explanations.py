@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from vision.games.billon.escort import escort_odds
 from vision.games.billon.explanations import CLEAR_LEAD, Explanation, How, contenders
-from vision.games.billon.paths import Friction
+from vision.games.billon.paths import Friction, pushes_to
 from vision.games.billon.pitch import beyond_mm, crossing
 from vision.games.billon.surroundings import surroundings_odds
 from vision.games.billon.trail import MOST_OBSERVATIONS, Fix, Observation, Trail
@@ -191,6 +191,13 @@ def test_fingers_of_nearly_the_board_s_colour_speak_for_a_hand_only_if_they_come
     push = Explanation(How.PUSHED, 0, (START, along(0, 140)), -0.03, 0.43)
     odds = surroundings_odds(frames, push, *push.path_mm)
     assert odds > 2 * CLEAR_LEAD if comes_along else odds == 0
+
+
+def test_a_push_may_have_begun_while_the_finger_on_the_puck_still_passed_for_it():
+    pushes = pushes_to(Fix(0, START, 0.9, 5.5), Fix(0.3, along(0, 120), 0.9, 5.5), [])
+    gone_mm = 120 * pushes.at(np.zeros((1, 1))).shares[0]
+    assert -2 * CLEAR_LEAD < pushes.prior[gone_mm > 10].max() < -CLEAR_LEAD
+    assert pushes.prior[gone_mm > 40].max() < -4 * CLEAR_LEAD
 
 
 def test_a_disc_that_lay_there_all_along_is_not_the_puck_that_went_under_an_arm():
