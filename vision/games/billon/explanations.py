@@ -12,8 +12,8 @@ from referee.geometry import Point
 CLEAR_LEAD = 2.5
 """A lead of this much, twelve to one, is a call. Less is a question."""
 SURE_LEAD = 4.0
-"""Beyond doubt. A goal needs it, and a slide whose end or way was not seen: fixes of other things led by up
-to 3.3, of 130 simulated slides that were asked about."""
+"""Beyond doubt. Giving or denying a goal needs it, and a slide whose end or way was not seen: fixes of
+other things led by up to 3.3, of 130 simulated slides that were asked about."""
 WELL_SEEN = 10.0
 """A slide with this score has shown in three frames or more, which are enough to measure it by."""
 

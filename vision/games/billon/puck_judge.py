@@ -17,6 +17,7 @@ from vision.games.billon.disagreement import (
     where_is_it,
     which_is_right,
 )
+from vision.games.billon.explanations import SURE_LEAD
 from vision.games.billon.landings import Landings
 from vision.games.billon.lull import Lull
 from vision.games.billon.moves import SHORTEST_MM, Move
@@ -100,7 +101,8 @@ class PuckJudge:
         may_have_been_out = as_restart(move.rest.at_mm, move.start.at_mm, match.rules.layout) is not None
         if is_back(move.rest.at_mm, match) and not (move.flicks or may_have_been_out):
             return None
-        if not (move.may_be_a_flick or may_have_been_out):
+        may_be_a_goal = match.rules.layout.goal_at(move.rest.at_mm) and move.lead > -SURE_LEAD
+        if not (move.may_be_a_flick or may_have_been_out or may_be_a_goal):
             self.disagreement = Disagreement(wording.NOT_A_FLICK, move)
             return None
         question = which_is_right(match, move.rest, move)
@@ -112,10 +114,12 @@ class PuckJudge:
             self.disagreement, self._flicks_astray = None, 0
             self._lull.flicked_to_mm = move.rest.at_mm if move.rest else None
             return judge(move, match)
-        if move.rest is None or is_on_the_spot(move.rest.at_mm, match):
+        # Players who go on from a move that was refused may know that it was a flick.
+        was_refused = self.disagreement is not None and self.disagreement.say is wording.NOT_A_FLICK
+        if is_on_the_spot(move.rest.at_mm, match) if move.rest else not was_refused:
             return None  # Slid back to its place, or to the player whose turn it is.
         self._flicks_astray += 1
-        self.disagreement = Disagreement(wording.PUT_HERE, asked_mm=move.rest.at_mm)
+        self.disagreement = Disagreement(wording.PUT_HERE, asked_mm=move.best.path_mm[-1])
         return does_it_count(match, move, playing_on=self._flicks_astray > 1)
 
     def reconcile(self, scene: Scene, match: Match[Any]) -> Event | None:

@@ -60,6 +60,20 @@ def test_a_puck_that_vanishes_from_a_wrong_place_is_asked_about_anew():
     assert not game.run(3).questions
 
 
+def test_a_flick_out_of_play_from_where_a_refused_move_ended_is_asked_about_at_once():
+    game, table = watched(TO_FLICK, fps=30)
+    table.push(OPEN_PITCH)
+    assert game.run(0.4).hint.say.code == "not_a_flick"
+    table.flick((290, 260))
+    (question,) = game.run(0.6).questions
+    assert question.ask.code == "flicked_from_elsewhere"
+    assert [[*action][1] for action in question.answers[-1].actions] == ["rest_mm", "out_mm"]
+
+
+def test_a_goal_that_only_just_passed_for_a_push_is_asked_about():
+    assert scored(58168, until_t=67).counts["missed"] == 0
+
+
 def test_the_question_comes_in_time_although_hands_keep_moving():
     game, table = watched(TO_FLICK, habits={"hover"}, seed=3)
     table.carry((130, 60))
