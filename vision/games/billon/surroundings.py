@@ -26,7 +26,7 @@ UNKNOWN_AGREEMENT = 0.2
 """For a move with no two frames that far apart: between a flick's and a hand's."""
 SIGNS, ODDS = (0.29, 0.45), (0.0, 9.0)
 """The logarithm of the odds for a hand's move, by how plain the signs of one are. They were set on simulated
-moves, to cost a flick next to no questions. No sign says nothing, since a hand may not show or may hide all."""
+moves, so that few flicks are asked about. No sign says nothing, since a hand may not show or may hide all."""
 
 _SIDES = np.exp(2j * np.pi * np.arange(16) / 16)
 _SPOKES = np.exp(2j * np.pi * np.arange(64) / 64)
