@@ -184,10 +184,12 @@ class Tracker:
             self.rest = replace(rest, t=scene.t)
             return None
         self._looked_t = scene.t
-        is_bare = was_bare or puck.has_left(scene, rest.at_mm)
-        if not (stirred or self._search or is_bare):
+        seems_bare = was_bare or puck.has_left(scene, rest.at_mm)
+        if not (stirred or self._search or seems_bare):
             self._settle(scene, rest)
             return None
+        # A white puck in burnt-out sun seems gone, but for a part of its rim.
+        is_bare = was_bare or (seems_bare and puck.is_plainly_bare(scene, rest.at_mm))
         disc = puck.disc_near(scene, rest.at_mm)
         # The finger that has just flicked the puck away, or a ring printed where it lay, is half round too.
         is_elsewhere = is_bare or (self._search is not None and self._search.has_just_seen_it_away(scene.t))

@@ -14,6 +14,7 @@ from vision.games.billon.rim import Disc
 from vision.games.billon.tracker import Tracker
 from vision.games.billon.watcher import ANY_COIN
 from vision.reports import Frame
+from vision.scene import Scene
 
 RADIUS_MM = 11
 DARK = (0.3, 0.3, 0.3)
@@ -80,15 +81,19 @@ def test_a_half_round_thing_where_the_puck_lay_is_not_the_puck_while_its_slide_i
     assert lay_still == [True] * 3 + [False] * len(sliding)
 
 
-def test_a_ring_of_the_puck_s_size_in_its_bare_place_is_not_the_puck():
+@pytest.mark.parametrize("in_sun", [False, True])
+def test_a_ring_in_the_puck_s_bare_place_is_not_the_puck_unless_sun_may_have_burnt_it_out(
+    in_sun, monkeypatch
+):
     ring = np.r_[disc(share=0.65), disc(radius_mm=RADIUS_MM - 1, share=0.65)[::-1]]
     pictures = [painted(DARK, disc())] * 3 + [painted(DARK, ring)] * 3
+    monkeypatch.setattr(Scene, "is_unclear", lambda *_: in_sun)
     tracker, lay_still = Tracker(PITCH, ANY_COIN), []
     for scene in scenes([Frame(pixels, n / 30) for n, pixels in enumerate(pictures)]):
         tracker.look(scene, None)
         tracker.ended_move(scene, OPEN_PITCH)
         lay_still.append(tracker.lies_still)
-    assert lay_still == [True] * 3 + [False] * 3
+    assert lay_still == [True] * 3 + [in_sun] * 3
 
 
 def test_a_dim_puck_that_leaves_with_less_change_than_counts_as_motion_is_seen_to_go_at_once():
