@@ -24,6 +24,8 @@ FINGER_CELLS = 4
 """Under this share of the light, and this near to such a step in it, is a finger and no shadow."""
 
 SQUARE = np.ones((3, 3), np.uint8)
+OPPONENTS = np.array([[1, 0, -1], [-0.5, 1, -0.5], [1 / 3, 1 / 3, 1 / 3]])
+"""From the logarithms of blue, green and red to two hues, which a shadow leaves alone, and brightness."""
 _LOGARITHM = np.rint(LOG_STEPS * np.log1p(np.arange(256) / BLACK_LEVEL)).astype(np.uint8)
 _UNIT = 160
 """A ratio of one, as a byte."""

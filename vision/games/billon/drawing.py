@@ -230,5 +230,7 @@ def _on_the_board(places_mm: Array, size_mm: Point, blur_mm: float) -> Array:
 
 def _middle(values: Array) -> Array:
     """The median along the last axis, or 0 if that is empty."""
+    if not values.size:
+        return np.zeros(values.shape[:-1])
     middle = values.shape[-1] // 2
-    return np.asarray(np.sort(values)[..., middle : middle + 1].sum(-1))
+    return np.asarray(np.partition(values, middle)[..., middle])

@@ -12,7 +12,7 @@ import numpy as np
 
 from referee.geometry import Point
 from vision.games.billon.trail import FOLLOW_THROUGH_MM, Observation
-from vision.locating.view import Array
+from vision.locating.view import NO_MAP, Array, sample
 from vision.scene import masks
 
 FINGERS_MM = (15.0, 60.0)
@@ -49,14 +49,13 @@ def escort_odds(frames: Sequence[Observation], start_mm: Point, rest_mm: Point) 
 
 def _edges(frame: Observation, at_mm: Point) -> Array:
     """Those of hands, in the ring round a place. An edge points uphill, and is at most 1 long."""
-    cells = _OFFSETS_MM / frame.grid.cell_mm + complex(*frame.grid.to_cell(at_mm))
-    x, y = cells.real.astype(np.float32), cells.imag.astype(np.float32)
+    cells = frame.cells_at(complex(*at_mm) + _OFFSETS_MM)
     hands, unsure, differs = (
-        cv2.remap(mask, x, y, cv2.INTER_NEAREST)
+        cv2.remap(mask, cells, NO_MAP, cv2.INTER_NEAREST)
         for mask in (frame.hands, frame.may_hide_a_hand, frame.differs)
     )
     in_hand = cv2.dilate(cv2.max(hands, cv2.min(unsure, differs)), masks.SQUARE)[_RING] > 0
-    grey = masks.logarithm(cv2.cvtColor(cv2.remap(frame.picture, x, y, cv2.INTER_LINEAR), cv2.COLOR_BGR2GRAY))
+    grey = masks.logarithm(cv2.cvtColor(sample(frame.picture, cells), cv2.COLOR_BGR2GRAY))
     across, down = (cv2.Sobel(grey, cv2.CV_32F, x, 1 - x, ksize=1)[_RING] for x in (1, 0))
     slopes = across + 1j * down
     steepness = np.abs(slopes)

@@ -11,6 +11,8 @@ from vision.locating.view import Array
 
 WRONG_HAND = 6.0
 """What an explanation pays for no hand where it needs one, or for a hand where it rules one out."""
+NO_TRACE = 8.0
+"""What it pays for a move that a working camera missed altogether."""
 
 
 class Facts:

@@ -28,8 +28,8 @@ TOUCHED = 0.6
 """What is left of a glimpse's quality at a hand, where most are fingertips."""
 MOST = 6
 
-_TO_OPPONENTS = np.array([[0.2, 0.2, 0.2, 51.2], [0.5, 0, -0.5, 128], [-0.33, 0.66, -0.33, 128]])
-"""Brightness, which shadows change, counts for less than hue."""
+_TO_OPPONENTS = np.c_[masks.OPPONENTS * [[0.5], [0.66], [0.6]], (128, 128, 51.2)]
+"""From ratios to opponents, with no change at 128 in both."""
 _SIZES = np.rint(22 * np.arcsinh(np.maximum(np.abs(np.arange(256) - 128) - 1, 0) / 8)).astype(np.uint8)
 """Compressed, so that bold print under one half of a piece does not outweigh the other half."""
 _SUM = np.ones((1, 3))

@@ -43,7 +43,7 @@ _INSIDE, _AROUND = (
     (part / part.sum()).astype(np.float32) for part in (_RADII < 0.85, (_RADII > 1.2) & (_RADII < 1.8))
 )
 _CIRCLE = np.exp(2j * np.pi * np.arange(24) / 24)
-_TO_OPPONENTS = np.array([[1, 0, -1, 128], [-0.5, 1, -0.5, 128], [1 / 3, 1 / 3, 1 / 3, 0]])
+_TO_OPPONENTS = np.c_[masks.OPPONENTS, (128, 128, 0)]
 _BINS = (np.arange(256)[:, None, None] * COLOUR_BINS // 256).astype(np.float32)
 _TO_NUMBER = np.array([COLOUR_BINS[1] * COLOUR_BINS[2], COLOUR_BINS[2], 1], np.float32)
 

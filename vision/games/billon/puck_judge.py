@@ -17,14 +17,14 @@ from vision.games.billon.disagreement import (
     where_is_it,
     which_is_right,
 )
-from vision.games.billon.explanations import SURE_LEAD
 from vision.games.billon.landings import Landings
 from vision.games.billon.lull import Lull
 from vision.games.billon.moves import SHORTEST_MM, Move
 from vision.games.billon.pitch import ON_THE_SPOT_MM
-from vision.games.billon.readings import is_close, judge
+from vision.games.billon.readings import is_close, judge, lead_at_stake
 from vision.games.billon.rolls import which_roll_was_missed
 from vision.games.billon.tracker import Tracker
+from vision.games.billon.trail import Fix
 from vision.reports import Event, Hint
 from vision.scene import Scene
 
@@ -101,8 +101,8 @@ class PuckJudge:
         may_have_been_out = as_restart(move.rest.at_mm, move.start.at_mm, match.rules.layout) is not None
         if is_back(move.rest.at_mm, match) and not (move.flicks or may_have_been_out):
             return None
-        may_be_a_goal = match.rules.layout.goal_at(move.rest.at_mm) and move.lead > -SURE_LEAD
-        if not (move.may_be_a_flick or may_have_been_out or may_be_a_goal):
+        is_in_doubt = move.may_be_a_flick or move.lead > -lead_at_stake(move.rest, match.rules.layout)
+        if not (is_in_doubt or may_have_been_out):
             self.disagreement = Disagreement(wording.NOT_A_FLICK, move)
             return None
         question = which_is_right(match, move.rest, move)
@@ -131,29 +131,43 @@ class PuckJudge:
             self.disagreement = None
             is_missed = self.is_nudged and self._landings.was_thrown_early
             return which_is_right(match, rest, None, has_rolled=True) if is_missed else None
-        in_place, ball = rest is not None and is_back(rest.at_mm, match), match.state.ball
+        if rest and tracker.has_vanished(scene):
+            return self._ask_about_a_missing_puck(scene, match, rest)
+        return self._ask_about_a_misplaced_puck(scene, match, rest)
+
+    def _ask_about_a_missing_puck(self, scene: Scene, match: Match[Any], rest: Fix) -> Event | None:
+        ball = match.state.ball
+        if not self._is_time_to_ask(ball, self._lull.is_puck_overdue(scene, rest.t, match)):
+            return None
+        if self.waiting_flicks:
+            return which_roll_was_missed(self.waiting_flicks, match)
+        if is_back(rest.at_mm, match):
+            return where_is_it(match, rest, scene.t, self._tracker.likeliest)
         # One that has vanished from a wrong place may have been put back, and played on with, unseen.
-        is_missing = tracker.has_vanished(scene)
-        if not (is_missing or self.waiting_flicks or (not in_place and self._lull.puck_rests(scene))):
+        return where_is_it(match, replace(rest, at_mm=ball), scene.t, None)
+
+    def _ask_about_a_misplaced_puck(self, scene: Scene, match: Match[Any], rest: Fix | None) -> Event | None:
+        """Or about flicks that wait for a roll, wherever they have left it."""
+        lies_still, in_place = self._tracker.lies_still, rest is not None and is_back(rest.at_mm, match)
+        if not (self.waiting_flicks or (not in_place and self._lull.puck_rests(scene))):
             return None
-        disagreement = self.disagreement = self.disagreement or Disagreement(wording.PUT_HERE)
-        missing_t = rest.t if rest and (is_missing or (in_place and not tracker.lies_still)) else -inf
-        is_overdue = self._lull.is_puck_overdue(scene, missing_t, match)
-        has_rolled = (
-            tracker.lies_still and match.state.awaiting == "flick" and self._landings.was_thrown_early
-        )
-        at_mm = ball if is_missing else rest.at_mm if rest else disagreement.asked_mm or ball
-        if disagreement.was_asked(at_mm) or not (has_rolled or is_overdue):
+        earlier = self.disagreement or Disagreement(wording.PUT_HERE)
+        hidden_t = rest.t if rest and in_place and not lies_still else -inf
+        has_rolled = lies_still and match.state.awaiting == "flick" and self._landings.was_thrown_early
+        at_mm = rest.at_mm if rest else earlier.asked_mm or match.state.ball
+        if not self._is_time_to_ask(at_mm, has_rolled or self._lull.is_puck_overdue(scene, hidden_t, match)):
             return None
-        disagreement.asked_mm = at_mm
         if self.waiting_flicks:
             return which_roll_was_missed(self.waiting_flicks, match)
         assert rest
-        if not is_missing:
-            return which_is_right(match, rest, disagreement.move, has_rolled)
-        if in_place:
-            return where_is_it(match, rest, scene.t, tracker.likeliest)
-        return where_is_it(match, replace(rest, at_mm=ball), scene.t, None)
+        return which_is_right(match, rest, earlier.move, has_rolled)
+
+    def _is_time_to_ask(self, at_mm: Point, is_due: bool) -> bool:
+        """Notes a disagreement about a puck at that place, and that it is asked about if it is time."""
+        self.disagreement = self.disagreement or Disagreement(wording.PUT_HERE)
+        if is_time := is_due and not self.disagreement.was_asked(at_mm):
+            self.disagreement.asked_mm = at_mm
+        return is_time
 
     def hint(self, scene: Scene, match: Match[Any]) -> Hint | None:
         ball, tracker, rest = match.state.ball, self._tracker, self._tracker.rest

@@ -45,7 +45,7 @@ def judge(move: Move, match: Match[Any]) -> Event:
     if move.rest and best.how is How.FLICKED:
         ask, error_mm = wording.CLOSE_CALL, _doubt_mm(move.rest, layout)
         # Under a score of 0, nothing was seen that speaks for a flick, however badly a hand's move fits.
-        is_sure = min(move.lead, best.score) > (SURE_LEAD if layout.goal_at(move.rest.at_mm) else 0)
+        is_sure = min(move.lead, best.score) > lead_at_stake(move.rest, layout)
         readings = [_flick_along(best, at_mm, layout) for at_mm in _about(move.rest.at_mm, error_mm)]
         if best.score < WELL_SEEN:  # Its bounce may rest on one fix of something else.
             readings.insert(0, flick_to(move.rest.at_mm, move.start.at_mm, layout))
@@ -76,6 +76,11 @@ def judge(move: Move, match: Match[Any]) -> Event:
     if len(flicks) == 1 or ask is wording.WHERE_STOPPED or not move.is_surely_a_flick:
         answers.append(Answer(wording.NO_FLICK))
     return Question(wording.WHERE_STOPPED if len(flicks) == 1 else ask, tuple(answers), evidence)
+
+
+def lead_at_stake(rest: Fix, layout: BillonLayout) -> float:
+    """The lead that it takes to call a move that ends there a flick, or none. A goal needs most."""
+    return SURE_LEAD if layout.goal_at(rest.at_mm) else 0
 
 
 def other_rulings(rest: Fix, match: Match[Any]) -> list[Answer]:

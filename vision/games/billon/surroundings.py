@@ -6,7 +6,6 @@ side of it, and look the same from frame to frame. Arrays have a row for each fr
 
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 
 from referee.geometry import Point
@@ -14,12 +13,15 @@ from vision.games.billon.explanations import Explanation
 from vision.games.billon.paths import PUSHING
 from vision.games.billon.trail import FOLLOW_THROUGH_MM, FOLLOWED_S, Observation
 from vision.lighting.shading import BLACK_LEVELS
-from vision.locating.view import Array
+from vision.locating.view import Array, sample
+from vision.scene import masks
 
 RING_MM = (6.0, 34.0)
 """Beyond the puck's rim: clear of its own shadow and blur, and no farther than the knuckles."""
 PLAIN_CHANGE = 0.08
 """A colour whose logarithm is this far from the board's counts in full, so that bold print counts no more."""
+BRIGHTNESS = 0.3
+"""What a change of brightness counts for beside one of hue, as a shadow may have made it."""
 APART_MM = 15.0
 """A finger's width. Once the puck has gone this far, what lay still no longer agrees with itself."""
 UNKNOWN_AGREEMENT = 0.2
@@ -32,8 +34,7 @@ _SIDES = np.exp(2j * np.pi * np.arange(16) / 16)
 _SPOKES = np.exp(2j * np.pi * np.arange(64) / 64)
 _STEPS = np.linspace(*RING_MM, 12)[:, None]
 _IS_ON_SIDE = np.tile((_SPOKES[:, None] / _SIDES).real > 0.9, (len(_STEPS), 1))
-_TO_OPPONENTS = np.array([[1, 0, -1], [-0.5, 1, -0.5], [0.1, 0.1, 0.1]], np.float32).T
-"""Brightness, which shadows change, counts for less than hue."""
+_TO_OPPONENTS = (masks.OPPONENTS.T * (1, 1, BRIGHTNESS)).astype(np.float32)
 
 
 def surroundings_odds(
@@ -57,13 +58,8 @@ def surroundings_odds(
 
 def _changes(frame: Observation, at: complex) -> Array:
     """How each place in the ring differs from the empty board, less what all do. Each is at most 1 long."""
-    middle = complex(*frame.grid.to_cell((at.real, at.imag)))
-    cells = middle + (frame.radius_mm + _STEPS) * _SPOKES / frame.grid.cell_mm
-    x, y = cells.real.astype(np.float32), cells.imag.astype(np.float32)
-    now, bare = (
-        cv2.remap(whole, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE) + np.float32(BLACK_LEVELS)
-        for whole in (frame.picture, frame.empty)
-    )
+    cells = frame.cells_at(at + (frame.radius_mm + _STEPS) * _SPOKES)
+    now, bare = (sample(whole, cells) + np.float32(BLACK_LEVELS) for whole in (frame.picture, frame.empty))
     changes = np.log(now / bare).reshape(-1, 3) @ _TO_OPPONENTS
     changes -= np.median(changes, axis=0)
     return np.asarray(changes / np.maximum(np.linalg.norm(changes, axis=1, keepdims=True), PLAIN_CHANGE))

@@ -28,8 +28,14 @@ class Tripwire:
         self._look = self._latest = self._look_in(self._first)
         self._latest_t = self.undisturbed_t = scene.t
         """When the puck was last known to lie there. A camera that repeats a frame shows the time before."""
+        self._read_t, self._is_tripped = scene.t, False
 
     def is_tripped_by(self, frame: Frame) -> bool:
+        if frame.t != self._read_t:
+            self._read_t, self._is_tripped = frame.t, self._read(frame)
+        return self._is_tripped
+
+    def _read(self, frame: Frame) -> bool:
         look = self._look_in(frame.pixels)
         if cv2.compareHist(look, self._look, cv2.HISTCMP_CORREL) < UNDISTURBED:
             return not self._has_swayed(frame.pixels)

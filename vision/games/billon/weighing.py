@@ -11,7 +11,7 @@ from referee.geometry import Box, Point
 from vision.games.billon import by_flick, by_hand
 from vision.games.billon.escort import escort_odds
 from vision.games.billon.explanations import CLEAR_LEAD, WELL_SEEN, Explanation, How
-from vision.games.billon.facts import Facts
+from vision.games.billon.facts import NO_TRACE, Facts
 from vision.games.billon.hindsight import Hindsight
 from vision.games.billon.paths import LONGEST_SLIDE_S, SLACK_MM, SLACK_S, Friction, slides_to
 from vision.games.billon.surroundings import surroundings_odds
@@ -20,8 +20,6 @@ from vision.games.billon.trail import AT_HAND, Fix, Trail
 SECOND_DISC = 3.0
 """While the puck's place is hidden, a disc elsewhere is this much likelier the puck than something else.
 If a hand touches the disc, it is by as much likelier a knuckle."""
-NO_TRACE = 8.0
-"""For a move that a working camera missed altogether."""
 WORTH_A_SECOND_LOOK = 12.0
 """A greater lead of a flick or of a hand's move is a call, whatever a look round the puck might add."""
 BLINK_S = 1.5
@@ -53,16 +51,8 @@ def explain(
         found += [replace(one, stopover_mm=_stopover_mm(facts, one)) for one in flicks] + handlings
     else:
         found.append(by_hand.carried_off(facts))
-    for slide in by_flick.flicked_anywhere(facts, hindsight, friction):
-        found.append(replace(slide, score=slide.score - NO_TRACE * _needs_a_second_disc(facts, slide)))
+    found += by_flick.flicked_anywhere(facts, hindsight, friction)
     return sorted(found, key=lambda explanation: -explanation.score)
-
-
-def _needs_a_second_disc(facts: Facts, slide: Explanation) -> bool:
-    """Whether one lay at rest far from this slide's end after the puck had gone, and has been lost since."""
-    trail, end_mm = facts.trail, slide.path_mm[-1]
-    are_far = [dist(at_mm, end_mm) > 2 * facts.radius_mm for at_mm in trail.stops_mm]
-    return trail.is_plainly_gone and not facts.rest and bool(are_far) and all(are_far)
 
 
 def _stopover_mm(facts: Facts, slide: Explanation) -> Point | None:

@@ -42,6 +42,17 @@ def disc(at_mm=OPEN_PITCH, radius_mm=RADIUS_MM, share=1):
     return at_mm + radius_mm * np.c_[np.cos(angles), np.sin(angles)]
 
 
+def lay_still(frames, with_tripwire=False):
+    """For each frame, whether a tracker sees the puck at rest."""
+    tracker, verdicts = Tracker(PITCH, ANY_COIN), []
+    for scene in scenes(frames):
+        tracker.look(scene, None)
+        tracker.ended_move(scene, OPEN_PITCH)
+        tracker.set_tripwire(scene, with_tripwire)
+        verdicts.append(tracker.lies_still)
+    return verdicts
+
+
 def test_a_coin_that_differs_only_in_hue_is_not_learnt_as_part_of_the_board():
     with_it, without = (next(scenes([Frame(one, 0)])) for one in (painted((0.92, 1, 1.08), disc()), kit()[0]))
     learnt, coin, paper = (
@@ -73,12 +84,7 @@ def test_a_half_round_thing_where_the_puck_lay_is_not_the_puck_while_its_slide_i
     fingers = [knuckle] * times_seen + [fingertip] * 2
     sliding = [painted(DARK, disc((x - 14 * n, y)), finger) for n, finger in enumerate(fingers, 2)]
     frames = [Frame(pixels, n / 60) for n, pixels in enumerate([painted(DARK, disc())] * 3 + sliding)]
-    tracker, lay_still = Tracker(PITCH, ANY_COIN), []
-    for scene in scenes(frames):
-        tracker.look(scene, None)
-        tracker.ended_move(scene, OPEN_PITCH)
-        lay_still.append(tracker.lies_still)
-    assert lay_still == [True] * 3 + [False] * len(sliding)
+    assert lay_still(frames) == [True] * 3 + [False] * len(sliding)
 
 
 @pytest.mark.parametrize("in_sun", [False, True])
@@ -88,23 +94,15 @@ def test_a_ring_in_the_puck_s_bare_place_is_not_the_puck_unless_sun_may_have_bur
     ring = np.r_[disc(share=0.65), disc(radius_mm=RADIUS_MM - 1, share=0.65)[::-1]]
     pictures = [painted(DARK, disc())] * 3 + [painted(DARK, ring)] * 3
     monkeypatch.setattr(Scene, "is_unclear", lambda *_: in_sun)
-    tracker, lay_still = Tracker(PITCH, ANY_COIN), []
-    for scene in scenes([Frame(pixels, n / 30) for n, pixels in enumerate(pictures)]):
-        tracker.look(scene, None)
-        tracker.ended_move(scene, OPEN_PITCH)
-        lay_still.append(tracker.lies_still)
-    assert lay_still == [True] * 3 + [in_sun] * 3
+    assert (
+        lay_still([Frame(pixels, n / 30) for n, pixels in enumerate(pictures)]) == [True] * 3 + [in_sun] * 3
+    )
 
 
 def test_a_dim_puck_that_leaves_with_less_change_than_counts_as_motion_is_seen_to_go_at_once():
     faint, bare = (pixels // 4 for pixels in (painted((0.88,) * 3, disc()), kit()[0]))
-    tracker, lay_still = Tracker(PITCH, ANY_COIN), []
-    for scene in scenes([*(Frame(faint, t) for t in (0, 1, 2, 3, 3.03)), Frame(bare, 3.06)]):
-        tracker.look(scene, None)
-        tracker.ended_move(scene, OPEN_PITCH)
-        tracker.set_tripwire(scene, is_wanted=True)
-        lay_still.append(tracker.lies_still)
-    assert lay_still == [True] * 5 + [False]
+    frames = [*(Frame(faint, t) for t in (0, 1, 2, 3, 3.03)), Frame(bare, 3.06)]
+    assert lay_still(frames, with_tripwire=True) == [True] * 5 + [False]
 
 
 def test_a_faint_coin_that_lies_on_the_centre_spot_from_the_start_is_found():
