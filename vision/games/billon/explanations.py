@@ -51,6 +51,4 @@ class Explanation:
 
 def contenders(explanations: list[Explanation]) -> list[Explanation]:
     """Of explanations that come best first: the best, and those that it does not clearly beat."""
-    best = explanations[0]
-    lead = SURE_LEAD if best.how is How.FLICKED and best.score < CLEAR_LEAD else CLEAR_LEAD
-    return [one for one in explanations if one.score > best.score - lead]
+    return [one for one in explanations if one.score > explanations[0].score - CLEAR_LEAD]

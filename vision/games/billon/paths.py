@@ -143,7 +143,7 @@ def slides_to(start: Fix, rest: Fix, anchors: Sequence[Fix], friction: Friction)
 
 def pushes_to(start: Fix, rest: Fix, anchors: Sequence[Fix]) -> Paths:
     def lasting_s(way_mm: Array) -> Array:
-        return np.asarray((PUSH_S + PUSH_S_PER_MM * way_mm) * np.exp(PUSH_SPREAD * _DEVIATIONS))
+        return np.asarray(pushing_s(way_mm) * np.exp(PUSH_SPREAD * _DEVIATIONS))
 
     return _between(start, rest, anchors, PUSHING, lasting_s, -(_DEVIATIONS**2) / 2)
 
@@ -181,10 +181,14 @@ def slides_like(slides: Paths, n: int, turn: float, friction: Friction) -> Paths
     return Paths(SLIDING, slides.start, (slides.start + end) / 2, end, left_t, left_t + lasts_s, prior)
 
 
+def pushing_s(way_mm: ArrayLike) -> Array:
+    """How long a hand usually takes."""
+    return np.asarray(PUSH_S + PUSH_S_PER_MM * np.asarray(way_mm))
+
+
 def haste(seconds: ArrayLike, way_mm: ArrayLike) -> Array:
     """The logarithm of the odds against a hand being this quick; 0 if it had time enough."""
-    usual_s = PUSH_S + PUSH_S_PER_MM * np.asarray(way_mm)
-    quicker = np.minimum(np.log((np.maximum(seconds, 0) + SLACK_S) / usual_s), 0)
+    quicker = np.minimum(np.log((np.maximum(seconds, 0) + SLACK_S) / pushing_s(way_mm)), 0)
     return np.asarray((quicker / PUSH_SPREAD) ** 2 / 2)
 
 

@@ -21,10 +21,11 @@ LEAD_IN_S = 0.7
 MOST_READINGS = 3
 SAME_PLACE_MM = 4.0
 """Readings this close together are one place to the players."""
-MISFIT_MM = 2.0
-"""A rim that is fitted to a wall or a shadow errs by more than it claims: one in 700 by this much more."""
-GOAL_DOUBT = 3.0
-"""A goal is given, or denied, only if it would be at this many times the measuring error."""
+GOAL_DOUBT = 2.0
+"""A goal is given, or denied, only if it would be at this many times the measuring error. By the errors of
+2,400 simulated stops, one goal in 80,000 plays is then misjudged."""
+MISFIT_MM = 1.4
+"""A rim that is fitted to a wall or a shadow errs by more than even that: hardly ever by this much more."""
 
 
 def is_close(move: Move, match: Match[Any]) -> bool:
@@ -32,7 +33,7 @@ def is_close(move: Move, match: Match[Any]) -> bool:
     if not (move.rest and move.flicks[0].how is How.FLICKED):
         return False
     layout = match.rules.layout
-    places = _about(move.rest.at_mm, MISFIT_MM + _doubt_mm(move.rest, layout))
+    places = _about(move.rest.at_mm, GOAL_DOUBT * move.rest.error_mm + MISFIT_MM)
     flicks = [_flick_along(move.flicks[0], at_mm, layout) for at_mm in places]
     grazed_a_line = any(dist(_place(flick), _place(flicks[0])) > SAME_PLACE_MM for flick in flicks)
     return grazed_a_line or len(_ruled_differently(flicks, match)) > 1
@@ -44,8 +45,7 @@ def judge(move: Move, match: Match[Any]) -> Event:
     best = move.flicks[0]
     if move.rest and best.how is How.FLICKED:
         ask, error_mm = wording.CLOSE_CALL, _doubt_mm(move.rest, layout)
-        # Under a score of 0, nothing was seen that speaks for a flick, however badly a hand's move fits.
-        is_sure = min(move.lead, best.score) > lead_at_stake(move.rest, layout)
+        is_sure = move.lead > lead_at_stake(move.rest, layout)
         readings = [_flick_along(best, at_mm, layout) for at_mm in _about(move.rest.at_mm, error_mm)]
         if best.score < WELL_SEEN:  # Its bounce may rest on one fix of something else.
             readings.insert(0, flick_to(move.rest.at_mm, move.start.at_mm, layout))

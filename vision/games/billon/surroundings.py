@@ -13,7 +13,7 @@ from vision.games.billon.explanations import Explanation
 from vision.games.billon.paths import PUSHING
 from vision.games.billon.trail import FOLLOW_THROUGH_MM, FOLLOWED_S, Observation
 from vision.lighting.shading import BLACK_LEVELS
-from vision.locating.view import Array, sample
+from vision.locating.view import Array, as_points, sample
 from vision.scene import masks
 
 RING_MM = (6.0, 34.0)
@@ -26,9 +26,8 @@ APART_MM = 15.0
 """A finger's width. Once the puck has gone this far, what lay still no longer agrees with itself."""
 UNKNOWN_AGREEMENT = 0.2
 """For a move with no two frames that far apart: between a flick's and a hand's."""
-SIGNS, ODDS = (0.29, 0.45), (0.0, 9.0)
-"""The logarithm of the odds for a hand's move, by how plain the signs of one are. They were set on simulated
-moves, so that few flicks are asked about. No sign says nothing, since a hand may not show or may hide all."""
+BY_CHANCE = 0.15
+"""Half of all flicks show signs this plain. Fainter ones say nothing: a hand may not show, or hide all."""
 
 _SIDES = np.exp(2j * np.pi * np.arange(16) / 16)
 _SPOKES = np.exp(2j * np.pi * np.arange(64) / 64)
@@ -37,10 +36,10 @@ _IS_ON_SIDE = np.tile((_SPOKES[:, None] / _SIDES).real > 0.9, (len(_STEPS), 1))
 _TO_OPPONENTS = (masks.OPPONENTS.T * (1, 1, BRIGHTNESS)).astype(np.float32)
 
 
-def surroundings_odds(
+def surrounding_signs(
     frames: Sequence[Observation], push: Explanation, start_mm: Point, rest_mm: Point
 ) -> float:
-    """What a push and a carry gain. `push` gives the timing; the ends are where the puck shows."""
+    """From 0 to 1. `push` gives the timing; the ends are where the puck shows."""
     start, way = complex(*start_mm), complex(*rest_mm) - complex(*start_mm)
     during = [one for one in frames if push.left_t - FOLLOWED_S < one.t < push.stop_t + FOLLOWED_S]
     during = during or [frames[-1]]
@@ -52,13 +51,13 @@ def surroundings_odds(
     is_past_the_finger = ways_mm >= min(FOLLOW_THROUGH_MM, 0.9 * ways_mm[-1])
     are_apart = ways_mm - ways_mm[:, None] > min(APART_MM, abs(way) / 2)
     signs = np.sqrt(_one_sidedness(changes[is_past_the_finger]) * _agreement(changes, are_apart))
-    # A flicking finger goes the whole of a short way with the puck too.
-    return float(np.interp(signs, SIGNS, ODDS) * np.interp(abs(way) / FOLLOW_THROUGH_MM, (1, 2), (0, 1)))
+    return max(float(signs) - BY_CHANCE, 0)
 
 
 def _changes(frame: Observation, at: complex) -> Array:
     """How each place in the ring differs from the empty board, less what all do. Each is at most 1 long."""
-    cells = frame.cells_at(at + (frame.radius_mm + _STEPS) * _SPOKES)
+    middle = complex(*frame.grid.to_cell((at.real, at.imag)))
+    cells = as_points(middle + (frame.radius_mm + _STEPS) * _SPOKES / frame.grid.cell_mm)
     now, bare = (sample(whole, cells) + np.float32(BLACK_LEVELS) for whole in (frame.picture, frame.empty))
     changes = np.log(now / bare).reshape(-1, 3) @ _TO_OPPONENTS
     changes -= np.median(changes, axis=0)

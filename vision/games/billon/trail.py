@@ -11,7 +11,7 @@ import numpy as np
 
 from referee.geometry import Point
 from vision.games.billon.glimpses import TOUCH_MM
-from vision.locating.view import NO_MAP, Array, as_points, sample
+from vision.locating.view import NO_MAP, Array, sample
 from vision.scene import Scene
 from vision.scene.grid import Grid
 
@@ -68,10 +68,6 @@ class Observation:
     def __post_init__(self) -> None:
         # Worked out frame by frame, so that a call does not wait for all frames' at once.
         self.states = self._states()
-
-    def cells_at(self, places_mm: Array) -> Array:
-        """The columns and rows of places that are given as x + iy."""
-        return as_points(places_mm / self.grid.cell_mm + complex(*self.grid.to_cell((0, 0))))
 
     def looks_at(self, board_cells: Array) -> list[Array]:
         """The colours, the mask of what is unlike the empty board, and the mask of where that is unsure.

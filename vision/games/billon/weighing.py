@@ -9,12 +9,11 @@ import numpy as np
 
 from referee.geometry import Box, Point
 from vision.games.billon import by_flick, by_hand
-from vision.games.billon.escort import escort_odds
+from vision.games.billon.clues import WEIGHTS, clues_of, odds_of_a_hand
 from vision.games.billon.explanations import CLEAR_LEAD, WELL_SEEN, Explanation, How
 from vision.games.billon.facts import NO_TRACE, Facts
 from vision.games.billon.hindsight import Hindsight
 from vision.games.billon.paths import LONGEST_SLIDE_S, SLACK_MM, SLACK_S, Friction, slides_to
-from vision.games.billon.surroundings import surroundings_odds
 from vision.games.billon.trail import AT_HAND, Fix, Trail
 
 SECOND_DISC = 3.0
@@ -43,16 +42,30 @@ def explain(
             by_hand.pushed_unevenly(slides.paths, fit, friction),
             by_hand.carried(facts, rest, hindsight),
         ]
-        if abs(max(one.score for one in flicks) - max(one.score for one in handlings)) < WORTH_A_SECOND_LOOK:
-            odds = escort_odds(trail.observations, *ends_mm)
-            odds = odds if facts.hand_shows else max(odds, 0)
-            odds += surroundings_odds(trail.observations, push, *ends_mm)
-            handlings = [replace(one, score=one.score + odds) for one in handlings]
+        flick, handling = (max(kind, key=lambda one: one.score) for kind in (flicks, handlings))
+        if abs(flick.score - handling.score) < WORTH_A_SECOND_LOOK:
+            odds = odds_of_a_hand(clues_of(facts, flick, push, handling, ends_mm))
+            flicks, handlings = _set_apart(flicks, handlings, odds)
         found += [replace(one, stopover_mm=_stopover_mm(facts, one)) for one in flicks] + handlings
     else:
         found.append(by_hand.carried_off(facts))
     found += by_flick.flicked_anywhere(facts, hindsight, friction)
     return sorted(found, key=lambda explanation: -explanation.score)
+
+
+def _set_apart(
+    flicks: list[Explanation], handlings: list[Explanation], odds: float
+) -> tuple[list[Explanation], list[Explanation]]:
+    """With the best move of a hand ahead of the best flick by these odds.
+
+    The flicks keep their scores, but for the share of a lag that the clues do not bear out.
+    """
+    flick, handling = (max(one.score for one in kind) for kind in (flicks, handlings))
+    lifted = (1 - WEIGHTS.fit) * max(handling - flick, 0)
+    return (
+        [replace(one, score=one.score + lifted) for one in flicks],
+        [replace(one, score=one.score - handling + flick + lifted + odds) for one in handlings],
+    )
 
 
 def _stopover_mm(facts: Facts, slide: Explanation) -> Point | None:

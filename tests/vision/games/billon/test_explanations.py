@@ -9,11 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from vision.games.billon.escort import escort_odds
 from vision.games.billon.explanations import CLEAR_LEAD, Explanation, How, contenders
 from vision.games.billon.paths import Friction, pushes_to
 from vision.games.billon.pitch import beyond_mm, crossing
-from vision.games.billon.surroundings import surroundings_odds
+from vision.games.billon.surroundings import surrounding_signs
 from vision.games.billon.trail import MOST_OBSERVATIONS, Fix, Observation, Trail
 from vision.games.billon.weighing import explain
 from vision.locating import View
@@ -171,14 +170,14 @@ def test_a_move_that_an_arm_wholly_hides_is_in_doubt(way):
 
 
 def test_a_hidden_puck_was_brought_by_a_hand_that_travelled_with_it_and_not_by_one_that_kept_still():
-    def odds(hand_way):
+    def signs(hand_way):
         """A fist, with a corner that shows where it has got to, hides the puck all the way."""
-        corners = [(t, along(0, hand_way(t) + 45)) for t in times(0.7, 30)]
-        frames = [frame(t, arm_mm=(x - 90, y - 25, x, 999)) for t, (x, y) in corners]
-        return escort_odds(frames, START, along(0, 40))
+        corners = [(t, along(0, hand_way(t) + 20)) for t in times(0.7, 30)]
+        frames = [frame(t, arm_mm=(x - 45, y - 15, x, 999)) for t, (x, y) in corners]
+        push = Explanation(How.PUSHED, 0, (START, along(0, 60)), 0, 0.5)
+        return surrounding_signs(frames, push, *push.path_mm)
 
-    assert odds(pushing(40, 0.5)) > 1.5
-    assert odds(lambda _: 20) < -2
+    assert signs(pushing(60, 0.5)) > 1.5 * signs(lambda _: 30)
 
 
 @pytest.mark.parametrize("comes_along", [True, False])
@@ -189,8 +188,8 @@ def test_fingers_of_nearly_the_board_s_colour_speak_for_a_hand_only_if_they_come
         x, y = along(0, way(one.t) if comes_along else 70)
         one.picture[GRID.within((x - 15, y + 10, x + 15, y + 60))] = np.multiply(BOARD, (0.96, 0.94, 1.06))
     push = Explanation(How.PUSHED, 0, (START, along(0, 140)), -0.03, 0.43)
-    odds = surroundings_odds(frames, push, *push.path_mm)
-    assert odds > 2 * CLEAR_LEAD if comes_along else odds == 0
+    signs = surrounding_signs(frames, push, *push.path_mm)
+    assert signs > 0.25 if comes_along else signs < 0.1
 
 
 def test_a_push_may_have_begun_while_the_finger_on_the_puck_still_passed_for_it():

@@ -76,3 +76,8 @@ def test_a_puck_that_hangs_over_the_edge_of_the_board_is_placed_as_finely_as_any
         found.append((dist(gauging.at_mm, ball.at_mm), gauging.error_mm))
     miss_mm, claimed_mm = np.mean(found, axis=0)
     assert miss_mm < claimed_mm < 0.3
+
+
+def test_a_tall_puck_whose_foot_passes_for_its_top_at_a_steep_slant_is_not_ruled_out_of_its_hole():
+    counts = scored(60005, until_t=9.5).counts
+    assert (counts["right"] + counts["asked"], counts["wrong"]) == (3, 0)

@@ -17,23 +17,21 @@ MATCH = Match.on(load_board("billon"), {"cross_by_colour": False}).after(
 
 
 @pytest.mark.parametrize(
-    ("end_mm", "is_seen", "score", "lead", "event"),
+    ("end_mm", "is_seen", "lead", "event"),
     [
-        ((290, 70), True, 20, 3, Proposal),
-        ((290, 70), True, 1, 3, Question),
-        ((290, 70), True, 1, 4.5, Proposal),
-        (GOAL, True, 20, 3, Question),
-        (GOAL, True, 20, 4.5, Proposal),
-        (GOAL, True, 2, 4.5, Question),
-        ((270, 400), False, 20, 3, Question),
-        ((270, 400), False, 20, 4.5, Proposal),
+        ((290, 70), True, 3, Proposal),
+        ((290, 70), True, 2, Question),
+        (GOAL, True, 3, Question),
+        (GOAL, True, 4.5, Proposal),
+        ((270, 400), False, 3, Question),
+        ((270, 400), False, 4.5, Proposal),
     ],
 )
-def test_a_goal_and_an_end_or_way_that_was_not_seen_need_a_clearer_lead(end_mm, is_seen, score, lead, event):
+def test_a_goal_and_an_end_or_way_that_was_not_seen_need_a_clearer_lead(end_mm, is_seen, lead, event):
     flick = Explanation(
-        How.FLICKED if is_seen else How.FLICKED_OUT, score, (OPEN_PITCH, OPEN_PITCH, end_mm), 0, 1
+        How.FLICKED if is_seen else How.FLICKED_OUT, 20, (OPEN_PITCH, OPEN_PITCH, end_mm), 0, 1
     )
-    carry = Explanation(How.CARRIED, score - lead, (OPEN_PITCH,), 0, 1)
+    carry = Explanation(How.CARRIED, 20 - lead, (OPEN_PITCH,), 0, 1)
     rest = Fix(1, end_mm, 0.3, 5.5) if is_seen else None
     assert isinstance(judge(Move.weighed(Fix(0, OPEN_PITCH, 1, 5.5), rest, [flick, carry], 1), MATCH), event)
 
@@ -71,20 +69,15 @@ def test_a_stop_on_the_halfway_line_is_asked_about_since_it_decides_who_may_shoo
     assert may_shoot == [label == "past_halfway" for label in labels]
 
 
-def flicked(start_mm, end_mm, error_mm=0.3, score=30):
+def flicked(start_mm, end_mm, error_mm=0.3):
     """What is made of a straight flick from the referee's spot, whose stop was seen."""
-    flick = Explanation(How.FLICKED, score, (start_mm, start_mm, end_mm), 0, 1)
+    flick = Explanation(How.FLICKED, 30, (start_mm, start_mm, end_mm), 0, 1)
     move = Move.weighed(Fix(0, start_mm, 1, 5.5), Fix(1, end_mm, error_mm, 5.5), [flick], 1)
     return judge(move, MATCH.after([{"do": "correct", "ball": list(start_mm)}]))
 
 
-def test_a_stop_with_nothing_to_show_for_a_flick_is_asked_about_though_no_hand_explains_it_either():
-    assert isinstance(flicked(OPEN_PITCH, (290, 70), score=1), Proposal)
-    assert flicked(OPEN_PITCH, (290, 70), score=-1).answers[-1].label.code == "no_flick"
-
-
 @pytest.mark.parametrize(
-    ("beyond_mm", "event"), [(-1, Proposal), (-0.4, Question), (0.4, Question), (1, Proposal)]
+    ("beyond_mm", "event"), [(-1, Proposal), (-0.3, Question), (0.3, Question), (1, Proposal)]
 )
 def test_a_goal_is_denied_with_as_much_care_as_it_is_given(beyond_mm, event):
     radius_mm = MATCH.rules.layout.ends.away.goal_diameter_mm / 2

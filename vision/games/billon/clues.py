@@ -1,0 +1,70 @@
+"""Settles a near tie between a flick and a hand's move, by clues that the fit of their paths leaves out.
+
+The weights come from a logistic regression on simulated moves. See "Flick or hand" in docs/watching.md.
+"""
+
+from math import dist, log, tanh
+from typing import NamedTuple
+
+import numpy as np
+
+from referee.geometry import Point
+from vision.games.billon.explanations import WELL_SEEN, Explanation
+from vision.games.billon.facts import Facts
+from vision.games.billon.paths import SLACK_S, pushing_s
+from vision.games.billon.surroundings import surrounding_signs
+from vision.games.billon.trail import FOLLOW_THROUGH_MM
+
+
+class Clues(NamedTuple):
+    fit: float
+    """By how much the best hand's move outscores the best flick."""
+    no_hand: float
+    """1 if no hand showed at the start, so that none need show anywhere."""
+    surroundings: float
+    """From 0 to 1: how plainly something kept to one side of the puck."""
+    far_surroundings: float
+    """The same, for a way that is too long for the flicking finger to have come along."""
+    hurry: float
+    """The logarithm of how many times too short the time between the two rests was for a hand, or 0."""
+    push_hurry: float
+    """The same for the push that fits best. Below 0 it is a leisurely one."""
+    slide_seen: float
+    """From -1 to 1: how well the flick was seen."""
+    usual: float = 1.0
+
+
+WEIGHTS = Clues(
+    fit=0.47,
+    no_hand=2.7,
+    surroundings=10.4,
+    far_surroundings=11.1,
+    hurry=-5.1,
+    push_hurry=-2.9,
+    slide_seen=-1.4,
+    usual=-1.2,
+)
+
+
+def clues_of(
+    facts: Facts, flick: Explanation, push: Explanation, by_hand: Explanation, ends_mm: tuple[Point, Point]
+) -> Clues:
+    """`by_hand` is the best move of a hand, and the ends are where the puck shows."""
+    assert facts.rest
+    way_mm = dist(*ends_mm)
+    away_s, usual_s = facts.rest.t - facts.start.t, float(pushing_s(way_mm))
+    surroundings = surrounding_signs(facts.trail.observations, push, *ends_mm)
+    return Clues(
+        fit=by_hand.score - flick.score,
+        no_hand=not facts.hand_shows,
+        surroundings=surroundings,
+        far_surroundings=surroundings * float(np.clip(way_mm / FOLLOW_THROUGH_MM - 1, 0, 1)),
+        hurry=max(log(usual_s / (max(away_s, 0) + SLACK_S)), 0),
+        push_hurry=log(usual_s / (push.stop_t - push.left_t)),
+        slide_seen=tanh(flick.score / WELL_SEEN),
+    )
+
+
+def odds_of_a_hand(clues: Clues) -> float:
+    """Their logarithm, against a flick."""
+    return float(np.dot(clues, WEIGHTS))
