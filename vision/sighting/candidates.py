@@ -73,6 +73,7 @@ class Candidate:
     """Given where the face alone does not prove that this is a piece."""
     outlined: float = OUTLINED
     least_edged: float = LEAST_EDGED
+    least_clear: float = LEAST_CLEAR
 
     @cached_property
     def at_mm(self) -> Point:
@@ -123,7 +124,7 @@ class Candidate:
         return bool(
             edged >= self.least_edged
             and edged >= self.outlined * (edged + missing)
-            and (edged >= WHOLE or (outline.clear | touched).mean() >= LEAST_CLEAR)
+            and (edged >= WHOLE or (outline.clear | touched).mean() >= self.least_clear)
         )
 
     def sighting(self, rivals: dict[str, float]) -> Sighting:

@@ -179,8 +179,9 @@ class DieReader:
         face = self._face
         if face is None:
             return
-        # In doubtful light the last of a movement does not count as one, so the next frame is compared too.
-        if self.taken_t is None and face.stirred_t(scene) < self._there_t:
+        # The last of a movement may not count as one, so the next frame is compared too.
+        may_have_moved = face.stirred_t(scene) >= self._there_t or scene.is_unclear(face.shown_mm)
+        if self.taken_t is None and not may_have_moved:
             self._is_there(scene)
             return
         now, bare = face.again_in(scene.picture, scene), face.again_in(scene.empty, scene)

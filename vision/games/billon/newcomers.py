@@ -135,13 +135,17 @@ class Newcomers:
             if die_is_away and stands_out > FLYING and glimpse.alone >= ALONE and not glimpse.touched:
                 self._flights.append((scene.t, glimpse.shown_mm))
             if stands_out > least and glimpse.alone >= least_alone:
-                self._note(scene, glimpse.shown_mm, stands_out, glimpse.alone >= ALONE)
+                patch = self._unknown_at(scene, glimpse.shown_mm)
+                if patch and patch.likeness(scene.empty, scene, 1) < SAME_THING:
+                    self._note(scene, patch, patch.stirred_t(scene), stands_out, glimpse.alone >= ALONE)
         if is_survey and self._is_missed(scene.t):
             # A glimpse comes first, as it finds the middle of the die. The spots may be those of a side.
-            times = max(self._in_place_t, scene.t - 2 * MEMORY_S), scene.t - 2 * SETTLE_S
+            since_t, until_t = max(self._in_place_t, scene.t - 2 * MEMORY_S), scene.t - 2 * SETTLE_S
             known_mm = [one.patch.shown_mm for one in self._known]
-            for at_mm in spotted_places(scene, self.side_mm, *times, known_mm):
-                self._note(scene, at_mm, least, is_alone=False)
+            for at_mm in spotted_places(scene, self.side_mm, since_t, until_t, known_mm):
+                if patch := self._unknown_at(scene, at_mm):
+                    stirred_t = patch.stirred_t(scene)
+                    self._note(scene, patch, stirred_t if stirred_t > since_t else until_t, least, False)
 
     def _glimpses(
         self, scene: Scene, things: Array, behind: Array, since_t: float, least: float
@@ -159,16 +163,15 @@ class Newcomers:
         """Whether the die has been away for so long that less likely things are worth reading."""
         return t - self._in_place_t > MEMORY_S
 
-    def _note(self, scene: Scene, at_mm: Point, stands_out: float, is_alone: bool) -> None:
+    def _unknown_at(self, scene: Scene, at_mm: Point) -> Patch | None:
         is_known = any(dist(at_mm, one.patch.shown_mm) < self.side_mm for one in self._known)
         if is_known or not scene.in_picture[scene.grid.around(at_mm, self.side_mm / 2)].all():
-            return
-        patch = Patch.cut(scene.picture, scene, at_mm, self.side_mm)
-        if patch.likeness(scene.empty, scene, 1) >= SAME_THING:
-            return
-        stop_t = patch.stirred_t(scene)
+            return None
+        return Patch.cut(scene.picture, scene, at_mm, self.side_mm)
+
+    def _note(self, scene: Scene, patch: Patch, stop_t: float, stands_out: float, is_alone: bool) -> None:
         is_new = scene.t - stop_t < MEMORY_S and not self._lay_there(scene, patch)
-        arrival = self._arrival(scene, at_mm, stop_t, is_new)
+        arrival = self._arrival(scene, patch.shown_mm, stop_t, is_new)
         is_unlikely = arrival.is_at_a_hand or not (is_alone or arrival is Arrival.TUMBLING)
         is_a_stray = not (is_new or arrival is Arrival.UNWATCHED or self._is_missed(scene.t))
         tries = is_unlikely + is_a_stray
@@ -178,9 +181,9 @@ class Newcomers:
         """A second ago, on the board or in the picture: a die beside a bumped board stays where it was."""
         _, table, view = self._tables[0]
         x, y = view.to_mm(scene.view.to_px(patch.shown_mm)).tolist()
-        return any(
-            one.likeness(table, scene, 1) >= SAME_THING for one in (patch, replace(patch, shown_mm=(x, y)))
-        )
+        # Bold print round a faint die keeps its patch alike, whether the die lay there or not.
+        least = max(SAME_THING, (1 + patch.likeness(scene.empty, scene, 1)) / 2)
+        return any(one.likeness(table, scene, 1) >= least for one in (patch, replace(patch, shown_mm=(x, y))))
 
     def _by_what_moved(self, scene: Scene, at_mm: Point, stop_t: float) -> Arrival:
         """A thrown die is the last thing to move there. A hand moves on, which shows whatever its colour."""

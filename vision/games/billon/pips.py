@@ -17,7 +17,7 @@ from referee.geometry import Box, box_round
 from vision.games.billon.sides import BROAD_SIDE
 from vision.locating.view import Array, as_points, sample
 from vision.sighting import outlines
-from vision.sighting.candidates import Candidate
+from vision.sighting.candidates import LEAST_CLEAR, Candidate
 from vision.sighting.edges import Edges, outline_kernel
 from vision.sighting.shapes import Shape, WindowPose
 from vision.sighting.windows import LitPicture, Window
@@ -58,6 +58,8 @@ PLAIN_GROUND, MOSTLY_PLAIN = 0.3, 0.85
 """The rest of a face varies by less than this share of the pips' contrast, over this share of it."""
 CONFIDENCE = 0.65
 """For each unit of merit. It leaves pips less sure than a face that matches a sample."""
+PROOF = 1.02
+"""A face of this merit stands whatever is round it. Beside the board, the table may look like a hand."""
 PRINTED = 0.85
 """A face is only print if the empty board fits it this well, as a share of how well pips do."""
 
@@ -177,9 +179,8 @@ class PipDetector:
             if max(float(discs.scores(size).max()) for size in wide) > max(ROUNDER * square, ROUND):
                 return None
         outline, kind = outlines.trace(window, pose, size), self.kinds[face.number - 1]
-        return Candidate(
-            kind, window, pose, CONFIDENCE * face.merit, outline=outline, outlined=0, least_edged=0
-        )
+        least_clear = 0 if face.merit > PROOF else LEAST_CLEAR
+        return Candidate(kind, window, pose, CONFIDENCE * face.merit, None, outline, 0, 0, least_clear)
 
 
 def _may_be_on_top(window: Window, face: PipFace, side: PipFace) -> bool:

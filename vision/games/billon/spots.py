@@ -6,7 +6,6 @@ import cv2
 import numpy as np
 
 from referee.geometry import Point
-from vision.games.billon.glimpses import stirred_cells
 from vision.locating.view import Array
 from vision.scene import Scene, masks
 from vision.scene.grid import Cells, padded
@@ -20,20 +19,20 @@ MOST_PLACES = 2
 def spotted_places(
     scene: Scene, side_mm: float, since_t: float, until_t: float, known_mm: Iterable[Point]
 ) -> list[Point]:
-    """Where small marks have come to rest between those times, clear of known things. Plainest first."""
+    """Where small marks may have come to rest between those times, clear of known things. Plainest first.
+
+    In the sun, a die of the table's colour can come without seeming to move or to change anything.
+    """
     grid, side = scene.grid, round(side_mm / scene.grid.cell_mm)
     astir = cv2.dilate((scene.moved_t > until_t).view(np.uint8), masks.SQUARE, iterations=side // 2)
-    fresh: Array = cv2.copyTo(scene.differs, 1 - astir)
+    stirred = cv2.copyTo(scene.differs, (scene.moved_t > since_t).view(np.uint8))
+    fresh: Array = cv2.copyTo(stirred | cv2.subtract(scene.may_hide_a_hand, scene.arms), 1 - astir)
     for at_mm in known_mm:
         fresh[grid.around(at_mm, side_mm)] = 0
-    rows, columns = stirred_cells(scene, fresh, since_t)
-    if rows.start == rows.stop:
+    if not cv2.countNonZero(fresh):
         return []
-    rows, columns = padded((rows, columns), side)
-    marks = marks_in(scene, (rows, columns), side_mm)
-    among = cv2.dilate(
-        (scene.moved_t[rows, columns] > since_t).view(np.uint8) & fresh[rows, columns], masks.SQUARE
-    )
+    rows, columns = padded(masks.bounds(fresh), side)
+    marks, among = marks_in(scene, (rows, columns), side_mm), cv2.dilate(fresh[rows, columns], masks.SQUARE)
     places = []
     for _ in range(MOST_PLACES):
         _, most, _, (column, row) = cv2.minMaxLoc(marks, among)

@@ -414,3 +414,13 @@ def test_a_side_beside_a_fingernail_is_not_read_for_the_top_behind_it():
 def test_a_die_that_is_taken_from_the_edge_of_the_sun_is_missed_there_and_read_where_it_lands():
     card = scored(54553, until_t=18)
     assert (card.counts["missed"], card.counts["unasked"]) == (0, 0)
+
+
+@pytest.mark.parametrize(
+    ("seed", "until_t"),
+    [(60034, 6), (60054, 31), (60160, 53)],
+    ids=["between bold markers", "taken unseen in the sun", "burnt out but for its pips"],
+)
+def test_a_die_of_the_papers_colour_is_found_by_its_pips(seed, until_t):
+    notes = scored(seed, until_t=until_t).notes
+    assert [note for note in notes if note.outcome == "missed" or "roll" in note.detail] == []
