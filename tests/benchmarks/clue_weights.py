@@ -51,7 +51,7 @@ def moves_of(board, seed):
 
 def fitted(clues, by_hand):
     """Logistic regression by Newton's method, held back a little."""
-    weights, stiffness = np.zeros(clues.shape[1]), np.diag(clues.var(0) / 2)
+    weights, stiffness = np.zeros(clues.shape[1]), np.diag(clues.var(0) / 2 + 1e-3)
     for _ in range(12):
         chances = 1 / (1 + np.exp(-clues @ weights))
         bends = (clues.T * chances * (1 - chances)) @ clues + stiffness

@@ -10,7 +10,7 @@ from referee.inputs import Json
 from referee.match import Match
 from referee.messages import Message
 from vision.games.billon import wording
-from vision.games.billon.explanations import SURE_LEAD, WELL_SEEN, Explanation, How
+from vision.games.billon.explanations import CLEAR_LEAD, SURE_LEAD, WELL_SEEN, Explanation, How
 from vision.games.billon.moves import Move
 from vision.games.billon.pitch import ON_THE_SPOT_MM, OUT_MM, beyond_mm, crossing
 from vision.games.billon.trail import Fix
@@ -45,7 +45,8 @@ def judge(move: Move, match: Match[Any]) -> Event:
     best = move.flicks[0]
     if move.rest and best.how is How.FLICKED:
         ask, error_mm = wording.CLOSE_CALL, _doubt_mm(move.rest, layout)
-        is_sure = move.lead > lead_at_stake(move.rest, layout)
+        # A slide that fits clearly worse than chance is not what happened, however badly a hand's move fits.
+        is_sure = move.lead > lead_at_stake(move.rest, layout) and best.score > -CLEAR_LEAD
         readings = [_flick_along(best, at_mm, layout) for at_mm in _about(move.rest.at_mm, error_mm)]
         if best.score < WELL_SEEN:  # Its bounce may rest on one fix of something else.
             readings.insert(0, flick_to(move.rest.at_mm, move.start.at_mm, layout))
@@ -73,6 +74,8 @@ def judge(move: Move, match: Match[Any]) -> Event:
             return Proposal(flicks[0], evidence)
         return Question(wording.HOW_MANY, (twice, Answer(wording.WAS_A_FLICK, (flicks[0],))), evidence)
     answers = _answers(flicks[:MOST_READINGS], match)
+    if best.score <= -CLEAR_LEAD:
+        answers += filter(None, [as_two_flicks(move.start.at_mm, flicks[0], match)])
     if len(flicks) == 1 or ask is wording.WHERE_STOPPED or not move.is_surely_a_flick:
         answers.append(Answer(wording.NO_FLICK))
     return Question(wording.WHERE_STOPPED if len(flicks) == 1 else ask, tuple(answers), evidence)

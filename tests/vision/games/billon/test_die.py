@@ -423,4 +423,4 @@ def test_a_die_that_is_taken_from_the_edge_of_the_sun_is_missed_there_and_read_w
 )
 def test_a_die_of_the_papers_colour_is_found_by_its_pips(seed, until_t):
     notes = scored(seed, until_t=until_t).notes
-    assert [note for note in notes if note.outcome == "missed" or "roll" in note.detail] == []
+    assert [note for note in notes if "missed" in note.outcome + note.detail] == []

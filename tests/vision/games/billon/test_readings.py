@@ -96,3 +96,9 @@ def test_the_players_are_asked_where_a_slide_along_the_touchline_crossed_it():
 def test_a_slide_across_the_touchline_is_out_where_it_crossed():
     line_mm = MATCH.rules.layout.pitch_mm[1]
     assert flicked((210, line_mm + 30), (330, line_mm - 10)).action["out_mm"] == [300, line_mm]
+
+
+def test_a_slide_that_fits_worse_than_chance_is_asked_about_and_may_have_been_two():
+    flick = Explanation(How.FLICKED, -3, (CENTRE, CENTRE, (220, 70)), 0, 1)
+    move = Move.weighed(Fix(0, CENTRE, 1, 5.5), Fix(1, (220, 70), 0.3, 5.5), [flick], 1)
+    assert [len(one.actions) for one in judge(move, MATCH.previous).answers] == [1, 2, 0]
