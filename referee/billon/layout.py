@@ -1,5 +1,6 @@
 """The `[billon]` section of a board file."""
 
+from functools import cached_property
 from itertools import combinations
 from math import dist
 from typing import Annotated, Self
@@ -32,7 +33,7 @@ class End(Model):
     six_metre_mm: Point
     penalty_mm: Point
 
-    @property
+    @cached_property
     def goal(self) -> Hole:
         return Hole(colour=GOAL_COLOUR, at_mm=self.goal_mm, diameter_mm=self.goal_diameter_mm)
 

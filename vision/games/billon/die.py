@@ -21,9 +21,10 @@ from vision.sighting import Sighter, Sighting
 
 PREFIX = "die:"
 USUAL_SIDE_MM = 16.0
-TRY_AFTER_S = (0, 0.35, 1.3)
-TRIES = len(TRY_AFTER_S)
-"""Reading is costly: a thing is tried this long after it stops, and then left until it moves."""
+TRY_AFTER_S = {True: (0, 0.15, 0.8), False: (0, 0.35, 1.3)}
+TRIES = len(TRY_AFTER_S[True])
+"""Reading is costly: a thing is tried this long after it stops, by whether it seemed thrown, and then left
+until it moves."""
 SLACK_MM = 7.0
 """How far the die may be from its glimpse, which its shadow draws aside: this for each try, and its lean."""
 SMOOTH, PLAINER_FACE = 7.0, 0.8
@@ -118,7 +119,7 @@ class DieReader:
             one
             for one in self._newcomers.at_rest(scene, is_away)
             if one.tries < TRIES
-            and scene.t - one.stop_t >= TRY_AFTER_S[one.tries]
+            and scene.t - one.stop_t >= TRY_AFTER_S[one.arrival.seems_thrown][one.tries]
             and self._may_be_news(one, scene.t, is_away)
         ]
         newcomer = max(due, key=lambda one: (self._is_at_its_place(one), one.stands_out), default=None)
@@ -201,9 +202,7 @@ class DieReader:
         newcomer.tries += 1
         view, patch = scene.view, newcomer.patch
         may_be_a_plain_die = self._face is None and newcomer.tries == TRIES
-        smooth = self._smooth / (
-            newcomer.tries if newcomer.arrival in (Arrival.ALONE, Arrival.TUMBLING) else 1
-        )
+        smooth = self._smooth / (newcomer.tries if newcomer.arrival.seems_thrown else 1)
         if patch.again_in(scene.picture, scene).texture < smooth and not may_be_a_plain_die:
             return None
         x, y = view.to_mm(view.to_px(patch.shown_mm), self._side_mm / 2).tolist()

@@ -26,6 +26,9 @@ PLAIN_EDGE = 0.55
 """An edge this plain counts in full."""
 WORTH_REFITTING = (0.45, 0.85)
 """With less of its rim than the first a thing is no puck; with more than the second, it is well fitted."""
+BROAD_WALL = 0.25
+"""In radii, as a slanting camera sees it. Beside a broader wall, the puck's foot can pass for its top, so its
+whole outline is fitted first. Beside a narrower one, the top alone places it better in path-traced films."""
 EXCUSED = 0.8
 """How far a ray is left out of the count where no rim could show."""
 LEAST_ARC = (0.68, 0.33)
@@ -95,12 +98,13 @@ def fit_disc(
 
     Given a `Disc.colour`, whatever has another colour is taken to lie over the puck.
     """
-    disc = _fit(scene, near_mm, radius_mm, height_mm, colour, with_wall=False)
-    lean_mm = 2 * dist(shown_at(scene, near_mm, height_mm), near_mm)
-    if lean_mm > radius_mm / STEPS and WORTH_REFITTING[0] < disc.outlined < WORTH_REFITTING[1]:
-        # A slanting camera sees the wall too. In flat light it has the top's colour, and widens the outline.
-        walled = _fit(scene, disc.at_mm, radius_mm, height_mm, colour, with_wall=True)
-        return walled if walled.outlined > disc.outlined else disc
+    wall = 2 * dist(shown_at(scene, near_mm, height_mm), near_mm) / radius_mm
+    with_wall = wall > BROAD_WALL
+    disc = _fit(scene, near_mm, radius_mm, height_mm, colour, with_wall)
+    if wall > 1 / STEPS and WORTH_REFITTING[0] < disc.outlined < WORTH_REFITTING[1]:
+        # In flat light the wall has the top's colour, and in hard light that of the shadow beside it.
+        other = _fit(scene, disc.at_mm, radius_mm, height_mm, colour, not with_wall)
+        return other if other.outlined > disc.outlined else disc
     return disc
 
 

@@ -73,7 +73,7 @@ class PuckSearch:
         if fixes and fixes[0].odds >= PLAIN_ODDS:
             self._track = [self.last, fixes[0]]
         if is_round := bool(fixes) and fixes[0].round:
-            self._note_round(fixes[0])
+            self._note_round(scene, fixes[0])
         self.rest = self._rest(scene) if is_round or self._was_covered_as_it_lay(scene) else None
         return fixes[:3]
 
@@ -99,13 +99,17 @@ class PuckSearch:
             self._looks_along += 1
             if fix.round:
                 self._track, self._expected_mm = [fix, fix], fix.at_mm
-                self._note_round(fix)
+                self._note_round(scene, fix)
                 return True
         return False
 
-    def _note_round(self, fix: Fix) -> None:
-        """A hand that passes over a resting puck hides its rim in some frames, and a part of it in others."""
-        stay, within_mm = self._stay, REST_MM + fix.touched * fix.error_mm / 2
+    def _note_round(self, scene: Scene, fix: Fix) -> None:
+        """The fixes of a resting puck can differ, as its top and its wall pass for its rim by turns.
+
+        And a hand that passes over it hides its rim in some frames, and a part of it in others.
+        """
+        is_still = not self._puck.has_stirred(scene, fix.at_mm, self.round_t)
+        stay, within_mm = self._stay, REST_MM + fix.error_mm * max(is_still, fix.touched / 2)
         goes_on = stay and dist(fix.at_mm, stay[0].at_mm) < within_mm and fix.t - self.round_t < RECHECK_S
         self._elsewhere_t = self._elsewhere_t if goes_on else self.round_t
         self._stay, self.round_t = [stay[0], *stay[1:][-3:], fix] if goes_on else [fix], fix.t

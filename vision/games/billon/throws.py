@@ -28,6 +28,10 @@ class Arrival(Enum):
     """It lay there when the camera found the board."""
 
     @property
+    def seems_thrown(self) -> bool:
+        return self in (Arrival.ALONE, Arrival.TUMBLING)
+
+    @property
     def is_at_a_hand(self) -> bool:
         return self in (Arrival.AT_AN_ARM, Arrival.AT_FINGERTIPS)
 

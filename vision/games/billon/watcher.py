@@ -3,6 +3,8 @@
 from functools import partial
 from typing import Any
 
+import cv2
+
 from referee.billon.layout import BillonLayout
 from referee.board import Board, Piece
 from referee.geometry import Point
@@ -25,7 +27,8 @@ ANY_COIN = Piece(kind="puck", diameter_mm=22, height_mm=2)
 ROLLING_INTERVAL_S, IDLE_INTERVAL_S = 0.045, 0.115
 """Twenty frames a second are enough to time a die's stop, and eight while nothing is about to stop."""
 PROMPT_S = 0.15
-"""The stop of a piece that was noticed this soon may be judged a frame later. Judging costs two frames."""
+"""The stop of a piece that was noticed this soon is judged a frame later, unless this frame is a still one,
+which costs little. Judging costs two frames."""
 
 
 class BillonWatcher(Watcher):
@@ -54,7 +57,8 @@ class BillonWatcher(Watcher):
         )
         self._die.look(scene, partial(self._tracker.is_puck, scene), in_a_hurry)
         stop_t = self._tracker.stop_t or self._die.stop_t
-        self.can_wait_s = ROLLING_INTERVAL_S if stop_t and scene.t - stop_t < PROMPT_S else 0
+        is_prompt = stop_t is not None and scene.t - stop_t < PROMPT_S
+        self.can_wait_s = ROLLING_INTERVAL_S if is_prompt and cv2.countNonZero(scene.moving) else 0
 
     def watch(self, scene: Scene, match: Match[Any]) -> Report:
         self._notice_taps(scene, match)
