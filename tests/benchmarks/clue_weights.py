@@ -43,7 +43,9 @@ def moves_of(board, seed):
     for start, rest, clues in last.values():
         made = [play.ruling.action for play in flicks if start.t < play.t < rest.t + 0.5]
         ends_mm = [action.get("rest_mm") for action in made]
-        if not made or (len(made) == 1 and ends_mm[0] and dist(ends_mm[0], rest.at_mm) < SAME_PLACE_MM):
+        is_one_flick = len(made) == 1 and ends_mm[0] and dist(ends_mm[0], rest.at_mm) < SAME_PLACE_MM
+        is_the_puck = dist(table.ball.at(rest.t).at_mm, rest.at_mm) < SAME_PLACE_MM
+        if is_the_puck and (is_one_flick or not made):
             moves.append((seed, not made, *clues))
     cheats = sum(what in ("push", "carry") for _, what in scorer.players.mishaps)
     return moves, len(flicks), 2 * cheats  # Each is put back by hand too.

@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.games.billon import paths
 from vision.games.billon.explanations import CLEAR_LEAD, WELL_SEEN, Explanation, How
-from vision.games.billon.facts import NO_TRACE, WRONG_HAND, Facts, best_of
+from vision.games.billon.facts import NO_TRACE, SECOND_DISC, WRONG_HAND, Facts, best_of
 from vision.games.billon.fitting import NEWS_MM, PathFit, are_out
 from vision.games.billon.hindsight import Hindsight
 from vision.games.billon.paths import SLACK_MM, Friction, Paths, Progress
@@ -113,10 +113,14 @@ def _turn_to_fixes(facts: Facts, end: complex) -> float:
 
 
 def _choice(fixes: list[Fix], slides: Paths) -> Array:
-    """What slides pay for choosing their way: among many false fixes, one is likely met by chance."""
+    """What slides pay for choosing their way: among many false fixes, one is likely met by chance.
+
+    And a whole rim off their way has to be another disc's.
+    """
     clear = [fix for fix in fixes if not fix.touched and fix.odds > PLAIN_ODDS / 2]
-    astray = np.abs(np.angle(_offsets(clear, slides.start, slides.end)))
-    return np.asarray(UNSEEN_STOP + np.log1p((astray > ASTRAY).sum(0)))
+    is_astray = np.abs(np.angle(_offsets(clear, slides.start, slides.end))) > ASTRAY
+    misses_a_disc = is_astray[[fix.round for fix in clear]].any(0)
+    return np.asarray(UNSEEN_STOP + np.log1p(is_astray.sum(0)) + SECOND_DISC * misses_a_disc)
 
 
 def _aims(facts: Facts, slides: Paths) -> Array:

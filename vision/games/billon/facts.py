@@ -13,6 +13,9 @@ WRONG_HAND = 6.0
 """What an explanation pays for no hand where it needs one, or for a hand where it rules one out."""
 NO_TRACE = 8.0
 """What it pays for a move that a working camera missed altogether."""
+SECOND_DISC = 3.0
+"""And for taking a disc for something other than the puck. If a hand touches the disc while the puck's place
+is hidden, it is by as much likelier a knuckle."""
 
 
 class Facts:

@@ -60,8 +60,8 @@ class PuckSearch:
         return self._track[-1]
 
     def has_just_seen_it_away(self, t: float) -> bool:
-        """Whether the last plain fix is fresh, and half a radius or more from where the puck lay."""
-        is_away = dist(self.last.at_mm, self._start.at_mm) > self._puck.radius_mm / 2
+        """Whether the last plain fix is fresh, and further from where the puck lay than it could err."""
+        is_away = dist(self.last.at_mm, self._start.at_mm) > REST_MM + self.last.error_mm
         return is_away and t - self.last.t < FOLLOWED_S
 
     def fixes(self, scene: Scene, die_mm: Point | None) -> list[Fix]:

@@ -11,14 +11,11 @@ from referee.geometry import Box, Point
 from vision.games.billon import by_flick, by_hand
 from vision.games.billon.clues import WEIGHTS, clues_of, odds_of_a_hand
 from vision.games.billon.explanations import CLEAR_LEAD, WELL_SEEN, Explanation, How
-from vision.games.billon.facts import NO_TRACE, Facts
+from vision.games.billon.facts import NO_TRACE, SECOND_DISC, Facts
 from vision.games.billon.hindsight import Hindsight
 from vision.games.billon.paths import LONGEST_SLIDE_S, SLACK_MM, SLACK_S, Friction, slides_to
 from vision.games.billon.trail import AT_HAND, Fix, Trail
 
-SECOND_DISC = 3.0
-"""While the puck's place is hidden, a disc elsewhere is this much likelier the puck than something else.
-If a hand touches the disc, it is by as much likelier a knuckle."""
 WORTH_A_SECOND_LOOK = 12.0
 """A greater lead of a flick or of a hand's move is a call, whatever a look round the puck might add."""
 BLINK_S = 1.5

@@ -313,3 +313,13 @@ def test_a_slide_is_no_sure_out_once_a_disc_has_lain_elsewhere_on_the_pitch(stop
     trail.stops_mm += stops_mm
     found = contenders(explain(trail, None, PITCH, Friction(), from_above))
     assert ({one.how for one in found} == {How.FLICKED_OUT}) == is_sure
+
+
+def test_a_whole_rim_off_a_slide_s_way_speaks_against_it():
+    def score(puck_mm):
+        glimpse = frame(0.04, None, along(1.5, -15), stray_mm=along(1.5, 110))
+        trail = trail_of([glimpse, frame(0.08, puck_mm), *(frame(t + 0.08) for t in times(0.8, 15))])
+        slides = (one for one in explain(trail, None, PITCH, Friction(), from_above) if one.how.is_a_flick)
+        return max((one.score for one in slides if one.path_mm[-1][1] > PITCH[3]), default=-np.inf)
+
+    assert score(along(-1.5, 30)) < score(None) - CLEAR_LEAD

@@ -87,6 +87,15 @@ def test_a_half_round_thing_where_the_puck_lay_is_not_the_puck_while_its_slide_i
     assert lay_still(frames) == [True] * 3 + [False] * len(sliding)
 
 
+def test_a_puck_that_creeps_away_is_not_put_back_by_the_finger_that_takes_its_place():
+    x, y = OPEN_PITCH
+    fingertip = np.roll(disc()[:-1], 15, axis=0)[:30]
+    creeping = [painted(DARK, disc((x - 4.5, y)))]
+    creeping += [painted(DARK, disc((x - way_mm, y)), fingertip) for way_mm in (12, 20)]
+    pictures = [painted(DARK, disc())] * 3 + creeping
+    assert lay_still([Frame(pixels, n / 40) for n, pixels in enumerate(pictures)]) == [True] * 3 + [False] * 3
+
+
 @pytest.mark.parametrize("in_sun", [False, True])
 def test_a_ring_in_the_puck_s_bare_place_is_not_the_puck_unless_sun_may_have_burnt_it_out(
     in_sun, monkeypatch
