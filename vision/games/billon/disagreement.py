@@ -69,9 +69,11 @@ def which_is_right(match: Match[Any], rest: Fix, move: Move | None, has_rolled: 
         restart = (
             as_restart(rest.at_mm, match.state.ball, layout) if inside(rest.at_mm, layout.pitch_mm) else flick
         )
-        goal = _goal(match) if dist(rest.at_mm, layout.centre_mm) < SHORTEST_MM else None
         # Of an unseen first flick, it only matters that it ended in no hole.
-        others = restart or goal, as_two_flicks(match.state.ball, flick.actions[0], match)
+        others = (
+            restart or as_goal(rest.at_mm, match),
+            as_two_flicks(match.state.ball, flick.actions[0], match),
+        )
         offered = (flick, *other_rulings(rest, match), *others)
         answers += {one.label.code: one for one in offered if one}.values()
         # A hand that brings the puck to a restart's place has taken the last flick to be out.
@@ -150,6 +152,13 @@ def as_restart(at_mm: Point, from_mm: Point, layout: BillonLayout) -> Answer | N
         if dist(at_mm, end.six_metre_mm) < SHORTEST_MM:
             return Answer(wording.OVER_GOAL_LINE, ({"do": "flick", "out_mm": [line_x, end.goal_mm[1]]},))
     return None
+
+
+def as_goal(at_mm: Point, match: Match[Any]) -> Answer | None:
+    """The shot, if after it the players would put the puck here: on the centre, or the other penalty spot."""
+    goal = _goal(match)
+    ball = match.after(goal.actions).state.ball
+    return goal if dist(at_mm, ball) < SHORTEST_MM < dist(match.state.ball, ball) else None
 
 
 def _accept(at_mm: Point) -> Json:

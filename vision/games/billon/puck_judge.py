@@ -10,6 +10,7 @@ from referee.match import Match
 from vision.games.billon import wording
 from vision.games.billon.disagreement import (
     Disagreement,
+    as_goal,
     as_restart,
     does_it_count,
     is_back,
@@ -98,15 +99,17 @@ class PuckJudge:
             return self._flicked(move, match)
         if not is_on_the_spot(move.start.at_mm, match):
             return None
-        may_have_been_out = as_restart(move.rest.at_mm, move.start.at_mm, match.rules.layout) is not None
-        if is_back(move.rest.at_mm, match) and not (move.flicks or may_have_been_out):
+        # The puck may have been fetched after a flick that was hidden.
+        at_mm, layout = move.rest.at_mm, match.rules.layout
+        is_set_to_restart = as_restart(at_mm, move.start.at_mm, layout) or as_goal(at_mm, match)
+        if is_back(at_mm, match) and not (move.flicks or is_set_to_restart):
             return None
-        is_in_doubt = move.may_be_a_flick or move.lead > -lead_at_stake(move.rest, match.rules.layout)
-        if not (is_in_doubt or may_have_been_out):
+        is_in_doubt = move.may_be_a_flick or move.lead > -lead_at_stake(move.rest, layout)
+        if not (is_in_doubt or is_set_to_restart):
             self.disagreement = Disagreement(wording.NOT_A_FLICK, move)
             return None
         question = which_is_right(match, move.rest, move)
-        self.disagreement = None if question.guess else Disagreement(wording.PUT_HERE, move, move.rest.at_mm)
+        self.disagreement = None if question.guess else Disagreement(wording.PUT_HERE, move, at_mm)
         return question
 
     def _flicked(self, move: Move, match: Match[Any]) -> Event | None:

@@ -26,7 +26,8 @@ def spotted_places(
     grid, side = scene.grid, round(side_mm / scene.grid.cell_mm)
     astir = cv2.dilate((scene.moved_t > until_t).view(np.uint8), masks.SQUARE, iterations=side // 2)
     stirred = cv2.copyTo(scene.differs, (scene.moved_t > since_t).view(np.uint8))
-    fresh: Array = cv2.copyTo(stirred | cv2.subtract(scene.may_hide_a_hand, scene.arms), 1 - astir)
+    doubtful = cv2.subtract(scene.may_hide_a_hand, scene.arms)
+    fresh: Array = cv2.copyTo(cv2.max(stirred, doubtful), 1 - astir)
     for at_mm in known_mm:
         fresh[grid.around(at_mm, side_mm)] = 0
     if not cv2.countNonZero(fresh):

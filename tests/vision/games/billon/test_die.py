@@ -101,9 +101,9 @@ def test_a_die_beside_the_board_is_read_by_its_top_and_once(seed):
     assert not card.counts["invented"]
 
 
-def test_a_side_that_is_read_where_a_wide_lens_has_skewed_the_top_is_asked_about():
+def test_the_top_is_read_and_not_a_side_where_a_wide_lens_has_skewed_the_die_beside_the_board():
     counts = scored(3015006, plays=1).counts
-    assert (counts["asked"], counts["wrong"]) == (1, 0)
+    assert (counts["right"], counts["wrong"]) == (1, 0)
 
 
 def pips_of_one_colour(body, **conditions):

@@ -18,6 +18,7 @@ from tests.vision.seen import asked, labels
 from vision.games.billon.disagreement import where_is_it, which_is_right
 from vision.games.billon.explanations import Explanation, How
 from vision.games.billon.moves import Move
+from vision.games.billon.puck_judge import PuckJudge
 from vision.games.billon.trail import Fix
 from vision.games.billon.wording import OVER_TOUCHLINE
 from vision.reports import Deed
@@ -70,7 +71,24 @@ def test_a_flick_out_of_play_from_where_a_refused_move_ended_is_asked_about_at_o
     assert [[*action][1] for action in question.answers[-1].actions] == ["rest_mm", "out_mm"]
 
 
-def test_a_goal_that_only_just_passed_for_a_push_is_asked_about():
+@pytest.mark.parametrize(("to_mm", "is_asked"), [(GOAL, True), ((290, 70), False)])
+def test_a_move_that_only_just_passed_for_a_push_is_asked_about_if_it_ends_in_the_goal(to_mm, is_asked):
+    game, _ = watched(TO_SHOOT)
+    path_mm = OPEN_PITCH, OPEN_PITCH, to_mm
+    explanations = [Explanation(How.PUSHED, 23, path_mm, 0, 1), Explanation(How.FLICKED, 20, path_mm, 0, 1)]
+    move = Move.weighed(Fix(0, OPEN_PITCH, 1, 5.5), Fix(1, to_mm, 1, 5.5), explanations, 1)
+    assert (PuckJudge(None, None, None)._moved(None, move, game.match) is not None) == is_asked
+
+
+def test_a_puck_that_is_carried_to_the_centre_is_asked_about_at_once_as_a_goal_may_have_been_hidden():
+    game, table = watched(TO_SHOOT)
+    table.carry(CENTRE)
+    (question,) = game.run(0.3).questions
+    assert labels(question)[0] == "puck_put_back"
+    assert any(game.match.after(one.actions).state.score.home == 1 for one in question.answers)
+
+
+def test_a_shot_that_was_hidden_until_the_puck_lay_on_the_other_penalty_spot_is_asked_about():
     assert scored(58168, until_t=67).counts["missed"] == 0
 
 

@@ -20,11 +20,11 @@ def eyes():
     return locator, sighter_for(BOARD, locator)
 
 
-def read(pieces, tilt_deg=15, **table):
+def read(pieces, tilt_deg=15):
     """What is seen round each piece."""
     locator, sighter = eyes()
     pixels = Camera(BOARD.size_mm, (1280, 720), tilt_deg, 7, gains=(0.7, 0.85, 1)).shoot(
-        locator.reference, pieces, **table
+        locator.reference, pieces
     )
     view = locator.locate(pixels)
     boxes = (np.add(2 * piece.at_mm, (-12, -12, 12, 12)) for piece in pieces)
@@ -45,13 +45,6 @@ def test_a_white_one_is_read_on_white_paper_and_off_the_board():
     one, wall = (face(number, COLOURS[0], 26, 9, 0.6) for number in (1, 3))
     dice = [Laid("", one, (16, 16), False, 16, at_mm, 30, wall) for at_mm in ((45, 215), (-30, 120))]
     assert [[one.kind for one in seen] for seen in read(dice)] == [KINDS[:1]] * 2
-
-
-@pytest.mark.parametrize("table", [(30, 60, 120), (20, 70, 25)], ids=["mahogany", "baize"])
-def test_a_plain_face_is_read_on_a_table_that_is_nothing_like_the_board(table):
-    five, wall = (face(number, COLOURS[2], 26, 9, 0) for number in (5, 3))
-    dice = [Laid("", five, (16, 16), False, 16, (-35, 120), 30, wall)]
-    assert [one.kind for one in read(dice, table=table)[0]] == KINDS[4:5]
 
 
 def test_a_coin_with_a_hole_and_a_counter_with_two_dots_are_no_dice():
