@@ -26,7 +26,7 @@ class DieJudge:
         """Judges the landing that is read in this frame, or one that has been in doubt."""
         landing, landings = self._die.landing(scene), self._landings
         if match.state.awaiting != "roll":
-            puck_is_away = self._puck.is_nudged or not self._puck.lies_in_place(match)
+            puck_is_away = self._puck.has_been_moved or not self._puck.lies_in_place(match)
             landings.keep_for_later(landing, puck_is_away)
             if landing and not puck_is_away and landings.outdoes_the_roll(landing):
                 return which_throw_counts(landing, match.state.colour)

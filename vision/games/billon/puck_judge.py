@@ -38,13 +38,17 @@ class PuckJudge:
         self.disagreement: Disagreement | None = None
         self._lay_mm: Point | None = None
         """Where the puck was first seen in place since the match last changed."""
+        self._has_travelled = False
+        """Whether it has been away since then, even if it is back."""
         self._flicks_astray = 0
 
     def start_afresh(self) -> None:
         self.waiting_flicks, self.disagreement, self._lay_mm = [], None, None
+        self._has_travelled = False
 
     def note_place(self, match: Match[Any], has_changed: bool) -> None:
         """Call it for each frame, with the match as that leaves it."""
+        self._has_travelled &= not has_changed
         if has_changed or self._lay_mm is None:
             rest = self._tracker.rest
             self._lay_mm = rest.at_mm if rest and is_back(rest.at_mm, match) else None
@@ -54,19 +58,22 @@ class PuckJudge:
         return rest is not None and self._tracker.lies_still and is_back(rest.at_mm, match)
 
     @property
-    def is_nudged(self) -> bool:
-        """A short move is let pass. It was a flick after all if the players then throw the die."""
+    def has_been_moved(self) -> bool:
+        """Moves that end near the spot are let pass. They were flicks if the players then throw the die."""
         rest = self._tracker.rest
-        return bool(rest and self._lay_mm and dist(rest.at_mm, self._lay_mm) > SHORTEST_MM)
+        is_nudged = rest and self._lay_mm and dist(rest.at_mm, self._lay_mm) > SHORTEST_MM
+        return self._has_travelled or bool(is_nudged)
 
     def follow(self, scene: Scene, match: Match[Any]) -> Event | None:
         """Judges the move that ends in this frame, if any."""
         move = self._tracker.ended_move(scene, match.state.ball)
+        if move or self._tracker.came_back_t == scene.t:
+            self._has_travelled = True
+            if self.disagreement:
+                self.disagreement.asked_mm = None
         if move is None or match.state.awaiting not in ("roll", "flick"):
             return None
         earlier, self.waiting_flicks = self.waiting_flicks, []
-        if self.disagreement:
-            self.disagreement.asked_mm = None
         self._lull.note_move(move, is_ruled_on=match.state.awaiting == "flick")
         if match.state.awaiting == "flick":
             self._landings.forget_before(move.best.left_t)
@@ -132,7 +139,7 @@ class PuckJudge:
             return None
         if rest and self.lies_in_place(match) and not self.waiting_flicks:
             self.disagreement = None
-            is_missed = self.is_nudged and self._landings.was_thrown_early
+            is_missed = self.has_been_moved and self._landings.was_thrown_early
             return which_is_right(match, rest, None, has_rolled=True) if is_missed else None
         if rest and tracker.has_vanished(scene):
             return self._ask_about_a_missing_puck(scene, match, rest)

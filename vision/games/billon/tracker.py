@@ -36,6 +36,8 @@ class Tracker:
         """Where and when the puck was last seen at rest, unless it has since been flicked out of sight."""
         self.likeliest: Move | None = None
         """What may have become of a puck that has left `rest`, as it was last weighed."""
+        self.came_back_t = -inf
+        """When it last turned up where it had lain, after that place had long been bare."""
         self._search: PuckSearch | None = None
         self._trail: Trail | None = None
         self._t = self._looked_t = self._weighed_t = self._weighed_rest_t = self._spot_t = -inf
@@ -155,6 +157,8 @@ class Tracker:
             if search.last.t < scene.t:
                 search.look_for_smears(trail)
         if rest and (trail is None or dist(rest.at_mm, trail.start.at_mm) < SHORTEST_MM):
+            if trail and trail.is_plainly_gone and scene.t - trail.bare_t > MISSING_S:
+                self.came_back_t = scene.t
             self._settle(scene, rest)
 
     def _weigh(self, scene: Scene, spot_mm: Point) -> Move | None:

@@ -314,3 +314,17 @@ def test_an_unseen_flick_that_ended_on_the_touchline_is_offered_as_out_only_once
     on_the_line = Fix(0, (250, match.rules.layout.pitch_mm[1] + 0.2), 0.8, 5)
     codes = [answer.label.code for answer in which_is_right(match, on_the_line, None).answers]
     assert OVER_TOUCHLINE.code in codes and len(codes) == len(set(codes))
+
+
+def test_a_die_that_is_thrown_after_the_puck_went_unseen_and_came_back_brings_a_question():
+    game, table = watched(TO_FLICK)
+    table.take(table.ball)
+    table.wait(1)
+    table.put_back()
+    assert not game.run(0.3).questions
+    table.roll("blue")
+    assert asked(game.run(0.5)) == ["puck_elsewhere"]
+
+
+def test_a_puck_that_is_put_back_and_flicked_to_the_same_wrong_place_unseen_is_asked_about_again():
+    assert scored(65020, until_t=12).counts["unasked"] == 0
