@@ -144,8 +144,8 @@ class Newcomers:
             known_mm = [one.patch.shown_mm for one in self._known]
             for at_mm in spotted_places(scene, self.side_mm, since_t, until_t, known_mm):
                 if patch := self._unknown_at(scene, at_mm):
-                    stirred_t = patch.stirred_t(scene)
-                    self._note(scene, patch, stirred_t if stirred_t > since_t else until_t, least, False)
+                    stop_t = stirred_t if (stirred_t := patch.stirred_t(scene)) > since_t else until_t
+                    self._note(scene, patch, stop_t, least, is_alone=False)
 
     def _glimpses(
         self, scene: Scene, things: Array, behind: Array, since_t: float, least: float

@@ -179,8 +179,17 @@ class PipDetector:
             if max(float(discs.scores(size).max()) for size in wide) > max(ROUNDER * square, ROUND):
                 return None
         outline, kind = outlines.trace(window, pose, size), self.kinds[face.number - 1]
-        least_clear = 0 if face.merit > PROOF else LEAST_CLEAR
-        return Candidate(kind, window, pose, CONFIDENCE * face.merit, None, outline, 0, 0, least_clear)
+        confidence, least_clear = CONFIDENCE * face.merit, 0 if face.merit > PROOF else LEAST_CLEAR
+        return Candidate(
+            kind,
+            window,
+            pose,
+            confidence,
+            outline=outline,
+            outlined=0,
+            least_edged=0,
+            least_clear=least_clear,
+        )
 
 
 def _may_be_on_top(window: Window, face: PipFace, side: PipFace) -> bool:

@@ -21,11 +21,11 @@ LEAD_IN_S = 0.7
 MOST_READINGS = 3
 SAME_PLACE_MM = 4.0
 """Readings this close together are one place to the players."""
-GOAL_DOUBT = 2.0
-"""A goal is given, or denied, only if it would be at this many times the measuring error. By the errors of
-2,400 simulated stops, one goal in 80,000 plays is then misjudged."""
+WORST_ERROR = 2.0
+"""A place is seldom out by more than this many times its stated error. A goal is given, or denied, only if it
+would be even then: by the errors of 2,400 simulated stops, one is misjudged in about 80,000 plays."""
 MISFIT_MM = 1.4
-"""A rim that is fitted to a wall or a shadow errs by more than even that: hardly ever by this much more."""
+"""A rim that is fitted to a wall or a shadow can be out by this much more."""
 
 
 def is_close(move: Move, match: Match[Any]) -> bool:
@@ -33,7 +33,7 @@ def is_close(move: Move, match: Match[Any]) -> bool:
     if not (move.rest and move.flicks[0].how is How.FLICKED):
         return False
     layout = match.rules.layout
-    places = _about(move.rest.at_mm, GOAL_DOUBT * move.rest.error_mm + MISFIT_MM)
+    places = _about(move.rest.at_mm, WORST_ERROR * move.rest.error_mm + MISFIT_MM)
     flicks = [_flick_along(move.flicks[0], at_mm, layout) for at_mm in places]
     grazed_a_line = any(dist(_place(flick), _place(flicks[0])) > SAME_PLACE_MM for flick in flicks)
     return grazed_a_line or len(_ruled_differently(flicks, match)) > 1
@@ -131,7 +131,7 @@ def evidence_of(move: Move, at_mm: Point, error_mm: float = 0) -> Evidence:
 
 
 def _doubt_mm(rest: Fix, layout: BillonLayout) -> float:
-    at_a_goal_mm = GOAL_DOUBT * rest.error_mm
+    at_a_goal_mm = WORST_ERROR * rest.error_mm
     return at_a_goal_mm if any(map(layout.goal_at, _about(rest.at_mm, at_a_goal_mm))) else rest.error_mm
 
 
