@@ -18,7 +18,7 @@ from vision.games.billon.explanations import CLEAR_LEAD, SURE_LEAD
 
 CHEATS = 0.2
 """The chance of a push before a flick, and of a carry: far more than players make, so as to see enough."""
-BY_HAND = 0.12
+HANDS_SHARE = 0.12
 """The share of moves that the weights take to be a hand's, at a table where a flick is due."""
 PLAYS_A_MATCH = 20
 SAME_PLACE_MM = 6
@@ -81,7 +81,7 @@ def main(boards, seed, matches, jobs):
         each, flicks, handlings = zip(*played, strict=True)
     rows = np.array([move for moves in each for move in moves], float)
     folds, by_hand, clues = rows[:, 0] % FOLDS, rows[:, 1] > 0, rows[:, 2:]
-    to_real_play = log(BY_HAND / (1 - BY_HAND)) - log(sum(handlings) / sum(flicks))
+    to_real_play = log(HANDS_SHARE / (1 - HANDS_SHARE)) - log(sum(handlings) / sum(flicks))
     odds = np.zeros(len(rows))
     for fold in range(FOLDS):
         odds[folds == fold] = clues[folds == fold] @ fitted(clues[folds != fold], by_hand[folds != fold])

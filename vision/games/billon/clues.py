@@ -11,7 +11,7 @@ import numpy as np
 from referee.geometry import Point
 from vision.games.billon.explanations import WELL_SEEN, Explanation
 from vision.games.billon.facts import Facts
-from vision.games.billon.paths import SLACK_S, pushing_s
+from vision.games.billon.paths import hurry, pushing_s
 from vision.games.billon.surroundings import surrounding_signs
 from vision.games.billon.trail import FOLLOW_THROUGH_MM
 
@@ -52,15 +52,14 @@ def clues_of(
     """`by_hand` is the best move of a hand, and the ends are where the puck shows."""
     assert facts.rest
     way_mm = dist(*ends_mm)
-    away_s, usual_s = facts.rest.t - facts.start.t, float(pushing_s(way_mm))
     surroundings = surrounding_signs(facts.trail.observations, push, *ends_mm)
     return Clues(
         fit=by_hand.score - flick.score,
         no_hand=not facts.hand_shows,
         surroundings=surroundings,
         far_surroundings=surroundings * float(np.clip(way_mm / FOLLOW_THROUGH_MM - 1, 0, 1)),
-        hurry=max(log(usual_s / (max(away_s, 0) + SLACK_S)), 0),
-        push_hurry=log(usual_s / (push.stop_t - push.left_t)),
+        hurry=float(hurry(facts.rest.t - facts.start.t, way_mm)),
+        push_hurry=log(pushing_s(way_mm) / (push.stop_t - push.left_t)),
         slide_seen=tanh(flick.score / WELL_SEEN),
     )
 

@@ -188,7 +188,7 @@ class Newcomers:
     def _by_what_moved(self, scene: Scene, at_mm: Point, stop_t: float) -> Arrival:
         """A thrown die is the last thing to move there. A hand moves on, which shows whatever its colour."""
         grid, side_mm = scene.grid, self.side_mm
-        if scene.moved_t[grid.around(at_mm, side_mm / 2)].max() < stop_t - SETTLE_S:
+        if scene.t - scene.still_s(at_mm, side_mm / 2) < stop_t - SETTLE_S:
             return Arrival.AMID_MOVEMENT  # Where the die came unseen, so may a hand have.
         lean_mm = scene.view.behind(np.array(at_mm), side_mm / 2) - at_mm
         cells = grid.around(at_mm, AROUND[1] * side_mm + float(np.hypot(*lean_mm)))

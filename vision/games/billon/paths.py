@@ -186,10 +186,14 @@ def pushing_s(way_mm: ArrayLike) -> Array:
     return np.asarray(PUSH_S + PUSH_S_PER_MM * np.asarray(way_mm))
 
 
+def hurry(seconds: ArrayLike, way_mm: ArrayLike) -> Array:
+    """The logarithm of how many times too short this time is for a hand; 0 if it is long enough."""
+    return np.asarray(-np.minimum(np.log((np.maximum(seconds, 0) + SLACK_S) / pushing_s(way_mm)), 0))
+
+
 def haste(seconds: ArrayLike, way_mm: ArrayLike) -> Array:
     """The logarithm of the odds against a hand being this quick; 0 if it had time enough."""
-    quicker = np.minimum(np.log((np.maximum(seconds, 0) + SLACK_S) / pushing_s(way_mm)), 0)
-    return np.asarray((quicker / PUSH_SPREAD) ** 2 / 2)
+    return np.asarray((hurry(seconds, way_mm) / PUSH_SPREAD) ** 2 / 2)
 
 
 def _between(

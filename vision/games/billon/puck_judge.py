@@ -146,9 +146,10 @@ class PuckJudge:
         return self._ask_about_a_misplaced_puck(scene, match, rest)
 
     def _ask_about_a_missing_puck(self, scene: Scene, match: Match[Any], rest: Fix) -> Event | None:
-        ball = match.state.ball
-        if not self._is_time_to_ask(ball, self._lull.is_puck_overdue(scene, rest.t, match)):
+        disagreement, ball = self._open_disagreement(), match.state.ball
+        if disagreement.was_asked(ball) or not self._lull.is_puck_overdue(scene, rest.t, match):
             return None
+        disagreement.asked_mm = ball
         if self.waiting_flicks:
             return which_roll_was_missed(self.waiting_flicks, match)
         if is_back(rest.at_mm, match):
@@ -161,23 +162,23 @@ class PuckJudge:
         lies_still, in_place = self._tracker.lies_still, rest is not None and is_back(rest.at_mm, match)
         if not (self.waiting_flicks or (not in_place and self._lull.puck_rests(scene))):
             return None
-        earlier = self.disagreement or Disagreement(wording.PUT_HERE)
+        disagreement = self._open_disagreement()
         hidden_t = rest.t if rest and in_place and not lies_still else -inf
         has_rolled = lies_still and match.state.awaiting == "flick" and self._landings.was_thrown_early
-        at_mm = rest.at_mm if rest else earlier.asked_mm or match.state.ball
-        if not self._is_time_to_ask(at_mm, has_rolled or self._lull.is_puck_overdue(scene, hidden_t, match)):
+        at_mm = rest.at_mm if rest else disagreement.asked_mm or match.state.ball
+        is_due = has_rolled or self._lull.is_puck_overdue(scene, hidden_t, match)
+        if disagreement.was_asked(at_mm) or not is_due:
             return None
+        disagreement.asked_mm = at_mm
         if self.waiting_flicks:
             return which_roll_was_missed(self.waiting_flicks, match)
         assert rest
-        return which_is_right(match, rest, earlier.move, has_rolled)
+        return which_is_right(match, rest, disagreement.move, has_rolled)
 
-    def _is_time_to_ask(self, at_mm: Point, is_due: bool) -> bool:
-        """Notes a disagreement about a puck at that place, and that it is asked about if it is time."""
+    def _open_disagreement(self) -> Disagreement:
+        """The one that stands, or else a new one."""
         self.disagreement = self.disagreement or Disagreement(wording.PUT_HERE)
-        if is_time := is_due and not self.disagreement.was_asked(at_mm):
-            self.disagreement.asked_mm = at_mm
-        return is_time
+        return self.disagreement
 
     def hint(self, scene: Scene, match: Match[Any]) -> Hint | None:
         ball, tracker, rest = match.state.ball, self._tracker, self._tracker.rest

@@ -43,10 +43,11 @@ def judge(move: Move, match: Match[Any]) -> Event:
     """The flick that `move` was, in a match that awaits one."""
     layout: BillonLayout = match.rules.layout
     best = move.flicks[0]
+    # A slide that fits clearly worse than chance is not what happened, however badly a hand's move fits.
+    fits = best.score > -CLEAR_LEAD
     if move.rest and best.how is How.FLICKED:
         ask, error_mm = wording.CLOSE_CALL, _doubt_mm(move.rest, layout)
-        # A slide that fits clearly worse than chance is not what happened, however badly a hand's move fits.
-        is_sure = move.lead > lead_at_stake(move.rest, layout) and best.score > -CLEAR_LEAD
+        is_sure = fits and move.lead > lead_at_stake(move.rest, layout)
         readings = [_flick_along(best, at_mm, layout) for at_mm in _about(move.rest.at_mm, error_mm)]
         if best.score < WELL_SEEN:  # Its bounce may rest on one fix of something else.
             readings.insert(0, flick_to(move.rest.at_mm, move.start.at_mm, layout))
@@ -74,7 +75,7 @@ def judge(move: Move, match: Match[Any]) -> Event:
             return Proposal(flicks[0], evidence)
         return Question(wording.HOW_MANY, (twice, Answer(wording.WAS_A_FLICK, (flicks[0],))), evidence)
     answers = _answers(flicks[:MOST_READINGS], match)
-    if best.score <= -CLEAR_LEAD:
+    if not fits:
         answers += filter(None, [as_two_flicks(move.start.at_mm, flicks[0], match)])
     if len(flicks) == 1 or ask is wording.WHERE_STOPPED or not move.is_surely_a_flick:
         answers.append(Answer(wording.NO_FLICK))

@@ -9,7 +9,7 @@ import numpy as np
 
 from referee.geometry import Box, Point
 from vision.games.billon import by_flick, by_hand
-from vision.games.billon.clues import WEIGHTS, clues_of, odds_of_a_hand
+from vision.games.billon.clues import WEIGHTS, Clues, clues_of, odds_of_a_hand
 from vision.games.billon.explanations import CLEAR_LEAD, WELL_SEEN, Explanation, How
 from vision.games.billon.facts import NO_TRACE, SECOND_DISC, Facts
 from vision.games.billon.hindsight import Hindsight
@@ -41,8 +41,8 @@ def explain(
         ]
         flick, handling = (max(kind, key=lambda one: one.score) for kind in (flicks, handlings))
         if abs(flick.score - handling.score) < WORTH_A_SECOND_LOOK:
-            odds = odds_of_a_hand(clues_of(facts, flick, push, handling, ends_mm))
-            flicks, handlings = _set_apart(flicks, handlings, odds)
+            clues = clues_of(facts, flick, push, handling, ends_mm)
+            flicks, handlings = _set_apart(flicks, handlings, clues)
         found += [replace(one, stopover_mm=_stopover_mm(facts, one)) for one in flicks] + handlings
     else:
         found.append(by_hand.carried_off(facts))
@@ -51,17 +51,17 @@ def explain(
 
 
 def _set_apart(
-    flicks: list[Explanation], handlings: list[Explanation], odds: float
+    flicks: list[Explanation], handlings: list[Explanation], clues: Clues
 ) -> tuple[list[Explanation], list[Explanation]]:
-    """With the best move of a hand ahead of the best flick by these odds.
+    """With the best move of a hand ahead of the best flick by the odds that the clues give.
 
     The flicks keep their scores, but for the share of a lag that the clues do not bear out.
     """
-    flick, handling = (max(one.score for one in kind) for kind in (flicks, handlings))
-    lifted = (1 - WEIGHTS.fit) * max(handling - flick, 0)
+    lifted = (1 - WEIGHTS.fit) * max(clues.fit, 0)
+    gained = lifted + odds_of_a_hand(clues) - clues.fit
     return (
         [replace(one, score=one.score + lifted) for one in flicks],
-        [replace(one, score=one.score - handling + flick + lifted + odds) for one in handlings],
+        [replace(one, score=one.score + gained) for one in handlings],
     )
 
 
