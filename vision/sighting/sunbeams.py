@@ -19,13 +19,14 @@ LEAST_STEP = 0.35
 _TURNS_BACK = np.exp(-2j * np.pi * np.arange(DIRECTIONS) / DIRECTIONS)
 
 
-def light_across_edge(log_ratio: Array) -> Array | None:
-    """The logarithm of the light at each pixel, from that of a picture's ratio to the empty board.
+def light_across_edge(seen: Array, empty: Array) -> Array | None:
+    """The logarithm of the light at each pixel, from those of a picture and of the empty board.
 
     None if no edge runs through it. Edges that are parallel, as those of a window bar's shadow, all count.
     """
+    log_ratio = seen - empty
     size = np.array(log_ratio.shape[1::-1])
-    middle, normal = _strongest_line(log_ratio[..., 1])
+    middle, normal = _longest_edge(log_ratio[..., 1], empty[..., 1])
     along = middle + np.arange(-size.max(), size.max())[:, None] * (normal[1], -normal[0])
     along = along[((along >= 0) & (along < size)).all(1)]
     if len(along) < size.min() / 2:
@@ -44,15 +45,27 @@ def light_across_edge(log_ratio: Array) -> Array | None:
     return cv2.warpAffine(profile[None], to_profile, size.tolist(), None, flags, cv2.BORDER_REPLICATE)
 
 
-def _strongest_line(picture: Array) -> tuple[Array, Array]:
-    """A point on the line across which the picture brightens most, and the direction in which it does."""
-    across, down = (cv2.Sobel(picture[::2, ::2], -1, *order) for order in ((1, 0), (0, 1)))
+def _slopes(picture: Array) -> list[Array]:
+    """Across and down, at every other pixel. A sharp step gives its own height."""
+    return [cv2.Sobel(picture[::2, ::2], -1, *order, scale=0.25) for order in ((1, 0), (0, 1))]
+
+
+def _longest_edge(picture: Array, printed: Array) -> tuple[Array, Array]:
+    """A point on that line, and the direction in which the picture brightens across it.
+
+    A piece's outline is sharper than a sunbeam's, and bold print never quite cancels. So a slope counts for
+    no more than the light's would, and for less where the `printed` board has one.
+    """
+    across, down = _slopes(picture)
     strengths, angles = cv2.cartToPolar(across, down)
+    bold_print = cv2.dilate(cv2.magnitude(*_slopes(printed)), np.ones((3, 3))) / (2 * LEAST_STEP)
+    strengths = np.minimum(strengths, LEAST_STEP) / (1 + bold_print * bold_print)
     rows, columns = steep = (strengths >= strengths.max() / 4).nonzero()
     points, slopes = 2 * columns + 2j * rows, across[steep] + 1j * down[steep]
     strengths, step = strengths[steep] + 1e-6, 2 * np.pi / DIRECTIONS
     directions = np.rint(angles[steep] / step).astype(int) % DIRECTIONS
-    reaches = (points * _TURNS_BACK[directions]).real
+    reaches = ((points - complex(*picture.shape[::-1]) / 2) * _TURNS_BACK[directions]).real
+    strengths *= 1 - np.abs(reaches) / max(picture.shape)  # The piece lies in the middle.
     lanes = ((reaches + sum(picture.shape)) / LANE_PX).astype(int)
     votes = np.bincount(lanes * DIRECTIONS + directions, strengths, (lanes.max() + 1) * DIRECTIONS)
     pooled = cv2.blur(votes.reshape(-1, DIRECTIONS), (1, 3))

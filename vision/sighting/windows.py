@@ -45,19 +45,19 @@ class Window:
 
     @cached_property
     def levels(self) -> Array:
-        return _soften(levels_of(self.raw)) if self.own_light is None else levels_of(self.seen)
+        return soften(levels_of(self.raw)) if self.own_light is None else levels_of(self.seen)
 
     @cached_property
     def seen(self) -> Array:
         """As floats in the reference's light."""
         if self.own_light is not None:
-            return _soften((self.raw + np.float32(BLACK_LEVEL)) / cv2.exp(self.own_light)) - BLACK_LEVEL
-        return _soften(self.picture.light.even(self.raw, self._behind_mm))
+            return soften((self.raw + np.float32(BLACK_LEVEL)) / cv2.exp(self.own_light)) - BLACK_LEVEL
+        return soften(self.picture.light.even(self.raw, self._behind_mm))
 
     def across_a_sunbeam(self) -> "Window | None":
         """With a sharp edge of light taken out, if one runs through it."""
-        raw, empty = (each + np.float32(BLACK_LEVEL) for each in (_soften(self.raw), self.empty))
-        light = light_across_edge(cv2.log(raw / empty))
+        raw, empty = (each + np.float32(BLACK_LEVEL) for each in (soften(self.raw), self.empty))
+        light = light_across_edge(cv2.log(raw), cv2.log(empty))
         return None if light is None else replace(self, own_light=light)
 
     @cached_property
@@ -65,7 +65,7 @@ class Window:
         """The same of the board behind it."""
         size_px = self.raw.shape[1], self.raw.shape[0]
         backdrop, is_mono = self.picture.backdrop, self.picture.is_mono
-        return _soften(backdrop.empty(self.shape.px_per_mm, self._behind_mm, size_px, is_mono))
+        return soften(backdrop.empty(self.shape.px_per_mm, self._behind_mm, size_px, is_mono))
 
     @cached_property
     def new_edges(self) -> Array:
@@ -152,5 +152,5 @@ def levels_of(picture: Array) -> Array:
     return cv2.log(grey)
 
 
-def _soften(picture: Array) -> Array:
+def soften(picture: Array) -> Array:
     return cv2.GaussianBlur(picture, (5, 5), SOFTEN_PX)

@@ -10,6 +10,7 @@ from touchline.simulator.photos import photograph
 from vision.sighting.sunbeams import light_across_edge
 
 ROWS, COLUMNS = np.mgrid[:120, :120]
+PLAIN = np.zeros((120, 120, 3), np.float32)
 
 
 def with_a_card(log_light):
@@ -23,12 +24,21 @@ def with_a_card(log_light):
 def test_the_light_on_a_card_is_taken_from_the_board_along_the_edge(angle, bar_px):
     across = (COLUMNS - 58) * np.cos(angle) + (ROWS - 63) * np.sin(angle)
     light = np.clip(across / 4, 0, 1) - np.clip((across - bar_px) / 4, 0, 1)
-    assert np.abs(light_across_edge(with_a_card(light))[38:82, 45:75, 1] - light[38:82, 45:75]).mean() < 0.06
+    found = light_across_edge(with_a_card(light), PLAIN)
+    assert np.abs(found[38:82, 45:75, 1] - light[38:82, 45:75]).mean() < 0.06
 
 
-@pytest.mark.parametrize("ratio", [with_a_card(COLUMNS / 200), np.zeros((40, 40, 3), np.float32)])
+def test_a_faint_edge_of_light_is_found_past_a_bold_piece_and_bold_print():
+    light, empty = 0.5 * np.clip((COLUMNS + ROWS - 120) / 6, 0, 1), PLAIN.copy()
+    empty[:, 8:20] = -3
+    seen = np.float32(light[..., None] + 0.7 * empty)
+    seen[40:75, 45:80] -= 2
+    assert np.abs(light_across_edge(seen, empty)[40:75, 45:80, 1] - light[40:75, 45:80]).mean() < 0.06
+
+
+@pytest.mark.parametrize("ratio", [with_a_card(COLUMNS / 200), PLAIN])
 def test_neither_soft_shade_nor_a_card_is_an_edge_of_light(ratio):
-    assert light_across_edge(ratio) is None
+    assert light_across_edge(ratio, PLAIN) is None
 
 
 @pytest.mark.parametrize(

@@ -20,13 +20,15 @@ def eyes():
     return locator, sighter_for(BOARD, locator)
 
 
-def read(pieces, tilt_deg=15):
-    """What is seen round each piece."""
+def read(pieces, tilt_deg=15, shaded=False):
+    """What is seen round each piece. If `shaded`, the edge of a hard shadow runs across each top."""
     locator, sighter = eyes()
-    pixels = Camera(BOARD.size_mm, (1280, 720), tilt_deg, 7, gains=(0.7, 0.85, 1)).shoot(
-        locator.reference, pieces
-    )
+    camera = Camera(BOARD.size_mm, (1280, 720), tilt_deg, 7, gains=(0.7, 0.85, 1))
+    pixels = camera.shoot(locator.reference, pieces)
     view = locator.locate(pixels)
+    for piece in pieces if shaded else ():
+        x, y = camera.to_px(piece.at_mm, piece.height_mm)[0].astype(int)
+        pixels[max(y - 90, 0) : y + 90, x : x + 70] //= 3
     boxes = (np.add(2 * piece.at_mm, (-12, -12, 12, 12)) for piece in pieces)
     return [sighter.within(pixels, view, tuple(box), KINDS) for box in boxes]
 
@@ -39,6 +41,13 @@ def test_dice_of_any_colour_and_size_are_read_on_top_of_the_print(tilt_deg):
     for die, seen in zip(dice, read(dice, tilt_deg), strict=True):
         assert [one.kind for one in seen] == [die.kind]
         assert dist(seen[0].at_mm, die.at_mm) < 4
+
+
+def test_dice_are_read_across_the_edge_of_a_sunbeam():
+    draw = np.random.default_rng(1)
+    places = [(x, y) for x in range(60, 340, 55) for y in (45, 140)]
+    dice = [any_die(KINDS, n // 2 + 1, at_mm, draw) for n, at_mm in enumerate(places)]
+    assert [[one.kind for one in seen] for seen in read(dice, shaded=True)] == [[die.kind] for die in dice]
 
 
 def test_a_white_one_is_read_on_white_paper_and_off_the_board():
