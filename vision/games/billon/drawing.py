@@ -6,7 +6,7 @@ looks like the frame. Places are x + iy, in millimetres from where the rim put t
 """
 
 from dataclasses import dataclass
-from math import exp
+from math import exp, hypot
 from typing import NamedTuple, Self
 
 import cv2
@@ -89,6 +89,8 @@ class Band:
     """The drawing to expect, if nothing is known but the puck's rough size."""
     origin: complex
     """Where on the board the places are measured from."""
+    view_error_mm: float
+    """How far out the print showed the view to be. `origin` allows for it, but may be as far out itself."""
 
     @classmethod
     def round(cls, scene: Scene, near_mm: Point, radius_mm: float, height_mm: float) -> Self:
@@ -101,7 +103,8 @@ class Band:
         usual = np.array(_Drawing(0, 0, radius_mm, np.log(max(height_mm, 1)), 0, 0, 0.3, 0.7, blur_mm, 0, 0))
         misfit = MISFIT * float(board.mean()) + 1
         rows = as_points(places.ravel()).T.copy()
-        return cls(rows, lean, seen / misfit, board / misfit, usual, complex(*near_mm) - misplaced)
+        origin = complex(*near_mm) - misplaced
+        return cls(rows, lean, seen / misfit, board / misfit, usual, origin, abs(misplaced))
 
     def fitted(self, start: Array, usual: Array, doubt_shares: Array) -> tuple[Array, float]:
         """The likeliest drawing, and the error of its place. It may stray from `usual` by these shares of
@@ -123,7 +126,8 @@ class Band:
         found = _Drawing(*drawing.tolist())
         at = self.origin + complex(found.x, found.y)
         height_mm, usual_mm = (exp(_Drawing(*each).log_height) for each in (drawing, self.usual))
-        error_mm += UNSEEN_WALL * abs(self.lean) * max(usual_mm - height_mm, 0)
+        unseen_mm = UNSEEN_WALL * abs(self.lean) * max(usual_mm - height_mm, 0)
+        error_mm = hypot(error_mm, self.view_error_mm) + unseen_mm
         return Gauging((at.real, at.imag), error_mm, found.radius_mm, height_mm)
 
     def misses(self, drawings: Array) -> Array:

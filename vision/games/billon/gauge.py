@@ -11,7 +11,7 @@ from vision.games.billon.drawing import SURROUND_MM, Band, Gauging, likeliest_st
 from vision.locating.view import Array
 from vision.scene import Scene
 
-RESTS_NEEDED, RESTS_KEPT, RESTS_KEPT_S = 3, 5, 120.0
+RESTS_NEEDED, RESTS_KEPT, RESTS_KEPT_S = 3, 9, 120.0
 """A wall can pass for a shadow in one place, but not in most of three. The room's light changes in time."""
 KNOWN_DOUBT = 0.45
 """What is left of the doubt about the puck's shape and its shadow, once other rests have shown them."""
