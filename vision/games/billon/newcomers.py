@@ -10,7 +10,7 @@ import numpy as np
 from referee.geometry import Point
 from vision.games.billon.glimpses import Glimpse, find_glimpses, stirred_cells
 from vision.games.billon.hindsight import GRIP_MM, GRIP_SHARES
-from vision.games.billon.patches import Patch
+from vision.games.billon.patches import SAME_THING, UNMOVED, Thing
 from vision.games.billon.spots import spotted_places
 from vision.games.billon.throws import Arrival
 from vision.locating.view import Array, View
@@ -34,8 +34,6 @@ BESIDE_A_HAND, ALONE = 0.3, 0.6
 STANDS_OUT = (3.0, 0.6)
 """The least `alone` times `contrast` while the die is thought to lie elsewhere, and while it is away. A
 white die on a white table has about 0.8."""
-SAME_THING, UNMOVED = 0.85, 0.95
-"""The least `Patch.likeness` of a thing that nobody has touched, and of one that has not moved at all."""
 FLYING = 2.0
 """The least `alone` times `contrast` of a die on its way. Most stray fingertips have less."""
 LAST_TUMBLES_S, LAST_TUMBLES_MM = 0.25, 50.0
@@ -48,7 +46,7 @@ _FLAT_FACE = np.ones((7, 7), np.uint8)
 
 @dataclass(eq=False)
 class Newcomer:
-    patch: Patch
+    patch: Thing
     stands_out: float
     """Its glimpse's `alone` times its `contrast`."""
     stop_t: float
@@ -115,7 +113,7 @@ class Newcomers:
             for one in self._thrown
             if 0 < stop_t - one.stop_t < MEMORY_S and dist(one.patch.shown_mm, at_mm) < self.side_mm / 2
         )
-        if any(patch.likeness(scene.picture, scene, 1) > SAME_THING for patch in lay_there):
+        if any(patch.shows_in(scene.picture, scene) for patch in lay_there):
             return Arrival.ALONE
         return self._by_what_moved(scene, at_mm, stop_t)
 
@@ -136,7 +134,7 @@ class Newcomers:
                 self._flights.append((scene.t, glimpse.shown_mm))
             if stands_out > least and glimpse.alone >= least_alone:
                 patch = self._unknown_at(scene, glimpse.shown_mm)
-                if patch and patch.likeness(scene.empty, scene, 1) < SAME_THING:
+                if patch and patch.like_the_table < SAME_THING:
                     self._note(scene, patch, patch.stirred_t(scene), stands_out, glimpse.alone >= ALONE)
         if is_survey and self._is_missed(scene.t):
             # A glimpse comes first, as it finds the middle of the die. The spots may be those of a side.
@@ -163,13 +161,13 @@ class Newcomers:
         """Whether the die has been away for so long that less likely things are worth reading."""
         return t - self._in_place_t > MEMORY_S
 
-    def _unknown_at(self, scene: Scene, at_mm: Point) -> Patch | None:
+    def _unknown_at(self, scene: Scene, at_mm: Point) -> Thing | None:
         is_known = any(dist(at_mm, one.patch.shown_mm) < self.side_mm for one in self._known)
         if is_known or not scene.in_picture[scene.grid.around(at_mm, self.side_mm / 2)].all():
             return None
-        return Patch.cut(scene.picture, scene, at_mm, self.side_mm)
+        return Thing.at(scene, at_mm, self.side_mm)
 
-    def _note(self, scene: Scene, patch: Patch, stop_t: float, stands_out: float, is_alone: bool) -> None:
+    def _note(self, scene: Scene, patch: Thing, stop_t: float, stands_out: float, is_alone: bool) -> None:
         is_new = scene.t - stop_t < MEMORY_S and not self._lay_there(scene, patch)
         arrival = self._arrival(scene, patch.shown_mm, stop_t, is_new)
         is_unlikely = arrival.is_at_a_hand or not (is_alone or arrival is Arrival.TUMBLING)
@@ -177,13 +175,11 @@ class Newcomers:
         tries = is_unlikely + is_a_stray
         self._known.append(Newcomer(patch, stands_out, stop_t, is_new, arrival, tries))
 
-    def _lay_there(self, scene: Scene, patch: Patch) -> bool:
+    def _lay_there(self, scene: Scene, patch: Thing) -> bool:
         """A second ago, on the board or in the picture: a die beside a bumped board stays where it was."""
         _, table, view = self._tables[0]
         x, y = view.to_mm(scene.view.to_px(patch.shown_mm)).tolist()
-        # Bold print round a faint die keeps its patch alike, whether the die lay there or not.
-        least = max(SAME_THING, (1 + patch.likeness(scene.empty, scene, 1)) / 2)
-        return any(one.likeness(table, scene, 1) >= least for one in (patch, replace(patch, shown_mm=(x, y))))
+        return any(one.shows_in(table, scene) for one in (patch, replace(patch, shown_mm=(x, y))))
 
     def _by_what_moved(self, scene: Scene, at_mm: Point, stop_t: float) -> Arrival:
         """A thrown die is the last thing to move there. A hand moves on, which shows whatever its colour."""

@@ -1,6 +1,6 @@
 """Small square pieces of the grid, for telling whether a thing is as it was."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import cv2
@@ -9,6 +9,9 @@ import numpy as np
 from referee.geometry import Point
 from vision.locating.view import Array
 from vision.scene import Scene, masks
+
+SAME_THING, UNMOVED = 0.85, 0.95
+"""The least `Patch.likeness` of a thing that nobody has touched, and of one that has not moved at all."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,3 +52,20 @@ class Patch:
     def stirred_t(self, scene: Scene) -> float:
         """When anything in it last seemed to move."""
         return scene.t - scene.still_s(self.shown_mm, self.side_mm / 2)
+
+
+@dataclass(frozen=True, eq=False)
+class Thing(Patch):
+    """A patch of the scene's picture that may have something lying in it."""
+
+    like_the_table: float = 0.0
+    """Its likeness to the empty table, when it was cut."""
+
+    @classmethod
+    def at(cls, scene: Scene, shown_mm: Point, side_mm: float) -> Self:
+        patch = cls.cut(scene.picture, scene, shown_mm, side_mm)
+        return replace(patch, like_the_table=patch.likeness(scene.empty, scene, 1))
+
+    def shows_in(self, picture: Array, scene: Scene, least: float = SAME_THING) -> bool:
+        """Bold print or a shadow's edge round a faint thing keeps its patch alike, there or not."""
+        return self.likeness(picture, scene, 1) > max(least, (1 + self.like_the_table) / 2)

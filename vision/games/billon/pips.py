@@ -30,6 +30,8 @@ FACES_APART = 4.8
 """In pip spacings: the middles of a cube's top and of its side show nearer together than this."""
 WIDEST_PIP_PX = 13
 """The large one of a Japanese die."""
+LIKE_A_FACE_BY_MARKS = 0.92
+"""The least correlation among small marks alone. Print that an edge of light cuts up has reached 0.91."""
 CONFIDENCE = 0.65
 """For each unit of merit. It leaves pips less sure than a face that matches a sample."""
 PROOF = 1.02
@@ -118,8 +120,8 @@ def _faces_in_any_light(window: Window) -> Iterator[tuple[PipFace, Sequence[Arra
     """
     for sign in (1, -1):
         seen, printed = (_marks(each, sign) for each in (soften(window.raw), window.empty))
-        for face in faces_in(_grey(seen), _grey(printed), (sign,)):
-            yield face, (seen,)
+        faces = faces_in(_grey(seen), _grey(printed), (sign,))
+        yield from ((face, (seen,)) for face in faces if face.correlation > LIKE_A_FACE_BY_MARKS)
 
 
 def _marks(picture: Array, sign: int) -> Array:

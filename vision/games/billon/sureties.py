@@ -1,0 +1,43 @@
+"""How well a reading of the die has to fit before it is believed."""
+
+from collections import deque
+from statistics import median
+
+from vision.sighting import Sighting
+
+LIKE_A_DIE = 0.6
+"""The least confidence. A marker, a coloured button or a side of the die reaches about 0.5."""
+PLAIN_PIPS, PLAIN_SYMBOL = 0.645, 0.8
+"""A reading with less surety is asked about. All but one in 200 right readings of simulated dice have more.
+The same symbol printed on the board, half in a hand's shadow, has reached 0.72."""
+USUAL_WITHIN, READINGS_KEPT = 0.03, 5
+"""A worn or blurred die never has that much. For it, this near the median of its last readings will do."""
+MUCH_WORSE = 0.18
+"""A reading that is this far under the one before is asked about too: it may be of print, or of another die.
+Fewer than one in 200 right readings of the kit's die are."""
+
+
+def surety(face: Sighting) -> float:
+    """Its confidence, unless its misfit is much the same for another face.
+
+    A pale nail on a dark finger has a confidence of up to 0.82 as a square, but is nearly as like a heart.
+    Blur or glare lower a true face's confidence as far, and leave it well ahead of the other faces.
+    """
+    return 1 - (1 - face.confidence) / max(face.margin, 1 - face.confidence, 1e-6)
+
+
+class Sureties:
+    """Those of the die's last readings."""
+
+    def __init__(self) -> None:
+        self._latest: deque[float] = deque(maxlen=READINGS_KEPT)
+
+    def add(self, face: Sighting) -> None:
+        self._latest.append(surety(face))
+
+    def is_plain(self, face: Sighting) -> bool:
+        """Whether a new reading is good enough to be called without a question."""
+        least = PLAIN_SYMBOL if face.by_samples else PLAIN_PIPS
+        if self._latest:
+            least = max(min(least, median(self._latest) - USUAL_WITHIN), self._latest[-1] - MUCH_WORSE)
+        return surety(face) > least
