@@ -13,7 +13,7 @@ from vision.games.billon.explanations import WELL_SEEN, Explanation
 from vision.games.billon.facts import Facts
 from vision.games.billon.paths import hurry, pushing_s
 from vision.games.billon.surroundings import surrounding_signs
-from vision.games.billon.trail import FOLLOW_THROUGH_MM
+from vision.games.billon.trail import FOLLOW_THROUGH_MM, FOLLOWED_S
 
 
 class Clues(NamedTuple):
@@ -31,18 +31,24 @@ class Clues(NamedTuple):
     """The same for the push that fits best. Below 0 it is a leisurely one."""
     slide_seen: float
     """From -1 to 1: how well the flick was seen."""
+    start_hidden: float
+    """From 0 to 1: for how long the puck had not been seen when that flick would have left."""
+    ends_at_a_hand: float
+    """1 if a hand was at the puck as it came to rest."""
     usual: float = 1.0
 
 
 WEIGHTS = Clues(
-    fit=0.47,
-    no_hand=2.7,
-    surroundings=10.4,
-    far_surroundings=11.1,
-    hurry=-5.1,
-    push_hurry=-2.9,
-    slide_seen=-1.4,
-    usual=-1.2,
+    fit=0.4,
+    no_hand=1.8,
+    surroundings=8.9,
+    far_surroundings=5.5,
+    hurry=-3.5,
+    push_hurry=-2.8,
+    slide_seen=-1.7,
+    start_hidden=1.15,
+    ends_at_a_hand=1.85,
+    usual=-1.3,
 )
 
 
@@ -61,6 +67,8 @@ def clues_of(
         hurry=float(hurry(facts.rest.t - facts.start.t, way_mm)),
         push_hurry=log(pushing_s(way_mm) / (push.stop_t - push.left_t)),
         slide_seen=tanh(flick.score / WELL_SEEN),
+        start_hidden=float(np.clip((flick.left_t - facts.start.t) / FOLLOWED_S, 0, 1)),
+        ends_at_a_hand=facts.rest.touched,
     )
 
 

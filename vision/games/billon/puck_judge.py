@@ -183,7 +183,7 @@ class PuckJudge:
     def hint(self, scene: Scene, match: Match[Any]) -> Hint | None:
         ball, tracker, rest = match.state.ball, self._tracker, self._tracker.rest
         if rest and is_back(rest.at_mm, match):
-            return Hint(wording.PUCK_UNSEEN, "puck", ball) if tracker.has_vanished(scene) else None
+            return Hint(wording.PUCK_UNSEEN, "puck", ball) if tracker.has_plainly_vanished(scene) else None
         say = self.disagreement.say if self.disagreement else wording.PUT_HERE
         if say is wording.PUT_HERE and ball == match.rules.layout.centre_mm:
             say = wording.PUT_ON_CENTRE

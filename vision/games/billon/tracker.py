@@ -141,6 +141,12 @@ class Tracker:
             return False
         return scene.t - self._search.round_t > MISSING_S and self.puck.has_left(scene, self.rest.at_mm)
 
+    def has_plainly_vanished(self, scene: Scene) -> bool:
+        """The same, and not where the sun may have burnt out a hand that lies over it."""
+        if not (self.puck and self.rest and self.has_vanished(scene)):
+            return False
+        return self.puck.is_plainly_bare(scene, self.rest.at_mm)
+
     def _track(self, scene: Scene, puck: Puck, die_mm: Point | None) -> None:
         at_start = self._look_at_rest(scene, puck, self.rest) if self.rest else []
         if at_start is None:
