@@ -35,6 +35,8 @@ place or the thing may be one of its sides, and else if it is at a hand. A marke
 like pips. Anywhere else, it has to be half as like one."""
 THROW_S = 3.0
 """From picking the die up until it lies still. One that shows later may have lain hidden meanwhile."""
+FIDDLING_S = 1.5
+"""One that comes out from a hand this much later still may have been turned there, and is asked about."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ class Landing:
     stop_t: float
     """When it was seen to stop, or sooner if its throw should have been over by then."""
     is_plain: bool = True
-    """False if the face may be a side, or fits much worse than this die's faces usually do."""
+    """False if the face may be a side, may have been turned up by hand, or fits worse than usual."""
 
     @property
     def is_a_throw(self) -> bool:
@@ -156,9 +158,7 @@ class DieReader:
     def _read(self, scene: Scene, newcomer: Newcomer) -> Landing | None:
         newcomer.tries += 1
         view, patch = scene.view, newcomer.patch
-        may_be_a_plain_die = self._lying is None and newcomer.tries == TRIES
-        smooth = self._smooth / (newcomer.tries if newcomer.arrival.seems_thrown else 1)
-        if patch.again_in(scene.picture, scene).texture < smooth and not may_be_a_plain_die:
+        if self._is_too_smooth(scene, newcomer):
             return None
         x, y = view.to_mm(view.to_px(patch.shown_mm), self._side_mm / 2).tolist()
         slack_mm = SLACK_MM * newcomer.tries + dist((x, y), patch.shown_mm)
@@ -178,6 +178,14 @@ class DieReader:
         if newcomer.arrival is Arrival.ALONE and is_a_thing and not self._is_at_its_place(newcomer):
             return Landing(None, (x, y), inf, True, self.taken_t, newcomer.stop_t)
         return None
+
+    def _is_too_smooth(self, scene: Scene, newcomer: Newcomer) -> bool:
+        """A hand that steadies the board comes to rest alone too, but was not seen on its way."""
+        if self._lying is None and newcomer.tries == TRIES:
+            return False  # The die may have faces of one plain colour.
+        is_free = newcomer.has_flown or not scene.covered(newcomer.patch.shown_mm, 0)
+        smooth = self._smooth / (newcomer.tries if is_free and newcomer.arrival.seems_thrown else 1)
+        return newcomer.patch.again_in(scene.picture, scene).texture < smooth
 
     def _faces_in(self, scene: Scene, newcomer: Newcomer, middle_mm: Point, box_mm: Box) -> list[Sighting]:
         # The players may have changed dice.
@@ -207,13 +215,18 @@ class DieReader:
         (absence, turned), left_t = self._history(scene, sighting, newcomer), self._there_t
         lead = lead_of_a_throw(newcomer.arrival, absence, turned)
         stop_t = newcomer.stop_t if lead > THROWN_LEAD else min(newcomer.stop_t, self.lost_t())
+        may_be_turned = not newcomer.arrival.seems_thrown and self._away_s(newcomer) > THROW_S + FIDDLING_S
         self._lying = lying = LyingDie(scene, sighting, self._sureties.is_plain(sighting))
         self._sureties.add(sighting)
         self._side_mm = self._newcomers.side_mm = lying.top.side_mm
         self._smooth = min(self._smooth, PLAINER_FACE * lying.top.texture)
         if not turned and lead < -CLEAR_LEAD:
             return None
-        return Landing(sighting, sighting.at_mm, lead, bool(turned), left_t, stop_t, lying.is_plain)
+        is_plain = lying.is_plain and not may_be_turned
+        return Landing(sighting, sighting.at_mm, lead, bool(turned), left_t, stop_t, is_plain)
+
+    def _away_s(self, newcomer: Newcomer) -> float:
+        return 0 if self.taken_t is None else newcomer.stop_t - self.taken_t
 
     def _history(self, scene: Scene, sighting: Sighting, newcomer: Newcomer) -> tuple[Absence, bool | None]:
         """How surely the die has been away, and whether it shows another face, if that is known."""

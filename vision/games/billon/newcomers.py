@@ -17,8 +17,8 @@ from vision.locating.view import Array, View
 from vision.scene import Scene
 from vision.scene.hands import FINGERTIP_MM2
 
-SETTLE_S = 0.09
-"""A die that lies still this long has stopped; a tumbling one rests on a face for less."""
+STOPPED_S, SETTLE_S = 0.06, 0.09
+"""A die that lies still for the former has stopped. Within the latter, a hand that put it down moves on."""
 SCAN_EVERY_S = (0.18, 0.09)
 """How often what has moved clear of hands is looked over: with the die in place, and with it away."""
 SURVEY_EVERY_S = 0.4
@@ -53,8 +53,14 @@ class Newcomer:
     is_new: bool
     """False if it lay there a second ago."""
     arrival: Arrival
+    has_flown: bool
+    """Something like it was seen on its way there, clear of any hand."""
     tries: int
     """At reading it. What is unlikely to be a thrown die starts as if the first had failed, or two."""
+
+    def is_at_rest(self, scene: Scene) -> bool:
+        is_surely_thrown = self.has_flown and self.arrival is Arrival.ALONE
+        return scene.t - self.stop_t >= (STOPPED_S if is_surely_thrown and not scene.repeated else SETTLE_S)
 
 
 class Newcomers:
@@ -103,7 +109,7 @@ class Newcomers:
             if one.arrival is Arrival.ALONE and scene.t - one.stop_t < MEMORY_S
         ]
         self._t = scene.t
-        return [one for one in self._known if scene.t - one.stop_t >= SETTLE_S]
+        return [one for one in self._known if one.is_at_rest(scene)]
 
     def _arrival(self, scene: Scene, at_mm: Point, stop_t: float, is_new: bool) -> Arrival:
         if not is_new:
@@ -170,10 +176,15 @@ class Newcomers:
     def _note(self, scene: Scene, patch: Thing, stop_t: float, stands_out: float, is_alone: bool) -> None:
         is_new = scene.t - stop_t < MEMORY_S and not self._lay_there(scene, patch)
         arrival = self._arrival(scene, patch.shown_mm, stop_t, is_new)
-        is_unlikely = arrival.is_at_a_hand or not (is_alone or arrival is Arrival.TUMBLING)
+        has_flown = self._has_flown(patch.shown_mm, stop_t)
+        is_unlikely = arrival.is_at_a_hand or not (is_alone or has_flown)
         is_a_stray = not (is_new or arrival is Arrival.UNWATCHED or self._is_missed(scene.t))
         tries = is_unlikely + is_a_stray
-        self._known.append(Newcomer(patch, stands_out, stop_t, is_new, arrival, tries))
+        self._known.append(Newcomer(patch, stands_out, stop_t, is_new, arrival, has_flown, tries))
+
+    def _has_flown(self, at_mm: Point, stop_t: float) -> bool:
+        lately = (at for t, at in self._flights if 0 < stop_t - t < LAST_TUMBLES_S)
+        return any(dist(at, at_mm) < LAST_TUMBLES_MM for at in lately)
 
     def _lay_there(self, scene: Scene, patch: Thing) -> bool:
         """A second ago, on the board or in the picture: a die beside a bumped board stays where it was."""
@@ -193,9 +204,7 @@ class Newcomers:
         stirred = (apart > AROUND[0]) & (apart < AROUND[1]) & (scene.moved_t[cells] >= stop_t)
         if np.count_nonzero(stirred) * grid.cell_mm**2 < FINGERTIP_MM2 / 4:
             return Arrival.ALONE
-        if any(
-            0 < stop_t - t < LAST_TUMBLES_S and dist(at, at_mm) < LAST_TUMBLES_MM for t, at in self._flights
-        ):
+        if self._has_flown(at_mm, stop_t):
             return Arrival.TUMBLING
         lately = [hands[cells] for t, hands in self._hands if t > stop_t - LAST_TUMBLES_S]
         if not any(hands[apart < 1].any() for hands in lately):

@@ -6,7 +6,7 @@ picture there is then correlated with all six faces, so a pip that was missed as
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, compress
 from math import hypot, sqrt
 
 import cv2
@@ -28,8 +28,6 @@ PIP_BLURS_PX = (1.4, 3.0)
 FAINTEST_PIP = 4.0
 """A round spot's curvature, which is about a third of its contrast in grey levels."""
 MOST_SPOTS = 400
-LIKE_A_FACE = 0.76
-"""The least correlation."""
 PER_PIP = 0.025
 """What each pip adds to a face's merit, since a part of a face can look like a lower one."""
 GAP_SHARES = (0, 0.3, 0.7, 0.3, 0.7, 0.95)
@@ -37,7 +35,7 @@ GAP_SHARES = (0, 0.3, 0.7, 0.3, 0.7, 0.95)
 BESIDE_A_PIP = 0.35
 """Corners and the ends of lines are spots too, but with less than this share of a nearby pip's strength."""
 WORTH_NUDGING = 0.8
-"""The share of `LIKE_A_FACE` that a face needs before its pose is refined."""
+"""The share of the least correlation that a face needs before its pose is refined."""
 PLAIN_GROUND, MOSTLY_PLAIN = 0.3, 0.85
 """The rest of a face varies by less than this share of the pips' contrast, over this share of it."""
 FLAT_REACH = 1.45
@@ -78,6 +76,7 @@ _PATTERNS = _patterns_of(
 _NUDGES = np.array([(0, 1), (0.12, 1), (-0.12, 1), (0.12j, 1), (-0.12j, 1), (0, 1.07), (0, 0.93)])
 _NUDGES = np.vstack([_NUDGES, [(0, np.exp(0.08j)), (0, np.exp(-0.08j))]])
 """Small shifts, in spacings, and small changes of size and angle."""
+_MISPRINTS_PX = np.array([0, 1.5, -1.5, 1.5j, -1.5j])
 
 
 @dataclass(frozen=True)
@@ -110,10 +109,14 @@ class PipFace:
         return bool(np.maximum(np.abs(pips.real), np.abs(pips.imag)).min() < FLAT_REACH)
 
 
-def faces_in(grey: Array, printed: Array, signs: Iterable[int]) -> Iterator[PipFace]:
-    """Those whose pips are lighter than their ground (+1) or darker (-1). `printed` is the empty board."""
+def faces_in(grey: Array, printed: Array, signs: Iterable[int], least: float) -> Iterator[PipFace]:
+    """Those whose pips are lighter than their ground (+1) or darker (-1). `printed` is the empty board.
+
+    They have at least the `least` correlation.
+    """
     for sign, spots in _spots(grey, printed, signs):
-        yield from (face for face in _faces(sign * grey, spots) if not _is_printed(face, grey, printed))
+        if faces := list(_faces(sign * grey, spots, least)):
+            yield from compress(faces, ~_are_printed(faces, grey, printed))
 
 
 def _spots(grey: Array, printed: Array, signs: Iterable[int]) -> Iterator[tuple[int, Array]]:
@@ -140,7 +143,7 @@ def _spottiness(grey: Array, blur_px: float) -> Array:
     return np.asarray(-np.sign(mean) * np.maximum(np.abs(mean) - apart, 0))
 
 
-def _faces(grey: Array, spots: Array) -> Iterator[PipFace]:
+def _faces(grey: Array, spots: Array, least: float) -> Iterator[PipFace]:
     """The faces that these spots belong to, in a picture whose pips are lighter than their ground."""
     diagonals = spots[:, None] - spots
     spreads = np.abs(diagonals) / (2 * sqrt(2) * HALF_WIDTH_PX)
@@ -153,7 +156,7 @@ def _faces(grey: Array, spots: Array) -> Iterator[PipFace]:
     is_one = np.arange(len(middles)) < len(ones) * len(spots)
     allowed = is_one[:, None] == (_NUMBERS == 1)
     rough = (_correlations(grey, middles, spacings) * allowed).max(1, initial=0)
-    best = np.flatnonzero(rough > WORTH_NUDGING * LIKE_A_FACE)
+    best = np.flatnonzero(rough > WORTH_NUDGING * least)
     if not len(best):
         return
     middles, spacings, each = middles[best], spacings[best], np.arange(len(best))
@@ -169,7 +172,7 @@ def _faces(grey: Array, spots: Array) -> Iterator[PipFace]:
     for face in zip(
         middles.tolist(), spacings.tolist(), patterns.tolist(), fits.max(1).tolist(), strict=True
     ):
-        if face[-1] > LIKE_A_FACE:
+        if face[-1] > least:
             yield PipFace(*face)
 
 
@@ -205,9 +208,10 @@ def is_plain_between(picture: Array, face: PipFace, size: float) -> bool:
     return bool(is_apart and is_plain and at_pips.min() > contrast / 2)
 
 
-def _is_printed(face: PipFace, grey: Array, printed: Array) -> bool:
-    """Whether the board's own print shows this pattern, even a little out of place."""
-    middles = face.middle + np.array([0, 1.5, -1.5, 1.5j, -1.5j])
-    spacings = np.full(len(middles), face.spacing)
-    seen = _patterns_of(_probed(grey, middles[:1], spacings[:1]))[0]
-    return bool((_patterns_of(_probed(printed, middles, spacings)) @ seen).max() > PRINTED * face.correlation)
+def _are_printed(faces: list[PipFace], grey: Array, printed: Array) -> Array:
+    """For each, whether the board's own print shows its pattern, even a little out of place."""
+    middles, spacings, correlations = np.array([(f.middle, f.spacing, f.correlation) for f in faces]).T
+    seen = _patterns_of(_probed(grey, middles, spacings))
+    nearby = _probed(printed, (middles[:, None] + _MISPRINTS_PX).ravel(), spacings.repeat(len(_MISPRINTS_PX)))
+    fits = np.einsum("fnp,fp->fn", _patterns_of(nearby).reshape(len(faces), -1, len(_PROBES)), seen)
+    return np.asarray(fits.max(1) > PRINTED * correlations.real)

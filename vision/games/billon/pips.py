@@ -30,8 +30,8 @@ FACES_APART = 4.8
 """In pip spacings: the middles of a cube's top and of its side show nearer together than this."""
 WIDEST_PIP_PX = 13
 """The large one of a Japanese die."""
-LIKE_A_FACE_BY_MARKS = 0.92
-"""The least correlation among small marks alone. Print that an edge of light cuts up has reached 0.91."""
+LIKE_A_FACE, LIKE_A_FACE_BY_MARKS = 0.76, 0.92
+"""The least correlation in even light, and among small marks alone, where print has reached 0.91."""
 CONFIDENCE = 0.65
 """For each unit of merit. It leaves pips less sure than a face that matches a sample."""
 PROOF = 1.02
@@ -109,7 +109,7 @@ class PipDetector:
 
 def _faces_in_even_light(window: Window) -> Iterator[tuple[PipFace, Sequence[Array]]]:
     """Each with the pictures to judge its colours by. The light is known on the table, not on a die's top."""
-    for face in faces_in(_grey(window.seen), _grey(window.empty), (1, -1)):
+    for face in faces_in(_grey(window.seen), _grey(window.empty), (1, -1), LIKE_A_FACE):
         yield face, (window.seen, window.raw)
 
 
@@ -120,8 +120,8 @@ def _faces_in_any_light(window: Window) -> Iterator[tuple[PipFace, Sequence[Arra
     """
     for sign in (1, -1):
         seen, printed = (_marks(each, sign) for each in (soften(window.raw), window.empty))
-        faces = faces_in(_grey(seen), _grey(printed), (sign,))
-        yield from ((face, (seen,)) for face in faces if face.correlation > LIKE_A_FACE_BY_MARKS)
+        for face in faces_in(_grey(seen), _grey(printed), (sign,), LIKE_A_FACE_BY_MARKS):
+            yield face, (seen,)
 
 
 def _marks(picture: Array, sign: int) -> Array:
