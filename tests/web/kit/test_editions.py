@@ -61,3 +61,18 @@ def test_another_print_is_noticed_once_the_board_has_been_out_of_sight():
         for n, (pixels, in_sight) in enumerate(frames)
     ]
     assert [edition.path.parent.name for edition in seen] == ["billon", "low", "low", "low", "mono"]
+
+
+def test_one_marker_tells_the_edition_only_until_one_has_been_seen_for_sure():
+    board = load_board("billon")
+    spotter, editions = EditionSpotter(board), board.editions()
+
+    def with_one_marker(edition):
+        pixels, usual = photographed(edition), {marker.id for marker in board.markers}
+        for marker in [marker for marker in edition.markers if marker.id not in usual][1:]:
+            cv2.circle(pixels, CAMERA.to_px(marker.at_mm)[0].astype(int).tolist(), 25, (128,) * 3, cv2.FILLED)
+        return pixels
+
+    frames = [with_one_marker(editions["low"]), photographed(board), with_one_marker(editions["low"])]
+    seen = [spotter.edition(Frame(pixels, 2.0 * n), board_in_sight=False) for n, pixels in enumerate(frames)]
+    assert [edition.path.parent.name for edition in seen] == ["low", "billon", "billon"]
