@@ -67,7 +67,12 @@ class Evener:
     @cached_property
     def unclear(self) -> Array:
         """A mask of the cells where a thing may be drawn as the table: dazzled, or beside vanished print."""
-        return by_cell((self.dazzled | self._shading.covered).view(np.uint8)) * np.uint8(255)
+        return by_cell((self.dazzled | self.covered).view(np.uint8)) * np.uint8(255)
+
+    @property
+    def covered(self) -> Array:
+        """The blocks at or beside print that has vanished."""
+        return self._shading.covered
 
     def expect(self, empty: Array) -> None:
         self._shading.expect(by_block(empty))

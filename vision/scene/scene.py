@@ -164,6 +164,10 @@ class Scene:
         """Whether a place is in `may_hide_a_hand`."""
         return cv2.countNonZero(self.may_hide_a_hand[self.grid.around(at_mm, 0)]) > 0
 
+    def has_lost_its_print(self, at_mm: Point) -> bool:
+        """Then something lies at that place or beside it, if only a hand of the paper's colour."""
+        return bool(self._evener.covered[blocks_of(self.grid.around(at_mm, 0))].any())
+
     def still_s(self, at_mm: Point, radius_mm: float) -> float:
         return self.t - float(self.moved_t[self.grid.around(at_mm, radius_mm)].max())
 

@@ -34,21 +34,21 @@ class Clues(NamedTuple):
     start_hidden: float
     """From 0 to 1: for how long the puck had not been seen when that flick would have left."""
     ends_at_a_hand: float
-    """1 if a hand was at the puck as it came to rest."""
+    """1 if a hand was at the puck as it came to rest, further off than the flicking finger follows it."""
     usual: float = 1.0
 
 
 WEIGHTS = Clues(
-    fit=0.4,
-    no_hand=1.8,
-    surroundings=8.9,
-    far_surroundings=5.5,
-    hurry=-3.5,
-    push_hurry=-2.8,
-    slide_seen=-1.7,
-    start_hidden=1.15,
-    ends_at_a_hand=1.85,
-    usual=-1.3,
+    fit=0.41,
+    no_hand=1.5,
+    surroundings=9.9,
+    far_surroundings=4.1,
+    hurry=-2.7,
+    push_hurry=-2.6,
+    slide_seen=-1.6,
+    start_hidden=1.3,
+    ends_at_a_hand=1.55,
+    usual=-1.4,
 )
 
 
@@ -58,17 +58,18 @@ def clues_of(
     """`by_hand` is the best move of a hand, and the ends are where the puck shows."""
     assert facts.rest
     way_mm = dist(*ends_mm)
+    far = float(np.clip(way_mm / FOLLOW_THROUGH_MM - 1, 0, 1))
     surroundings = surrounding_signs(facts.trail.observations, push, *ends_mm)
     return Clues(
         fit=by_hand.score - flick.score,
         no_hand=not facts.hand_shows,
         surroundings=surroundings,
-        far_surroundings=surroundings * float(np.clip(way_mm / FOLLOW_THROUGH_MM - 1, 0, 1)),
+        far_surroundings=surroundings * far,
         hurry=float(hurry(facts.rest.t - facts.start.t, way_mm)),
         push_hurry=log(pushing_s(way_mm) / (push.stop_t - push.left_t)),
         slide_seen=tanh(flick.score / WELL_SEEN),
         start_hidden=float(np.clip((flick.left_t - facts.start.t) / FOLLOWED_S, 0, 1)),
-        ends_at_a_hand=facts.rest.touched,
+        ends_at_a_hand=facts.rest.touched * far,
     )
 
 

@@ -12,7 +12,7 @@ from vision.games.billon.first_frame import FirstFrame
 from vision.games.billon.lying_die import MOVED_MM, LyingDie
 from vision.games.billon.newcomers import MEMORY_S, STANDS_OUT, Newcomer, Newcomers
 from vision.games.billon.sides import may_be_a_side, top_among
-from vision.games.billon.sureties import LIKE_A_DIE, Sureties, surety
+from vision.games.billon.sureties import LIKE_A_DIE, USUAL_SURETY, Sureties, surety
 from vision.games.billon.throws import THROWN_LEAD, Absence, Arrival, lead_of_a_throw
 from vision.scene import Scene
 from vision.sighting import Sighter, Sighting
@@ -205,7 +205,8 @@ class DieReader:
         return dist(face.at_mm, still_mm) < self._side_mm or scene.still_s((x, y), 0) > 0
 
     def _least_surety(self, scene: Scene, newcomer: Newcomer) -> float:
-        last = surety(self._lying.sighting) if self._lying else LIKE_A_DIE
+        unknown = USUAL_SURETY if newcomer.tries < TRIES else LIKE_A_DIE
+        last = surety(self._lying.sighting) if self._lying else unknown
         if self.lies_still(scene.t) or (self.taken_t is None and self._is_at_its_place(newcomer)):
             return last - RIVALS_WITHIN
         return last - AT_A_HAND_WITHIN if scene.covered(newcomer.patch.shown_mm, 0) else last / 2

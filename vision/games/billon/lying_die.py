@@ -85,7 +85,7 @@ class LyingDie:
             return Absence.AWAY if newcomer.is_new and not may_be_its_side else Absence.SHIFTED
         # A slip of the board, a sway or new light makes the place of a die that has not moved seem bare.
         has_slipped = abs(on_the_board_mm - on_the_table_mm) > SAME_PLACE_MM
-        may_seem_bare = has_slipped or self._has_the_pose_of(sighting)
+        may_seem_bare = has_slipped or (self._has_the_pose_of(sighting) and not newcomer.has_flown)
         came_back = newcomer.is_new and self.taken_t is not None and not may_seem_bare
         return Absence.BACK if came_back else Absence.STIRRED
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import pi
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -38,6 +39,13 @@ PROOF = 1.02
 """A face of this merit stands whatever is round it. Beside the board, the table may look like a hand."""
 
 
+class _Reading(NamedTuple):
+    face: PipFace
+    window: Window
+    colours: Sequence[Array]
+    """Pictures of that window. In one of them, the face has to be plain between its pips."""
+
+
 def pip_detectors(board: Board) -> list["PipDetector"]:
     colours = getattr(board.layout, "pips", None)
     return [PipDetector([f"die:{colour}" for colour in colours])] if colours else []
@@ -53,21 +61,21 @@ class PipDetector:
 
     def candidates(self, picture: LitPicture, centres_mm: Box) -> Iterator[Candidate]:
         window = picture.window(DIE, centres_mm, slack=1.2)
-        relit = window.across_a_sunbeam()
-        found = _faces_in_any_light(window) if relit else _faces_in_even_light(window)
-        window, taken = relit or window, list[PipFace]()
-        for face, colours in sorted(found, key=lambda each: -each[0].merit):
-            if any(other.has_a_pip_of(face) for other in taken):
+        readings = _in_even_light(window)
+        if relit := window.across_a_sunbeam():
+            readings += _by_marks_alone(relit)
+        taken: list[PipFace] = []
+        for reading in sorted(readings, key=lambda reading: -reading.face.merit):
+            if any(other.has_a_pip_of(reading.face) for other in taken):
                 continue
-            is_on_a_cube = any(_may_be_on_top(window, face, side) for side in taken)
-            if die := self._outlined(window, face, colours, is_on_a_cube):
-                taken.append(face)
+            is_on_a_cube = any(_may_be_on_top(window, reading.face, side) for side in taken)
+            if die := self._outlined(reading, is_on_a_cube):
+                taken.append(reading.face)
                 yield die
 
-    def _outlined(
-        self, window: Window, face: PipFace, colours: Sequence[Array], is_on_a_cube: bool
-    ) -> Candidate | None:
+    def _outlined(self, reading: _Reading, is_on_a_cube: bool) -> Candidate | None:
         """The die, if the pips lie on a square to suit them or on a cube. A one shows no size or angle."""
+        face, window, colours = reading
         spread = abs(face.spacing) / HALF_WIDTH_PX
         sizes = [size for size in SIZES if face.number == 1 or SPREADS[0] <= spread / size <= SPREADS[1]]
         steps = range(0, 12, 2) if face.number == 1 else [round(np.angle(face.spacing) / (pi / 24)) % 12]
@@ -107,21 +115,23 @@ class PipDetector:
         )
 
 
-def _faces_in_even_light(window: Window) -> Iterator[tuple[PipFace, Sequence[Array]]]:
-    """Each with the pictures to judge its colours by. The light is known on the table, not on a die's top."""
-    for face in faces_in(_grey(window.seen), _grey(window.empty), (1, -1), LIKE_A_FACE):
-        yield face, (window.seen, window.raw)
+def _in_even_light(window: Window) -> list[_Reading]:
+    """The light is known on the table and not on a die's top, which may be plainer in the raw picture."""
+    faces = faces_in(_grey(window.seen), _grey(window.empty), (1, -1), LIKE_A_FACE)
+    return [_Reading(face, window, (window.seen, window.raw)) for face in faces]
 
 
-def _faces_in_any_light(window: Window) -> Iterator[tuple[PipFace, Sequence[Array]]]:
-    """The same, by small marks alone. An edge of light may hide half a six, which then reads as a three.
+def _by_marks_alone(window: Window) -> list[_Reading]:
+    """This needs no light, whose edge may hide half a six and leave a three.
 
     It is no way to read every die, as the edge between a cube's top and its side is lost too.
     """
+    readings = []
     for sign in (1, -1):
         seen, printed = (_marks(each, sign) for each in (soften(window.raw), window.empty))
-        for face in faces_in(_grey(seen), _grey(printed), (sign,), LIKE_A_FACE_BY_MARKS):
-            yield face, (seen,)
+        faces = faces_in(_grey(seen), _grey(printed), (sign,), LIKE_A_FACE_BY_MARKS)
+        readings += [_Reading(face, window, (seen,)) for face in faces]
+    return readings
 
 
 def _marks(picture: Array, sign: int) -> Array:

@@ -32,7 +32,7 @@ PLAIN_ODDS = 3.5
 BARE = 0.4
 """A place is bare if less than this share of it is unlike the empty board."""
 DESERTED_MM, DESERTED_S = 50.0, 0.7
-"""Even a hand that is drawn as the board stirs something within this distance in this time."""
+"""A hand that the sun burns out stirs something within this distance in this time."""
 UNCLEAR, UNLIKELY = 1.0, 2.5
 """A glimpse loses the first if it is off the board, or where the light or a shadow may have made it. It loses
 the second if it is both, or shows no rim, or is where one was before: of those, 1 in 30 is the puck."""
@@ -196,7 +196,9 @@ class Puck:
     def is_plainly_bare(self, scene: Scene, at_mm: Point) -> bool:
         """Bare, and not where a pale hand, or a grey coin at the edge of the sun, is drawn as the board."""
         shown_mm = self.shown_at(scene, at_mm)
-        is_deserted = scene.still_s(shown_mm, DESERTED_MM) > DESERTED_S
+        is_deserted = scene.still_s(shown_mm, DESERTED_MM) > DESERTED_S and not scene.has_lost_its_print(
+            shown_mm
+        )
         return (is_deserted or not scene.is_unclear(shown_mm)) and self.is_bare(scene, at_mm)
 
     def has_stirred(self, scene: Scene, at_mm: Point, since_t: float) -> bool:

@@ -7,6 +7,8 @@ from vision.sighting import Sighting
 
 LIKE_A_DIE = 0.6
 """The least confidence. A marker, a coloured button or a side of the die reaches about 0.5."""
+USUAL_SURETY = 0.9
+"""That of a die with samples. It is expected of a die that has never been read, but for the last try."""
 PLAIN_PIPS, PLAIN_SYMBOL = 0.645, 0.8
 """A reading with less surety is asked about. All but one in 200 right readings of simulated dice have more.
 The same symbol printed on the board, half in a hand's shadow, has reached 0.72."""

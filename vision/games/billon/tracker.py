@@ -11,6 +11,7 @@ from vision.games.billon.moves import GONE_S, MISSING_S, SHORTEST_MM, Move
 from vision.games.billon.paths import Friction
 from vision.games.billon.pitch import ON_THE_SPOT_MM, OUT_MM, REACH_MM, beyond_mm
 from vision.games.billon.puck import PARTLY_ROUND, PLAIN_ODDS, WHOLLY_ROUND, Puck
+from vision.games.billon.recognising import Recogniser
 from vision.games.billon.search import RECHECK_S, REST_MM, PuckSearch
 from vision.games.billon.trail import FOLLOWED_S, Fix, Observation, Trail
 from vision.games.billon.tripwire import Tripwire
@@ -40,8 +41,8 @@ class Tracker:
         """When it last turned up where it had lain, after that place had long been bare."""
         self._search: PuckSearch | None = None
         self._trail: Trail | None = None
-        self._t = self._looked_t = self._weighed_t = self._weighed_rest_t = self._spot_t = -inf
-        self._spot_mm: Point | None = None
+        self._t = self._looked_t = self._weighed_t = self._weighed_rest_t = -inf
+        self._recogniser = Recogniser(self._stated, pitch_mm)
         self._tripwire: Tripwire | None = None
         self._put_back: Move | None = None
         self._aiming: Observation | None = None
@@ -283,29 +284,11 @@ class Tracker:
         self._search = self._trail = self.likeliest = None
 
     def _examine_spot(self, scene: Scene, spot_mm: Point) -> None:
-        """Whatever disc lies on the referee's spot is the puck: that is how it is learnt, and replaced."""
-        seen, since_s = self.seen, scene.t - self._spot_t
-        if since_s < RECHECK_S or (seen and not self.lies_still and scene.t - seen.t < MISSING_S / 2):
-            return
-        if seen and self.lies_still and dist(seen.at_mm, spot_mm) < ON_THE_SPOT_MM:
-            return
-        known = self.puck
-        if known and (known.is_touched(scene, spot_mm) or not scene.occupied(spot_mm, ON_THE_SPOT_MM)):
-            return
-        still_s = scene.still_s(spot_mm, self._stated.radius_mm)
-        has_settled_anew = RECHECK_S / 2 < still_s < since_s + RECHECK_S
-        if known and not has_settled_anew and spot_mm == self._spot_mm and since_s < MISSING_S:
-            return
-        self._spot_t, self._spot_mm = scene.t, spot_mm
-        if not known:
-            scene.unlearn(spot_mm, ON_THE_SPOT_MM)  # A coin may mirror the paper's very colour.
-        found = self._stated.resized_to(scene, spot_mm, ON_THE_SPOT_MM)
-        if not (found or known):
-            anywhere_mm = dist(self._pitch_mm[:2], self._pitch_mm[2:])
-            found = self._stated.resized_to(scene, spot_mm, anywhere_mm, WHOLLY_ROUND)
-        if not found:
-            return
-        puck, fix = found
-        if known is None or known.may_give_way_to(scene, puck, fix.at_mm):
-            self.puck = puck
+        """Unless the puck is on the move, or lies there."""
+        if seen := self.seen:
+            is_there = dist(seen.at_mm, spot_mm) < ON_THE_SPOT_MM
+            if is_there if self.lies_still else scene.t - seen.t < MISSING_S / 2:
+                return
+        if found := self._recogniser.puck_at(scene, spot_mm, self.puck):
+            self.puck, fix = found
             self._settle(scene, fix)

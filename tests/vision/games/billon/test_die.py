@@ -424,3 +424,36 @@ def test_a_die_that_is_taken_from_the_edge_of_the_sun_is_missed_there_and_read_w
 def test_a_die_of_the_papers_colour_is_found_by_its_pips(seed, until_t):
     notes = scored(seed, until_t=until_t).notes
     assert [note for note in notes if "missed" in note.outcome + note.detail] == []
+
+
+def test_a_die_that_is_seen_to_be_thrown_may_land_in_the_pose_that_it_had():
+    game, table = watched(fps=30)
+    table.roll("green", (150, 235))
+    table.flick(RED_HOLE)
+    pose = replace(table.die.last, at_mm=(153, 235))
+    table._landed = lambda *_: pose
+    table.roll("green")
+    assert_called_as_played(game, game.run(0.4))
+
+
+def test_a_die_that_seems_taken_as_the_paper_slips_and_the_stand_sways_is_not_rolled():
+    assert scored(72296, until_t=21).counts["invented"] == 0
+
+
+@pytest.mark.parametrize("seed", [72092, 75055])
+def test_a_fingernail_is_not_taken_for_a_die_that_has_never_been_read(seed):
+    card = scored(seed, until_t=4)
+    assert (card.counts["asked between plays"], card.counts["invented"]) == (0, 0)
+
+
+def test_a_die_that_a_hand_hid_for_long_after_its_throw_is_not_called_without_a_question():
+    game, table = watched()
+    table.roll("red", (150, 235))
+    table.flick(RED_HOLE)
+    game.run(0.3)
+    with table.meanwhile(1.1):
+        table.cover((250, 235), 5.5)
+    table.roll("blue", (250, 235))
+    table.wait(1)
+    table.fiddle("green")
+    assert asked(game.run(8))[-1:] == ["which_colour"]

@@ -328,3 +328,7 @@ def test_a_die_that_is_thrown_after_the_puck_went_unseen_and_came_back_brings_a_
 
 def test_a_puck_that_is_put_back_and_flicked_to_the_same_wrong_place_unseen_is_asked_about_again():
     assert scored(65020, until_t=12).counts["unasked"] == 0
+
+
+def test_a_puck_under_a_hand_that_the_sun_burns_out_is_not_said_to_be_missing():
+    assert scored(72237, until_t=24).counts["false hint"] == 0

@@ -313,3 +313,11 @@ def test_a_second_puck_that_is_carried_over_the_first_and_put_down_beyond_it_is_
     table.drop(ahead(CENTRE, table.seat_deg(CENTRE), -60), "puck")
     seen = game.run(3)
     assert (seen.actions, seen.questions) == ([], [])
+
+
+def test_a_push_into_the_goal_from_under_other_arms_is_no_goal():
+    assert scored(72105, until_t=20).counts["false goals and fouls"] == 0
+
+
+def test_a_puck_under_a_still_arm_of_the_papers_colour_has_not_been_blasted_out():
+    assert scored(75015, until_t=30).counts["invented"] == 0
