@@ -1,5 +1,6 @@
 """The questions about a puck that is not where the referee has it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import dist
 from typing import Any
@@ -11,7 +12,6 @@ from referee.inputs import Json
 from referee.match import Match
 from referee.messages import Message
 from vision.games.billon import wording
-from vision.games.billon.explanations import How
 from vision.games.billon.moves import SHORTEST_MM, Move
 from vision.games.billon.pitch import ON_THE_SPOT_MM, onto
 from vision.games.billon.readings import (
@@ -103,8 +103,11 @@ def _is_ready_to_roll(at_mm: Point, match: Match[Any]) -> bool:
     return bool(match.state.awaiting == "roll") and is_back(at_mm, match)
 
 
-def where_is_it(match: Match[Any], rest: Fix, t: float, likeliest: Move | None) -> Question:
-    """For a puck that has vanished from `rest`. A hard flick can cross the board between two frames."""
+def where_is_it(match: Match[Any], rest: Fix, t: float, ends_mm: Sequence[Point] = ()) -> Question:
+    """For a puck that has vanished from `rest`. A hard flick can cross the board between two frames.
+
+    `ends_mm` are where it may have been flicked to. Of those that would have one label, the last is offered.
+    """
     layout: BillonLayout = match.rules.layout
     answers = [Answer(wording.PUT_BACK)]
     if match.state.awaiting == "flick":
@@ -113,10 +116,7 @@ def where_is_it(match: Match[Any], rest: Fix, t: float, likeliest: Move | None) 
         touchline = [round(x, 1), top if y - top < bottom - y else bottom]
         goal_line = [right if match.state.attacker == "home" else left, (top + bottom) / 2]
         flicks: list[Json] = [{"do": "flick", "out_mm": at_mm} for at_mm in (touchline, goal_line)]
-        # A slide that was glimpsed says better where it crossed its line, or where it lies unseen.
-        for how in (How.FLICKED_OUT, How.FLICKED_OUT_OF_SIGHT):
-            ends_mm = likeliest.ends_mm(how) if likeliest else []
-            flicks += [flick_to(end_mm, rest.at_mm, layout) for end_mm in ends_mm[:1]]
+        flicks += [flick_to(end_mm, rest.at_mm, layout) for end_mm in ends_mm]
         readings = [Answer(label_of(flick, layout), (flick,)) for flick in flicks]
         if isinstance(match.rules, Billon) and match.rules.may_shoot(match.state):
             readings.append(_goal(match))  # It may have been snatched from there unseen.

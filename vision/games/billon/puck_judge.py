@@ -153,9 +153,9 @@ class PuckJudge:
         if self.waiting_flicks:
             return which_roll_was_missed(self.waiting_flicks, match)
         if is_back(rest.at_mm, match):
-            return where_is_it(match, rest, scene.t, self._tracker.likeliest)
+            return where_is_it(match, rest, scene.t, self._tracker.possible_ends_mm)
         # One that has vanished from a wrong place may have been put back, and played on with, unseen.
-        return where_is_it(match, replace(rest, at_mm=ball), scene.t, None)
+        return where_is_it(match, replace(rest, at_mm=ball), scene.t)
 
     def _ask_about_a_misplaced_puck(self, scene: Scene, match: Match[Any], rest: Fix | None) -> Event | None:
         """Or about flicks that wait for a roll, wherever they have left it."""

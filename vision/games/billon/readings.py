@@ -62,7 +62,7 @@ def judge(move: Move, match: Match[Any]) -> Event:
         # A goal that was not seen is always asked about.
         is_foretold = best.score > WELL_SEEN and error_mm < 2 * SAME_PLACE_MM
         is_sure = is_out or (is_foretold and not layout.goal_at(_place(readings[0])))
-        is_sure &= move.lead > SURE_LEAD
+        is_sure &= min(move.lead, best.score) > SURE_LEAD  # It has to beat chance too, which scores 0.
     flicks = _ruled_differently(readings, match)
     ask = wording.WHICH_LINE if all("out_mm" in flick for flick in flicks) else ask
     evidence = evidence_of(move, _place(flicks[0]), error_mm)

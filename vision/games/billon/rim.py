@@ -29,6 +29,8 @@ WORTH_REFITTING = (0.45, 0.85)
 BROAD_WALL = 0.25
 """In radii, as a slanting camera sees it. Beside a broader wall, the puck's foot can pass for its top, so its
 whole outline is fitted first. Beside a narrower one, the top alone places it better in path-traced films."""
+WALL_LIKE_A_TOP = 0.6
+"""A wall this broad draws a glimpse towards the camera, so the top is also looked for further off."""
 EXCUSED = 0.8
 """How far a ray is left out of the count where no rim could show."""
 LEAST_ARC = (0.68, 0.33)
@@ -101,10 +103,16 @@ def fit_disc(
     wall = 2 * dist(shown_at(scene, near_mm, height_mm), near_mm) / radius_mm
     with_wall = wall > BROAD_WALL
     disc = _fit(scene, near_mm, radius_mm, height_mm, colour, with_wall)
-    if wall > 1 / STEPS and WORTH_REFITTING[0] < disc.outlined < WORTH_REFITTING[1]:
-        # In flat light the wall has the top's colour, and in hard light that of the shadow beside it.
-        other = _fit(scene, disc.at_mm, radius_mm, height_mm, colour, not with_wall)
-        return other if other.outlined > disc.outlined else disc
+    least, well_fitted = WORTH_REFITTING
+    # In flat light the wall has the top's colour, and in hard light that of the shadow beside it.
+    tries_mm = [disc.at_mm] if wall > 1 / STEPS and disc.outlined > least else []
+    if wall > WALL_LIKE_A_TOP:
+        (x, y), (top_x, top_y) = near_mm, shown_at(scene, near_mm, height_mm)
+        tries_mm.append(((x + top_x) / 2, (y + top_y) / 2))
+    for at_mm in tries_mm:
+        if disc.outlined < well_fitted:
+            other = _fit(scene, at_mm, radius_mm, height_mm, colour, not with_wall)
+            disc = other if other.outlined > disc.outlined else disc
     return disc
 
 

@@ -20,6 +20,8 @@ REST_S, REST_MM = 0.065, 1.0
 """A puck that stays within this distance for this long is at rest: friction stops a slower one in 0.1 mm."""
 RECHECK_S = 0.5
 """How often a place is looked at again although nothing seems to have moved there."""
+MISTAKEN_S = 1.5
+"""For this long, something else may have passed for the puck at its place: a fingertip has half its rim."""
 SLOWING = 0.8
 """The share of its last step that a sliding puck is expected to make in the next."""
 BESIDE_THE_DIE_MM = 15.0
@@ -42,6 +44,7 @@ class PuckSearch:
         """When its rim was last seen."""
         self._puck, self._backdrop, self._start = puck, backdrop, start
         self._left_t = self._searched_t = self._rechecked_t = start.t
+        """The first is the earliest time at which it may have left."""
         self._track = [start]
         """The latest plain fixes."""
         self._stay: list[Fix] = []
@@ -154,10 +157,12 @@ class PuckSearch:
         """Where something has just moved; and now and then, wherever anything has since the puck left."""
         since_t, self._searched_t = self._searched_t - REST_S, scene.t
         if scene.t - self._rechecked_t > RECHECK_S:
-            since_t, self._rechecked_t = self._left_t, scene.t
+            self._left_t = since_t = self._start.t - MISTAKEN_S
+            self._rechecked_t = scene.t
             self._not_round = [fix for fix in self._not_round if fix.odds < PLAIN_ODDS]
-            # A hand that did not show as one may have got into the backdrop, where it would mask the puck.
-            self._backdrop = cv2.copyTo(self._backdrop, scene.differs, scene.empty.copy())
+            # The puck may have got into the backdrop, or a hand that would mask it.
+            lay_there = cv2.copyTo(scene.differs, (scene.moved_t <= since_t).view(np.uint8))
+            self._backdrop = cv2.copyTo(self._backdrop, lay_there, scene.empty.copy())
         return self._among(scene, stirred_cells(scene, scene.differs, since_t), die_mm)
 
     def _among(self, scene: Scene, cells: Cells, die_mm: Point | None) -> list[Fix]:

@@ -59,6 +59,13 @@ class Tracker:
         return move if move and move.best.how.is_a_flick and not move.may_be(How.STAYED) else None
 
     @property
+    def possible_ends_mm(self) -> list[Point]:
+        """Of a puck that has vanished: where glimpsed slides would end, and where a disc has turned up."""
+        move, slides = self.likeliest, (How.FLICKED_OUT, How.FLICKED_OUT_OF_SIGHT)
+        glimpsed_mm = [at_mm for how in slides for at_mm in move.ends_mm(how)[:1]] if move else []
+        return glimpsed_mm + (self._trail.stops_mm[-1:] if self._trail else [])
+
+    @property
     def lies_still(self) -> bool:
         """Whether the puck can be seen at `rest`."""
         return self.rest is not None and self._search is None

@@ -19,7 +19,9 @@ from vision.games.billon.disagreement import where_is_it, which_is_right
 from vision.games.billon.explanations import Explanation, How
 from vision.games.billon.moves import Move
 from vision.games.billon.puck_judge import PuckJudge
+from vision.games.billon.tracker import Tracker
 from vision.games.billon.trail import Fix
+from vision.games.billon.watcher import ANY_COIN
 from vision.games.billon.wording import OVER_TOUCHLINE
 from vision.reports import Deed
 
@@ -296,8 +298,10 @@ def test_a_puck_that_is_moved_a_little_from_one_wrong_place_to_another_is_asked_
 
 def test_a_puck_that_vanished_on_a_glimpsed_slide_may_be_said_to_lie_where_it_was_heading():
     match, start = watched(TO_FLICK)[0].match, Fix(0, CENTRE, 1, 5)
+    tracker = Tracker(match.rules.layout.pitch_mm, ANY_COIN)
     slide = Explanation(How.FLICKED_OUT_OF_SIGHT, 1, (CENTRE, CENTRE, OPEN_PITCH), 0, 0.3)
-    question = where_is_it(match, start, 3, Move.weighed(start, None, [slide], 1))
+    tracker.likeliest = Move.weighed(start, None, [slide], 1)
+    question = where_is_it(match, start, 3, tracker.possible_ends_mm)
     assert question.guess == () and (flick(OPEN_PITCH),) in [answer.actions for answer in question.answers]
 
 
@@ -332,3 +336,18 @@ def test_a_puck_that_is_put_back_and_flicked_to_the_same_wrong_place_unseen_is_a
 
 def test_a_puck_under_a_hand_that_the_sun_burns_out_is_not_said_to_be_missing():
     assert scored(72237, until_t=24).counts["false hint"] == 0
+
+
+def test_a_puck_that_slid_away_while_a_fingertip_passed_for_it_is_found_again(monkeypatch):
+    game, table = watched(TO_FLICK)
+    game.run(0)
+    table.flick(OPEN_PITCH)
+    look, fooled_until_t = Tracker._look_at_rest, table.plays[-1].t + 0.25
+
+    def fooled(tracker, scene, puck, rest):
+        return tracker._settle(scene, rest) if scene.t < fooled_until_t else look(tracker, scene, puck, rest)
+
+    monkeypatch.setattr(Tracker, "_look_at_rest", fooled)
+    answers = game.run(4).questions[0].answers
+    offered = [one.actions[0].get("rest_mm") for one in answers if one.actions]
+    assert any(at_mm and dist(at_mm, OPEN_PITCH) < 3 for at_mm in offered)

@@ -102,3 +102,9 @@ def test_a_slide_that_fits_worse_than_chance_is_asked_about_and_may_have_been_tw
     flick = Explanation(How.FLICKED, -3, (CENTRE, CENTRE, (220, 70)), 0, 1)
     move = Move.weighed(Fix(0, CENTRE, 1, 5.5), Fix(1, (220, 70), 0.3, 5.5), [flick], 1)
     assert [len(one.actions) for one in judge(move, MATCH.previous).answers] == [1, 2, 0]
+
+
+@pytest.mark.parametrize(("score", "event"), [(8, Proposal), (2.5, Question)])
+def test_a_blast_that_was_barely_seen_is_asked_about_however_badly_all_else_fits(score, event):
+    blast = Explanation(How.FLICKED_OUT, score, (OPEN_PITCH, OPEN_PITCH, (270, 400)), 0, 1)
+    assert isinstance(judge(Move.weighed(Fix(0, OPEN_PITCH, 1, 5.5), None, [blast], 1), MATCH), event)
