@@ -30,7 +30,8 @@ BROAD_WALL = 0.25
 """In radii, as a slanting camera sees it. Beside a broader wall, the puck's foot can pass for its top, so its
 whole outline is fitted first. Beside a narrower one, the top alone places it better in path-traced films."""
 WALL_LIKE_A_TOP = 0.6
-"""A wall this broad draws a glimpse towards the camera, so the top is also looked for further off."""
+"""With a wall this broad, a glimpse may be of the foot or of the top alone, and one's edge may be fitted as
+the other's. So the top is also looked for nearer to the camera, and further off."""
 EXCUSED = 0.8
 """How far a ray is left out of the count where no rim could show."""
 LEAST_ARC = (0.68, 0.33)
@@ -100,18 +101,19 @@ def fit_disc(
 
     Given a `Disc.colour`, whatever has another colour is taken to lie over the puck.
     """
-    wall = 2 * dist(shown_at(scene, near_mm, height_mm), near_mm) / radius_mm
+    wall_mm = 2 * np.subtract(shown_at(scene, near_mm, height_mm), near_mm)
+    wall = hypot(*wall_mm) / radius_mm
     with_wall = wall > BROAD_WALL
     disc = _fit(scene, near_mm, radius_mm, height_mm, colour, with_wall)
     least, well_fitted = WORTH_REFITTING
     # In flat light the wall has the top's colour, and in hard light that of the shadow beside it.
-    tries_mm = [disc.at_mm] if wall > 1 / STEPS and disc.outlined > least else []
+    tries_mm = [np.array(disc.at_mm)] if wall > 1 / STEPS and disc.outlined > least else []
     if wall > WALL_LIKE_A_TOP:
-        (x, y), (top_x, top_y) = near_mm, shown_at(scene, near_mm, height_mm)
-        tries_mm.append(((x + top_x) / 2, (y + top_y) / 2))
-    for at_mm in tries_mm:
+        tries_mm += [at_mm + side * wall_mm for at_mm in tries_mm for side in (-1, 1)]
+        tries_mm += [near_mm + side * wall_mm / 2 for side in (-1, 1)]
+    for x, y in tries_mm:
         if disc.outlined < well_fitted:
-            other = _fit(scene, at_mm, radius_mm, height_mm, colour, not with_wall)
+            other = _fit(scene, (float(x), float(y)), radius_mm, height_mm, colour, not with_wall)
             disc = other if other.outlined > disc.outlined else disc
     return disc
 

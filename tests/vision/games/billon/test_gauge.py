@@ -83,12 +83,13 @@ def test_a_tall_puck_whose_foot_passes_for_its_top_at_a_steep_slant_is_not_ruled
     assert (counts["right"] + counts["asked"], counts["wrong"]) == (3, 0)
 
 
-def test_a_tall_puck_at_a_steep_slant_is_found_from_a_glimpse_of_its_wall():
+@pytest.mark.parametrize("leans", [-1.2, 1.2, 1.6])
+def test_a_tall_puck_at_a_steep_slant_is_found_from_a_glimpse_of_its_foot_or_its_top(leans):
     game, table = watched([*TO_FLICK, flick((258, 50))], size_px=(1280, 720), disc="counter", tilt_deg=45)
     ball = table.ball.last
     table.ball.set(0, replace(ball, sprite=replace(ball.sprite, height_mm=9)))
     game.run(0)
     scene, puck = game.observer._scene, Puck(ball.sprite.size_mm[0] / 2, 9)
     lean_mm = np.subtract(puck.shown_at(scene, ball.at_mm), ball.at_mm)
-    found = puck.fix_of(scene, puck.disc_near(scene, tuple(ball.at_mm - 1.2 * lean_mm)))
+    found = puck.fix_of(scene, puck.disc_near(scene, tuple(ball.at_mm + leans * lean_mm)))
     assert found.round and dist(found.at_mm, ball.at_mm) < 2
