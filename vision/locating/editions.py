@@ -38,12 +38,11 @@ class EditionSpotter:
 
 def edition_shown(board: Board, pixels: Image) -> Board:
     """The edition in one picture; `board` itself if the picture does not tell."""
-    shown, lead = _leader([*board.editions().values(), board], pixels)
-    return shown if lead else board
+    return _leader([*board.editions().values(), board], pixels)[0]
 
 
 def _leader(editions: list[Board], pixels: Image) -> tuple[Board, int]:
-    """The edition with most of its markers in the picture, and by how many it leads."""
+    """The edition with most of its markers in the picture, and by how many it leads. The last wins a tie."""
     # A match stored by an earlier release lists the markers of what is now an edition, which comes first.
     by_ids = {frozenset(marker.id for marker in edition.markers): edition for edition in reversed(editions)}
     best = editions[-1], 0

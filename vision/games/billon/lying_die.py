@@ -11,9 +11,10 @@ from vision.sighting import Sighting
 
 MOVED_MM = 5.0
 """Two readings of a die that has not moved agree better than this, even if the camera was knocked."""
-SAME_PLACE_MM, SAME_ANGLE_DEG = 1.5, 4.0
-"""Hardly any throw leaves the die this near to where it lay, or within this of its angle. Paper that slips
-goes further, and turns less."""
+SLIPPED_MM = 1.5
+"""If the die's ways on the board and on the table differ by more, the paper or the camera has moved."""
+SAME_ANGLE_DEG = 4.0
+"""Few throws leave the die within this of the angle that it had."""
 SHORTEST_THROW_S, FARTHEST_KNOCK_MM = 0.3, 80.0
 """A die that is knocked by the puck or a sleeve stops sooner than the first, and within the second."""
 OWN_SIDES = 1.8
@@ -84,7 +85,7 @@ class LyingDie:
             may_be_its_side = self.is_beside(newcomer) and (self.is_hidden(scene) or self.there_t == scene.t)
             return Absence.AWAY if newcomer.is_new and not may_be_its_side else Absence.SHIFTED
         # A slip of the board, a sway or new light makes the place of a die that has not moved seem bare.
-        has_slipped = abs(on_the_board_mm - on_the_table_mm) > SAME_PLACE_MM
+        has_slipped = abs(on_the_board_mm - on_the_table_mm) > SLIPPED_MM
         may_seem_bare = has_slipped or (self._has_the_pose_of(sighting) and not newcomer.has_flown)
         came_back = newcomer.is_new and self.taken_t is not None and not may_seem_bare
         return Absence.BACK if came_back else Absence.STIRRED

@@ -78,18 +78,15 @@ class PipDetector:
         face, window, colours = reading
         spread = abs(face.spacing) / HALF_WIDTH_PX
         sizes = [size for size in SIZES if face.number == 1 or SPREADS[0] <= spread / size <= SPREADS[1]]
+        if not sizes:
+            return None
         steps = range(0, 12, 2) if face.number == 1 else [round(np.angle(face.spacing) / (pi / 24)) % 12]
         x, y = window.to_mm(np.array([face.middle.real, face.middle.imag])).tolist()
         edges = Edges(window, (x, y, x, y), max(SIZES))
         square, size, angle = max(
-            (
-                (float(edges.scores_of(self._squares[s, n]).item()), s, n * pi / 24)
-                for s in sizes
-                for n in steps
-            ),
-            default=(0, 1, 0),
+            (float(edges.scores_of(self._squares[s, n]).item()), s, n * pi / 24) for s in sizes for n in steps
         )
-        if not sizes or (square < LEAST_SQUARE[face.number - 1] and not is_on_a_cube):
+        if square < LEAST_SQUARE[face.number - 1] and not is_on_a_cube:
             return None
         pose = WindowPose(face.middle.real, face.middle.imag, angle)
         if not any(is_plain_between(picture, face, size) for picture in colours):
@@ -126,9 +123,9 @@ def _by_marks_alone(window: Window) -> list[_Reading]:
 
     It is no way to read every die, as the edge between a cube's top and its side is lost too.
     """
-    readings = []
+    readings, pictures = [], (soften(window.raw), window.empty)
     for sign in (1, -1):
-        seen, printed = (_marks(each, sign) for each in (soften(window.raw), window.empty))
+        seen, printed = (_marks(each, sign) for each in pictures)
         faces = faces_in(_grey(seen), _grey(printed), (sign,), LIKE_A_FACE_BY_MARKS)
         readings += [_Reading(face, window, (seen,)) for face in faces]
     return readings

@@ -291,11 +291,11 @@ class Tracker:
         self._search = self._trail = self.likeliest = None
 
     def _examine_spot(self, scene: Scene, spot_mm: Point) -> None:
-        """Unless the puck is on the move, or lies there."""
-        if seen := self.seen:
-            is_there = dist(seen.at_mm, spot_mm) < ON_THE_SPOT_MM
-            if is_there if self.lies_still else scene.t - seen.t < MISSING_S / 2:
-                return
+        seen = self.seen
+        is_on_the_move = seen and not self.lies_still and scene.t - seen.t < MISSING_S / 2
+        lies_there = seen and self.lies_still and dist(seen.at_mm, spot_mm) < ON_THE_SPOT_MM
+        if is_on_the_move or lies_there:
+            return
         if found := self._recogniser.puck_at(scene, spot_mm, self.puck):
             self.puck, fix = found
             self._settle(scene, fix)
