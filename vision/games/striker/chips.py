@@ -29,12 +29,16 @@ class Chip(Generic[K]):
         self.arrival = UNSEEN
         self.moved = False
         """It has been moved, and nothing has been made of that yet."""
+        self.round_trip_t = -inf
+        """When it left `on`, if it has come back there and nothing was made of its being away."""
         self.missing_t: float | None = None
         """Since when it has been on none of its spaces."""
         self.or_on: tuple[K, ...] = ()
         """Where else it may be: it lies between two spaces, or has a double."""
         self._strays: set[K] = set()
         self._searched_t = -inf
+        self._set_out: tuple[K | None, float] = None, -inf
+        """From where, and by when, it had left on the moves that nothing has been made of."""
 
     @property
     def in_sight(self) -> bool:
@@ -108,6 +112,9 @@ class Chip(Generic[K]):
 
     def _settle(self, name: K, reading: SpaceReading) -> None:
         at_mm = reading.found[0].at_mm
+        if not self.moved:
+            self._set_out = self.on, self.missing_t or reading.to_t
+        self.round_trip_t = self._set_out[1] if self._set_out[0] == name else -inf
         self.moved |= not reading.first and (reading.handled or name != self.on)
         self.came_from, self.left_t = self.on, self.arrival.to_t
         self.on, self.at_mm, self.arrival, self.missing_t = name, at_mm, reading, None

@@ -39,6 +39,9 @@ class Moment:
         """Whether an answer gives a goal, in play or in the shoot-out."""
         return _goals(self.match.after(answer.actions).state) > _goals(self.state)
 
+    def is_a_foul(self, action: Json) -> bool:
+        return any(call.call == "foul" for call in self.match.play(action).calls)
+
     def ends_period(self, action: Json) -> bool:
         return self.match.play(action).match.state.period != self.state.period
 

@@ -1,11 +1,13 @@
 """The ball's move and the time chip's."""
 
+from math import inf
+
 from referee.geometry import other
 from referee.inputs import Json
 from vision.games.striker import wording as say
 from vision.games.striker.moment import Moment
-from vision.games.striker.timing import ASK_AFTER_S
-from vision.reports import Answer, Event, Proposal, Question
+from vision.games.striker.timing import ASK_AFTER_S, TOGETHER_S
+from vision.reports import Answer, Event, Evidence, Proposal, Question
 
 
 def read_clock(now: Moment) -> Proposal | None:
@@ -23,7 +25,7 @@ def read_move(now: Moment) -> Event | None:
     if not ball.in_sight:
         return ask_if_it_stays(now) if now.next_cards_shown and ball.is_lost(now.t) else None
     if not ball.moved or _is_set_for_kick_off(now):
-        return _read_stay(now)
+        return _doubt_a_move_taken_back(now) or _read_stay(now)
     squares = [square for square in ball.maybe_on if square in now.rules.reach(now.state)]
     squares.sort(key=lambda square: square == now.state.ball)
     if squares in ([], [now.state.ball]):
@@ -53,6 +55,20 @@ def _ask_which_square(now: Moment, legal: list[str]) -> Question:
 
 def _move(square: str | None) -> Json:
     return {"do": "ball", "to": square}
+
+
+def _doubt_a_move_taken_back(now: Moment) -> Question | None:
+    """Players who notice a forgotten clock put the ball back, maybe before the camera has a clear view."""
+    ball, state = now.table.ball, now.state
+    left_t, ball.round_trip_t = ball.round_trip_t, -inf
+    if not (state.clock_is_behind and now.table.ruled_t < left_t < ball.arrival.to_t - TOGETHER_S):
+        return None
+    squares = sorted(now.rules.reach(state), key=lambda square: (square != ball.came_from, square))
+    foul = next((_move(square) for square in squares if now.is_a_foul(_move(square))), None)
+    if foul is None:
+        return None
+    answers = (Answer(say.NO_FOUL), Answer(say.IT_WAS_A_FOUL, (foul,)))
+    return Question(say.BALL_CAME_BACK, answers, Evidence(left_t - TOGETHER_S, now.t, ball.at_mm))
 
 
 def _is_set_for_kick_off(now: Moment) -> bool:

@@ -169,3 +169,25 @@ def test_a_bump_and_a_lamp_in_the_middle_of_a_turn_change_nothing():
     table.move_ball("b1")
     seen = game.run()
     assert seen.actions == [cards("dribble", "feint"), ball("b1")] and not seen.questions
+
+
+def test_a_move_that_is_taken_back_while_the_forgotten_clock_is_hidden_is_asked_about():
+    game, table = watched(FORGETFUL)
+    with table.meanwhile():
+        table.cover(table.layout.time_track_mm[0], 5)
+    table.wait(0.5)
+    table.move_ball("d1")
+    table.wait(0.5)
+    table.put_back()
+    seen = game.run()
+    assert asked(seen) == ["ball_came_back"] and not seen.actions
+    assert [answer.actions for answer in seen.questions[0].answers] == [(), (ball("d1"),)]
+
+
+def test_a_refused_move_that_is_put_back_is_no_forgotten_clock():
+    game, table = watched(FORGETFUL)
+    table.move_ball("f1")
+    table.wait(2)
+    table.put_back()
+    seen = game.run()
+    assert seen.calls == ["refused"] and not seen.questions
