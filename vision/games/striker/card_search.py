@@ -158,7 +158,10 @@ class CardSearch:
         self.unread = [patch for patch in self.unread if patch.unchanged]
 
     def is_familiar(self, view: DetailView, imprint: Imprint) -> bool:
-        return imprint.shows_in(replace(view, detail=self._familiar.detail))
+        """Whether it has lain there for long, or has been taken for a part of the table."""
+        return any(
+            imprint.shows_in(replace(view, detail=old)) for old in (self._familiar.detail, self._empty)
+        )
 
     def look(self, scene: Scene, view: DetailView) -> list[Sighting] | None:
         """The cards at the most promising place. None if no place is worth a close look."""

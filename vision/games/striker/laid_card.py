@@ -32,7 +32,7 @@ class Age(IntEnum):
     TOUCHED = 1
     """Counted; but a hand has been there, and may have laid its twin exactly on top."""
     SHIFTED = 2
-    """The face of a counted card in another position: pushed, or its twin."""
+    """The face of a counted card in another position, or over a buried one: that card, or its twin."""
     NEW = 3
 
 
@@ -58,6 +58,8 @@ class LaidCard:
     """A hand or a movement is in the way. If neither shown nor hidden, it has something else on it."""
     hidden_t: float = -inf
     """When it last passed for `hidden` without a break since it showed."""
+    is_buried: bool = False
+    """A card with another face has been laid on it, and it has not shown since."""
     turned_t: float | None = None
     """If it lay face down first: when its back was last seen."""
     put_away: bool = False

@@ -198,6 +198,7 @@ class LaidCards:
         )
         is_unbroken = was_shown or card.hidden_t == self._history.views[-2].t
         card.hidden = not card.shown and on_top and not is_in_plain_sight(card.imprint, view)
+        card.is_buried &= not card.shown
         card.seen_t = view.t if card.shown else card.seen_t
         card.hidden_t = view.t if card.hidden and is_unbroken else card.hidden_t
 
@@ -209,7 +210,7 @@ class LaidCards:
         self.lying.remove(card)
         self.gone = [*self.gone, card][-MOST_KEPT:]
         self.went_t = t
-        if card.age == Age.NEW:
+        if card.age >= Age.SHIFTED:
             self.lost_t = t
 
     def _new_card(self, sighting: Sighting, scene: Scene, view: DetailView) -> LaidCard:
@@ -234,6 +235,7 @@ class LaidCards:
             self.came_t, self._counted_alone = card.seen_t, None
             for under in self.lying:
                 under.hidden &= not under.overlaps(card)
+                under.is_buried |= under.face != card.face and share_a_place(under.sighting, card.sighting)
         if old and (origin.way == Way.STAYED or old.age == Age.NEW):
             (self.lying if old in self.lying else self.gone).remove(old)
         if origin.way == Way.UNNOTICED:

@@ -63,7 +63,8 @@ class KnownCards:
             if card.face in old.faces:
                 # Even if it seemed to have gone: a plain hand over a card looks like bare table.
                 shift = card.shift_from(old) / (1 if card.arrival.handled else SLID)
-                yield FAIR * shift**2 + cleared * away, Way.STAYED, old
+                # A buried card shows again only if the pile has changed, and its twin may have been laid.
+                yield FAIR * shift**2 + cleared * away, Way.MOVED if old.is_buried else Way.STAYED, old
             if old.shown or not card.may_be(old.side):
                 continue
             if old.face == BACK != card.face and old.age == Age.NEW:

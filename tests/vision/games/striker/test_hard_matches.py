@@ -15,6 +15,7 @@ MOMENTS = {
     "a long shot is turned under the hand that steadies the paper": (500_302, 42),
     "a hand hides one of two twins until they are cleared": (500_369, 24),
     "the ball rests under a finger whose arm is the table's colour": (500_064, 117),
+    "a fan beside the board has been taken for a part of the table": (3_055_024, 96),
 }
 
 

@@ -82,3 +82,29 @@ def test_a_card_that_may_be_the_twin_of_an_uncounted_one_does_not_make_its_partn
     lay_both(table, ("pass", (frames.home[0] + 50, frames.home[1] + 30)), ("dribble", frames.away))
     seen = game.run(1.5)
     assert seen.actions[-1] == cards("pass", "dribble")
+
+
+def piled_up():
+    """Two turns' cards lie in two piles, and the clock shows the third."""
+    game, table = watched([time(1)])
+    frames = table.layout.card_slots_mm
+    lay_both(table, ("feint", frames.home, -8), ("feint", frames.away, 172))
+    table.move_time(2)
+    tops = lay_both(table, ("pass", frames.home, 0), ("pass", frames.away, 180))
+    table.move_time(3)
+    assert [action["do"] for action in game.run().actions].count("cards") == 2
+    return game, table, tops
+
+
+def test_the_twin_of_a_buried_card_is_not_passed_over_when_it_lands_just_where_that_one_lies():
+    game, table, _ = piled_up()
+    (home_x, home_y), (away_x, away_y) = table.layout.card_slots_mm.home, table.layout.card_slots_mm.away
+    lay_both(table, ("pass", (home_x + 4, home_y + 4), 8), ("feint", (away_x + 2, away_y), 172))
+    assert cards("pass", "feint") in game.run(3.5).actions
+
+
+def test_cards_that_show_again_when_the_tops_of_their_piles_are_taken_are_no_new_turn():
+    game, table, (home, away) = piled_up()
+    table.at_once((lambda: table.take(home, "home"), lambda: table.take(away, "away")), 0.15)
+    seen = game.run(3.5)
+    assert not seen.actions and not seen.questions
