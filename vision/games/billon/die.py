@@ -1,7 +1,7 @@
 """Reads the die wherever it stops, and tells whether that is news."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from math import dist, inf
 
@@ -53,7 +53,7 @@ class Landing:
     left_t: float
     stop_t: float
     """When it was seen to stop, or sooner if its throw should have been over by then."""
-    is_plain: bool = True
+    is_face_sure: bool = True
     """False if the face may be a side, may have been turned up by hand, or fits worse than usual."""
 
     @property
@@ -88,7 +88,7 @@ class DieReader:
         self._newcomers.remember(scene)
         if in_a_hurry:
             return
-        is_away = not (lying and lying.is_plain) or lying.may_have_been_thrown(scene)
+        is_away = not (lying and lying.fits_well) or lying.may_have_been_thrown(scene)
         due = [
             one
             for one in self._newcomers.at_rest(scene, is_away)
@@ -165,8 +165,7 @@ class DieReader:
         faces_in = partial(self._faces_in, scene, newcomer, (x, y))
         if top := top_among(faces_in, box_round((x, y), slack_mm), view):
             newcomer.tries = TRIES
-            landing = self._landed(scene, top, newcomer)
-            return replace(landing, is_plain=False) if landing and may_be_a_side(top, scene) else landing
+            return self._landed(scene, top, newcomer)
         if newcomer.tries < TRIES or self.taken_t is None or newcomer.stop_t < self.taken_t:
             return None
         # A fingernail is new too, and so is the place that something has left, but plainer than it was.
@@ -190,7 +189,7 @@ class DieReader:
     def _faces_in(self, scene: Scene, newcomer: Newcomer, middle_mm: Point, box_mm: Box) -> list[Sighting]:
         # The players may have changed dice.
         like = (
-            self._lying.sighting if self._lying and self._lying.is_plain and newcomer.tries < TRIES else None
+            self._lying.sighting if self._lying and self._lying.fits_well and newcomer.tries < TRIES else None
         )
         found = self._sighter.within(
             scene.frame.pixels, scene.view, box_mm, self._kinds, scene.lighting, like
@@ -217,14 +216,15 @@ class DieReader:
         lead = lead_of_a_throw(newcomer.arrival, absence, turned)
         stop_t = newcomer.stop_t if lead > THROWN_LEAD else min(newcomer.stop_t, self.lost_t())
         may_be_turned = not newcomer.arrival.seems_thrown and self._away_s(newcomer) > THROW_S + FIDDLING_S
-        self._lying = lying = LyingDie(scene, sighting, self._sureties.is_plain(sighting))
+        fits_well = self._sureties.fits_well(sighting, newcomer.is_surely_thrown)
+        self._lying = lying = LyingDie(scene, sighting, fits_well)
         self._sureties.add(sighting)
         self._side_mm = self._newcomers.side_mm = lying.top.side_mm
         self._smooth = min(self._smooth, PLAINER_FACE * lying.top.texture)
         if not turned and lead < -CLEAR_LEAD:
             return None
-        is_plain = lying.is_plain and not may_be_turned
-        return Landing(sighting, sighting.at_mm, lead, bool(turned), left_t, stop_t, is_plain)
+        is_face_sure = fits_well and not (may_be_turned or may_be_a_side(sighting, scene))
+        return Landing(sighting, sighting.at_mm, lead, bool(turned), left_t, stop_t, is_face_sure)
 
     def _away_s(self, newcomer: Newcomer) -> float:
         return 0 if self.taken_t is None else newcomer.stop_t - self.taken_t

@@ -78,5 +78,5 @@ def _either(first: Landing, second: Landing) -> Landing:
     likelier = second if second.lead > first.lead + CLEAR_LEAD / 2 else first
     # A finger can hide a pip, but cannot make one symbol look like another.
     was_fiddled_with = second.lead < -CLEAR_LEAD and first.sighting is not None and first.sighting.by_samples
-    is_plain = likelier.is_plain and (was_fiddled_with or not second.turned)
-    return replace(likelier, at_mm=second.at_mm, stop_t=second.stop_t, is_plain=is_plain)
+    is_face_sure = likelier.is_face_sure and (was_fiddled_with or not second.turned)
+    return replace(likelier, at_mm=second.at_mm, stop_t=second.stop_t, is_face_sure=is_face_sure)

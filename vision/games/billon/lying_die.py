@@ -22,9 +22,9 @@ OWN_SIDES = 1.8
 
 
 class LyingDie:
-    def __init__(self, scene: Scene, sighting: Sighting, is_plain: bool) -> None:
+    def __init__(self, scene: Scene, sighting: Sighting, fits_well: bool) -> None:
         self.sighting = sighting
-        self.is_plain = is_plain
+        self.fits_well = fits_well
         """If not, the reading may have been of something else, and the die may be anywhere."""
         x, y = scene.view.to_mm(sighting.at_px).tolist()
         self.top = Thing.at(scene, (x, y), max(sighting.size_mm))

@@ -58,9 +58,13 @@ class Newcomer:
     tries: int
     """At reading it. What is unlikely to be a thrown die starts as if the first had failed, or two."""
 
+    @property
+    def is_surely_thrown(self) -> bool:
+        return self.has_flown and self.arrival is Arrival.ALONE
+
     def is_at_rest(self, scene: Scene) -> bool:
-        is_surely_thrown = self.has_flown and self.arrival is Arrival.ALONE
-        return scene.t - self.stop_t >= (STOPPED_S if is_surely_thrown and not scene.repeated else SETTLE_S)
+        wait_s = STOPPED_S if self.is_surely_thrown and not scene.repeated else SETTLE_S
+        return scene.t - self.stop_t >= wait_s
 
 
 class Newcomers:

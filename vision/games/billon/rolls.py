@@ -24,7 +24,7 @@ def judge_roll(landing: Landing, faces: Sequence[str]) -> Event:
     if sighting.margin < DOUBTFUL_MARGIN and sighting.runner_up:
         kinds.append(sighting.runner_up)
     colours = [kind.removeprefix(PREFIX) for kind in kinds]
-    if len(colours) == 1 and landing.is_plain and landing.is_a_throw:
+    if len(colours) == 1 and landing.is_face_sure and landing.is_a_throw:
         return Proposal(_shows(colours[0]).actions[0], evidence)
     # Every colour is offered, as fingers may have turned the die before it could be read.
     answers = [_shows(colour) for colour in dict.fromkeys((*colours, *faces))]

@@ -12,6 +12,9 @@ USUAL_SURETY = 0.9
 PLAIN_PIPS, PLAIN_SYMBOL = 0.645, 0.8
 """A reading with less surety is asked about. All but one in 200 right readings of simulated dice have more.
 The same symbol printed on the board, half in a hand's shadow, has reached 0.72."""
+THROWN_SYMBOL = 0.6
+"""What was seen to fly and come to rest alone is no print and no nail. In the sun its symbol may fit no
+better than this, which still leaves any other face more than twice the misfit."""
 USUAL_WITHIN, READINGS_KEPT = 0.03, 5
 """A worn or blurred die never has that much. For it, this near the median of its last readings will do."""
 MUCH_WORSE = 0.18
@@ -37,8 +40,10 @@ class Sureties:
     def add(self, face: Sighting) -> None:
         self._latest.append(surety(face))
 
-    def is_plain(self, face: Sighting) -> bool:
+    def fits_well(self, face: Sighting, is_surely_thrown: bool) -> bool:
         """Whether a new reading is good enough to be called without a question."""
+        if is_surely_thrown and face.by_samples:
+            return surety(face) > THROWN_SYMBOL
         least = PLAIN_SYMBOL if face.by_samples else PLAIN_PIPS
         if self._latest:
             least = max(min(least, median(self._latest) - USUAL_WITHIN), self._latest[-1] - MUCH_WORSE)

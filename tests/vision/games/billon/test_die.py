@@ -151,7 +151,7 @@ def test_the_players_may_change_from_the_kits_die_to_an_ordinary_one_and_are_ask
 
 def test_a_face_that_fits_poorly_is_asked_about_with_every_colour():
     sighting = Sighting("die:blue", (0, 0), (0, 0), 1, 0.61)
-    landing = Landing(sighting, (0, 0), 9, True, 0, 1, is_plain=False)
+    landing = Landing(sighting, (0, 0), 9, True, 0, 1, is_face_sure=False)
     question = judge_roll(landing, ["red", "blue", "green"])
     assert [answer.actions for answer in question.answers] == [
         (roll(c),) for c in ("blue", "red", "green")

@@ -9,7 +9,7 @@ def reading(confidence, by_samples=True):
 
 
 @pytest.mark.parametrize(
-    ("earlier", "face", "is_plain"),
+    ("earlier", "face", "fits_well"),
     [
         ((), reading(0.95), True),
         ((), reading(0.72), False),
@@ -19,8 +19,19 @@ def reading(confidence, by_samples=True):
     ],
     ids=["a symbol", "its likeness in the print", "pips", "a worn die", "much worse than the last"],
 )
-def test_a_reading_is_plain_if_it_fits_as_this_die_usually_does(earlier, face, is_plain):
+def test_a_reading_is_believed_if_it_fits_as_this_die_usually_does(earlier, face, fits_well):
     sureties = Sureties()
     for confidence in earlier:
         sureties.add(reading(confidence))
-    assert sureties.is_plain(face) is is_plain
+    assert sureties.fits_well(face, is_surely_thrown=False) is fits_well
+
+
+@pytest.mark.parametrize(
+    ("face", "fits_well"),
+    [(reading(0.72), True), (reading(0.55), False), (reading(0.62, by_samples=False), False)],
+    ids=["a symbol in the sun", "a symbol that hardly fits", "pips, of which one may not show"],
+)
+def test_less_is_asked_of_a_symbol_on_something_that_was_seen_to_be_thrown(face, fits_well):
+    sureties = Sureties()
+    sureties.add(reading(0.99))
+    assert sureties.fits_well(face, is_surely_thrown=True) is fits_well
