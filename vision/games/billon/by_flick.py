@@ -8,11 +8,11 @@ import numpy as np
 from vision.games.billon import paths
 from vision.games.billon.explanations import CLEAR_LEAD, WELL_SEEN, Explanation, How
 from vision.games.billon.facts import NO_TRACE, SECOND_DISC, WRONG_HAND, Facts, best_of
-from vision.games.billon.fitting import NEWS_MM, PathFit, are_out
+from vision.games.billon.fitting import PathFit, are_out
 from vision.games.billon.hindsight import Hindsight
 from vision.games.billon.paths import SLACK_MM, Friction, Paths, Progress
 from vision.games.billon.puck import PLAIN_ODDS
-from vision.games.billon.trail import CLEAR, Fix
+from vision.games.billon.trail import CLEAR, NEWS_MM, Fix
 from vision.locating.view import Array
 
 GRIPPED, GRIPPED_S = 2.8, 0.15
@@ -69,9 +69,9 @@ def flicked_anywhere(facts: Facts, hindsight: Hindsight | None, friction: Fricti
         scores -= HIDDEN_START * np.clip((slides.left_t - start.t) / HIDDEN_START_S, 0, 1)
     # A coin of the board's colour may seem gone, and a thrown die be taken for it.
     scores -= WRONG_HAND * (not facts.had_a_hand(start.at_mm))
-    if not rest and facts.trail.is_plainly_gone and facts.trail.stops_mm:
+    if not rest and facts.trail.is_plainly_gone and facts.trail.stops:
         # A disc has lain at rest since the puck left. If the puck went elsewhere, that one came unseen.
-        stops = np.array([complex(*at_mm) for at_mm in facts.trail.stops_mm])[:, None]
+        stops = np.array([complex(*stop.at_mm) for stop in facts.trail.stops.values()])[:, None]
         scores -= NO_TRACE * (np.abs(stops - slides.end).min(0) > 2 * facts.radius_mm)
     if rest and hindsight:
         if is_out[scores.argmax()]:

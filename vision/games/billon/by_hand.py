@@ -8,10 +8,10 @@ import numpy as np
 from vision.games.billon import paths
 from vision.games.billon.explanations import Explanation, How
 from vision.games.billon.facts import WRONG_HAND, Facts, best_of
-from vision.games.billon.fitting import NEWS_MM, PathFit
+from vision.games.billon.fitting import PathFit
 from vision.games.billon.hindsight import Hindsight
 from vision.games.billon.paths import Friction, Paths
-from vision.games.billon.trail import UNSURE, Fix
+from vision.games.billon.trail import NEWS_MM, UNSURE, Fix
 
 BY_HAND = 2.0
 """What a push or a carry pays, since most moves are flicks."""

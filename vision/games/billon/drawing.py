@@ -6,13 +6,14 @@ looks like the frame. Places are x + iy, in millimetres from where the rim put t
 """
 
 from dataclasses import dataclass
-from math import exp, hypot
+from math import exp
 from typing import NamedTuple, Self
 
 import cv2
 import numpy as np
 
 from referee.geometry import Point, box_round
+from vision.games.billon.trail import Ellipse
 from vision.locating.view import Array, as_points, sample
 from vision.scene import Scene
 
@@ -28,11 +29,11 @@ ALIKE_IN_THE_BAND, ALIKE_AROUND = 40, 20
 """So many samples count as one, since a flaw of the drawing or of the print spoils their neighbours too."""
 FOOT_ROUNDING_MM = 0.28
 """The foot of a wall is rounded and lies in its own shadow, so the wall shows this much narrower there."""
-UNSEEN_WALL = 2 / 3
+UNSEEN_WALL = 1 / 3
 """A puck that seems thinner than it should be may have a wall that does not show, and then stands nearer to
-the camera: by up to this share of the missing wall's lean."""
+the camera: on average by this share of the missing wall's lean, and at most by all of it."""
 DEVIATIONS = 2.3
-"""The error of a place, in the fit's own deviations. Across a rim it holds for 12 simulated stops in 13."""
+"""The error of a place, in the fit's own deviations. Across a rim it holds for 7 simulated stops in 8."""
 ROUNDS, STRIDE = 5, 1.6
 """Each round goes further than it works out, since weighing misfits down makes its steps too short."""
 
@@ -69,6 +70,8 @@ _PLACE_DOUBT_MM = 0.3
 class Gauging:
     at_mm: Point
     error_mm: float
+    error_shape: Ellipse
+    """The edges that show least leave the most doubt, such as the one that lies against the shadow."""
     radius_mm: float
     height_mm: float
     """Only a slanting camera can tell. One straight above leaves it as it was given."""
@@ -89,7 +92,7 @@ class Band:
     """The drawing to expect, if nothing is known but the puck's rough size."""
     origin: complex
     """Where on the board the places are measured from."""
-    view_error_mm: float
+    view_error: complex
     """How far out the print showed the view to be. `origin` allows for it, but may be as far out itself."""
 
     @classmethod
@@ -104,11 +107,11 @@ class Band:
         misfit = MISFIT * float(board.mean()) + 1
         rows = as_points(places.ravel()).T.copy()
         origin = complex(*near_mm) - misplaced
-        return cls(rows, lean, seen / misfit, board / misfit, usual, origin, abs(misplaced))
+        return cls(rows, lean, seen / misfit, board / misfit, usual, origin, misplaced)
 
-    def fitted(self, start: Array, usual: Array, doubt_shares: Array) -> tuple[Array, float]:
-        """The likeliest drawing, and the error of its place. It may stray from `usual` by these shares of
-        the usual deviations."""
+    def fitted(self, start: Array, usual: Array, doubt_shares: Array) -> tuple[Array, Array]:
+        """The likeliest drawing, and the covariance of its place. It may stray from `usual` by these shares
+        of the usual deviations."""
         drawing, stiffness = start.copy(), np.diag(doubt_shares**-2.0)
         for _ in range(ROUNDS):
             misses = self.misses(drawing + _NUDGES)
@@ -119,16 +122,18 @@ class Band:
             doubts = cv2.invert(slopes @ slopes.T / noise + stiffness)[1]
             pull = slopes @ missed / noise + stiffness @ ((drawing - usual) / _DOUBTS)
             drawing -= STRIDE * doubts @ pull * _DOUBTS
-        deviation_mm = float(_DOUBTS[0] * np.sqrt(cv2.eigen(doubts[:2, :2])[1].max()))
-        return drawing, DEVIATIONS * deviation_mm
+        return drawing, doubts[:2, :2] * _DOUBTS[0] ** 2
 
-    def gauging(self, drawing: Array, error_mm: float) -> Gauging:
+    def gauging(self, drawing: Array, covariance: Array) -> Gauging:
         found = _Drawing(*drawing.tolist())
-        at = self.origin + complex(found.x, found.y)
         height_mm, usual_mm = (exp(_Drawing(*each).log_height) for each in (drawing, self.usual))
-        unseen_mm = UNSEEN_WALL * abs(self.lean) * max(usual_mm - height_mm, 0)
-        error_mm = hypot(error_mm, self.view_error_mm) + unseen_mm
-        return Gauging((at.real, at.imag), error_mm, found.radius_mm, height_mm)
+        unseen = self.lean * max(usual_mm - height_mm, 0)
+        at = self.origin + complex(found.x, found.y) - UNSEEN_WALL * unseen
+        others = as_points(np.array([self.view_error, unseen]))
+        squares, ways = np.linalg.eigh(DEVIATIONS**2 * covariance + others.T @ others)
+        short, long = ((ways[0] + 1j * ways[1]) * np.sqrt(squares)).tolist()
+        shape = long / abs(long), short / abs(long)
+        return Gauging((at.real, at.imag), abs(long), shape, found.radius_mm, height_mm)
 
     def misses(self, drawings: Array) -> Array:
         """In `MISFIT`s. At each heading the top has whatever colour fits best, as a coin's varies."""

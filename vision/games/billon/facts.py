@@ -4,9 +4,9 @@ from math import dist, inf
 
 from referee.geometry import Box, Point
 from vision.games.billon.explanations import Explanation, How
-from vision.games.billon.fitting import NEWS_MM, PathFitter
+from vision.games.billon.fitting import PathFitter
 from vision.games.billon.paths import Paths, anchors_among
-from vision.games.billon.trail import AT_HAND, CLEAR, Fix, Trail
+from vision.games.billon.trail import AT_HAND, CLEAR, NEWS_MM, Fix, Trail
 from vision.locating.view import Array
 
 WRONG_HAND = 6.0

@@ -8,7 +8,16 @@ import numpy as np
 
 from referee.geometry import Box
 from vision.games.billon.paths import Progress
-from vision.games.billon.trail import AT_HAND, CLEAR, FOLLOW_THROUGH_MM, SLOW_MM_S, Fix, Observation, States
+from vision.games.billon.trail import (
+    AT_HAND,
+    CLEAR,
+    FOLLOW_THROUGH_MM,
+    NEWS_MM,
+    SLOW_MM_S,
+    Fix,
+    Observation,
+    States,
+)
 from vision.locating.view import Array
 
 SEEN = np.array([0.9, 0.6, 0.25, 0.0])
@@ -19,8 +28,6 @@ TIMING_S = (0.011, 0.005)
 """How far a fix may be from its frame's time, if it is a blur and if its rim is sharp."""
 CURL = 0.03
 """How far a path may stray from its line, as a share of the way from its start."""
-NEWS_MM = 4.0
-"""A frame counts in full once the puck has moved this far. Those of a puck at rest count as one."""
 MISSED_SLIDE = 4.0
 MISSED_IN_ALL = 7.0
 """The most that it costs to have no fix, on the way and with the rests at its ends: a puck that is faint in

@@ -37,23 +37,23 @@ class Gauge:
     def learn(self, scene: Scene, near_mm: Point, radius_mm: float) -> Gauging:
         """The disc of about this size that lies there, in its usual shape. It costs two frames."""
         band = Band.round(scene, near_mm, radius_mm, self._height_mm)
-        alone, error_mm = self._by_itself(band, scene.t)
-        return band.gauging(self._usual(alone, scene.t), error_mm)
+        alone, covariance = self._by_itself(band, scene.t)
+        return band.gauging(self._usual(alone, scene.t), covariance)
 
     def measure(self, scene: Scene, near_mm: Point, radius_mm: float) -> Gauging:
         """The same, placed with the help of that shape."""
         band = Band.round(scene, near_mm, radius_mm, self._height_mm)
-        alone, error_mm = self._by_itself(band, scene.t)
+        alone, covariance = self._by_itself(band, scene.t)
         if len(self._lately(scene.t)) == 1:
-            return band.gauging(alone, error_mm)
+            return band.gauging(alone, covariance)
         usual = self._usual(alone, scene.t)
         return band.gauging(*band.fitted(usual, usual, np.r_[1, 1, np.full(len(usual) - 2, KNOWN_DOUBT)]))
 
-    def _by_itself(self, band: Band, t: float) -> tuple[Array, float]:
-        drawing, error_mm = band.fitted(likeliest_start(band), band.usual, np.ones(len(band.usual)))
+    def _by_itself(self, band: Band, t: float) -> tuple[Array, Array]:
+        drawing, covariance = band.fitted(likeliest_start(band), band.usual, np.ones(len(band.usual)))
         self._drawings.append((t, drawing))
         self._gauged_mm = band.origin
-        return drawing, error_mm
+        return drawing, covariance
 
     def _usual(self, drawing: Array, t: float) -> Array:
         """At this drawing's place, the shape and the shadow of most rests."""

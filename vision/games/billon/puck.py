@@ -138,7 +138,7 @@ class Puck:
         if self.is_touched(scene, rest.at_mm) and self.disc_near(scene, rest.at_mm).outlined < PARTLY_ROUND:
             return rest
         fine = self.gauge.measure(scene, rest.at_mm, self.radius_mm)
-        return replace(rest, at_mm=fine.at_mm, error_mm=fine.error_mm)
+        return replace(rest, at_mm=fine.at_mm, error_mm=fine.error_mm, error_shape=fine.error_shape)
 
     def disc_near(self, scene: Scene, at_mm: Point) -> Disc:
         return fit_disc(scene, at_mm, self.radius_mm, self.height_mm)

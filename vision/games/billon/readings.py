@@ -13,7 +13,7 @@ from vision.games.billon import wording
 from vision.games.billon.explanations import CLEAR_LEAD, SURE_LEAD, WELL_SEEN, Explanation, How
 from vision.games.billon.moves import Move
 from vision.games.billon.pitch import ON_THE_SPOT_MM, OUT_MM, beyond_mm, crossing
-from vision.games.billon.trail import Fix
+from vision.games.billon.trail import CIRCLE, Ellipse, Fix
 from vision.reports import Answer, Event, Evidence, Proposal, Question
 
 LEAD_IN_S = 0.7
@@ -46,9 +46,10 @@ def judge(move: Move, match: Match[Any]) -> Event:
     # A slide that fits clearly worse than chance is not what happened, however badly a hand's move fits.
     fits = best.score > -CLEAR_LEAD
     if move.rest and best.how is How.FLICKED:
-        ask, error_mm = wording.CLOSE_CALL, _doubt_mm(move.rest, layout)
+        ask, places_mm = wording.CLOSE_CALL, _possible_places(move.rest, layout)
+        error_mm = max(dist(at_mm, move.rest.at_mm) for at_mm in places_mm)
         is_sure = fits and move.lead > lead_at_stake(move.rest, layout)
-        readings = [_flick_along(best, at_mm, layout) for at_mm in _about(move.rest.at_mm, error_mm)]
+        readings = [_flick_along(best, at_mm, layout) for at_mm in places_mm]
         if best.score < WELL_SEEN:  # Its bounce may rest on one fix of something else.
             readings.insert(0, flick_to(move.rest.at_mm, move.start.at_mm, layout))
     else:
@@ -90,7 +91,7 @@ def lead_at_stake(rest: Fix, layout: BillonLayout) -> float:
 def other_rulings(rest: Fix, match: Match[Any]) -> list[Answer]:
     """Of a straight flick that stopped on a rim or a line: how else it could be ruled than as measured."""
     layout: BillonLayout = match.rules.layout
-    places = _about(rest.at_mm, _doubt_mm(rest, layout))
+    places = _possible_places(rest, layout)
     flicks = _ruled_differently((flick_to(at_mm, match.state.ball, layout) for at_mm in places), match)
     return _answers(flicks[:MOST_READINGS], match)[1:]
 
@@ -131,9 +132,11 @@ def evidence_of(move: Move, at_mm: Point, error_mm: float = 0) -> Evidence:
     return Evidence(move.best.left_t - LEAD_IN_S, move.t, at_mm, path_mm, error_mm)
 
 
-def _doubt_mm(rest: Fix, layout: BillonLayout) -> float:
-    at_a_goal_mm = WORST_ERROR * rest.error_mm
-    return at_a_goal_mm if any(map(layout.goal_at, _about(rest.at_mm, at_a_goal_mm))) else rest.error_mm
+def _possible_places(rest: Fix, layout: BillonLayout) -> list[Point]:
+    """As measured, and all round that at its error; at a goal, at the worst error in any direction."""
+    worst_mm = list(_about(rest.at_mm, WORST_ERROR * rest.error_mm))
+    is_at_a_goal = any(map(layout.goal_at, worst_mm))
+    return worst_mm if is_at_a_goal else list(_about(rest.at_mm, rest.error_mm, rest.error_shape))
 
 
 def _outermost(slides: list[Explanation]) -> list[Explanation]:
@@ -165,10 +168,11 @@ def rounded(at_mm: Point) -> list[float]:
     return [round(float(mm), 1) for mm in at_mm]
 
 
-def _about(at_mm: Point, error_mm: float) -> Iterator[Point]:
+def _about(at_mm: Point, error_mm: float, shape: Ellipse = CIRCLE) -> Iterator[Point]:
     yield at_mm
     for step in range(12):
-        yield at_mm[0] + error_mm * cos(step * tau / 12), at_mm[1] + error_mm * sin(step * tau / 12)
+        off = error_mm * (shape[0] * cos(step * tau / 12) + shape[1] * sin(step * tau / 12))
+        yield at_mm[0] + off.real, at_mm[1] + off.imag
 
 
 def _ruled_differently(flicks: Iterable[Json], match: Match[Any]) -> list[Json]:

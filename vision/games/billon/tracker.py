@@ -63,7 +63,8 @@ class Tracker:
         """Of a puck that has vanished: where glimpsed slides would end, and where a disc has turned up."""
         move, slides = self.likeliest, (How.FLICKED_OUT, How.FLICKED_OUT_OF_SIGHT)
         glimpsed_mm = [at_mm for how in slides for at_mm in move.ends_mm(how)[:1]] if move else []
-        return glimpsed_mm + (self._trail.stops_mm[-1:] if self._trail else [])
+        stops_mm = [stop.at_mm for stop in self._trail.stops.values()] if self._trail else []
+        return glimpsed_mm + stops_mm[-1:]
 
     @property
     def lies_still(self) -> bool:
@@ -179,13 +180,15 @@ class Tracker:
         puck, search, trail = self.puck, self._search, self._trail
         if not (puck and search and trail and self._is_worth_weighing(scene, search, trail)):
             return None
-        rest = search.rest
-        self._weighed_t, self._weighed_rest_t = scene.t, rest.t if rest else self._weighed_rest_t
-        explanations = explain(trail, rest, self._pitch_mm, self._friction, partial(puck.shown_at, scene))
+        self._weighed_t, way, rest = scene.t, trail, None
+        if search.rest:
+            self._weighed_rest_t = search.rest.t
+            way, rest = trail.up_to(search.rest)
+        explanations = explain(way, rest, self._pitch_mm, self._friction, partial(puck.shown_at, scene))
         move = self.likeliest = Move.weighed(trail.start, rest, explanations, scene.t)
         if not rest:
             return self._lost(scene, move, puck, search, trail)
-        trail.stops_mm.append(rest.at_mm)
+        trail.stops[scene.t] = rest
         if move.best.how is How.STAYED:
             search.pass_over(rest)
         return self._arrived(scene, move, trail, spot_mm)

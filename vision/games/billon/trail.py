@@ -1,7 +1,7 @@
 """What was seen, frame by frame, since the puck was last seen at rest."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from math import dist, inf
 from typing import Self
@@ -24,8 +24,14 @@ FOLLOWED_S = 0.15
 """Two frames of the slowest camera. An older fix says little of where the puck is now."""
 FOLLOW_THROUGH_MM = 25.0
 """A flicking finger comes from this far behind the puck, and may stay with it for as far."""
+NEWS_MM = 4.0
+"""A puck that is seen this far from where it was has moved. Frames that show less of a move count as one."""
 MOST_OBSERVATIONS = 48
 """Over a second of frames, which holds any slide. A longer trail is thinned where it shows least."""
+
+Ellipse = tuple[complex, complex]
+"""Its two half axes, as x + iy."""
+CIRCLE: Ellipse = (1, 1j)
 
 
 @dataclass(frozen=True)
@@ -42,6 +48,8 @@ class Fix:
     touched: bool = False
     rimless: bool = False
     """Its rim was looked for, and hardly showed: it is a blur, or no puck."""
+    error_shape: Ellipse = CIRCLE
+    """How much of `error_mm` there is in each direction."""
 
 
 @dataclass(eq=False)
@@ -140,8 +148,8 @@ class Trail:
     """The board has been seen there in a light in which no pale hand could pass for it."""
     blind_s: float = 0.0
     """For how long the camera gave no picture of the board meanwhile."""
-    stops_mm: list[Point] = field(default_factory=list)
-    """Where a disc has been seen at rest meanwhile, and was not taken for the puck."""
+    stops: dict[float, Fix] = field(default_factory=dict)
+    """The rests of discs that were not taken for the puck, by the time at which each was noticed."""
 
     def add(self, observation: Observation) -> None:
         seen = self.observations
@@ -149,6 +157,17 @@ class Trail:
         if len(seen) > MOST_OBSERVATIONS:
             older = range(1, MOST_OBSERVATIONS // 2)
             del seen[min(older, key=lambda n: (seen[n + 1].t - seen[n - 1].t) * _worth(seen[n]))]
+
+    def up_to(self, rest: Fix) -> tuple[Self, Fix]:
+        """The frames that tell how the puck came to lie there, and the rest with the time when it did.
+
+        A rest at a hand is passed over at first, as it may be a knuckle. What hands do next is no clue.
+        """
+        for noticed_t, stop in self.stops.items():
+            if stop.touched and dist(stop.at_mm, rest.at_mm) < NEWS_MM:
+                frames = [one for one in self.observations if one.t <= noticed_t]
+                return replace(self, observations=frames), replace(rest, t=stop.t)
+        return self, rest
 
     @property
     def start_is_bare(self) -> bool:

@@ -310,7 +310,7 @@ def test_a_faint_puck_that_fades_as_it_slows_may_lie_unseen_on_the_pitch():
 def test_a_slide_is_no_sure_out_once_a_disc_has_lain_elsewhere_on_the_pitch(stops_mm, is_sure):
     glimpse = frame(0.04, None, along(1.5, -15), stray_mm=along(1.5, 110))
     trail = trail_of([glimpse, *(frame(t + 0.04) for t in times(0.8, 15))])
-    trail.stops_mm += stops_mm
+    trail.stops = dict(enumerate(Fix(0.5, at_mm, 1, 5.5) for at_mm in stops_mm))
     found = contenders(explain(trail, None, PITCH, Friction(), from_above))
     assert ({one.how for one in found} == {How.FLICKED_OUT}) == is_sure
 

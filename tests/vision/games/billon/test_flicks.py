@@ -321,3 +321,8 @@ def test_a_push_into_the_goal_from_under_other_arms_is_no_goal():
 
 def test_a_puck_under_a_still_arm_of_the_papers_colour_has_not_been_blasted_out():
     assert scored(75015, until_t=30).counts["invented"] == 0
+
+
+def test_a_short_flick_whose_stop_at_first_passes_for_a_knuckle_keeps_the_time_of_that_stop():
+    counts = scored(3052035, until_t=11.5).counts
+    assert (counts["asked"], counts["missed"], counts["wrong"]) == (0, 0, 0) and counts["right"] >= 3

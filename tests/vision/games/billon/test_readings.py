@@ -4,11 +4,11 @@ import pytest
 
 from referee.board import load_board
 from referee.match import Match
-from tests.vision.games.billon.games import CENTRE, GOAL, OPEN_PITCH, TO_SHOOT
+from tests.vision.games.billon.games import CENTRE, GOAL, OPEN_PITCH, RED_HOLE, TO_SHOOT
 from vision.games.billon.explanations import Explanation, How
 from vision.games.billon.moves import Move
 from vision.games.billon.readings import judge
-from vision.games.billon.trail import Fix
+from vision.games.billon.trail import CIRCLE, Fix
 from vision.reports import Proposal, Question
 
 MATCH = Match.on(load_board("billon"), {"cross_by_colour": False}).after(
@@ -69,10 +69,11 @@ def test_a_stop_on_the_halfway_line_is_asked_about_since_it_decides_who_may_shoo
     assert may_shoot == [label == "past_halfway" for label in labels]
 
 
-def flicked(start_mm, end_mm, error_mm=0.3):
+def flicked(start_mm, end_mm, error_mm=0.3, shape=CIRCLE):
     """What is made of a straight flick from the referee's spot, whose stop was seen."""
     flick = Explanation(How.FLICKED, 30, (start_mm, start_mm, end_mm), 0, 1)
-    move = Move.weighed(Fix(0, start_mm, 1, 5.5), Fix(1, end_mm, error_mm, 5.5), [flick], 1)
+    rest = Fix(1, end_mm, error_mm, 5.5, error_shape=shape)
+    move = Move.weighed(Fix(0, start_mm, 1, 5.5), rest, [flick], 1)
     return judge(move, MATCH.after([{"do": "correct", "ball": list(start_mm)}]))
 
 
@@ -82,6 +83,18 @@ def flicked(start_mm, end_mm, error_mm=0.3):
 def test_a_goal_is_denied_with_as_much_care_as_it_is_given(beyond_mm, event):
     radius_mm = MATCH.rules.layout.ends.away.goal_diameter_mm / 2
     assert isinstance(flicked(OPEN_PITCH, (GOAL[0] - radius_mm - beyond_mm, GOAL[1]), error_mm=0.2), event)
+
+
+@pytest.mark.parametrize(("shape", "event"), [((1j, 0.3), Proposal), ((1, 0.3j), Question)])
+def test_only_the_error_across_a_rim_puts_a_stop_beside_it_in_doubt(shape, event):
+    hole = MATCH.rules.layout.hole_at(RED_HOLE)
+    beside_mm = (hole.at_mm[0] + hole.diameter_mm / 2 + 0.3, hole.at_mm[1])
+    assert isinstance(flicked(OPEN_PITCH, beside_mm, 0.5, shape), event)
+
+
+def test_at_a_goal_the_error_counts_in_full_in_every_direction():
+    radius_mm = MATCH.rules.layout.ends.away.goal_diameter_mm / 2
+    assert isinstance(flicked(OPEN_PITCH, (GOAL[0] - radius_mm + 0.6, GOAL[1]), 0.5, (1j, 0.3)), Question)
 
 
 def test_the_players_are_asked_where_a_slide_along_the_touchline_crossed_it():
