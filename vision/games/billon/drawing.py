@@ -34,6 +34,9 @@ UNSEEN_WALL = 1 / 3
 the camera: on average by this share of the missing wall's lean, and at most by all of it."""
 DEVIATIONS = 2.3
 """The error of a place, in the fit's own deviations. Across a rim it holds for 7 simulated stops in 8."""
+ASTRAY_MM = 1.0
+"""A drawing this far from the rim's circle may have taken a grey coin for its shadow, and the shadow for the
+coin. So it is fitted once more, with the shadow on the other side."""
 ROUNDS, STRIDE = 5, 1.6
 """Each round goes further than it works out, since weighing misfits down makes its steps too short."""
 
@@ -172,14 +175,29 @@ class Band:
         return np.asarray(left)
 
 
-def likeliest_start(band: Band) -> Array:
+def likeliest_drawing(band: Band) -> tuple[Array, Array]:
+    """As `Band.fitted`, with no help from other rests."""
+    anything = np.ones(len(band.usual))
+    fits = [band.fitted(_likeliest_start(band), band.usual, anything)]
+    found = _Drawing(*fits[0][0].tolist())
+    if abs(complex(found.x, found.y)) > ASTRAY_MM:
+        mirrored = _Drawing(*band.usual)._replace(shadow_x=-found.shadow_x, shadow_y=-found.shadow_y)
+        fits.append(band.fitted(np.array(mirrored), band.usual, anything))
+    return fits[_best_of(band, np.array([drawing for drawing, _ in fits]))] if fits[1:] else fits[0]
+
+
+def _best_of(band: Band, drawings: Array) -> int:
+    return int(np.log1p(np.square(band.misses(drawings)).mean(1)).sum((1, 2)).argmin())
+
+
+def _likeliest_start(band: Band) -> Array:
     """The shadow may fall any way, and may have drawn the rim's circle after it."""
     shadows = np.repeat(0.6 * _HEADINGS[::4], 2)
     middles = np.resize([0.4 * band.lean, 0], len(shadows)) - np.resize([0.15, 0.5], len(shadows)) * shadows
     starts = np.tile(band.usual, (len(shadows), 1))
     starts[:, :2] = np.c_[middles.real, middles.imag] * np.exp(_Drawing(*band.usual).log_height)
     starts[:, 4:6] = np.c_[shadows.real, shadows.imag]
-    return np.asarray(starts[np.log1p(np.square(band.misses(starts)).mean(1)).sum((1, 2)).argmin()])
+    return np.asarray(starts[_best_of(band, starts)])
 
 
 def _frame_and_board(

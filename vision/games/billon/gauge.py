@@ -7,7 +7,7 @@ from statistics import median
 import numpy as np
 
 from referee.geometry import Point
-from vision.games.billon.drawing import SURROUND_MM, Band, Gauging, likeliest_start
+from vision.games.billon.drawing import SURROUND_MM, Band, Gauging, likeliest_drawing
 from vision.locating.view import Array
 from vision.scene import Scene
 
@@ -50,7 +50,7 @@ class Gauge:
         return band.gauging(*band.fitted(usual, usual, np.r_[1, 1, np.full(len(usual) - 2, KNOWN_DOUBT)]))
 
     def _by_itself(self, band: Band, t: float) -> tuple[Array, Array]:
-        drawing, covariance = band.fitted(likeliest_start(band), band.usual, np.ones(len(band.usual)))
+        drawing, covariance = likeliest_drawing(band)
         self._drawings.append((t, drawing))
         self._gauged_mm = band.origin
         return drawing, covariance

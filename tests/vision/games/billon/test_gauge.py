@@ -93,3 +93,14 @@ def test_a_tall_puck_at_a_steep_slant_is_found_from_a_glimpse_of_its_foot_or_its
     lean_mm = np.subtract(puck.shown_at(scene, ball.at_mm), ball.at_mm)
     found = puck.fix_of(scene, puck.disc_near(scene, tuple(ball.at_mm + leans * lean_mm)))
     assert found.round and dist(found.at_mm, ball.at_mm) < 2
+
+
+def test_a_grey_coin_is_not_taken_for_its_own_shadow():
+    game = Watched(
+        "billon", replace(Conditions.mixed(81029), habits=frozenset()), [*TO_FLICK, flick((130, 151))]
+    )
+    game.run(0)
+    ball, scene = game.table.ball.last, game.observer._scene
+    nearby_mm = (tuple(np.add(ball.at_mm, off_mm)) for off_mm in ((0, 0), (-0.3, 0.2), (0.3, 0.3), (0.5, 0)))
+    found = [Gauge(2).measure(scene, near_mm, 12.1) for near_mm in nearby_mm]
+    assert max(dist(one.at_mm, ball.at_mm) for one in found) < 0.6
