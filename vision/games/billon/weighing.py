@@ -72,13 +72,17 @@ def _stopover_mm(facts: Facts, slide: Explanation) -> Point | None:
     """
     start, corner, end = (complex(*slide.path_mm[n]) for n in (0, 1, -1))
 
-    def aside_mm(at: complex) -> float:
-        share = min(max(((at - start) / (end - start)).real, 0), 1)
-        return abs(at - start - share * (end - start))
+    def aside_mm(at: complex, way_from: complex = start) -> float:
+        share = min(max(((at - way_from) / (end - way_from)).real, 0), 1)
+        return abs(at - way_from - share * (end - way_from))
 
-    seen = [complex(*fix.at_mm) for fix in facts.on_the_way if fix.round and fix.touched]
-    # A knuckle may be round in one frame.
-    turns = [at for at, next_at in pairwise(seen) if abs(at - next_at) < facts.radius_mm]
+    rims = [(complex(*fix.at_mm), fix.touched) for fix in facts.on_the_way if fix.round]
+    # A knuckle may be round in one frame, so the next rim has to be on the way from there.
+    turns = [
+        at
+        for (at, touched), (next_at, _) in pairwise(rims)
+        if touched and aside_mm(next_at, at) < min(facts.radius_mm, aside_mm(next_at) - SLACK_MM)
+    ]
     turn = max(turns + [corner] * facts.had_a_hand(slide.path_mm[1]), key=aside_mm, default=start)
     if aside_mm(turn) > facts.radius_mm:
         return turn.real, turn.imag

@@ -293,6 +293,18 @@ def test_a_puck_that_was_seen_at_a_hand_well_off_its_way_may_have_stopped_there(
     assert best.how is How.FLICKED and dist(best.stopover_mm, stopover_mm) < 4
 
 
+@pytest.mark.parametrize("goes_on_from_there", [True, False])
+def test_one_rim_at_a_hand_is_a_stop_on_the_way_only_if_the_puck_goes_on_from_there(goes_on_from_there):
+    end_mm, aside_mm = along(0, 190), along(0.17, 140)
+    from_mm = aside_mm if goes_on_from_there else along(0, 140)
+    frames = [frame(t, None, along(0, -15), arm_mm=(290, 150, 420, 260)) for t in (0.07, 0.13, 0.2)]
+    frames.append(frame(0.27, aside_mm, (aside_mm[0] - 15, aside_mm[1])))
+    for t, share in ((0.33, 0.8), (0.4, 1), (0.47, 1)):
+        frames.append(frame(t, tuple(np.add(from_mm, share * np.subtract(end_mm, from_mm)))))
+    flick = next(one for one in verdicts(frames) if one.how is How.FLICKED)
+    assert bool(flick.stopover_mm) is goes_on_from_there
+
+
 def test_a_push_that_is_quick_until_a_pause_and_slow_after_it_is_not_surely_a_flick():
     first, second = pushing(84, 0.3), pushing(36, 0.3)
     ways_mm = {t: first(t) + second(max(t - 0.7, 0)) for t in times(1, 30)}
