@@ -5,6 +5,7 @@ from math import inf
 
 from vision.games.billon.die import Landing
 from vision.games.billon.explanations import CLEAR_LEAD, SURE_LEAD
+from vision.games.billon.lying_die import SHORTEST_THROW_S
 from vision.games.billon.newcomers import MEMORY_S
 
 
@@ -32,15 +33,17 @@ class Landings:
         self._early, self.doubtful = self._latest(landing) if puck_is_away else None, None
 
     def outdoes_the_roll(self, landing: Landing) -> bool:
-        """Whether this is a sure throw, and the one that was called may have been none.
+        """Whether this may be the true throw, and the one that was called none.
 
-        That one was not sure, or came too shortly before for the die to have been thrown twice.
+        That one was not sure, or came too shortly before for the die to have been thrown twice. If there was
+        not even time to handle the die in between, it may have been read while it tumbled.
         """
-        rolled = self._rolled
-        is_in_doubt = rolled is not None and (
-            rolled.lead < SURE_LEAD or landing.stop_t - rolled.stop_t < MEMORY_S
-        )
-        if outdoes := is_in_doubt and landing.lead > SURE_LEAD:
+        if (rolled := self._rolled) is None:
+            return False
+        later_s = landing.stop_t - rolled.stop_t
+        is_in_doubt = rolled.lead < SURE_LEAD or later_s < MEMORY_S
+        least_lead = -CLEAR_LEAD if 0 < later_s < SHORTEST_THROW_S else SURE_LEAD
+        if outdoes := is_in_doubt and landing.lead > least_lead:
             self._rolled = landing
         return outdoes
 

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -40,3 +41,15 @@ def test_a_flick_settles_two_doubtful_landings_only_if_they_show_one_face(then, 
     event = judge_roll(landings.settle(True, 0), FACES)
     assert isinstance(event, Proposal) is is_called
     assert event.guess == ({"do": "roll", "colour": "red"},)
+
+
+@pytest.mark.parametrize(("later_s", "is_asked"), [(0.15, True), (0.8, False)])
+def test_another_face_just_after_the_call_means_that_the_die_may_have_been_read_as_it_tumbled(
+    later_s, is_asked
+):
+    def alone(colour, absence, stop_t):
+        return replace(put_down(colour, True, stop_t), lead=lead_of_a_throw(Arrival.ALONE, absence, True))
+
+    landings = Landings()
+    assert landings.roll(alone("red", Absence.AWAY, 1))
+    assert landings.outdoes_the_roll(alone("blue", Absence.STIRRED, 1 + later_s)) is is_asked
