@@ -71,7 +71,9 @@ def judge(move: Move, match: Match[Any]) -> Event:
         if elsewhere := _other_throw_ins(move, readings, layout):
             marked = Answer(wording.AT_THE_MARK, (flicks[0],))
             return Question(wording.WHERE_CROSSED, (marked, *elsewhere), evidence)
-        twice = best.stopover_mm and as_two_flicks(best.stopover_mm, flicks[0], match)
+        # The stopover is known only roughly. Had it been in a hole, the players would not have flicked on.
+        vias_mm = (best.stopover_mm, move.start.at_mm) if best.stopover_mm else ()
+        twice = next(filter(None, (as_two_flicks(via_mm, flicks[0], match) for via_mm in vias_mm)), None)
         if not twice:
             return Proposal(flicks[0], evidence)
         return Question(wording.HOW_MANY, (twice, Answer(wording.WAS_A_FLICK, (flicks[0],))), evidence)

@@ -60,11 +60,8 @@ class Tracker:
 
     @property
     def possible_ends_mm(self) -> list[Point]:
-        """Of a puck that has vanished: where glimpsed slides would end, and where a disc has turned up."""
-        move, slides = self.likeliest, (How.FLICKED_OUT, How.FLICKED_OUT_OF_SIGHT)
-        glimpsed_mm = [at_mm for how in slides for at_mm in move.ends_mm(how)[:1]] if move else []
-        stops_mm = [stop.at_mm for stop in self._trail.stops.values()] if self._trail else []
-        return glimpsed_mm + stops_mm[-1:]
+        """Of a puck that has vanished."""
+        return self._trail.possible_ends_mm if self._trail else []
 
     @property
     def lies_still(self) -> bool:
@@ -186,6 +183,7 @@ class Tracker:
             way, rest = trail.up_to(search.rest)
         explanations = explain(way, rest, self._pitch_mm, self._friction, partial(puck.shown_at, scene))
         move = self.likeliest = Move.weighed(trail.start, rest, explanations, scene.t)
+        trail.note_slides(move.explanations)
         if not rest:
             return self._lost(scene, move, puck, search, trail)
         trail.stops[scene.t] = rest

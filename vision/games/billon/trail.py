@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from referee.geometry import Point
+from vision.games.billon.explanations import Explanation, How
 from vision.games.billon.glimpses import TOUCH_MM
 from vision.locating.view import NO_MAP, Array, sample
 from vision.scene import Scene
@@ -150,6 +151,8 @@ class Trail:
     """For how long the camera gave no picture of the board meanwhile."""
     stops: dict[float, Fix] = field(default_factory=dict)
     """The rests of discs that were not taken for the puck, by the time at which each was noticed."""
+    slides: dict[How, Explanation] = field(default_factory=dict)
+    """Of each kind with no end in sight, the best that has been a contender at any weighing."""
 
     def add(self, observation: Observation) -> None:
         seen = self.observations
@@ -157,6 +160,18 @@ class Trail:
         if len(seen) > MOST_OBSERVATIONS:
             older = range(1, MOST_OBSERVATIONS // 2)
             del seen[min(older, key=lambda n: (seen[n + 1].t - seen[n - 1].t) * _worth(seen[n]))]
+
+    def note_slides(self, contenders: Sequence[Explanation]) -> None:
+        for one in contenders:
+            is_unfinished = one.how in (How.FLICKED_OUT, How.FLICKED_OUT_OF_SIGHT)
+            if is_unfinished and one.score >= self.slides.get(one.how, one).score:
+                self.slides[one.how] = one
+
+    @property
+    def possible_ends_mm(self) -> list[Point]:
+        """Where glimpsed slides would end, and where a disc has last turned up."""
+        stops_mm = [stop.at_mm for stop in self.stops.values()]
+        return [slide.path_mm[-1] for slide in self.slides.values()] + stops_mm[-1:]
 
     def up_to(self, rest: Fix) -> tuple[Self, Fix]:
         """The frames that tell how the puck came to lie there, and the rest with the time when it did.

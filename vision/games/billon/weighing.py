@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import pairwise
 from math import dist, inf
 
 import numpy as np
@@ -13,7 +12,8 @@ from vision.games.billon.clues import WEIGHTS, Clues, clues_of, odds_of_a_hand
 from vision.games.billon.explanations import CLEAR_LEAD, WELL_SEEN, Explanation, How
 from vision.games.billon.facts import NO_TRACE, SECOND_DISC, Facts
 from vision.games.billon.hindsight import Hindsight
-from vision.games.billon.paths import LONGEST_SLIDE_S, SLACK_MM, SLACK_S, Friction, slides_to
+from vision.games.billon.paths import LONGEST_SLIDE_S, Friction, slides_to
+from vision.games.billon.stopovers import stopover_mm
 from vision.games.billon.trail import AT_HAND, Fix, Trail
 
 WORTH_A_SECOND_LOOK = 12.0
@@ -43,7 +43,7 @@ def explain(
         if abs(flick.score - handling.score) < WORTH_A_SECOND_LOOK:
             clues = clues_of(facts, flick, push, handling, ends_mm)
             flicks, handlings = _set_apart(flicks, handlings, clues)
-        found += [replace(one, stopover_mm=_stopover_mm(facts, one)) for one in flicks] + handlings
+        found += [replace(one, stopover_mm=stopover_mm(facts, one)) for one in flicks] + handlings
     else:
         found.append(by_hand.carried_off(facts))
     found += by_flick.flicked_anywhere(facts, hindsight, friction)
@@ -63,32 +63,6 @@ def _set_apart(
         [replace(one, score=one.score + lifted) for one in flicks],
         [replace(one, score=one.score + gained) for one in handlings],
     )
-
-
-def _stopover_mm(facts: Facts, slide: Explanation) -> Point | None:
-    """Where it was seen at a hand, well off its straight way.
-
-    Or anywhere on its way, if there was time for a flick before it and it cannot have begun at the start.
-    """
-    start, corner, end = (complex(*slide.path_mm[n]) for n in (0, 1, -1))
-
-    def aside_mm(at: complex, way_from: complex = start) -> float:
-        share = min(max(((at - way_from) / (end - way_from)).real, 0), 1)
-        return abs(at - way_from - share * (end - way_from))
-
-    rims = [(complex(*fix.at_mm), fix.touched) for fix in facts.on_the_way if fix.round]
-    # A knuckle may be round in one frame, so the next rim has to be on the way from there.
-    turns = [
-        at
-        for (at, touched), (next_at, _) in pairwise(rims)
-        if touched and aside_mm(next_at, at) < min(facts.radius_mm, aside_mm(next_at) - SLACK_MM)
-    ]
-    turn = max(turns + [corner] * facts.had_a_hand(slide.path_mm[1]), key=aside_mm, default=start)
-    if aside_mm(turn) > facts.radius_mm:
-        return turn.real, turn.imag
-    is_late = slide.left_t - facts.start.t > by_flick.HIDDEN_START_S
-    began_elsewhere = aside_mm(corner) > SLACK_MM or facts.trail.bare_t < slide.left_t - SLACK_S
-    return slide.path_mm[1] if is_late and began_elsewhere else None
 
 
 def _stayed(facts: Facts) -> Explanation:

@@ -305,6 +305,30 @@ def test_one_rim_at_a_hand_is_a_stop_on_the_way_only_if_the_puck_goes_on_from_th
     assert bool(flick.stopover_mm) is goes_on_from_there
 
 
+@pytest.mark.parametrize(
+    ("shows_at", "may_be_two"), [((0, 120), False), ((0.15, 110), True), ((0, 70), True)]
+)
+def test_a_puck_that_shows_off_the_way_of_a_slide_with_a_hidden_stop_may_have_been_flicked_again(
+    shows_at, may_be_two
+):
+    lasts_s, way = sliding(120, 2500)
+    frames = [frame(t, along(0, way(t)), along(0, -15)) for t in times(lasts_s, 30) if way(t) < 105]
+    frames += [frame(lasts_s + t, arm_mm=(340, 170, 460, 260)) for t in (0, 0.3, 0.6, 0.9)]
+    frames += [frame(lasts_s + t, along(*shows_at)) for t in (1, 1.03, 1.07)]
+    found = explain(trail_of(frames), frames[-3].fixes[0], PITCH, Friction(), from_above)
+    assert bool(next(one for one in found if one.how is How.FLICKED).stopover_mm) is may_be_two
+
+
+def test_the_end_of_a_glimpsed_slide_is_remembered_when_a_later_weighing_drops_it():
+    def slide(score, way_mm):
+        return Explanation(How.FLICKED_OUT_OF_SIGHT, score, (START, START, along(0, way_mm)), 0, 0.2)
+
+    trail = trail_of([])
+    for contending in ([slide(2, 15), slide(1, 20)], [], [slide(-1, 90)]):
+        trail.note_slides(contending)
+    assert trail.possible_ends_mm == [along(0, 15)]
+
+
 def test_a_push_that_is_quick_until_a_pause_and_slow_after_it_is_not_surely_a_flick():
     first, second = pushing(84, 0.3), pushing(36, 0.3)
     ways_mm = {t: first(t) + second(max(t - 0.7, 0)) for t in times(1, 30)}
