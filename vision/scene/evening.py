@@ -160,8 +160,9 @@ class Evener:
             return
         most, least = (bound(gain, masks.SQUARE, iterations=3) for bound in (cv2.dilate, cv2.erode))
         if cv2.countNonZero(burnt_by_sun):
-            # A channel that is not burnt out tells its own light, and still shows a white puck on wood.
-            channels = cv2.dilate((blocks > CLIPPED_LEVEL).view(np.uint8), masks.SQUARE, iterations=2)
+            # A channel still tells its own light if it is burnt out in a spot alone, as by a white puck.
+            widely = cv2.erode((blocks > CLIPPED_LEVEL).view(np.uint8), masks.SQUARE)
+            channels = cv2.dilate(widely, masks.SQUARE, iterations=3)
             most += np.float32(BURNT_GAIN) * channels * cv2.dilate(burnt_by_sun, masks.SQUARE)[..., None]
         self._gain_range = most, least
 

@@ -118,7 +118,8 @@ def test_an_arm_that_was_there_from_the_start_leaves_no_ghost_beside_the_board()
     assert scene.differs.mean() / 255 < 0.01
 
 
-def test_a_white_piece_shows_on_sunlit_wood_of_which_only_the_red_is_burnt_out():
+@pytest.mark.parametrize("white", [(215, 255, 255), (255, 255, 255)], ids=["in part", "wholly burnt out"])
+def test_a_white_piece_shows_on_sunlit_wood_of_which_only_the_red_is_burnt_out(white):
     table = table_with()
     table.wait(0.1)
     frame = next(table.frames())
@@ -129,10 +130,10 @@ def test_a_white_piece_shows_on_sunlit_wood_of_which_only_the_red_is_burnt_out()
     evener = Evener(grid, rectifier, by_block(wood), light)
     evener._shading.start_from(np.full(by_block(wood).shape, np.log(2.5), np.float32))
     sunlit = np.full_like(wood, (125, 200, 255))
-    sunlit[grid.around(CENTRE, 10)] = 215, 255, 255
+    sunlit[grid.around(CENTRE, 7)] = white
     evener.follow(by_block(sunlit))
     picture = evener.evened(sunlit, grid.all, wood)
-    assert picture[grid.around(CENTRE, 5)][..., 0].min() > 70
+    assert picture[grid.around(CENTRE, 4)][..., 0].min() > 70
     assert np.abs(picture[grid.around((300, 150), 10)] - np.float32((50, 80, 110))).max() < 8
 
 
