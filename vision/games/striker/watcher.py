@@ -114,7 +114,8 @@ class StrikerWatcher(Watcher):
             elif action["do"] == "start":
                 self._table.ball.moved = False
             elif action["do"] in ("cards", "shoot"):
-                self._table.ruled_t, self._tapped = now.t, None
+                next_t = min((card.shown_t for card in now.uncounted_cards), default=now.t)
+                self._table.ruled_t, self._tapped = max(self._table.ruled_t, next_t), None
 
     def _adapt(self, now: Moment, expected: Match[StrikerState]) -> None:
         """Follows a tap, an undo, another answer or a new match, so that no play is counted twice."""

@@ -47,6 +47,18 @@ def test_a_missed_turn_without_a_move_is_noticed_by_the_clock():
     assert game.match.state.turn == 2 and seen.actions[-1] == cards("dribble", "feint")
 
 
+def test_a_card_is_still_late_if_it_is_the_one_that_shows_a_turn_to_have_been_missed():
+    game, table = watched([time(1)])
+    with unseen(game):
+        table.show("dribble", "dribble")
+        table.clear_cards()
+    table.move_time()
+    table.show("pass", "feint", late_s=1.8)
+    seen = game.run(1.5)
+    assert asked(seen)[0] == "turn_unseen"
+    assert "late" in seen.calls or "was_it_late" in asked(seen)
+
+
 def test_a_ball_moved_out_of_turn_is_to_be_put_back_unless_play_goes_on_from_there():
     game, table = watched([time(1)])
     table.move(table.ball, table.layout.square("c3").at_mm)
