@@ -20,8 +20,7 @@ from vision.games.billon.explanations import Explanation, How
 from vision.games.billon.moves import Move
 from vision.games.billon.puck_judge import PuckJudge
 from vision.games.billon.tracker import Tracker
-from vision.games.billon.trail import Fix
-from vision.games.billon.watcher import ANY_COIN
+from vision.games.billon.trail import Fix, Trail
 from vision.games.billon.wording import OVER_TOUCHLINE
 from vision.reports import Deed
 
@@ -298,10 +297,9 @@ def test_a_puck_that_is_moved_a_little_from_one_wrong_place_to_another_is_asked_
 
 def test_a_puck_that_vanished_on_a_glimpsed_slide_may_be_said_to_lie_where_it_was_heading():
     match, start = watched(TO_FLICK)[0].match, Fix(0, CENTRE, 1, 5)
-    tracker = Tracker(match.rules.layout.pitch_mm, ANY_COIN)
-    slide = Explanation(How.FLICKED_OUT_OF_SIGHT, 1, (CENTRE, CENTRE, OPEN_PITCH), 0, 0.3)
-    tracker.likeliest = Move.weighed(start, None, [slide], 1)
-    question = where_is_it(match, start, 3, tracker.possible_ends_mm)
+    trail = Trail(start)
+    trail.note_slides([Explanation(How.FLICKED_OUT_OF_SIGHT, 1, (CENTRE, CENTRE, OPEN_PITCH), 0, 0.3)])
+    question = where_is_it(match, start, 3, trail.possible_ends_mm)
     assert question.guess == () and (flick(OPEN_PITCH),) in [answer.actions for answer in question.answers]
 
 

@@ -33,7 +33,7 @@ def test_a_puck_across_a_printed_ring_is_placed_to_about_half_a_millimetre_at_fi
 
 
 def test_other_rests_help_to_place_a_grey_coin_whose_shadow_looks_like_its_wall():
-    game = Watched("billon", Conditions.random(8063), TO_FLICK)
+    game = Watched("billon", Conditions.random(71188), TO_FLICK)
     table, to_flick, gauge = game.table, game.match, Gauge(2)
     radius_mm, errors_mm = table.ball.last.sprite.size_mm[0] / 2, []
     for at_mm in ((270, 135), (120, 130), (258, 50), (150, 80), (235, 150), (300, 70)):
