@@ -33,8 +33,8 @@ UNSEEN_WALL = 1 / 3
 """A puck that seems thinner than it should be may have a wall that does not show, and then stands nearer to
 the camera: on average by this share of the missing wall's lean, and at most by all of it."""
 DEVIATIONS = 2.3
-"""The error of a place, in the fit's own deviations. Across a rim it holds for 7 simulated stops in 8."""
-ASTRAY_MM = 1.0
+"""The error of a place, in the fit's own deviations. Across a rim it holds for 8 simulated stops in 9."""
+OFF_THE_RIM_MM = 1.0
 """A drawing this far from the rim's circle may have taken a grey coin for its shadow, and the shadow for the
 coin. So it is fitted once more, with the shadow on the other side."""
 ROUNDS, STRIDE = 5, 1.6
@@ -180,10 +180,10 @@ def likeliest_drawing(band: Band) -> tuple[Array, Array]:
     anything = np.ones(len(band.usual))
     fits = [band.fitted(_likeliest_start(band), band.usual, anything)]
     found = _Drawing(*fits[0][0].tolist())
-    if abs(complex(found.x, found.y)) > ASTRAY_MM:
+    if abs(complex(found.x, found.y)) > OFF_THE_RIM_MM:
         mirrored = _Drawing(*band.usual)._replace(shadow_x=-found.shadow_x, shadow_y=-found.shadow_y)
         fits.append(band.fitted(np.array(mirrored), band.usual, anything))
-    return fits[_best_of(band, np.array([drawing for drawing, _ in fits]))] if fits[1:] else fits[0]
+    return fits[_best_of(band, np.array([drawing for drawing, _ in fits]))]
 
 
 def _best_of(band: Band, drawings: Array) -> int:
