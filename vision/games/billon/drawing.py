@@ -178,11 +178,12 @@ class Band:
 def likeliest_drawing(band: Band) -> tuple[Array, Array]:
     """As `Band.fitted`, with no help from other rests."""
     anything = np.ones(len(band.usual))
-    fits = [band.fitted(_likeliest_start(band), band.usual, anything)]
-    found = _Drawing(*fits[0][0].tolist())
-    if abs(complex(found.x, found.y)) > OFF_THE_RIM_MM:
-        mirrored = _Drawing(*band.usual)._replace(shadow_x=-found.shadow_x, shadow_y=-found.shadow_y)
-        fits.append(band.fitted(np.array(mirrored), band.usual, anything))
+    first = band.fitted(_likeliest_start(band), band.usual, anything)
+    found = _Drawing(*first[0].tolist())
+    if abs(complex(found.x, found.y)) <= OFF_THE_RIM_MM:
+        return first
+    mirrored = _Drawing(*band.usual)._replace(shadow_x=-found.shadow_x, shadow_y=-found.shadow_y)
+    fits = first, band.fitted(np.array(mirrored), band.usual, anything)
     return fits[_best_of(band, np.array([drawing for drawing, _ in fits]))]
 
 

@@ -35,7 +35,7 @@ class Tracker:
         self.puck: Puck | None = None
         self.rest: Fix | None = None
         """Where and when the puck was last seen at rest, unless it has since been flicked out of sight."""
-        self.likeliest: Move | None = None
+        self._likeliest: Move | None = None
         """What may have become of a puck that has left `rest`, as it was last weighed."""
         self.came_back_t = -inf
         """When it last turned up where it had lain, after that place had long been bare."""
@@ -55,7 +55,7 @@ class Tracker:
     @property
     def _flight(self) -> Move | None:
         """A flick whose end is yet to be seen."""
-        move = self.likeliest
+        move = self._likeliest
         return move if move and move.best.how.is_a_flick and not move.may_be(How.STAYED) else None
 
     @property
@@ -182,7 +182,7 @@ class Tracker:
             self._weighed_rest_t = search.rest.t
             way, rest = trail.up_to(search.rest)
         explanations = explain(way, rest, self._pitch_mm, self._friction, partial(puck.shown_at, scene))
-        move = self.likeliest = Move.weighed(trail.start, rest, explanations, scene.t)
+        move = self._likeliest = Move.weighed(trail.start, rest, explanations, scene.t)
         trail.note_slides(move.explanations)
         if not rest:
             return self._lost(scene, move, puck, search, trail)
@@ -282,14 +282,14 @@ class Tracker:
         return move
 
     def _lose(self) -> None:
-        self.rest = self._trail = self.likeliest = None
+        self.rest = self._trail = self._likeliest = None
 
     def _settle(self, scene: Scene, fix: Fix) -> None:
         assert self.puck
         self.puck.note_rest(scene, fix.at_mm)
         scene.expect_a_piece(self.puck.shown_at(scene, fix.at_mm), WITH_SHADOW * self.puck.radius_mm)
         self.rest, self._looked_t = replace(fix, t=scene.t), scene.t
-        self._search = self._trail = self.likeliest = None
+        self._search = self._trail = self._likeliest = None
 
     def _examine_spot(self, scene: Scene, spot_mm: Point) -> None:
         seen = self.seen
