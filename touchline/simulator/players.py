@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from math import dist
+from random import Random
 from typing import Any, Generic, TypeVar
 
 from referee.geometry import Point
@@ -44,9 +45,9 @@ class Players(ABC, Generic[T]):
         self._play()
         self.table.wait(self.draw.uniform(*PAUSE_S))
 
-    def happens(self, mishap: str, rate: float) -> bool:
-        """Only in rough play."""
-        happened = self.rough and self.draw.random() < rate
+    def happens(self, mishap: str, rate: float, draw: Random | None = None) -> bool:
+        """Only in rough play. With a `draw` of its own, a seed's match is the same until it does happen."""
+        happened = self.rough and (draw or self.draw).random() < rate
         if happened:
             self.mishaps.append((self.table.t, mishap))
         return happened

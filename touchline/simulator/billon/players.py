@@ -1,6 +1,7 @@
 """Players of Billon: they aim at a hole, and miss as people do."""
 
 from math import dist
+from random import Random
 
 from referee.billon.rules import Billon
 from referee.geometry import SIDES, Point, inside, other
@@ -21,6 +22,10 @@ TRIES = 200
 
 
 class BillonPlayers(Players[BillonTable]):
+    def __init__(self, table: BillonTable, rough: bool = False) -> None:
+        super().__init__(table, rough)
+        self._shoves = Random(f"shoving {table.stage.conditions.seed}")
+
     def _keep_clear(self) -> list[Point]:
         layout = self.table.layout
         spots = [
@@ -65,8 +70,8 @@ class BillonPlayers(Players[BillonTable]):
 
     def _flick(self) -> None:
         table, draw = self.table, self.draw
-        for cheat in (table.carry, table.push):
-            if self.happens(cheat.__name__, 0.015):
+        for cheat, chance in ((table.carry, draw), (table.push, draw), (table.shove, self._shoves)):
+            if self.happens(cheat.__name__, 0.015, chance):
                 cheat(table.near(self._target(table.ball.last.at_mm), 10))
                 self._put_back()
         to_mm = self._where_it_stops(table.ball.last.at_mm)

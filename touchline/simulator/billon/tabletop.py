@@ -10,7 +10,7 @@ from referee.geometry import Box, Point, inside
 from referee.match import Match
 from touchline.simulator.billon.dice import pip_die, with_sides
 from touchline.simulator.conditions import Conditions
-from touchline.simulator.handling import HOVER_MM, heading
+from touchline.simulator.handling import HOVER_MM, heading, travel_s
 from touchline.simulator.picture.pieces import Placement
 from touchline.simulator.picture.sprites import Sprite
 from touchline.simulator.stage import Hand, Thing
@@ -229,8 +229,20 @@ class BillonTable(SimulatedTable[BillonState]):
         self.move(self.ball, to_mm)
 
     def push(self, to_mm: Point) -> None:
-        """A finger slides the puck all the way."""
+        """A finger on top of the puck slides it all the way."""
         self.move(self.ball, to_mm, slide=True)
+
+    def shove(self, to_mm: Point) -> None:
+        """A finger takes aim as for a flick, but stays behind the puck and pushes it all the way."""
+        hand, start_mm = self._take_aim(to_mm), self.ball.last.at_mm
+        way_deg, way_mm = heading(start_mm, to_mm), dist(start_mm, to_mm)
+        rim_mm = ahead(start_mm, way_deg, -self.ball.last.sprite.size_mm[0] / 2)
+        self.move_hand(hand, rim_mm, hand.last.lift_mm, 0.05)
+        seconds = self.draw.uniform(1, 2) * travel_s(way_mm)
+        self.ball.glide(self.t, seconds, at_mm=to_mm)
+        self.move_hand(hand, ahead(rim_mm, way_deg, way_mm), hand.last.lift_mm, seconds)
+        self.wait(self.draw.uniform(0.05, 0.2))
+        self.withdraw(hand)
 
     def _behind(self, way_deg: float) -> Point:
         pose = self.ball.last

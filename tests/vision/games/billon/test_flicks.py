@@ -97,7 +97,7 @@ def test_a_puck_snatched_before_it_is_seen_at_rest_is_a_question():
     assert {"in_goal", "no_flick"} <= set(labels(seen.questions[0]))
 
 
-@pytest.mark.parametrize("cheat", ["carry", "push"])
+@pytest.mark.parametrize("cheat", ["carry", "push", "shove"])
 def test_a_puck_moved_by_hand_has_to_go_back(cheat):
     game, table = watched(TO_FLICK)
     getattr(table, cheat)(RED_HOLE)
