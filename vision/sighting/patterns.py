@@ -34,6 +34,9 @@ FAINT_WAYS = 0.005
 """The share of the coarse patterns' variance that is left out. A die's then take a third of the work."""
 CLOSE, RIVALS = 0.85, 4
 """Angles and templates that correlate this share as well as the best are tried too: at most so many."""
+BEYOND_RIVALS = 0.92
+"""No other angle is tried after one that fits this well. A star in a square that is a fifth of a turn out
+reaches 0.87."""
 
 
 def _blurred(picture: Array, blur: float) -> Array:
@@ -176,7 +179,7 @@ class PatternFitter:
         for start in starts:
             softly, pose, _ = self._soft.settle(window, start, number)
             tries += [self.sharp.settle(window, pose, number)] if softly > least else []
-            if not tries or tries[-1][0] > CLOSE:
+            if not tries or tries[-1][0] > BEYOND_RIVALS:
                 break
         if not tries:
             return None

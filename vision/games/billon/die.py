@@ -174,7 +174,9 @@ class DieReader:
             and patch.contrast > patch.again_in(scene.empty, scene).contrast / 2
             and not scene.covered(patch.shown_mm, 0)
         )
-        if newcomer.arrival is Arrival.ALONE and is_a_thing and not self._is_at_its_place(newcomer):
+        # The edge of a sunbeam comes to rest alone too, and may do so while the die is being shaken.
+        was_thrown = newcomer.arrival is Arrival.ALONE and self._newcomers.is_the_last_to_fly(newcomer)
+        if was_thrown and is_a_thing and not self._is_at_its_place(newcomer):
             return Landing(None, (x, y), inf, True, self.taken_t, newcomer.stop_t)
         return None
 

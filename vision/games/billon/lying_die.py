@@ -82,8 +82,9 @@ class LyingDie:
         if newcomer.stop_t - self.there_t < SHORTEST_THROW_S:
             return Absence.STIRRED
         if way_mm > MOVED_MM:
-            may_be_its_side = self.is_beside(newcomer) and (self.is_hidden(scene) or self.there_t == scene.t)
-            return Absence.AWAY if newcomer.is_new and not may_be_its_side else Absence.SHIFTED
+            # One of its sides, or as much of its top as a sleeve leaves, reads as another face nearby.
+            may_be_a_part = self.is_beside(newcomer) and self.taken_t is None
+            return Absence.AWAY if newcomer.is_new and not may_be_a_part else Absence.SHIFTED
         # A slip of the board, a sway or new light makes the place of a die that has not moved seem bare.
         has_slipped = abs(on_the_board_mm - on_the_table_mm) > SLIPPED_MM
         may_seem_bare = has_slipped or (self._has_the_pose_of(sighting) and not newcomer.has_flown)

@@ -86,6 +86,11 @@ class Newcomers:
         """When, since then, something was first glimpsed that may have been the die on its way."""
         return next((t for t, _ in self._flights if t > since_t), inf)
 
+    def is_the_last_to_fly(self, newcomer: Newcomer) -> bool:
+        """Not if something like the die has been on its way elsewhere since this one stopped."""
+        since = (at_mm for t, at_mm in self._flights if t > newcomer.stop_t)
+        return all(dist(at_mm, newcomer.patch.shown_mm) < LAST_TUMBLES_MM for at_mm in since)
+
     def remember(self, scene: Scene) -> None:
         """Call it for every frame."""
         if scene.interrupted:

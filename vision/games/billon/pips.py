@@ -64,14 +64,16 @@ class PipDetector:
         readings = _in_even_light(window)
         if relit := window.across_a_sunbeam():
             readings += _by_marks_alone(relit)
-        taken: list[PipFace] = []
+        taken: dict[PipFace, Candidate] = {}
         for reading in sorted(readings, key=lambda reading: -reading.face.merit):
             if any(other.has_a_pip_of(reading.face) for other in taken):
                 continue
             is_on_a_cube = any(_may_be_on_top(window, reading.face, side) for side in taken)
             if die := self._outlined(reading, is_on_a_cube):
-                taken.append(reading.face)
-                yield die
+                taken[reading.face] = die
+        return (
+            die for face, die in taken.items() if not any(_may_be_on_top(window, top, face) for top in taken)
+        )
 
     def _outlined(self, reading: _Reading, is_on_a_cube: bool) -> Candidate | None:
         """The die, if the pips lie on a square to suit them or on a cube. A one shows no size or angle."""
@@ -147,6 +149,7 @@ def _may_be_on_top(window: Window, face: PipFace, side: PipFace) -> bool:
     """Whether `face` lies where the top would, if the other were a side that a slanting camera sees."""
     at_mm = window.to_mm(np.array([side.middle.real, side.middle.imag]))
     lean = complex(*(window.view.behind(at_mm, DIE.height_mm) - at_mm)) / DIE.height_mm
-    apart = (face.middle - side.middle) / abs(side.spacing)
-    is_beyond = (apart * lean.conjugate()).real > BROAD_SIDE * abs(apart)
+    apart = (face.middle - side.middle) / max(abs(side.spacing), abs(face.spacing))
+    # A row of pips is a three on a narrower side than would pass for a whole face.
+    is_beyond = (apart * lean.conjugate()).real > BROAD_SIDE / 2 * abs(apart)
     return bool(is_beyond and abs(apart) < FACES_APART and face.correlation > side.correlation)

@@ -20,6 +20,9 @@ USUAL_WITHIN, READINGS_KEPT = 0.03, 5
 MUCH_WORSE = 0.18
 """A reading that is this far under the one before is asked about too: it may be of print, or of another die.
 Fewer than one in 200 right readings of the kit's die are."""
+OTHER_SIZE = 1.25
+"""And so is a face that is this many times larger or smaller than the die has been: it may be a side, a part
+of the top, or a marker. Right readings of simulated ordinary dice are within an eighth of the true size."""
 
 
 def surety(face: Sighting) -> float:
@@ -36,9 +39,12 @@ class Sureties:
 
     def __init__(self) -> None:
         self._latest: deque[float] = deque(maxlen=READINGS_KEPT)
+        self._sides_mm: deque[float] = deque(maxlen=READINGS_KEPT)
 
     def add(self, face: Sighting) -> None:
         self._latest.append(surety(face))
+        if surety(face) > LIKE_A_DIE:
+            self._sides_mm.append(max(face.size_mm))
 
     def fits_well(self, face: Sighting, is_surely_thrown: bool) -> bool:
         """Whether a new reading is good enough to be called without a question."""
@@ -47,4 +53,10 @@ class Sureties:
         least = PLAIN_SYMBOL if face.by_samples else PLAIN_PIPS
         if self._latest:
             least = max(min(least, median(self._latest) - USUAL_WITHIN), self._latest[-1] - MUCH_WORSE)
-        return surety(face) > least
+        return surety(face) > least and self._has_the_usual_size(face)
+
+    def _has_the_usual_size(self, face: Sighting) -> bool:
+        """Or that of the last reading, so that a change of dice brings one question only."""
+        side_mm, known_mm = max(face.size_mm), self._sides_mm
+        usual_mm = (median(known_mm), known_mm[-1]) if known_mm else (side_mm,)
+        return any(mm / OTHER_SIZE <= side_mm <= mm * OTHER_SIZE for mm in usual_mm)

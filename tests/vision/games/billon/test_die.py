@@ -457,3 +457,17 @@ def test_a_die_that_a_hand_hid_for_long_after_its_throw_is_not_called_without_a_
     table.wait(1)
     table.fiddle("green")
     assert asked(game.run(8))[-1:] == ["which_colour"]
+
+
+@pytest.mark.parametrize(
+    ("seed", "until_t"),
+    [(87016, 11), (87026, 15), (87004, 35.3)],
+    ids=["a one beside a narrow side", "a sunbeam that stopped during the throw", "a star in its square"],
+)
+def test_a_die_that_lies_in_plain_view_is_called_without_a_question(seed, until_t):
+    card = scored(seed, until_t=until_t)
+    assert card.counts["right"] and not [note for note in card.notes if abs(note.t - until_t) < 1]
+
+
+def test_as_much_of_a_lying_die_as_a_sleeve_leaves_is_no_new_roll():
+    assert not scored(87127, until_t=50.3).counts["invented"]

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from vision.games.billon.sureties import Sureties
@@ -34,4 +36,22 @@ def test_a_reading_is_believed_if_it_fits_as_this_die_usually_does(earlier, face
 def test_less_is_asked_of_a_symbol_on_something_that_was_seen_to_be_thrown(face, fits_well):
     sureties = Sureties()
     sureties.add(reading(0.99))
+    assert sureties.fits_well(face, is_surely_thrown=True) is fits_well
+
+
+@pytest.mark.parametrize(
+    ("earlier_mm", "side_mm", "fits_well"),
+    [
+        ((17, 15, 17), 19.5, True),
+        ((17, 15, 17), 11, False),
+        ((17, 17, 11), 17, True),
+        ((17, 17, 11), 11, True),
+    ],
+    ids=["as measured anew", "a part of it", "after such a part", "the second throw of another die"],
+)
+def test_a_face_has_to_have_the_dies_size(earlier_mm, side_mm, fits_well):
+    *earlier, face = (replace(reading(0.7, False), size_mm=(mm, mm)) for mm in (*earlier_mm, side_mm))
+    sureties = Sureties()
+    for one in earlier:
+        sureties.add(one)
     assert sureties.fits_well(face, is_surely_thrown=True) is fits_well
