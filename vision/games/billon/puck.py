@@ -134,10 +134,13 @@ class Puck:
         return refitted
 
     def gauged(self, scene: Scene, rest: Fix) -> Fix:
-        """The same rest, measured more finely unless a hand has come over it."""
-        if self.is_touched(scene, rest.at_mm) and self.disc_near(scene, rest.at_mm).outlined < PARTLY_ROUND:
+        """The same rest, measured more finely unless a hand has come over it and spoils the measure."""
+        is_touched = self.is_touched(scene, rest.at_mm)
+        if is_touched and self.disc_near(scene, rest.at_mm).outlined < PARTLY_ROUND:
             return rest
         fine = self.gauge.measure(scene, rest.at_mm, self.radius_mm)
+        if is_touched and dist(fine.at_mm, rest.at_mm) > rest.error_mm:
+            return rest
         return replace(rest, at_mm=fine.at_mm, error_mm=fine.error_mm, error_shape=fine.error_shape)
 
     def disc_near(self, scene: Scene, at_mm: Point) -> Disc:

@@ -41,7 +41,7 @@ class PuckSearch:
         self.rest: Fix | None = None
         """Where the puck has come to rest, with the time from which it was seen there."""
         self.round_t = start.t
-        """When its rim was last seen."""
+        """When its rim was last seen. That of a disc that has been passed over does not count."""
         self._puck, self._backdrop, self._start = puck, backdrop, start
         self._left_t = self._searched_t = self._rechecked_t = start.t
         """The first is the earliest time at which it may have left."""
@@ -86,7 +86,7 @@ class PuckSearch:
     def pass_over(self, disc: Fix) -> None:
         """Looks elsewhere until the next recheck: this disc may not be the puck."""
         self._not_round.append(replace(disc, t=self._stay[-1].t))
-        self._track, self._stay, self.rest = [self._start], [], None
+        self._track, self._stay, self.rest, self.round_t = [self._start], [], None, self._elsewhere_t
         self._rechecked_t = self._searched_t = self._not_round[-1].t
 
     def look_along(self, scene: Scene, ends_mm: list[Point]) -> bool:

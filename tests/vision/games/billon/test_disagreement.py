@@ -349,3 +349,23 @@ def test_a_puck_that_slid_away_while_a_fingertip_passed_for_it_is_found_again(mo
     answers = game.run(4).questions[0].answers
     offered = [one.actions[0].get("rest_mm") for one in answers if one.actions]
     assert any(at_mm and dist(at_mm, OPEN_PITCH) < 3 for at_mm in offered)
+
+
+def test_a_puck_that_is_taken_for_a_second_disc_does_not_keep_its_bare_place_from_being_asked_about(
+    monkeypatch,
+):
+    game, table = watched(TO_FLICK, fps=30)
+    table.flick(OPEN_PITCH)
+    stop_t, look_at_rest = table.plays[-1].t, Tracker._look_at_rest
+
+    def deceived(tracker, scene, puck, rest):
+        """Something passes for the puck at its place until the slide is over."""
+        if scene.t > stop_t + 0.1:
+            return look_at_rest(tracker, scene, puck, rest)
+        tracker.rest = replace(rest, t=scene.t)
+        return None
+
+    monkeypatch.setattr(Tracker, "_look_at_rest", deceived)
+    (question,) = game.run(3).questions
+    ends_mm = [action.get("rest_mm") for answer in question.answers for action in answer.actions]
+    assert any(dist(end_mm, OPEN_PITCH) < 3 for end_mm in filter(None, ends_mm))

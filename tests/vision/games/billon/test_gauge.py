@@ -7,8 +7,10 @@ import pytest
 from tests.touchline.simulator.watched import Watched
 from tests.vision.games.billon.games import CENTRE, OPEN_PITCH, TO_FLICK, flick, scored, watched
 from touchline.simulator.conditions import Conditions
+from vision.games.billon.drawing import Gauging
 from vision.games.billon.gauge import Gauge
 from vision.games.billon.puck import Puck
+from vision.games.billon.trail import CIRCLE, Fix
 
 
 def lying_at(at_mm, **conditions):
@@ -104,3 +106,18 @@ def test_a_grey_coin_is_not_taken_for_its_own_shadow():
     nearby_mm = (tuple(np.add(ball.at_mm, off_mm)) for off_mm in ((0, 0), (-0.3, 0.2), (0.3, 0.3), (0.5, 0)))
     found = [Gauge(2).measure(scene, near_mm, 12.1) for near_mm in nearby_mm]
     assert max(dist(one.at_mm, ball.at_mm) for one in found) < 0.6
+
+
+@pytest.mark.parametrize(("has_a_finger", "moved_mm"), [(False, 3), (True, 0)])
+def test_a_measure_that_a_finger_may_have_drawn_off_the_rim_is_not_believed(
+    has_a_finger, moved_mm, monkeypatch
+):
+    game, radius_mm, height_mm = lying_at(OPEN_PITCH)
+    x, y = game.table.ball.last.at_mm
+    if has_a_finger:
+        game.table.reach((x - radius_mm, y), "point", from_deg=180, lift_mm=5)
+    game.run(0.3)
+    drawn_off = Gauging((x + 3, y), 0.2, CIRCLE, radius_mm, height_mm)
+    monkeypatch.setattr(Gauge, "measure", lambda *_: drawn_off)
+    gauged = Puck(radius_mm, height_mm).gauged(game.observer._scene, Fix(0, (x, y), 0.8, 5.5))
+    assert dist(gauged.at_mm, (x, y)) == pytest.approx(moved_mm)
