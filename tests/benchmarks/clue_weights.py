@@ -16,9 +16,9 @@ from vision.games.billon import weighing
 from vision.games.billon.clues import WEIGHTS, Clues, clues_of
 from vision.games.billon.explanations import CLEAR_LEAD, SURE_LEAD
 
-CHEATS = 0.2
-"""The chance of a push before a flick, and of a carry: far more than players make, so as to see enough."""
-HANDS_SHARE = 0.12
+CHEATS, CHEATING = ("carry", "push", "shove"), 0.12
+"""The chance of each before a flick: far more than players make, so as to see enough."""
+HANDS_SHARE = 0.08
 """The share of moves that the weights take to be a hand's, at a table where a flick is due."""
 PLAYS_A_MATCH = 20
 SAME_PLACE_MM = 6
@@ -29,7 +29,9 @@ def moves_of(board, seed):
     """The clues of each move that needed them, with whether a hand made it; and how many flicks were made."""
     scorer = Trial(board, "mixed", False, False, False, {}).scorer(seed)
     table, happens, last = scorer.table, scorer.players.happens, {}
-    scorer.players.happens = lambda what, rate: happens(what, CHEATS if what in ("push", "carry") else rate)
+    scorer.players.happens = lambda what, rate, *draw: happens(
+        what, CHEATING if what in CHEATS else rate, *draw
+    )
 
     def noted(facts, *others):
         clues = clues_of(facts, *others)
@@ -47,7 +49,7 @@ def moves_of(board, seed):
         is_the_puck = dist(table.ball.at(rest.t).at_mm, rest.at_mm) < SAME_PLACE_MM
         if is_the_puck and (is_one_flick or not made):
             moves.append((seed, not made, *clues))
-    cheats = sum(what in ("push", "carry") for _, what in scorer.players.mishaps)
+    cheats = sum(what in CHEATS for _, what in scorer.players.mishaps)
     return moves, len(flicks), 2 * cheats  # Each is put back by hand too.
 
 

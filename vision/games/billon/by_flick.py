@@ -6,6 +6,7 @@ from math import dist, inf
 import numpy as np
 
 from vision.games.billon import paths
+from vision.games.billon.aiming import odds_of_aim
 from vision.games.billon.explanations import CLEAR_LEAD, WELL_SEEN, Explanation, How
 from vision.games.billon.facts import NO_TRACE, SECOND_DISC, WRONG_HAND, Facts, best_of
 from vision.games.billon.fitting import PathFit, are_out
@@ -65,6 +66,7 @@ def flicked_anywhere(facts: Facts, hindsight: Hindsight | None, friction: Fricti
         fit = fitter.fit(progress := slides.at(fitter.t), pitch_mm)
     is_out = are_out(slides.end, pitch_mm)
     scores = _as_slides(fit) - _choice(facts.on_the_way, slides) + FREE_LENGTH * is_out
+    scores += odds_of_aim(facts.trail.aims, slides.left_t, slides.end - slides.start)
     if not facts.trail.blind_s:
         scores -= HIDDEN_START * np.clip((slides.left_t - start.t) / HIDDEN_START_S, 0, 1)
     # A coin of the board's colour may seem gone, and a thrown die be taken for it.

@@ -3,17 +3,18 @@
 The weights come from a logistic regression on simulated moves. See "Flick or hand" in docs/watching.md.
 """
 
-from math import dist, log, tanh
+from math import dist, log
 from typing import NamedTuple
 
 import numpy as np
 
 from referee.geometry import Point
+from vision.games.billon.aiming import odds_of_aim
 from vision.games.billon.explanations import WELL_SEEN, Explanation
 from vision.games.billon.facts import Facts
 from vision.games.billon.paths import hurry, pushing_s
 from vision.games.billon.surroundings import surrounding_signs
-from vision.games.billon.trail import FOLLOW_THROUGH_MM, FOLLOWED_S
+from vision.games.billon.trail import FOLLOW_THROUGH_MM
 
 
 class Clues(NamedTuple):
@@ -30,25 +31,22 @@ class Clues(NamedTuple):
     push_hurry: float
     """The same for the push that fits best. Below 0 it is a leisurely one."""
     slide_seen: float
-    """From -1 to 1: how well the flick was seen."""
-    start_hidden: float
-    """From 0 to 1: for how long the puck had not been seen when that flick would have left."""
-    ends_at_a_hand: float
-    """1 if a hand was at the puck as it came to rest, further off than the flicking finger follows it."""
+    """From 0 to 1: how well the flick was seen."""
+    aimed: float
+    """The logarithm of the odds that a waiting finger gave that flick's way."""
     usual: float = 1.0
 
 
 WEIGHTS = Clues(
-    fit=0.41,
-    no_hand=1.5,
-    surroundings=9.9,
-    far_surroundings=4.1,
-    hurry=-2.7,
-    push_hurry=-2.6,
-    slide_seen=-1.6,
-    start_hidden=1.3,
-    ends_at_a_hand=1.55,
-    usual=-1.4,
+    fit=0.51,
+    no_hand=2.8,
+    surroundings=7.5,
+    far_surroundings=8.4,
+    hurry=-2.1,
+    push_hurry=-2.5,
+    slide_seen=-2.1,
+    aimed=-0.84,
+    usual=-0.9,
 )
 
 
@@ -60,6 +58,7 @@ def clues_of(
     way_mm = dist(*ends_mm)
     far = float(np.clip(way_mm / FOLLOW_THROUGH_MM - 1, 0, 1))
     surroundings = surrounding_signs(facts.trail.observations, push, *ends_mm)
+    first_leg = complex(*flick.path_mm[1]) - complex(*flick.path_mm[0])
     return Clues(
         fit=by_hand.score - flick.score,
         no_hand=not facts.hand_shows,
@@ -67,9 +66,8 @@ def clues_of(
         far_surroundings=surroundings * far,
         hurry=float(hurry(facts.rest.t - facts.start.t, way_mm)),
         push_hurry=log(pushing_s(way_mm) / (push.stop_t - push.left_t)),
-        slide_seen=tanh(flick.score / WELL_SEEN),
-        start_hidden=float(np.clip((flick.left_t - facts.start.t) / FOLLOWED_S, 0, 1)),
-        ends_at_a_hand=facts.rest.touched * far,
+        slide_seen=float(np.clip(flick.score / (3 * WELL_SEEN), 0, 1)),
+        aimed=float(odds_of_aim(facts.trail.aims, np.array([flick.left_t]), np.array([first_leg]))[0]),
     )
 
 

@@ -12,8 +12,10 @@ from referee.geometry import Point
 CLEAR_LEAD = 2.5
 """A lead of this much, twelve to one, is a call. Less is a question."""
 SURE_LEAD = 4.0
-"""Beyond doubt. Giving or denying a goal needs it, and a slide whose end or way was not seen: fixes of
-other things led by up to 3.3, of 130 simulated slides that were asked about."""
+"""Beyond doubt. A slide whose end or way was not seen needs it: fixes of other things led by up to 3.3,
+of 130 simulated slides that were asked about."""
+TWICE_SEEN = 7.5
+"""No one fix gives a slide this score."""
 WELL_SEEN = 10.0
 """A slide with this score has shown in three frames or more, which are enough to measure it by."""
 

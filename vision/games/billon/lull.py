@@ -7,6 +7,7 @@ import cv2
 
 from referee.geometry import Point, inside
 from referee.match import Match
+from vision.games.billon.aiming import AIMING_S
 from vision.games.billon.disagreement import is_on_the_spot
 from vision.games.billon.moves import GONE_S, SHORTEST_MM, Move
 from vision.games.billon.pitch import REACH_MM
@@ -15,8 +16,6 @@ from vision.scene import Scene
 
 ASK_AFTER_S = 2.4
 """For how long a table at rest may differ from the referee's state before a hint becomes a question."""
-AIMING_S = 0.5
-"""A question about the die waits this much longer for a finger that has come to flick the puck."""
 
 
 class Lull:

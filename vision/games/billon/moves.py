@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from referee.geometry import Box, Point
-from vision.games.billon.explanations import SURE_LEAD, Explanation, How, contenders
+from vision.games.billon.explanations import SURE_LEAD, TWICE_SEEN, Explanation, How, contenders
 from vision.games.billon.paths import LONGEST_SLIDE_S
 from vision.games.billon.pitch import OUT_MM, beyond_mm, crossing, onto
 from vision.games.billon.puck import Puck
@@ -18,8 +18,6 @@ SHORTEST_MM = 8.0
 """A puck that moves less was nudged by the finger that was taking aim."""
 GONE_S = 0.3
 """A slide is given up this long after it should have stopped in plain view."""
-TWICE_SEEN = 7.5
-"""No one fix gives a slide this score."""
 PAST_THE_LINE_S = 0.1
 """A puck that stops short of the line has shown by this long after it would have crossed it."""
 MISSING_S = 1.5

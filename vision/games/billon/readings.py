@@ -1,7 +1,7 @@
 """From a flick to a proposal, or to a question where its readings would be ruled differently."""
 
 from collections.abc import Iterable, Iterator
-from math import cos, dist, sin, tau
+from math import cos, dist, log, sin, tau
 from typing import Any
 
 from referee.billon.layout import BillonLayout
@@ -23,7 +23,9 @@ SAME_PLACE_MM = 4.0
 """Readings this close together are one place to the players."""
 WORST_ERROR = 2.0
 """A place is seldom out by more than this many times its stated error. A goal is given, or denied, only if it
-would be even then: by the errors of 2,400 simulated stops, one is misjudged in about 80,000 plays."""
+would be even then. That has misjudged about one in 10,000 simulated plays."""
+GOAL_LEAD = SURE_LEAD + log(2)
+"""For giving or denying a goal. A simulated push or carry ends there twice as often as a flick does."""
 MISFIT_MM = 1.4
 """A rim that is fitted to a wall or a shadow can be out by this much more."""
 
@@ -87,7 +89,7 @@ def judge(move: Move, match: Match[Any]) -> Event:
 
 def lead_at_stake(rest: Fix, layout: BillonLayout) -> float:
     """The lead that it takes to call a move that ends there a flick, or none. A goal needs most."""
-    return SURE_LEAD if layout.goal_at(rest.at_mm) else 0
+    return GOAL_LEAD if layout.goal_at(rest.at_mm) else 0
 
 
 def other_rulings(rest: Fix, match: Match[Any]) -> list[Answer]:

@@ -8,7 +8,7 @@ from math import dist
 
 from referee.geometry import Point
 from vision.games.billon.by_flick import HIDDEN_START_S
-from vision.games.billon.explanations import Explanation
+from vision.games.billon.explanations import TWICE_SEEN, Explanation
 from vision.games.billon.facts import Facts
 from vision.games.billon.paths import SLACK_MM, SLACK_S
 from vision.games.billon.puck import PLAIN_ODDS
@@ -17,7 +17,7 @@ from vision.games.billon.trail import FOLLOWED_S, NEWS_MM, Fix
 
 def stopover_mm(facts: Facts, slide: Explanation) -> Point | None:
     """For a slide to a rest that was seen."""
-    signs = (sign(facts, slide) for sign in (_turn_at_a_hand, _late_start, _hidden_stop))
+    signs = (sign(facts, slide) for sign in (_turn_at_a_hand, _hidden_stop, _time_to_spare))
     return next(filter(None, signs), None)
 
 
@@ -36,12 +36,15 @@ def _turn_at_a_hand(facts: Facts, slide: Explanation) -> Point | None:
     return (turn.real, turn.imag) if _aside_mm(turn, start, end) > facts.radius_mm else None
 
 
-def _late_start(facts: Facts, slide: Explanation) -> Point | None:
-    """Anywhere on its way, if there was time for a flick before it and it cannot have begun at the start."""
+def _time_to_spare(facts: Facts, slide: Explanation) -> Point | None:
+    """Anywhere on its way, if there was time for another flick, and the slide does not vouch for that end."""
+    assert facts.rest
     start, corner, end = _corners(slide)
-    is_late = slide.left_t - facts.start.t > HIDDEN_START_S
     began_elsewhere = _aside_mm(corner, start, end) > SLACK_MM or facts.trail.bare_t < slide.left_t - SLACK_S
-    return slide.path_mm[1] if is_late and began_elsewhere else None
+    is_hardly_seen = slide.score < TWICE_SEEN
+    before_s = (slide.left_t - facts.start.t) * (is_hardly_seen or began_elsewhere)
+    after_s = (facts.rest.t - slide.stop_t) * is_hardly_seen
+    return slide.path_mm[1] if max(before_s, after_s) > HIDDEN_START_S else None
 
 
 def _hidden_stop(facts: Facts, slide: Explanation) -> Point | None:

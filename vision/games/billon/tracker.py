@@ -6,6 +6,7 @@ from math import dist, inf
 
 from referee.board import Piece
 from referee.geometry import Box, Point
+from vision.games.billon.aiming import AIMING_S, Aim, aim_at
 from vision.games.billon.explanations import WELL_SEEN, How
 from vision.games.billon.moves import GONE_S, MISSING_S, SHORTEST_MM, Move
 from vision.games.billon.paths import Friction
@@ -47,6 +48,8 @@ class Tracker:
         self._put_back: Move | None = None
         self._aiming: Observation | None = None
         """The last frame, if it had a hand at the resting puck. A move's trail begins with it."""
+        self._aims: list[Aim] = []
+        """Those of the last moments, while it rests."""
 
     @property
     def in_flight(self) -> bool:
@@ -84,11 +87,19 @@ class Tracker:
         if self.puck:
             self._track(scene, self.puck, die_mm)
         is_put_back = flight and flight.best.score > WELL_SEEN and self.lies_still
-        self._aiming = None
-        if self.puck and self.rest and self.lies_still and scene.covered(self.rest.at_mm, REACH_MM):
-            self._aiming = Observation.of(scene, (replace(self.rest, touched=True),), self.puck.radius_mm)
+        self._note_aiming(scene)
         self._put_back = replace(flight, rest=None) if flight and is_put_back else None
         self._t = scene.t
+
+    def _note_aiming(self, scene: Scene) -> None:
+        puck, rest, trail = self.puck, self.rest, self._trail
+        self._aiming, self._aims = None, [aim for aim in self._aims if scene.t - aim.t < AIMING_S]
+        if not (puck and rest and scene.covered(rest.at_mm, REACH_MM)) or (trail and trail.start_is_bare):
+            return
+        if aim := aim_at(scene, puck.shown_at(scene, rest.at_mm), puck.radius_mm):
+            (trail.aims if trail else self._aims).append(aim)
+        if self.lies_still:
+            self._aiming = Observation.of(scene, (replace(rest, touched=True),), puck.radius_mm)
 
     @property
     def stop_t(self) -> float | None:
@@ -229,7 +240,8 @@ class Tracker:
         with_shadow = scene.grid.around(puck.shown_at(scene, self.rest.at_mm), WITH_SHADOW * puck.radius_mm)
         backdrop[with_shadow] = scene.empty[with_shadow]
         playable = beyond_mm(self.rest.at_mm, self._pitch_mm) < ON_THE_SPOT_MM
-        self._trail = Trail(self.rest, [self._aiming] if self._aiming else []) if playable else None
+        before = [self._aiming] if self._aiming else []
+        self._trail = Trail(self.rest, before, list(self._aims)) if playable else None
         return PuckSearch(puck, backdrop, self.rest)
 
     def _is_worth_weighing(self, scene: Scene, search: PuckSearch, trail: Trail) -> bool:

@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from referee.geometry import Point
+from vision.games.billon.aiming import Aim
 from vision.games.billon.explanations import Explanation, How
 from vision.games.billon.glimpses import TOUCH_MM
 from vision.locating.view import NO_MAP, Array, sample
@@ -143,6 +144,8 @@ def _disc(diameter: int) -> Array:
 class Trail:
     start: Fix
     observations: list[Observation] = field(default_factory=list)
+    aims: list[Aim] = field(default_factory=list)
+    """Those of any finger at the start, from shortly before the first observation until it was bare."""
     bare_t: float = inf
     """When the board was first seen where the puck lay."""
     is_plainly_gone: bool = False

@@ -359,3 +359,14 @@ def test_a_whole_rim_off_a_slide_s_way_speaks_against_it():
         return max((one.score for one in slides if one.path_mm[-1][1] > PITCH[3]), default=-np.inf)
 
     assert score(along(-1.5, 30)) < score(None) - CLEAR_LEAD
+
+
+@pytest.mark.parametrize(("hidden_s", "may_be_two"), [(0.25, False), (1.2, True)])
+def test_a_slide_that_was_hardly_seen_may_be_two_if_an_arm_hid_it_for_long_enough(hidden_s, may_be_two):
+    lasts_s, way = sliding(120, 2600)
+    arm_mm = (START[0] + 15, 0, 600, 410)
+    frames = [frame(0.03, finger_mm=along(0, -3), stray_mm=along(0, way(0.03)), arm_mm=arm_mm)]
+    frames += [frame(t, arm_mm=arm_mm) for t in times(hidden_s, 15)]
+    best, *_ = verdicts([*frames, frame(frames[-1].t + 0.07, along(0, 120))])
+    assert best.how is How.FLICKED and lasts_s < frames[-1].t + 0.07
+    assert (best.stopover_mm is not None) is may_be_two

@@ -21,8 +21,8 @@ MATCH = Match.on(load_board("billon"), {"cross_by_colour": False}).after(
     [
         ((290, 70), True, 3, Proposal),
         ((290, 70), True, 2, Question),
-        (GOAL, True, 3, Question),
-        (GOAL, True, 4.5, Proposal),
+        (GOAL, True, 4.5, Question),
+        (GOAL, True, 5, Proposal),
         ((270, 400), False, 3, Question),
         ((270, 400), False, 4.5, Proposal),
     ],
