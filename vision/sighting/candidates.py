@@ -207,8 +207,12 @@ def _is_part_of(one: Candidate, other: Candidate) -> bool:
 
 
 def _rivals(one: Candidate, near: list[Candidate]) -> dict[str, float]:
-    """Its own rivals, and kinds of another shape that were seen in the same place."""
+    """Its own rivals, and kinds of another shape that were seen in the same place.
+
+    One that was not compared with samples has no cost to set against theirs.
+    """
+    if not one.likeness:
+        return {}
     same_place = (other for other in near if dist(one.at_mm, other.at_mm) < min(one.window.shape.size_mm) / 4)
     others = {other.kind: other.cost for other in same_place if other.window.shape != one.window.shape}
-    own = one.likeness.rivals if one.likeness else {}
-    return {kind: cost for kind, cost in (others | own).items() if kind != one.kind}
+    return {kind: cost for kind, cost in (others | one.likeness.rivals).items() if kind != one.kind}

@@ -461,8 +461,13 @@ def test_a_die_that_a_hand_hid_for_long_after_its_throw_is_not_called_without_a_
 
 @pytest.mark.parametrize(
     ("seed", "until_t"),
-    [(87016, 11), (87026, 15), (87004, 35.3)],
-    ids=["a one beside a narrow side", "a sunbeam that stopped during the throw", "a star in its square"],
+    [(87016, 11), (87026, 15), (87004, 35.3), (90073, 5.6)],
+    ids=[
+        "a one beside a narrow side",
+        "a sunbeam that stopped during the throw",
+        "a star in its square",
+        "a four that is a little like a printed symbol",
+    ],
 )
 def test_a_die_that_lies_in_plain_view_is_called_without_a_question(seed, until_t):
     card = scored(seed, until_t=until_t)
