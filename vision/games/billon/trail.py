@@ -193,10 +193,15 @@ class Trail:
 
     def may_end_at_another_disc(self, rest: Fix) -> bool:
         """Whether one may have been brought over the puck in a hand, whose arm has hidden the puck since."""
-        on_the_way = (fix for fix in self.fixes if self.start.t < fix.t < rest.t - FOLLOWED_S / 2)
+        start, way_mm = self.start, dist(self.start.at_mm, rest.at_mm)
+        on_the_way = (
+            fix
+            for fix in self.fixes
+            if start.t < fix.t < rest.t - FOLLOWED_S / 2
+            and dist(start.at_mm, fix.at_mm) + dist(fix.at_mm, rest.at_mm) < way_mm + FOLLOW_THROUGH_MM
+        )
         was_free = any(not (fix.touched or fix.rimless) for fix in on_the_way)
-        is_far = dist(self.start.at_mm, rest.at_mm) > 2 * FOLLOW_THROUGH_MM
-        return is_far and not (was_free or self.start_is_bare)
+        return way_mm > 2 * FOLLOW_THROUGH_MM and not (was_free or self.start_is_bare)
 
     @property
     def fixes(self) -> list[Fix]:

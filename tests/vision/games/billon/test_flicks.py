@@ -326,3 +326,7 @@ def test_a_puck_under_a_still_arm_of_the_papers_colour_has_not_been_blasted_out(
 def test_a_short_flick_whose_stop_at_first_passes_for_a_knuckle_keeps_the_time_of_that_stop():
     counts = scored(3052035, until_t=11.5).counts
     assert (counts["asked"], counts["missed"], counts["wrong"]) == (0, 0, 0) and counts["right"] >= 3
+
+
+def test_a_second_ball_that_an_arm_leaves_off_the_pitch_while_it_hides_the_puck_is_not_out():
+    assert not scored(90000, until_t=7).counts["invented"]
