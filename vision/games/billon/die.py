@@ -9,7 +9,7 @@ from referee.board import Piece
 from referee.geometry import Box, Point, box_round
 from vision.games.billon.explanations import CLEAR_LEAD
 from vision.games.billon.first_frame import FirstFrame
-from vision.games.billon.lying_die import MOVED_MM, LyingDie
+from vision.games.billon.lying_die import MOVED_MM, SHORTEST_THROW_S, LyingDie
 from vision.games.billon.newcomers import MEMORY_S, STANDS_OUT, Newcomer, Newcomers
 from vision.games.billon.sides import may_be_a_side, top_among
 from vision.games.billon.sureties import LIKE_A_DIE, USUAL_SURETY, Sureties, surety
@@ -63,7 +63,7 @@ class Landing:
 
 class DieReader:
     def __init__(self, sighter: Sighter, faces: list[Piece], colours: set[str]) -> None:
-        self.is_readable = bool(colours)
+        self._is_readable = bool(colours)
         """False on a board that knows no die. The players then tap their rolls in."""
         self._sighter = sighter
         self._kinds = sorted(PREFIX + colour for colour in colours)
@@ -80,7 +80,7 @@ class DieReader:
     def look(self, scene: Scene, is_puck: Callable[[Point], bool], in_a_hurry: bool) -> None:
         """Chooses a thing for `landing` to read. `in_a_hurry` puts that off."""
         self._to_read = None
-        if not self.is_readable:
+        if not self._is_readable:
             return
         self._first = self._first or FirstFrame(scene, self._sighter, self._kinds)
         if lying := self._lying:
@@ -132,7 +132,11 @@ class DieReader:
         since_t = max(self.taken_t, since_t)
         return max(since_t + THROW_S, self._newcomers.flew_t(since_t))
 
-    def lies_still(self, t: float) -> bool:
+    def may_be_rolling(self, t: float) -> bool:
+        """Not until there has been time to pick it up and throw it."""
+        return self._is_readable and t - self._there_t > SHORTEST_THROW_S
+
+    def _lies_still(self, t: float) -> bool:
         """Whether the frame of that time shows it where it was last read."""
         return self._there_t == t
 
@@ -208,7 +212,7 @@ class DieReader:
     def _least_surety(self, scene: Scene, newcomer: Newcomer) -> float:
         unknown = USUAL_SURETY if newcomer.tries < TRIES else LIKE_A_DIE
         last = surety(self._lying.sighting) if self._lying else unknown
-        if self.lies_still(scene.t) or (self.taken_t is None and self._is_at_its_place(newcomer)):
+        if self._lies_still(scene.t) or (self.taken_t is None and self._is_at_its_place(newcomer)):
             return last - RIVALS_WITHIN
         return last - AT_A_HAND_WITHIN if scene.covered(newcomer.patch.shown_mm, 0) else last / 2
 

@@ -11,7 +11,7 @@ from vision.games.billon.explanations import SURE_LEAD, TWICE_SEEN, Explanation,
 from vision.games.billon.paths import LONGEST_SLIDE_S
 from vision.games.billon.pitch import OUT_MM, beyond_mm, crossing, onto
 from vision.games.billon.puck import Puck
-from vision.games.billon.trail import FOLLOWED_S, Fix
+from vision.games.billon.trail import Fix
 from vision.scene import Scene
 
 SHORTEST_MM = 8.0
@@ -76,7 +76,7 @@ class Move:
             return True
         if not near:
             way_mm = np.linspace(last.at_mm, onto(self.best.path_mm[-1], pitch_mm), 8).tolist()
-            wait_s = FOLLOWED_S if self.is_surely_a_flick else GONE_S
+            wait_s = PAST_THE_LINE_S if self.is_surely_a_flick else GONE_S
             is_due = scene.t - last.t >= wait_s and scene.t > self._crossing_t(pitch_mm) + PAST_THE_LINE_S
             return is_due and not any(scene.covered((x, y), 0) for x, y in way_mm)
         # Whatever lies at its end may be a hand that has not been told from the board.

@@ -8,7 +8,7 @@ from referee.board import Piece
 from referee.geometry import Box, Point
 from vision.games.billon.aiming import AIMING_S, Aim, aim_at
 from vision.games.billon.explanations import WELL_SEEN, How
-from vision.games.billon.moves import GONE_S, MISSING_S, SHORTEST_MM, Move
+from vision.games.billon.moves import GONE_S, MISSING_S, PAST_THE_LINE_S, SHORTEST_MM, Move
 from vision.games.billon.paths import Friction
 from vision.games.billon.pitch import ON_THE_SPOT_MM, OUT_MM, REACH_MM, beyond_mm
 from vision.games.billon.puck import PARTLY_ROUND, PLAIN_ODDS, WHOLLY_ROUND, Puck
@@ -253,7 +253,7 @@ class Tracker:
             WEIGH_EVERY_S if scene.t - last.t < MISSING_S / 2 and not rest else GONE_S
         ):
             return False
-        if not rest and last is not trail.start and scene.t - last.t < FOLLOWED_S:
+        if not rest and last is not trail.start and scene.t - last.t < PAST_THE_LINE_S:
             return beyond_mm(last.at_mm, self._pitch_mm) > OUT_MM and not last.touched
         least = PLAIN_ODDS / 2 if trail.start_is_bare else PLAIN_ODDS
         lately = (fix for fix in trail.fixes if scene.t - fix.t < MISSING_S / 2 and not fix.touched)

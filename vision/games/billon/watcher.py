@@ -112,7 +112,7 @@ class BillonWatcher(Watcher):
         )
 
     def _die_may_be_rolling(self, scene: Scene, match: Match[Any]) -> bool:
-        return match.state.awaiting == "roll" and self._die.is_readable and not self._die.lies_still(scene.t)
+        return match.state.awaiting == "roll" and self._die.may_be_rolling(scene.t)
 
     def _flick_is_due(self, match: Match[Any]) -> bool:
         return match.state.awaiting == "flick" or self._landings.doubtful is not None
