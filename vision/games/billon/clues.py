@@ -32,6 +32,8 @@ class Clues(NamedTuple):
     """The same for the push that fits best. Below 0 it is a leisurely one."""
     slide_seen: float
     """From 0 to 1: how well the flick was seen."""
+    ends_at_a_hand: float
+    """1 if a hand was at the puck as it came to rest, further off than the flicking finger follows it."""
     aimed: float
     """The logarithm of the odds that a waiting finger gave that flick's way."""
     usual: float = 1.0
@@ -45,6 +47,7 @@ WEIGHTS = Clues(
     hurry=-2.1,
     push_hurry=-2.5,
     slide_seen=-2.1,
+    ends_at_a_hand=0.8,  # Few moves hang on it: one set of matches gave 1.55, and another 0.
     aimed=-0.84,
     usual=-0.9,
 )
@@ -67,6 +70,7 @@ def clues_of(
         hurry=float(hurry(facts.rest.t - facts.start.t, way_mm)),
         push_hurry=log(pushing_s(way_mm) / (push.stop_t - push.left_t)),
         slide_seen=float(np.clip(flick.score / (3 * WELL_SEEN), 0, 1)),
+        ends_at_a_hand=facts.rest.touched * far,
         aimed=float(odds_of_aim(facts.trail.aims, np.array([flick.left_t]), np.array([first_leg]))[0]),
     )
 
