@@ -19,6 +19,8 @@ SHORTEST_THROW_S, FARTHEST_KNOCK_MM = 0.3, 80.0
 """A die that is knocked by the puck or a sleeve stops sooner than the first, and within the second."""
 OWN_SIDES = 1.8
 """In sides of the die: a slanting camera shows its other faces this near its top."""
+TRACE = 1 / 3
+"""A place is bare if less than this share of the die's look is left. Changing light leaves over two thirds."""
 
 
 class LyingDie:
@@ -62,13 +64,13 @@ class LyingDie:
             self._note_there(scene)
             return
         now, bare = top.again_in(scene.picture, scene), top.again_in(scene.empty, scene)
-        is_bare = now.distance(bare) < top.distance(bare) / 3
+        # The picture of the empty table may have the die in it, or lack a shadow that lies across the place.
+        is_bare = now.distance(bare) < TRACE * top.distance(bare) or now.marks < TRACE * top.marks
         # No throw ends in the very same pose, so if it seemed taken, that was a pale hand or new light.
         if top.shows_in(scene.picture, scene, UNMOVED if is_taken or is_bare else SAME_THING):
             self._note_there(scene)
-        elif not (is_taken or self.is_hidden(scene)):
-            # Off the board, the picture of the empty table may have the die in it.
-            self.taken_t = scene.t if is_bare or now.contrast < top.contrast / 4 else None
+        elif is_bare and not (is_taken or self.is_hidden(scene)):
+            self.taken_t = scene.t
 
     def absence_before(self, scene: Scene, sighting: Sighting, newcomer: Newcomer) -> Absence:
         """How surely it has been away, now that the newcomer has been read as this sighting."""

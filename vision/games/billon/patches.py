@@ -1,6 +1,8 @@
 """Small square pieces of the grid, for telling whether a thing is as it was."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
+from math import hypot, sqrt
 from typing import Self
 
 import cv2
@@ -48,6 +50,14 @@ class Patch:
         """Its mean curvature, in steps of `masks.logarithm`: pips and symbols have much, and skin little."""
         soft = cv2.GaussianBlur(masks.logarithm(self.pixels).astype(np.float32), (5, 5), 0.7)
         return float(np.abs(cv2.Laplacian(soft, -1)).max(2).mean())
+
+    @cached_property
+    def marks(self) -> float:
+        """Its slopes in their flattest direction. A face has some, and the edge of a shadow next to none."""
+        grey = masks.logarithm(cv2.cvtColor(self.pixels, cv2.COLOR_BGR2GRAY)).astype(np.float32)
+        across, down = (cv2.Sobel(grey, -1, x, 1 - x).ravel() for x in (1, 0))
+        xx, xy, yy = float(across @ across), float(across @ down), float(down @ down)
+        return sqrt(max((xx + yy) / 2 - hypot((xx - yy) / 2, xy), 0) / grey.size)
 
     def stirred_t(self, scene: Scene) -> float:
         """When anything in it last seemed to move."""
