@@ -69,6 +69,10 @@ class Evener:
         """A mask of the cells where a thing may be drawn as the table: dazzled, or beside vanished print."""
         return by_cell((self.dazzled | self.covered).view(np.uint8)) * np.uint8(255)
 
+    @cached_property
+    def dazzled_cells(self) -> Array:
+        return by_cell(self.dazzled.view(np.uint8)) * np.uint8(255)
+
     @property
     def covered(self) -> Array:
         """The blocks at or beside print that has vanished."""
@@ -144,7 +148,8 @@ class Evener:
         self._find_uncertain_light(blocks, brightness, edges)
         self.dazzled: Array = self._is_uncertain | (blocks[..., 1] > CLIPPED_LEVEL)
         """Blocks that are burnt out, or at a sharp edge of the light."""
-        vars(self).pop("unclear", None)
+        for of_one_light in ("unclear", "dazzled_cells"):
+            vars(self).pop(of_one_light, None)
         share = CONTRAST_SHARE + LIGHT_EDGE_SHARE * edges + np.float32(CLIPPED_SHARE) * burnt
         noise = np.float32(NOISE_MULTIPLE * self.noise_levels / _UNIT) * largest_channel(self._dimming)
         grey = cv2.cvtColor(self.blocks, cv2.COLOR_BGR2GRAY)

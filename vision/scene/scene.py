@@ -157,6 +157,13 @@ class Scene:
         """A mask of the arms with their shadows, and of where a hand could not be told from the table."""
         return np.asarray(self.arms | self._evener.unclear)
 
+    @property
+    def may_hide_a_finger(self) -> Array:
+        """A mask of the arms with their shadows and, while there is an arm, of where the light dazzles."""
+        if not cv2.countNonZero(self.arms):
+            return self.arms
+        return np.asarray(self.arms | self._evener.dazzled_cells)
+
     def covered(self, at_mm: Point, radius_mm: float) -> bool:
         return cv2.countNonZero(self.hands[self.grid.around(at_mm, radius_mm)]) > 0
 

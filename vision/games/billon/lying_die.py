@@ -20,7 +20,7 @@ SHORTEST_THROW_S, FARTHEST_KNOCK_MM = 0.3, 80.0
 OWN_SIDES = 1.8
 """In sides of the die: a slanting camera shows its other faces this near its top."""
 TRACE = 1 / 3
-"""A place is bare if less than this share of the die's look is left. Changing light leaves over two thirds."""
+"""A place is bare if less than this share of the die's look is left. Changing light leaves over 2/3."""
 
 
 class LyingDie:

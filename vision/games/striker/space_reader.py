@@ -65,7 +65,7 @@ class SpaceActivity:
                 self.space.hidden_t = last_t
 
     def is_free(self, t: float) -> bool:
-        """Beside a hand or in its shadow, the ball must lie still for longer: a fingertip may be unseen."""
+        """Where a fingertip may be on it unseen, the ball must lie still for longer."""
         still_s = t - max(self.moved_t, self.hand_t)
         return still_s >= (HOVER_S if self.is_square and t - self.near_t < SETTLE_S else SETTLE_S)
 
@@ -194,13 +194,13 @@ class SpaceReader:
         if scene.grid is not self._grid:
             self._grid, self._boxes = scene.grid, self._boxes_on(scene.grid)
         speck = SPECK_MM2 / scene.grid.cell_mm**2
-        (moving, moving_beside), (on, beside), (in_shadow, _) = (
+        (moving, moving_beside), (on, beside), (may_be_on, _) = (
             (self._boxes.counts(mask) > speck).reshape(2, -1)
-            for mask in (scene.moving, scene.hands, scene.arms)
+            for mask in (scene.moving, scene.hands, scene.may_hide_a_finger)
         )
         # A hand cannot leave without moving, though the scene may lose one whose arm is the table's colour.
         self._has_a_hand = beside | (self._has_a_hand & ~moving_beside & (not scene.interrupted))
-        beside = beside | ((self._has_a_hand | in_shadow) & self._is_square)
+        beside = beside | ((self._has_a_hand | may_be_on) & self._is_square)
         moving |= scene.interrupted
         on |= scene.t - self._last_t > HOVER_S
         for index in beside.nonzero()[0].tolist():

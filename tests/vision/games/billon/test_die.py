@@ -426,6 +426,11 @@ def test_a_die_of_the_papers_colour_is_found_by_its_pips(seed, until_t):
     assert [note for note in notes if "missed" in note.outcome + note.detail] == []
 
 
+def test_a_die_is_known_to_have_gone_though_the_edge_of_a_shadow_lies_across_its_place():
+    notes = scored(3066068, until_t=25).notes
+    assert [note for note in notes if "missed" in note.outcome + note.detail] == []
+
+
 def test_a_die_that_is_seen_to_be_thrown_may_land_in_the_pose_that_it_had():
     game, table = watched(fps=30)
     table.roll("green", (150, 235))

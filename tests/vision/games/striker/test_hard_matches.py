@@ -16,6 +16,7 @@ MOMENTS = {
     "a hand hides one of two twins until they are cleared": (500_369, 24),
     "the ball rests under a finger whose arm is the table's colour": (500_064, 117),
     "a fan beside the board has been taken for a part of the table": (3_055_024, 96),
+    "a square is tried under a finger that burnt-out light hides": (3_061_107, 37),
 }
 
 
