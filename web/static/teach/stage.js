@@ -109,7 +109,8 @@ export class Stage {
       },
       shape("halo"),
       shape("rim"),
-      lines.map((line, row) => svg("text", { "font-size": textSize, y: middle + (row - (lines.length - 1) / 2) * textSize }, line)),
+      // The space is not drawn. It keeps the words of two lines apart for voice control and screen readers.
+      lines.map((line, row) => svg("text", { "font-size": textSize, y: middle + (row - (lines.length - 1) / 2) * textSize }, `${line} `)),
     );
   }
 
